@@ -61,8 +61,8 @@ Ffmpeg::Ffmpeg(Job job, const std::stop_token& abort)
     : job_(std::move(job)),
       process_(start_ffmpeg(job_.arguments)),
       on_abort_(abort, [this] { process_->kill(); }),
-      reader_([this] { read_reports(); }),
-      watchdog_([this](const std::stop_token& stop) { watch(stop); }) {}
+      watchdog_([this](const std::stop_token& stop) { watch(stop); }),
+      reader_([this] { read_reports(); }) {}
 
 Ffmpeg::~Ffmpeg() { process_->kill(); }
 
@@ -118,8 +118,7 @@ void Ffmpeg::take_line(std::string line) {
   }
 }
 
-// Counts its own wake-ups instead of reading the clock, so that a suspended computer is not taken for a
-// stall.
+// Counts its wake-ups instead of reading the clock, so that a suspended computer is not taken for a stall.
 void Ffmpeg::watch(const std::stop_token& stop) {
   std::mutex mutex;
   std::condition_variable_any never;

@@ -60,8 +60,9 @@ class Ffmpeg {
   bool encoded_any_ = false;
   std::vector<std::string> complaints_;
 
-  std::jthread reader_;
   std::jthread watchdog_;
+  // Last, because only ffmpeg's end stops it: a failure after its start would wait for ever.
+  std::jthread reader_;
 };
 
 }  // namespace framewire

@@ -16,6 +16,9 @@ if(MINGW)
 endif()
 
 framewire_test(outputs SOURCES frames_test.cpp ndi_test.cpp recorder_test.cpp recording_test.cpp LINKS framewire_outputs)
+if(NOT WIN32)
+  target_sources(outputs_test PRIVATE posix/ffmpeg_test.cpp)
+endif()
 add_dependencies(outputs_test stand_in_ndi stand_in_ffmpeg)
 target_compile_definitions(outputs_test PRIVATE STAND_IN_NDI="$<TARGET_FILE:stand_in_ndi>")
 
