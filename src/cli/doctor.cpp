@@ -173,8 +173,8 @@ void run(const DoctorCommand& command, const Context& context) {
   const Backends backends = choose_backends({.backend = command.backend});
   Console& console = context.console;
   console.say(
-      "Trying each backend on each monitor. Play a video meanwhile: a still screen gives no frames to "
-      "count.");
+      "Trying each backend on each monitor. "
+      "Play a video meanwhile: a still screen gives no frames to count.");
   if (!command.json) console.write_data(fmt::format("framewire {} on {}\n", kVersion, system_name()));
 
   Examination examination(command, context);

@@ -10,8 +10,7 @@
 
 namespace framewire::net {
 
-// The file of fingerprints that the user has trusted. Both throw Error for a damaged one, and leave it as it
-// is.
+// The file of fingerprints that the user has trusted. Both throw Error for a damaged one, and keep it.
 std::optional<std::string> remembered_fingerprint(const std::filesystem::path& path, const Address& server);
 void remember_fingerprint(const std::filesystem::path& path, const Address& server,
                           const std::string& fingerprint);

@@ -17,8 +17,7 @@ constexpr std::size_t kNarrowBytes = 16 * 1024;
 
 std::shared_ptr<SSL_CTX> make_context(const SSL_METHOD* method) {
   std::shared_ptr<SSL_CTX> context(SSL_CTX_new(method), SSL_CTX_free);
-  // Highway counts AES instructions among the needs of these targets. With them AES-128 is the cheapest
-  // cipher.
+  // Highway's targets below imply AES instructions, which make AES-128 the cheapest cipher.
   const bool has_aes = (hwy::SupportedTargets() & (HWY_SSE4 | HWY_AVX2 | HWY_NEON)) != 0;
   const auto in_order = [&](std::string_view aes, std::string_view chacha) {
     return fmt::format("{}:{}", has_aes ? aes : chacha, has_aes ? chacha : aes);

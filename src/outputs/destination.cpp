@@ -38,8 +38,7 @@ void add_pieces(std::string_view text, std::vector<std::string>& pieces) {
   }
 }
 
-// A short secret is hidden only where it is a whole word, or a path such as /a would make a riddle of the
-// line.
+// A short secret is hidden only as a whole word, or a path such as /a would make a riddle of the line.
 void hide(std::string& line, const std::string& secret) {
   const auto in_word = [&](std::size_t at) {
     return at < line.size() && std::isalnum(static_cast<unsigned char>(line[at])) != 0;

@@ -57,8 +57,7 @@ class FfmpegSink final : public VideoSink {
       log_.info("record: {}x{} at {:.5g} fps with {} to {}", size.width, size.height, rate.fps(), encoder,
                 destination_.name());
     }
-    // A new watcher of a stream waits for a key frame. A file is worth more patience, as it gets no second
-    // try.
+    // A new watcher of a stream waits for a key frame. A file gets more patience, and no second try.
     Ffmpeg::Job job{.rate = rate,
                     .arguments = encoder_arguments(encoder, rate, is_stream() ? 1 : 2),
                     .patience = is_stream() ? 10s : 60s,

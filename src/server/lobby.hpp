@@ -60,8 +60,8 @@ class Lobby {
   // Closes every connection and waits for their threads.
   ~Lobby();
 
-  // `visit` must not throw. If too many are waiting, an idle one gives way if there is one: the oldest
-  // from the address with the most. Throws std::system_error if there is no thread to be had.
+  // `visit` must not throw. If too many are waiting, the oldest from the address with the most gives way,
+  // and idle ones go before all others. Throws std::system_error if there is no thread to be had.
   void admit(std::shared_ptr<net::Connection> connection, std::function<void(Guest&)> visit);
 
  private:

@@ -11,7 +11,6 @@
 #include "net/password_file.hpp"
 #include "net/tcp.hpp"
 #include "net/tls.hpp"
-#include "viewer/login.hpp"
 
 namespace framewire {
 namespace {

@@ -5,14 +5,9 @@
 
 #include "framewire/receiver.hpp"
 #include "net/connection.hpp"
+#include "viewer/login.hpp"
 
 namespace framewire {
-
-// The server is not the one that was trusted, or will not let us in: trying again is pointless.
-class LoginRefused : public Error {
- public:
-  using Error::Error;
-};
 
 // Connects to one server and logs in, as often as needed. Only the first dial() may ask for trust or a
 // password; later ones use those answers.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "viewer/dialer.hpp"
 
 namespace framewire {
 namespace {
@@ -70,9 +69,8 @@ Version ask_for_tls(Dialogue server) {
   const Version version = agree_on_version(server);
   if (!choose_security(server, version, rfb::kSecurityVeNCrypt) || !choose_x509_plain(server)) {
     throw LoginRefused(
-        "IT OFFERS NO TLS with a certificate, so it may be an impostor: add --insecure only if the server "
-        "runs "
-        "that way on purpose");
+        "IT OFFERS NO TLS with a certificate, so it may be an impostor: "
+        "add --insecure only if the server runs that way on purpose");
   }
   if (server.u8() != 1) throw Error("it could not start TLS");
   return version;

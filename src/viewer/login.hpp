@@ -7,6 +7,12 @@
 
 namespace framewire {
 
+// The server is not the one that was trusted, or will not let us in: trying again is pointless.
+class LoginRefused : public Error {
+ public:
+  using Error::Error;
+};
+
 // The viewer's side of RFB's handshake, in the order of its steps. Each throws LoginRefused, or another Error
 // for what may pass. Messages call the server "it".
 
