@@ -78,8 +78,6 @@ Outcome User::run(Words arguments, Screen* screen) const {
   return test::run(arguments, variables(screen));
 }
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 std::string word_after(const Process& process, std::string_view label) {
   std::string text;
   if (!wait_until([&] { return has(text = process.err(), label) && text.ends_with('\n'); })) {

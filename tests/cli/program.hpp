@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "image/image.hpp"
+#include "support/messages.hpp"
 #include "support/posix/process.hpp"
 #include "support/posix/xvfb.hpp"
 
@@ -43,7 +44,6 @@ class User {
   TempFolder home_;
 };
 
-bool has(std::string_view text, std::string_view part);
 // Waits for a whole line with `label` on standard error, and returns the word after it.
 std::string word_after(const Process& process, std::string_view label);
 testing::AssertionResult fails(const Outcome& outcome, int exit_code, std::string_view cause);

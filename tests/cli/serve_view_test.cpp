@@ -8,11 +8,11 @@
 
 #include "base/posix/descriptor.hpp"
 #include "cli/program.hpp"
-#include "framewire/canvas.hpp"
 #include "framewire/server.hpp"
 #include "image/scale.hpp"
 #include "net/dialogue.hpp"
 #include "net/tcp.hpp"
+#include "support/canvas.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {
@@ -41,10 +41,6 @@ bool title_comes(Screen& screen, const std::string& pattern) {
 
 // A server in this process, which shows whatever the test draws.
 struct Stage {
-  void show(const Image& picture, std::span<const Rect> changed = {}) {
-    canvas.push(picture.view().data, picture.view().stride_bytes(), picture.size(), changed);
-  }
-
   Canvas canvas;
   Server server{canvas, {.listen = "127.0.0.1:0", .web_port = std::nullopt, .insecure = true}};
 };
@@ -239,12 +235,12 @@ TEST(View, FollowsThePictureTheUserAndF11) {
   Screen glass({400, 300});
   Stage stage;
   Image picture = photo_image({200, 100}, 1);
-  stage.show(picture);
+  push(stage.canvas, picture);
   const auto viewer = user.start({"view", stage.server.info().address, "--insecure"}, &glass);
   ASSERT_TRUE(glass.shows(picture.view(), Rect{100, 100, 200, 100})) << viewer->err();
 
   picture = text_image({240, 120}, 2);
-  stage.show(picture);
+  push(stage.canvas, picture);
   ASSERT_TRUE(glass.shows(picture.view(), Rect{80, 90, 240, 120}));
 
   const auto shows_scaled = [&](Rect place) {
@@ -257,7 +253,7 @@ TEST(View, FollowsThePictureTheUserAndF11) {
   ASSERT_TRUE(shows_scaled({80, 120, 180, 90}));
   const std::array patch{Rect{33, 21, 50, 17}};
   fill_pixels(picture.view().crop(patch[0]), 0xff0000);
-  stage.show(picture, patch);
+  push(stage.canvas, picture, patch);
   ASSERT_TRUE(shows_scaled({80, 120, 180, 90}));
 
   glass.run({"xdotool", "windowunmap", "--sync", window, "windowmap", "--sync", window});
@@ -276,7 +272,7 @@ TEST(View, ALatePictureEndsInTheMiddleToo) {
   const auto viewer = user.start({"view", stage.server.info().address, "--insecure"}, &glass);
   ASSERT_TRUE(title_comes(glass, "framewire .waiting"));
   const Image picture = text_image({200, 100}, 4);
-  stage.show(picture);
+  push(stage.canvas, picture);
   EXPECT_TRUE(glass.shows(picture.view(), Rect{100, 100, 200, 100}));
 }
 
@@ -284,7 +280,7 @@ TEST(View, DrawsOnASixteenBitDisplay) {
   const User user;
   Stage stage;
   const Image picture = photo_image(kSize, 3);
-  stage.show(picture);
+  push(stage.canvas, picture);
   Screen glass(kSize, 16);
   const auto viewer = user.start({"view", stage.server.info().address, "--insecure", "--fullscreen"}, &glass);
   EXPECT_TRUE(glass.shows(picture.view(), {}, 8)) << viewer->err();

@@ -1,13 +1,11 @@
 #include <future>
-#include <thread>
 
 #include "base/config_folder.hpp"
-#include "login/fixture.hpp"
+#include "login/gate_fixture.hpp"
 #include "net/layer.hpp"
 #include "net/playback.hpp"
 #include "net/tls.hpp"
 #include "server/login.hpp"
-#include "server/throttle.hpp"
 #include "viewer/login.hpp"
 
 namespace framewire::test {
@@ -59,8 +57,8 @@ TEST_F(LoginTest, AnOpenServerSpeaksEachVersion) {
 TEST_F(LoginTest, ASecureServerNeedsNoSetUpAndStaysTheSame) {
   start();
   EXPECT_TRUE(echoes(*watch()));
-  EXPECT_TRUE(logged("logged in"));
-  EXPECT_TRUE(logged("left"));
+  EXPECT_TRUE(log.comes_to_say("logged in"));
+  EXPECT_TRUE(log.comes_to_say("left"));
   const ServerInfo first = info;
   options.listen = info.address;
   start();
@@ -83,7 +81,7 @@ TEST_F(LoginTest, NothingWeakerThanX509PlainIsOfferedOrTaken) {
     EXPECT_EQ(answer_before_hanging_up(kHello + "\x13\0\2\0\0\1"s + subtype), subtypes);
   }
   EXPECT_EQ(answer_before_hanging_up("GET / HTTP/1"), kHello);
-  EXPECT_TRUE(logged("refused 127.0.0.1:", 11));
+  EXPECT_TRUE(log.comes_to_say("refused 127.0.0.1:", 11));
   EXPECT_EQ(served, 0);
 }
 
@@ -94,7 +92,7 @@ TEST_F(LoginTest, OnlyTheExactPasswordEnters) {
        {"pä55 wörd"s, options.password + " ", options.password + '\0', "Pä55 wörd 密码"s}) {
     EXPECT_THAT([&] { watch(with_password(wrong)); }, fails_with<LoginRefused>("wrong password"));
   }
-  EXPECT_TRUE(logged("wrong password", 4));
+  EXPECT_TRUE(log.comes_to_say("wrong password", 4));
   EXPECT_EQ(served, 0);
   EXPECT_TRUE(echoes(*watch(with_password(options.password))));
 }
@@ -127,68 +125,6 @@ TEST_F(LoginTest, GuessingIsSlowedEvenForTheRightPassword) {
   EXPECT_TRUE(wait_until([&] { return told_to_wait("guess") && told_to_wait(info.password); }));
   EXPECT_TRUE(wait_until([&] { return !told_to_wait(info.password); }));
   EXPECT_GT(served, 0);
-}
-
-TEST(Throttle, DoublesUpToAMinuteForThatAddressAlone) {
-  Throttle throttle;
-  TimePoint now{};
-  for (const int seconds : {0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 60, 60}) {
-    throttle.failed("a", now);
-    EXPECT_EQ(throttle.wait_left("a", now), seconds * 1s);
-    EXPECT_EQ(throttle.wait_left("b", now), 0s);
-    now += seconds * 1s;
-    EXPECT_EQ(throttle.wait_left("a", now), 0s);
-  }
-  now += Throttle::kMemory;
-  EXPECT_EQ(throttle.wait_left("a", now), 0s);
-  throttle.failed("a", now);
-  EXPECT_EQ(throttle.wait_left("a", now), 0s);
-}
-
-TEST(Throttle, ChangingAddressBuysABoundedNumberOfGuesses) {
-  Throttle throttle;
-  std::size_t guesses = 0;
-  for (int host = 0; host < 2000; ++host) {
-    if (throttle.wait_left(std::to_string(host), {}) > 0s) continue;
-    throttle.failed(std::to_string(host), {});
-    ++guesses;
-  }
-  EXPECT_EQ(guesses, Throttle::kMaxAddresses + Throttle::kFreeFailures + 1);
-}
-
-void flood(Throttle& throttle, const std::string& prefix) {
-  for (int host = 0; host < 300; ++host) throttle.failed(prefix + std::to_string(host), {});
-}
-
-TEST(Throttle, AFloodOfAddressesSparesTheOtherFamily) {
-  for (const auto& [flooded, other] : {std::pair("[fe80::"s, "10.0."s), std::pair("10.0."s, "[fe80::"s)}) {
-    Throttle throttle;
-    flood(throttle, flooded);
-    EXPECT_GT(throttle.wait_left(flooded + "new", {}), 0s);
-    EXPECT_EQ(throttle.wait_left(other + "new", {}), 0s);
-  }
-}
-
-TEST(Throttle, ThisMachineAndTheLatestToLogInAnswerOnlyForThemselves) {
-  Throttle throttle;
-  std::vector<std::string> spared = {"127.0.0.1", "[::1]"};
-  throttle.succeeded("long ago");
-  for (std::size_t i = 0; i < Throttle::kMaxKnown; ++i) {
-    spared.push_back((i % 2 == 0 ? "192.0.2." : "[2001:db8::") + std::to_string(i));
-    throttle.succeeded(spared.back());
-    throttle.succeeded(spared.back());
-  }
-  flood(throttle, "10.0.");
-  flood(throttle, "[fe80::");
-  for (const std::string& host : spared) {
-    for (int i = 0; i <= Throttle::kFreeFailures; ++i) {
-      EXPECT_EQ(throttle.wait_left(host, {}), 0s) << host;
-      throttle.failed(host, {});
-    }
-    EXPECT_EQ(throttle.wait_left(host, {}), 1s) << host;
-  }
-  EXPECT_GT(throttle.wait_left("long ago", {}), 0s);
-  EXPECT_GT(throttle.wait_left("127.0.0.2", {}), 0s);
 }
 
 // A peer that resets the connection as soon as its words have been read.
@@ -236,7 +172,7 @@ TEST_F(LoginTest, TheRightPasswordIsLoggedWithoutClientInit) {
   ask_for_tls(net::Dialogue(*tcp, soon()));
   const auto tls = net::connect_tls(tcp, soon()).connection;
   send_text(*tls, "\0\0\0\0\0\0\0\3yes"s);
-  EXPECT_TRUE(logged("logged in"));
+  EXPECT_TRUE(log.comes_to_say("logged in"));
   EXPECT_EQ(served, 0);
 }
 

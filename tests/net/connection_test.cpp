@@ -6,6 +6,7 @@
 
 #include "net/dialogue.hpp"
 #include "net/playback.hpp"
+#include "net/talk.hpp"
 #include "net/tcp.hpp"
 #include "net/tls.hpp"
 #include "net/websocket.hpp"
@@ -16,10 +17,10 @@ namespace framewire::net {
 namespace {
 
 using namespace std::string_literals;
+using test::send_text;
+using test::soon;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-TimePoint soon() { return Clock::now() + test::kPatience; }
 
 std::string noise(std::size_t size) {
   test::Random random(static_cast<std::uint32_t>(size));
@@ -27,8 +28,6 @@ std::string noise(std::size_t size) {
   for (char& byte : text) byte = static_cast<char>(random.bits());
   return text;
 }
-
-void send(Connection& connection, std::string_view text) { connection.write(ByteWriter().text(text).span()); }
 
 TEST(Address, TakesEveryForm) {
   const std::vector<std::pair<std::string, Address>> cases = {
@@ -122,8 +121,9 @@ TEST_P(ConnectionTest, CarriesEverySizeBothWaysThroughAStormOfWakes) {
   });
   for (const std::size_t size : {0, 1, 16'384, 16'385, 262'144, 450'000, 9'000'000}) {
     const std::string data = noise(size);
-    auto echo = std::async(std::launch::async, [&] { send(*client, Dialogue(*client, soon()).text(size)); });
-    send(*server, data);
+    auto echo =
+        std::async(std::launch::async, [&] { send_text(*client, Dialogue(*client, soon()).text(size)); });
+    send_text(*server, data);
     EXPECT_TRUE(Dialogue(*server, soon()).text(size) == data) << size;
   }
 }
@@ -133,7 +133,7 @@ TEST_P(ConnectionTest, ReturnsAtTheDeadlineAndLosesNothing) {
   const TimePoint deadline = Clock::now() + 20ms;
   EXPECT_EQ(server->read_some(buffer, deadline), 0U);
   EXPECT_GE(Clock::now(), deadline);
-  send(*client, "x");
+  send_text(*client, "x");
   EXPECT_TRUE(test::wait_until([&] { return server->read_some(buffer, {}) == 1; }));
 }
 
@@ -156,7 +156,7 @@ TEST_P(ConnectionTest, NoWakeIsLostOrRepeated) {
 
 TEST_P(ConnectionTest, CloseEndsASleepingReadAndWrite) {
   auto writing = std::async(std::launch::async, [&] {
-    for (const std::string data(1 << 20, 'x');;) send(*server, data);
+    for (const std::string data(1 << 20, 'x');;) send_text(*server, data);
   });
   EXPECT_EQ(writing.wait_for(100ms), std::future_status::timeout);
   server->close();
@@ -172,11 +172,11 @@ TEST_P(ConnectionTest, CloseEndsASleepingReadAndWrite) {
 }
 
 TEST_P(ConnectionTest, APeerThatLeftIsAnErrorAfterItsLastWordsAndNoSignal) {
-  send(*client, "bye");
+  send_text(*client, "bye");
   client.reset();
   EXPECT_EQ(Dialogue(*server, soon()).text(3), "bye");
   EXPECT_THROW(server->read_some(buffer, soon()), ConnectionClosed);
-  EXPECT_THROW(for (const TimePoint end = soon(); Clock::now() < end;) send(*server, "anyone?"),
+  EXPECT_THROW(for (const TimePoint end = soon(); Clock::now() < end;) send_text(*server, "anyone?"),
                ConnectionClosed);
 }
 
@@ -253,7 +253,7 @@ TEST(WebSocket, WritesTheShortestLength) {
                                                                     {65'536, "\x82\x7F\0\0\0\0\0\1\0\0"s}};
   for (const auto& [size, header] : headers) {
     const auto peer = std::make_shared<test::Playback>("");
-    send(*serve_websocket(peer), noise(size));
+    send_text(*serve_websocket(peer), noise(size));
     EXPECT_TRUE(peer->heard == header + noise(size)) << size;
     EXPECT_EQ(peer->writes, size < 1000 ? 1 : 2);
   }

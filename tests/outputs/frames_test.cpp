@@ -1,6 +1,8 @@
+// What a video is made of: colours, size and times.
 #include "outputs/cadence.hpp"
+#include "outputs/colours.hpp"
 #include "outputs/fitted_picture.hpp"
-#include "outputs/helpers.hpp"
+#include "support/images.hpp"
 
 namespace framewire::test {
 namespace {

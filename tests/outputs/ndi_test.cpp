@@ -5,9 +5,11 @@
 #include <thread>
 
 #include "capture/hub.hpp"
-#include "outputs/helpers.hpp"
 #include "outputs/shared_library.hpp"
 #include "outputs/stand_in_ndi.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+#include "support/messages.hpp"
 
 namespace framewire::test {
 namespace {

@@ -6,7 +6,9 @@
 #include "base/config_folder.hpp"
 #include "capture/hub.hpp"
 #include "outputs/destination.hpp"
-#include "outputs/helpers.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+#include "support/messages.hpp"
 
 namespace framewire::test {
 namespace {
@@ -34,8 +36,12 @@ class FfmpegStandIn : public testing::Test {
             .log = log.sink()};
   }
   // The command line of a short recording, one argument a line.
-  std::string arguments_for(RecorderOptions chosen) const {
-    Recorder(canvas, chosen).finish();
+  std::string arguments_for(const RecorderOptions& chosen) const {
+    const std::size_t earlier = frames().size();
+    Recorder recorder(canvas, chosen);
+    // finish() gives a stream only a moment, in which ffmpeg may not even start.
+    EXPECT_TRUE(comes_to_write(earlier + 1));
+    recorder.finish();
     return test::read_file(folder / "arguments");
   }
   std::vector<Written> frames() const {
@@ -172,7 +178,9 @@ TEST_F(FfmpegStandIn, AnFfmpegThatDiesEndsAFileWithItsReason) {
 TEST_F(FfmpegStandIn, AStreamThatNeverWorkedFailsAndOneThatBrokeIsPublishedAgain) {
   const RecorderOptions chosen = options("rtsp://ann:hunter2@127.0.0.1:1/key4711");
   begin("refuse");
-  const std::string message = message_of([&] { Recorder(canvas, chosen).finish(); });
+  Recorder refused(canvas, chosen);
+  ASSERT_TRUE(wait_until([&] { return refused.stats().ended; }));
+  const std::string message = message_of([&] { refused.finish(); });
   EXPECT_TRUE(has(message, "cannot publish to rtsp://127.0.0.1:1 (")) << message;
 
   end("refuse");

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "login/fixture.hpp"
+#include "login/gate_fixture.hpp"
 #include "net/http.hpp"
 #include "net/tls.hpp"
 #include "server/lobby.hpp"
@@ -138,7 +138,7 @@ TEST_F(WebsiteTest, NoOtherOriginGetsTheSocket) {
     EXPECT_THAT(answer_to(upgrade("Sec-WebSocket-Protocol: base64, binary\r\n")),
                 AllOf(has_status(101), HasSubstr("Protocol: binary\r\n")));
   }
-  EXPECT_TRUE(logged("may not watch", 14));
+  EXPECT_TRUE(log.comes_to_say("may not watch", 14));
 }
 
 TEST_F(WebsiteTest, AStrangersTextComesBackAsTextOnly) {
@@ -174,7 +174,7 @@ TEST_F(WebsiteTest, TheSocketNeedsThePassword) {
   EXPECT_THAT(log_in("RFB 003.008\n\1\1"), HasSubstr("not offered"));
   EXPECT_EQ(served, 0);
   EXPECT_THAT(log_in(plain + "pä密\1"), HasSubstr(kScreen));
-  EXPECT_TRUE(logged("logged in from a browser"));
+  EXPECT_TRUE(log.comes_to_say("logged in from a browser"));
 }
 
 TEST_F(WebsiteTest, AConnectionGetsOnlySoManyAnswers) {
@@ -202,7 +202,7 @@ TEST_F(WebsiteTest, FramesThatSayNothingRunOut) {
       } catch (const net::ConnectionClosed&) {
         // The server was quicker.
       }
-      EXPECT_TRUE(logged("kB without logging in", ++refusals));
+      EXPECT_TRUE(log.comes_to_say("kB without logging in", ++refusals));
     }
   }
 }

@@ -7,10 +7,11 @@
 #include <thread>
 
 #include "base/posix/descriptor.hpp"
-#include "login/fixture.hpp"
+#include "login/gate_fixture.hpp"
 #include "net/tls.hpp"
 #include "server/lobby.hpp"
 #include "support/images.hpp"
+#include "support/posix/limits.hpp"
 #include "viewer/login.hpp"
 
 namespace framewire::test {
@@ -18,45 +19,12 @@ namespace {
 
 using namespace std::string_literals;
 
-// Sanitizers reserve terabytes, hold freed memory back and add threads. They find leaks by themselves.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool kSanitized = true;
-#else
-constexpr bool kSanitized = false;
-#endif
-
-long status_number(const std::string& name) {
-  const std::string status = read_file("/proc/self/status");
-  return std::stol(status.substr(status.find(name + ":") + name.size() + 1));
-}
-
 std::set<int> open_descriptors() {
   std::set<int> numbers;
   for (int number = 0; number < 1024; ++number) {
     if (fcntl(number, F_GETFD) >= 0) numbers.insert(number);
   }
   return numbers;
-}
-
-class ScopedLimit {
- public:
-  ScopedLimit(decltype(RLIMIT_DATA) resource, rlim_t limit) : resource_(resource) {
-    getrlimit(resource_, &old_);
-    const rlimit lowered{std::min(limit, old_.rlim_cur), old_.rlim_max};
-    EXPECT_EQ(setrlimit(resource_, &lowered), 0);
-  }
-  ScopedLimit(const ScopedLimit&) = delete;
-  ~ScopedLimit() { setrlimit(resource_, &old_); }
-
- private:
-  decltype(RLIMIT_DATA) resource_;
-  rlimit old_{};
-};
-
-// Thread stacks count in full, used or not.
-ScopedLimit cap_memory(rlim_t more_mb) {
-  return {RLIMIT_DATA, kSanitized ? RLIM_INFINITY
-                                  : (static_cast<rlim_t>(status_number("VmData")) << 10) + (more_mb << 20)};
 }
 
 class LoadTest : public GateTest {
@@ -139,7 +107,7 @@ TEST_F(LoadTest, SilentSlowAndStalledClientsCostOnlyThemselves) {
   };
   EXPECT_THROW(trickle(), net::ConnectionClosed);
   EXPECT_EQ(read_to_end(*silent), "RFB 003.008\n");
-  EXPECT_TRUE(logged("did not log in in time", 2));
+  EXPECT_TRUE(log.comes_to_say("did not log in in time", 2));
   EXPECT_TRUE(echoes(*good));
 
   gate.reset();
@@ -156,7 +124,7 @@ TEST_F(LoadTest, RunningOutOfDescriptorsPasses) {
     while (Descriptor copy{dup(STDERR_FILENO)}) hoard.push_back(std::move(copy));
     hoard.resize(hoard.size() - 2);  // For our end of the connection.
     unlucky = knock();
-    EXPECT_TRUE(logged("cannot take new connections"));
+    EXPECT_TRUE(log.comes_to_say("cannot take new connections"));
     EXPECT_TRUE(echoes(*good));
   }
   EXPECT_TRUE(echoes(*watch()));
@@ -168,22 +136,22 @@ TEST_F(LoadTest, RunningOutOfThreadsPasses) {
     const ScopedLimit cap = cap_memory(4);
     std::vector<std::unique_ptr<net::Connection>> clients(Lobby::kMaxWaiting);
     for (auto& client : clients) client = knock();
-    EXPECT_TRUE(logged("cannot take new connections"));
+    EXPECT_TRUE(log.comes_to_say("cannot take new connections"));
     EXPECT_TRUE(echoes(*good));
   }
   EXPECT_TRUE(echoes(*watch()));
 }
 
 TEST_F(GateTest, CredentialsThatAreOpenToOthersGetAWarning) {
-  std::size_t warnings = 0;
+  int warnings = 0;
   start();
   for (const int mode : {0600, 0400, 0640, 0604, 0620, 0602}) {
     std::filesystem::permissions(home / "framewire/credentials", static_cast<std::filesystem::perms>(mode));
     start();
     if ((mode & 077) != 0) ++warnings;
-    EXPECT_EQ(lines_logged(), warnings) << std::oct << mode;
+    EXPECT_EQ(std::ranges::count(log.text(), '\n'), warnings) << std::oct << mode;
   }
-  EXPECT_TRUE(logged("chmod 600", 4));
+  EXPECT_TRUE(log.comes_to_say("chmod 600", 4));
 }
 
 TEST_F(GateTest, NoDescriptorReachesAChildProcess) {

@@ -1,11 +1,10 @@
-#include "outputs/posix/isolation.hpp"
-
+// A test program with this file in it has a network of its own, which is only loopback, and mounts of its
+// own. So fixed ports are free, and an NDI source is announced to nobody.
 #include <gtest/gtest.h>
 #include <sched.h>
 #include <sys/mount.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
 
 #include "support/posix/process.hpp"
@@ -39,11 +38,4 @@ class Isolation : public testing::Environment {
 const testing::Environment* const kIsolation = testing::AddGlobalTestEnvironment(new Isolation);
 
 }  // namespace
-
-std::filesystem::path cache_folder() {
-  if (const char* folder = std::getenv("FRAMEWIRE_CACHE")) return folder;
-  if (const char* folder = std::getenv("XDG_CACHE_HOME")) return std::filesystem::path(folder) / "framewire";
-  return std::filesystem::path(std::getenv("HOME")) / ".cache/framewire";
-}
-
 }  // namespace framewire::test

@@ -5,8 +5,11 @@
 #include <list>
 
 #include "framewire/recorder.hpp"
-#include "outputs/helpers.hpp"
-#include "outputs/posix/isolation.hpp"
+#include "outputs/colours.hpp"
+#include "outputs/posix/cache_folder.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+#include "support/messages.hpp"
 #include "support/posix/process.hpp"
 
 namespace framewire::test {
@@ -30,20 +33,8 @@ std::string probe(const std::string& file, const std::string& entries) {
 Words decode_command(const std::string& source) {
   return Words{"ffmpeg", "-v", "error"} +
          (source.starts_with("rtsp") ? Words{"-rtsp_transport", "tcp"} : Words{}) +
-         Words{"-analyzeduration",
-               "1",
-               "-fpsprobesize",
-               "0",
-               "-i",
-               source,
-               "-fps_mode",
-               "passthrough",
-               "-sws_flags",
-               "accurate_rnd+full_chroma_int",
-               "-pix_fmt",
-               "bgr0",
-               "-f",
-               "rawvideo"};
+         Words{"-analyzeduration", "1", "-fpsprobesize", "0", "-i", source, "-fps_mode", "passthrough"} +
+         Words{"-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "bgr0", "-f", "rawvideo"};
 }
 
 std::vector<Image> frames_in(std::string_view bytes) {

@@ -6,9 +6,12 @@
 
 #include "capture/hub.hpp"
 #include "framewire/ndi.hpp"
-#include "outputs/helpers.hpp"
-#include "outputs/posix/isolation.hpp"
+#include "outputs/colours.hpp"
+#include "outputs/posix/cache_folder.hpp"
 #include "outputs/posix/ndi_receiver.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+#include "support/messages.hpp"
 #include "support/posix/process.hpp"
 
 namespace framewire::test {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "framewire/canvas.hpp"
 #include "framewire/server.hpp"
+#include "support/canvas.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {
@@ -20,8 +20,7 @@ class BrowserTest : public testing::Test {
 
   void draw(Image image) {
     picture = std::move(image);
-    const ImageView view = picture.view();
-    canvas.push(view.row(0), view.stride_bytes(), view.size);
+    push(canvas, picture);
   }
 
   // On the same web port each time.

@@ -2,38 +2,16 @@
 
 #include <gmock/gmock.h>
 
-#include <array>
 #include <atomic>
-#include <mutex>
 
 #include "net/dialogue.hpp"
+#include "net/talk.hpp"
 #include "net/tcp.hpp"
 #include "server/gate.hpp"
-#include "support/environment.hpp"
+#include "support/messages.hpp"
 #include "viewer/dialer.hpp"
 
 namespace framewire::test {
-
-inline TimePoint soon() { return Clock::now() + kPatience; }
-
-inline void send_text(net::Connection& connection, std::string_view text) {
-  connection.write(ByteWriter().text(text).span());
-}
-
-// Everything until the other side hangs up, which it must do.
-inline std::string read_to_end(net::Connection& connection) {
-  std::string text;
-  try {
-    std::array<std::uint8_t, 4096> piece{};
-    for (const TimePoint deadline = soon(); Clock::now() < deadline;) {
-      text.append(piece.begin(),
-                  piece.begin() + static_cast<std::ptrdiff_t>(connection.read_some(piece, deadline)));
-    }
-    ADD_FAILURE() << "the connection stayed open";
-  } catch (const net::ConnectionClosed&) {
-  }
-  return text;
-}
 
 // A gate with a config folder of its own. It greets those who log in, and then echoes them.
 class GateTest : public testing::Test {
@@ -42,10 +20,7 @@ class GateTest : public testing::Test {
 
   void start() {
     gate.reset();
-    options.log = [this](LogLevel, std::string_view line) {
-      const std::scoped_lock lock(mutex_);
-      lines_.emplace_back(line);
-    };
+    options.log = log.sink();
     gate = std::make_unique<Gate>(options, [this](net::Connection& viewer) {
       ++served;
       send_text(viewer, kScreen);
@@ -81,23 +56,10 @@ class GateTest : public testing::Test {
 
   std::unique_ptr<net::Connection> knock() const { return net::connect(net::parse_address(info.address)); }
 
-  // Waits for this many lines of the log to hold the text.
-  bool logged(std::string_view text, std::ptrdiff_t count = 1) {
-    return wait_until([&] {
-      const std::scoped_lock lock(mutex_);
-      return std::ranges::count_if(lines_, [&](const auto& line) { return line.find(text) != line.npos; }) >=
-             count;
-    });
-  }
-
-  std::size_t lines_logged() {
-    const std::scoped_lock lock(mutex_);
-    return lines_.size();
-  }
-
   void TearDown() override { gate.reset(); }
 
   TempFolder home;
+  LogBook log;
   ServerOptions options{.listen = "127.0.0.1:0", .web_port = std::nullopt};
   std::unique_ptr<Gate> gate;
   ServerInfo info;
@@ -106,8 +68,6 @@ class GateTest : public testing::Test {
  private:
   ScopedVariable linux_folder_{"XDG_CONFIG_HOME", home.path().string()};
   ScopedVariable windows_folder_{"APPDATA", home.path().string()};
-  std::mutex mutex_;
-  std::vector<std::string> lines_;
 };
 
 // Matches a function that throws this kind of error, with this text in it.
