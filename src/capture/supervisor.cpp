@@ -1,6 +1,7 @@
 #include "capture/supervisor.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace framewire {
@@ -67,15 +68,15 @@ void Supervisor::suspend() {
   bool kept = false;
   attempt([&] { kept = source_ && source_->suspend(); });
   if (!kept) source_.reset();
+  grabs_ = 0;
   // Nobody will notice when the pause ends.
   if (status_.state == State::kPaused) report(State::kStarting, "");
-  awaiting_first_ = true;
 }
 
 void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
   current_ = index;
   source_ = std::move(source);
-  awaiting_first_ = true;
+  grabs_ = 0;
   stand_in_at_ = alarm_.now() + kFirstFrameDeadline;
   listener_.on_open(source_->info());
 }
@@ -91,15 +92,18 @@ void Supervisor::wait_for_grab() {
 }
 
 void Supervisor::deliver(Grab& grab) {
-  if (awaiting_first_) grab.damage = grab.pixels.bounds();
+  const bool first = grabs_ == 0;
+  if (first) grab.damage = grab.pixels.bounds();
   listener_.on_grab(grab);
-  if (!std::exchange(awaiting_first_, false)) return;
+  grabs_ = std::min(grabs_ + 1, kSteadyGrabs);
+  if (!first) return;
 
   Candidate& candidate = candidates_[current_];
   if (!std::exchange(candidate.problem, {}).empty())
     request_.log.info("{} works again", candidate.traits.name);
   starting_ = false;
   failed_tries_ = 0;
+  steady_at_ = alarm_.now() + kSteadyTime;
   stand_in_at_ = kNever;
   report(State::kRunning, problems(current_));
 }
@@ -132,7 +136,9 @@ void Supervisor::stand_in() {
 
 bool Supervisor::probe_better() {
   for (std::size_t index = 0; index < current_; ++index) {
-    if (candidates_[index].refused) continue;
+    // An unsteady backend passes any probe, so it is left alone for a while, unless nothing else works.
+    const bool shunned = alarm_.now() < candidates_[index].shunned_until && status_.state != State::kPaused;
+    if (candidates_[index].refused || shunned) continue;
     std::unique_ptr<Source> source;
     std::optional<Grab> grab;
     const auto failure = attempt([&] {
@@ -154,13 +160,12 @@ bool Supervisor::probe_better() {
 
 void Supervisor::handle(const SourceFailure& failure) {
   source_.reset();
+  const int grabs = std::exchange(grabs_, 0);
   const std::string reason = failure.what();
   request_.log.debug("{}: {}", candidates_[current_].traits.name, reason);
   switch (failure.kind()) {
     case Kind::kLost:
-      if (++failed_tries_ >= kMaxTries) return give_up_backend(reason);
-      open_at_ = alarm_.now() + back_off(failed_tries_);
-      return;
+      return retry(reason, grabs);
     case Kind::kUnavailable:
       return give_up_backend(reason);
     case Kind::kNoTarget:
@@ -171,6 +176,24 @@ void Supervisor::handle(const SourceFailure& failure) {
     case Kind::kEnded:
       if (starting_) throw Error(reason);
       return report(State::kEnded, reason);
+  }
+}
+
+// Resizing and mode changes make short lives too. So those never lead to a pause by themselves, as failed
+// tries do, and to another backend only after a long run.
+void Supervisor::retry(const std::string& reason, int grabs) {
+  if (++failed_tries_ >= kMaxTries) return give_up_backend(reason);
+  const TimePoint now = alarm_.now();
+  open_at_ = now + back_off(failed_tries_);
+  if (grabs == 0) return;
+
+  Candidate& candidate = candidates_[current_];
+  const bool steady = grabs == kSteadyGrabs || now >= steady_at_;
+  candidate.short_lives = steady ? 0 : std::min(candidate.short_lives + 1, kMaxShortLives);
+  open_at_ = now + back_off(candidate.short_lives);
+  if (candidate.short_lives == kMaxShortLives && current_ + 1 < candidates_.size()) {
+    candidate.shunned_until = now + kUnsteadyProbeInterval;
+    give_up_backend(reason);
   }
 }
 
@@ -198,6 +221,8 @@ void Supervisor::give_up_backend(const std::string& reason) {
 void Supervisor::pause(const std::string& reason) {
   starting_ = false;
   failed_tries_ = 0;
+  // Or an unsteady backend would be left again at once, for one that has just shown nothing.
+  for (Candidate& candidate : candidates_) candidate.short_lives = 0;
   open_at_ = alarm_.now() + kPausedRetry;
   report(State::kPaused, reason);
 }

@@ -18,6 +18,12 @@ class Supervisor {
   static constexpr Duration kFirstFrameDeadline = 500ms;
   static constexpr Duration kPausedRetry = 500ms;
   static constexpr Duration kProbeInterval = 1500ms;
+  // A source that is lost before it has given this many pictures, or run this long, was short-lived.
+  static constexpr int kSteadyGrabs = 3;
+  static constexpr Duration kSteadyTime = 200ms;
+  // About ten seconds of them without a break, which is longer than a user drags a window's edge.
+  static constexpr int kMaxShortLives = 100;
+  static constexpr Duration kUnsteadyProbeInterval = 1min;
 
   struct Listener {
     // The first grab from each source is damaged all over. If this throws, the source has failed.
@@ -44,6 +50,8 @@ class Supervisor {
     Backend::Traits traits;
     std::string problem;   // why it was given up; empty once it delivers again
     bool refused = false;  // the user said no, so it is never probed
+    int short_lives = 0;   // of its sources, in a row
+    TimePoint shunned_until{};
   };
 
   void adopt(std::size_t index, std::unique_ptr<Source> source);
@@ -52,6 +60,7 @@ class Supervisor {
   void stand_in();
   bool probe_better();
   void handle(const SourceFailure& failure);
+  void retry(const std::string& reason, int grabs);
   void give_up_backend(const std::string& reason);
   void pause(const std::string& reason);
   void report(Status::State state, const std::string& reason);
@@ -66,8 +75,9 @@ class Supervisor {
   std::size_t current_ = 0;
   std::unique_ptr<Source> source_;
   bool starting_ = false;
-  bool awaiting_first_ = true;
-  int failed_tries_ = 0;
+  int failed_tries_ = 0;   // since the last picture
+  int grabs_ = 0;          // from this source, up to kSteadyGrabs
+  TimePoint steady_at_{};  // kSteadyTime after its first
   TimePoint open_at_{};
   TimePoint probe_at_{};
   TimePoint stand_in_at_ = kNever;

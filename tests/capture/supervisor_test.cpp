@@ -29,6 +29,7 @@ struct Script {
   std::optional<Kind> fault;
   bool opens_despite_fault = false;
   bool silent = false;
+  std::optional<int> grabs_until_lost;
   Duration time_to_open{};
   int opens = 0;
   int open_sources = 0;
@@ -45,8 +46,10 @@ class FakeSource : public Source {
 
   std::optional<Grab> next(TimePoint deadline) override {
     script_.act();
+    if (grabs_ == script_.grabs_until_lost) throw SourceFailure(Kind::kLost, "scripted loss");
     alarm_.sleep_until(script_.silent ? deadline : alarm_.now() + 7ms, {});
     if (script_.silent) return std::nullopt;
+    ++grabs_;
     return Grab{.pixels = image_.view(), .damage = Rect{0, 0, 1, 1}};
   }
   SourceInfo info() const override { return {}; }
@@ -55,6 +58,7 @@ class FakeSource : public Source {
   Script& script_;
   Alarm& alarm_;
   Image image_{{4, 4}};
+  int grabs_ = 0;
 };
 
 class FakeBackend : public Backend {
@@ -91,7 +95,8 @@ class SupervisorTest : public testing::Test {
     const Log log(
         [this](LogLevel level, std::string_view) { warnings += level == LogLevel::kWarning ? 1 : 0; });
     const auto on_grab = [this](const Grab& grab) {
-      ++grabs;
+      if (grabs++ > 0) longest_gap = std::max(longest_gap, alarm.now() - grabbed_at);
+      grabbed_at = alarm.now();
       whole_grabs += grab.damage.covers(grab.pixels.bounds()) ? 1 : 0;
     };
     supervisor.emplace(
@@ -116,6 +121,8 @@ class SupervisorTest : public testing::Test {
   Status status;
   int grabs = 0;
   int whole_grabs = 0;
+  TimePoint grabbed_at;
+  Duration longest_gap{};
   int warnings = 0;
   std::optional<Supervisor> supervisor;
 };
@@ -147,6 +154,62 @@ TEST_F(SupervisorTest, FallsBackAfterTenTriesSaysWhyOnceAndReturns) {
   run_for(2s);
   EXPECT_EQ(status, (Status{State::kRunning, "best", ""}));
   EXPECT_EQ(plain.open_sources, 0);
+}
+
+class ShortLivesTest : public SupervisorTest, public testing::WithParamInterface<int> {
+ protected:
+  ShortLivesTest() { best.grabs_until_lost = GetParam(); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Grabs, ShortLivesTest, testing::Range(1, Supervisor::kSteadyGrabs));
+
+TEST_P(ShortLivesTest, LeadToTheNextBackendUntilTheyEnd) {
+  start();
+  run_for(15s);
+  EXPECT_EQ(status, (Status{State::kRunning, "plain", "best: scripted loss"}));
+  run_for(10min);
+  EXPECT_LE(best.opens, Supervisor::kMaxShortLives + 10);
+
+  best.grabs_until_lost.reset();
+  run_for(Supervisor::kUnsteadyProbeInterval + 2s);
+  EXPECT_EQ(status, (Status{State::kRunning, "best", ""}));
+  EXPECT_LT(longest_gap, 100ms);
+}
+
+TEST_P(ShortLivesTest, OnlySlowTheLastBackendDown) {
+  start(false);
+  run_for(1min);
+  EXPECT_LT(best.opens, 1min / 80ms);
+  EXPECT_LT(longest_gap, 100ms);
+  EXPECT_EQ(warnings, 0);
+}
+
+TEST_P(ShortLivesTest, AreBetterThanAFallbackThatShowsNothing) {
+  for (const Kind fault : {Kind::kUnavailable, Kind::kPaused}) {
+    plain.fault = fault;
+    start();
+    grabs = 0;
+    run_for(1min);
+    EXPECT_GT(grabs, 500);
+    EXPECT_LT(longest_gap, 2 * Supervisor::kProbeInterval);
+  }
+}
+
+TEST_P(ShortLivesTest, InBurstsAsFromResizingChangeNothing) {
+  start();
+  for (int drag = 0; drag < 20; ++drag) {
+    best.grabs_until_lost = GetParam();
+    run_for(5s);
+    best.grabs_until_lost.reset();
+    supervisor->step();
+    best.silent = drag < 10;  // Time alone must end a run, and so must pictures alone.
+    run_for(best.silent ? 300ms : 30ms);
+    best.silent = false;
+    best.fault = Kind::kLost;
+    supervisor->step();
+    best.fault.reset();
+  }
+  EXPECT_EQ(std::tuple(plain.opens, warnings), std::tuple(0, 0));
 }
 
 TEST_F(SupervisorTest, APauseIsRetriedForEverAndNeverReplaced) {
