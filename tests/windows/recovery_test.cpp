@@ -1,5 +1,6 @@
 // Faults, as a reader of the public Capture sees them. The reader stays connected throughout.
 
+#include "capture/supervisor.hpp"
 #include "image/cursor.hpp"
 #include "windows/fixture.hpp"
 
@@ -156,6 +157,16 @@ TEST_P(EveryBackend, SharesItsMonitorWithTheStandIn) {
   EXPECT_TRUE(same_pixels(next_grab(*source).pixels, desktop.machine.pixels_of(wanted.area)));
 }
 
+TEST_P(EveryBackend, TellsEachMonitorsRateAsExactlyAsWindowsDoes) {
+  for (const bool exact : {true, false}) {
+    SimulatedDesktop desktop(GetParam(),
+                             {{.area = kSmallScreen, .refresh_millihertz = 59'940}, {{200, 0, 90, 70}}},
+                             {.display_paths = exact});
+    EXPECT_DOUBLE_EQ(desktop.open()->info().refresh_hz, exact ? 59.94 : 59);
+    EXPECT_DOUBLE_EQ(desktop.backend().monitors().at(1).refresh_hz, 144);
+  }
+}
+
 TEST_P(EveryBackend, WakesTheDisplayAndKeepsItOn) {
   SimulatedDesktop desktop(GetParam());
   const auto source = desktop.open();
@@ -285,7 +296,9 @@ TEST(Recovery, NothingLeaksOverAThousandRecoveries) {
       desktop.machine.change([&](sim::Machine& machine) {
         round % 100 == 50 ? machine.remove_devices(DXGI_ERROR_DEVICE_RESET) : machine.lose_access();
       });
-      ASSERT_TRUE(watcher.sees_a_change()) << round;
+      // Enough of them that the next reopening is not held back.
+      for (int grab = 0; grab < Supervisor::kSteadyGrabs; ++grab)
+        ASSERT_TRUE(watcher.sees_a_change()) << round;
     }
     EXPECT_LT(sim::Fake::census().size(), 20);
     EXPECT_LT(open_handles(), handles + 30) << backend;

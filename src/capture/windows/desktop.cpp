@@ -34,7 +34,8 @@ BOOL CALLBACK gather(H handle, Ignored..., LPARAM list) noexcept {
   return TRUE;
 }
 
-std::vector<DISPLAYCONFIG_PATH_INFO> active_display_paths() {
+// The active paths from this device to a monitor: several if it is mirrored, none if Windows does not tell.
+std::vector<DISPLAYCONFIG_PATH_INFO> display_paths_of(std::wstring_view device) {
   UINT32 path_count = 0;
   UINT32 mode_count = 0;
   if (GetDisplayConfigBufferSizes(QDC_ONLY_ACTIVE_PATHS, &path_count, &mode_count) != ERROR_SUCCESS)
@@ -44,7 +45,26 @@ std::vector<DISPLAYCONFIG_PATH_INFO> active_display_paths() {
   const LONG result = QueryDisplayConfig(QDC_ONLY_ACTIVE_PATHS, &path_count, paths.data(), &mode_count,
                                          modes.data(), nullptr);
   paths.resize(result == ERROR_SUCCESS ? path_count : 0);
+  std::erase_if(paths, [&](const DISPLAYCONFIG_PATH_INFO& path) {
+    DISPLAYCONFIG_SOURCE_DEVICE_NAME source{{DISPLAYCONFIG_DEVICE_INFO_GET_SOURCE_NAME, sizeof source,
+                                             path.sourceInfo.adapterId, path.sourceInfo.id}};
+    return DisplayConfigGetDeviceInfo(&source.header) != ERROR_SUCCESS || source.viewGdiDeviceName != device;
+  });
   return paths;
+}
+
+// A mode's own figure comes second because it is rounded down: a cap of 59 would drop frames of 59.94 Hz.
+double refresh_hz_of(const wchar_t* device) {
+  // In both, 0 and 1 mean "the hardware's default".
+  for (const DISPLAYCONFIG_PATH_INFO& path : display_paths_of(device)) {
+    const auto [cycles, seconds] = path.targetInfo.refreshRate;
+    if (seconds > 0 && cycles > seconds) return static_cast<double>(cycles) / seconds;
+  }
+  DEVMODEW mode{};
+  mode.dmSize = sizeof mode;
+  const bool known =
+      EnumDisplaySettingsW(device, ENUM_CURRENT_SETTINGS, &mode) && mode.dmDisplayFrequency > 1;
+  return known ? mode.dmDisplayFrequency : 0;
 }
 
 bool is_in_task_bar(HWND window) {
@@ -91,14 +111,9 @@ Owned<HANDLE> keep_display_awake() {
 
 MonitorInfo describe_monitor(const wchar_t* device, Rect area) {
   const std::string path = to_utf8(device);
-  DEVMODEW mode{};
-  mode.dmSize = sizeof mode;
-  // 0 and 1 both mean "the hardware's default".
-  const bool known =
-      EnumDisplaySettingsW(device, ENUM_CURRENT_SETTINGS, &mode) && mode.dmDisplayFrequency > 1;
   return {.name = path.substr(path.rfind('\\') + 1),
           .area = area,
-          .refresh_hz = known ? mode.dmDisplayFrequency : 0.0,
+          .refresh_hz = refresh_hz_of(device),
           .primary = area.origin() == Point{}};
 }
 
@@ -137,13 +152,9 @@ float sdr_white_level(const wchar_t* device) {
   };
   constexpr auto kGetWhiteLevel = static_cast<DISPLAYCONFIG_DEVICE_INFO_TYPE>(11);
 
-  for (const DISPLAYCONFIG_PATH_INFO& path : active_display_paths()) {
-    DISPLAYCONFIG_SOURCE_DEVICE_NAME source{{DISPLAYCONFIG_DEVICE_INFO_GET_SOURCE_NAME, sizeof source,
-                                             path.sourceInfo.adapterId, path.sourceInfo.id}};
+  for (const DISPLAYCONFIG_PATH_INFO& path : display_paths_of(device)) {
     WhiteLevel white{{kGetWhiteLevel, sizeof white, path.targetInfo.adapterId, path.targetInfo.id}};
-    if (DisplayConfigGetDeviceInfo(&source.header) == ERROR_SUCCESS &&
-        std::wstring_view(source.viewGdiDeviceName) == device &&
-        DisplayConfigGetDeviceInfo(&white.header) == ERROR_SUCCESS && white.thousandths > 0) {
+    if (DisplayConfigGetDeviceInfo(&white.header) == ERROR_SUCCESS && white.thousandths > 0) {
       return static_cast<float>(white.thousandths) / 1000;
     }
   }

@@ -56,8 +56,11 @@ void hook_monitors(Hooks& hooks) {
     wcscpy(info->szDevice, name_of(*monitor).c_str());
     return TRUE;
   });
-  hooks.add("EnumDisplaySettingsW", [](const wchar_t*, DWORD, DEVMODEW* mode) -> BOOL {
-    mode->dmDisplayFrequency = 144;
+  hooks.add("EnumDisplaySettingsW", [](const wchar_t* device, DWORD, DEVMODEW* mode) -> BOOL {
+    const auto lock = machine().lock();
+    const auto monitor = std::ranges::find(machine().monitors, device, name_of);
+    if (monitor == machine().monitors.end()) return FALSE;
+    mode->dmDisplayFrequency = monitor->refresh_millihertz / 1000;
     return TRUE;
   });
   hooks.add("GetCursorInfo", [](CURSORINFO*) -> BOOL { return FALSE; });
@@ -86,9 +89,14 @@ void hook_display_config(Hooks& hooks) {
     return ERROR_SUCCESS;
   });
   hooks.add("QueryDisplayConfig", [](UINT32, UINT32* count, DISPLAYCONFIG_PATH_INFO* paths) -> LONG {
+    const auto lock = machine().lock();
+    if (!machine().quirks.display_paths) return ERROR_NOT_SUPPORTED;
+    if (*count < machine().monitors.size()) return ERROR_INSUFFICIENT_BUFFER;
+    *count = machine().monitors.size();
     for (UINT32 index = 0; index < *count; ++index) {
       paths[index].sourceInfo.id = index;
       paths[index].targetInfo.id = index + 100;
+      paths[index].targetInfo.refreshRate = {machine().monitors[index].refresh_millihertz, 1000};
     }
     return ERROR_SUCCESS;
   });

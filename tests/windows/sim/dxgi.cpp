@@ -1,5 +1,4 @@
-// DXGI's factory, adapters and outputs. Like the real ones, they describe the moment when the factory was
-// made.
+// DXGI's factory, adapters and outputs. Like the real ones, they describe the moment of the factory's making.
 
 #include <dxgi1_6.h>
 

@@ -27,6 +27,7 @@ struct Monitor {
   int sdr_white_level = 0;  // in thousandths; 0 unless it is HDR
   bool wide_gamut = false;  // SDR, but in linear textures
   bool system_memory = false;
+  UINT32 refresh_millihertz = 144'000;
 };
 
 // What this Windows and its drivers are like.
@@ -36,6 +37,7 @@ struct Quirks {
   bool first_frame = true;       // false: a new duplication has only the pointer to report
   bool metadata = true;          // false: frames come without rectangles
   bool redraws_new_pool = true;  // false: after Recreate, the next frame waits for a change
+  bool display_paths = true;     // false: QueryDisplayConfig fails
   bool protected_content = false;
   bool remote_session = false;
   bool duplication_stalls = false;  // it times out although the screen changes
@@ -60,8 +62,7 @@ struct Watch {
   bool lost = false;
 };
 
-// There is one at a time. Tests call its methods, on any thread; the fakes also use its fields, under its
-// lock.
+// There is one at a time. Tests call its methods, on any thread; the fakes also use its fields, under lock().
 class Machine {
  public:
   static constexpr int kForever = INT_MAX;
