@@ -11,8 +11,6 @@
 namespace framewire {
 namespace {
 
-// For a monitor that does not tell its rate, such as a virtual one.
-constexpr double kUnknownRefreshHz = 60;
 // Covers the moment between making a capture and its first reader, and between one viewer and the next.
 constexpr Duration kLinger = 500ms;
 
@@ -56,8 +54,7 @@ class CaptureLoop {
   }
 
   void set_rate(double refresh_hz) {
-    const double own_hz = refresh_hz > 0 ? std::clamp(refresh_hz, 1.0, 1000.0) : kUnknownRefreshHz;
-    const double fps = options_.max_fps > 0 ? options_.max_fps : own_hz;
+    const double fps = frame_rate(options_, refresh_hz);
     pacer_.set_fps(fps);
     hub_.set_fps(fps);
   }

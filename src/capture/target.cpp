@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -9,6 +10,9 @@
 
 namespace framewire {
 namespace {
+
+// For a monitor that does not tell its rate, such as a virtual one.
+constexpr double kUnknownRefreshHz = 60;
 
 [[noreturn]] void fail(const std::string& reason) {
   throw SourceFailure(SourceFailure::Kind::kNoTarget, printable(reason));
@@ -123,6 +127,11 @@ Size output_size(Size unscaled, const CaptureOptions& options) {
     fail(fmt::format("scaling gives {}x{}, but a picture has {}", size.width, size.height, kSizeLimits));
   }
   return size;
+}
+
+double frame_rate(const CaptureOptions& options, double refresh_hz) {
+  if (options.max_fps > 0) return options.max_fps;
+  return refresh_hz > 0 ? std::clamp(refresh_hz, 1.0, 1000.0) : kUnknownRefreshHz;
 }
 
 }  // namespace framewire

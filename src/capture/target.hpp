@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/time.hpp"
 #include "framewire/capture.hpp"
 
 // What the capture options mean, alike for every backend.
@@ -25,5 +26,11 @@ Rect select_region(Size target, const CaptureOptions& options);
 
 // The size of the frames made from a picture of this size. Throws as above if that is beyond the limits.
 Size output_size(Size unscaled, const CaptureOptions& options);
+
+// The most frames a second that the options ask of a monitor at this rate, which is 0 if unknown.
+double frame_rate(const CaptureOptions& options, double refresh_hz);
+inline Duration frame_period(const CaptureOptions& options, double refresh_hz) {
+  return from_seconds(1 / frame_rate(options, refresh_hz));
+}
 
 }  // namespace framewire

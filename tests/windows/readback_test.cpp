@@ -197,8 +197,7 @@ TEST(Wgc, HidesTheBorderAndLeavesThePointerToWindowsOnlyIfItIsPainted) {
   EXPECT_EQ(desktop.machine.calls("EnableCursor"), 1);
 }
 
-// The simulation throttles by refreshes and not by the clock, so a capped session never gets the next
-// picture.
+// The simulation throttles by refreshes, not by the clock, so a capped session never gets the next picture.
 TEST(Wgc, GetsEveryRefreshAt144Hz) {
   for (const bool has_24h2 : {true, false}) {
     SimulatedDesktop desktop("wgc", {{kSmallScreen}}, {.has_24h2 = has_24h2});

@@ -197,7 +197,7 @@ void DemoDesktop::paint(Region region, MutableImageView picture, Point origin) c
       {backdrop_.view(), rect_of(kSize)},
   }};
   for (const auto& [layer, place] : front_to_back) {
-    for (const Rect rect : region& place) {
+    for (const Rect rect : (region & place)) {
       copy_pixels(layer.crop(translated(rect, -place.origin())), picture.crop(translated(rect, -origin)));
     }
     region -= place;

@@ -5,7 +5,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "capture/linux/waiter.hpp"
 #include "capture/portal/library.hpp"

@@ -40,8 +40,7 @@ class Reception {
   Size size_;
   PackedFormat format_;
   std::optional<std::uint64_t> sequence_;
-  // Damage in the buffers' coordinates: of the pictures that came, and of those that were announced but did
-  // not.
+  // Damage in the buffers' coordinates: of the pictures that came, and of those only announced.
   Region damage_;
   Region missed_;
 

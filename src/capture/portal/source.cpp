@@ -71,8 +71,7 @@ class PortalSource : public Source {
   }
 
   // A picture is lost if it is sent before our end of the link runs, or while we are behind, and a still
-  // screen
-  // sends no other. But compositors send one whenever the stream resumes.
+  // screen sends no other. But compositors send one whenever the stream resumes.
   void prod() {
     const TimePoint now = Clock::now();
     if (prod_at_ == kNever) prod_at_ = now + picture_patience_;

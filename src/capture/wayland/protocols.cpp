@@ -1,5 +1,4 @@
-// The scanner's tables are C. The headers come first, since their declarations give the tables linkage in
-// C++.
+// The scanner's tables are C. The headers come first, to give the tables linkage in C++.
 #include <screencopy.h>
 #include <xdg-output.h>
 

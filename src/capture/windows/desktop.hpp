@@ -8,8 +8,7 @@
 // The desktop around the capture: monitors, windows, DPI, the lock screen and display sleep.
 namespace framewire::win32 {
 
-// While it lives, this thread sees physical pixels at any display scaling. The process's setting is
-// untouched.
+// While it lives, this thread sees physical pixels at any display scaling. Other threads are unaffected.
 class PhysicalPixels {
  public:
   PhysicalPixels();

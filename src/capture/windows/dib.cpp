@@ -39,8 +39,7 @@ Dib::Dib(Size size) : context_(CreateCompatibleDC(nullptr)) {
 
 void Dib::copy_from(HWND window, Point corner) {
   const auto source = borrow_context(window);
-  // No CAPTUREBLT: it makes the real pointer flicker, and a composited desktop includes layered windows
-  // anyway.
+  // No CAPTUREBLT: it makes the real pointer flicker, and a composited desktop has layered windows anyway.
   if (!BitBlt(context_.get(), 0, 0, pixels_.size.width, pixels_.size.height, source.get(), corner.x, corner.y,
               SRCCOPY)) {
     throw last_failure_of("BitBlt");

@@ -2,6 +2,8 @@
 
 #include <dxgi1_5.h>
 
+#include <vector>
+
 #include "capture/windows/pointer.hpp"
 
 namespace framewire::win32 {
@@ -138,7 +140,7 @@ void Duplication::upload_from_system_memory(Surface& surface) {
   gpu_->check("MapDesktopSurface", duplication_->MapDesktopSurface(&map));
   const ImageView desktop{reinterpret_cast<const Pixel*>(map.pBits), map.Pitch / INT{sizeof(Pixel)},
                           surface.size};
-  for (const Rect rect : surface.damage& desktop.bounds()) {
+  for (const Rect rect : (surface.damage & desktop.bounds())) {
     gpu_->upload(desktop.crop(rect), uploaded_.Get(), rect.origin());
   }
   gpu_->check("UnMapDesktopSurface", duplication_->UnMapDesktopSurface());

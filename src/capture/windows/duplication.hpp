@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "base/log.hpp"
 #include "capture/windows/displays.hpp"

@@ -1,7 +1,5 @@
 // The Desktop Duplication backend.
 
-#include <optional>
-
 #include "capture/windows/backends.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/dib.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "capture/windows/backends.hpp"
+#include "capture/target.hpp"
 #include "capture/windows/compositor.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/dib.hpp"

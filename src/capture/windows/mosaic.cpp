@@ -1,6 +1,6 @@
 #include "capture/windows/mosaic.hpp"
 
-#include "capture/windows/backends.hpp"
+#include "capture/target.hpp"
 
 namespace framewire::win32 {
 namespace {

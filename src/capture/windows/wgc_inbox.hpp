@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <optional>
 
 #include "capture/windows/waiter.hpp"
 #include "capture/windows/wgc_abi.hpp"

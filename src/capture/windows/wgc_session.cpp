@@ -1,6 +1,6 @@
 #include "capture/windows/wgc_session.hpp"
 
-#include "capture/windows/backends.hpp"
+#include "capture/target.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/pointer.hpp"
