@@ -28,6 +28,8 @@ class Backend {
     bool prompt = false;
     // Why "auto" must pass it over on this desktop; empty if it need not. It can still be named.
     std::string unsuitable;
+    // The user picks what it shows, so no other backend knows what to stand in with.
+    bool user_picks = false;
   };
 
   virtual ~Backend() = default;

@@ -113,7 +113,8 @@ void Supervisor::stand_in() {
   stand_in_at_ = kNever;
   starting_ = false;
   bool shown = false;
-  if (stand_in_ && !candidates_[current_].traits.prompt) {
+  const Backend::Traits& traits = candidates_[current_].traits;
+  if (stand_in_ && !traits.prompt && !traits.user_picks) {
     const auto failure = attempt([&] {
       const std::unique_ptr<Source> source = stand_in_->open(request_);
       std::optional<Grab> grab = source->next(alarm_.now() + kFirstFrameDeadline);

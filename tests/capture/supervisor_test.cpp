@@ -90,7 +90,7 @@ class SupervisorTest : public testing::Test {
       return std::make_unique<FakeBackend>(Backend::Traits{"plain", true}, plain, alarm);
     };
     Backends backends;
-    backends.push_back(std::make_unique<FakeBackend>(Backend::Traits{"best"}, best, alarm));
+    backends.push_back(std::make_unique<FakeBackend>(best_traits, best, alarm));
     if (with_fallback) backends.push_back(make_plain());
     const Log log(
         [this](LogLevel level, std::string_view) { warnings += level == LogLevel::kWarning ? 1 : 0; });
@@ -116,6 +116,7 @@ class SupervisorTest : public testing::Test {
   }
 
   FakeAlarm alarm;
+  Backend::Traits best_traits{"best"};
   Script best;
   Script plain;
   Status status;
@@ -264,6 +265,18 @@ TEST_F(SupervisorTest, ALateFirstFrameIsStoodInForOnce) {
   best.silent = false;
   supervisor->step();
   EXPECT_EQ(whole_grabs, 2);
+}
+
+TEST_F(SupervisorTest, NothingStandsInForWhatTheUserPicks) {
+  best_traits.user_picks = true;
+  best.silent = true;
+  start();
+  run_for(1min);
+  EXPECT_EQ(std::tuple(grabs, plain.opens, status.state), std::tuple(0, 0, State::kPaused));
+
+  best.silent = false;
+  supervisor->step();
+  EXPECT_EQ(status, (Status{State::kRunning, "best", ""}));
 }
 
 TEST_F(SupervisorTest, AStillScreenIsNeverReopened) {

@@ -19,7 +19,9 @@ constexpr int kMaxUnprovenStarts = 3;
 class PortalBackend : public Backend {
  public:
   Traits traits() const override {
-    return {.name = "portal", .unsuitable = is_wayland_desktop() ? "" : "this is not a Wayland desktop"};
+    return {.name = "portal",
+            .unsuitable = is_wayland_desktop() ? "" : "this is not a Wayland desktop",
+            .user_picks = true};
   }
 
   std::vector<MonitorInfo> monitors() override {
