@@ -11,6 +11,7 @@
 #include <functional>
 
 #include "base/text.hpp"
+#include "base/windows/wide.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/gpu_source.hpp"
 #include "capture/windows/shader_pass.hpp"
@@ -188,7 +189,7 @@ bool run(int frames, int rounds) {
   check("EnumAdapters1", factory->EnumAdapters1(0, &adapter));
   check("GetDesc1", adapter->GetDesc1(&description));
   const auto gpu = std::make_shared<Gpu>(adapter.Get());
-  fmt::print("{}, waiting by {}; the median of {} rounds of {} frames\n\n", to_utf8(description.Description),
+  fmt::print("{}, waiting by {}; the median of {} rounds of {} frames\n\n", narrowed(description.Description),
              gpu->wait_method(), rounds, frames);
   fmt::print(
       "| Case | Way | fps | CPU ms a frame | Latency ms | CPU ratio | Target "

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <condition_variable>
-
+#include "base/sleep.hpp"
 #include "framewire/error.hpp"
 
 namespace framewire::cli {
@@ -67,10 +66,7 @@ StatsReporter::StatsReporter(const Context& context, std::vector<Meter> meters, 
     : context_(context), meters_(std::move(meters)), out_(out) {
   if (context.stats == StatsFormat::kNone) return;
   thread_ = std::jthread([this](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any timer;
-    std::unique_lock lock(mutex);
-    while (!timer.wait_until(lock, stop, previous_ + 1s, [&] { return stop.stop_requested(); })) report();
+    while (sleep_unless_stopped(previous_ + 1s, stop)) report();
   });
 }
 

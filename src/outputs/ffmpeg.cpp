@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <condition_variable>
-#include <mutex>
 
+#include "base/sleep.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 
@@ -120,11 +119,8 @@ void Ffmpeg::take_line(std::string line) {
 
 // Counts its wake-ups instead of reading the clock, so that a suspended computer is not taken for a stall.
 void Ffmpeg::watch(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::condition_variable_any never;
-  std::unique_lock lock(mutex);
   while (idle_seconds_++ < job_.patience.count()) {
-    if (never.wait_for(lock, stop, 1s, [&] { return stop.stop_requested(); })) return;
+    if (!sleep_unless_stopped(Clock::now() + 1s, stop)) return;
   }
   stalled_ = true;
   process_->kill();

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <condition_variable>
-
 #include "base/config_folder.hpp"
 #include "base/log.hpp"
+#include "base/sleep.hpp"
 #include "net/credentials.hpp"
 #include "net/password_file.hpp"
 #include "net/ration.hpp"
@@ -74,12 +73,6 @@ std::vector<std::string> own_names(const net::Address& address) {
   return {"localhost", machine, machine + ".local", lowercase(address.host)};
 }
 
-void sleep_until_stopped(const std::stop_token& stop, Duration duration) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
-}
-
 }  // namespace
 
 struct Gate::Impl {
@@ -121,7 +114,7 @@ struct Gate::Impl {
         failing = false;
       } catch (const std::exception& error) {
         if (!std::exchange(failing, true)) log.warn("cannot take new connections for now: {}", error.what());
-        sleep_until_stopped(stop, kAcceptRetry);
+        sleep_unless_stopped(Clock::now() + kAcceptRetry, stop);
       }
     }
   }

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "base/windows/wide.hpp"
 #include "capture/windows/failure.hpp"
 
 namespace framewire::win32 {
@@ -110,7 +111,7 @@ Owned<HANDLE> keep_display_awake() {
 }
 
 MonitorInfo describe_monitor(const wchar_t* device, Rect area) {
-  const std::string path = to_utf8(device);
+  const std::string path = narrowed(device);
   return {.name = path.substr(path.rfind('\\') + 1),
           .area = area,
           .refresh_hz = refresh_hz_of(device),
@@ -170,7 +171,7 @@ std::vector<WindowInfo> list_windows() {
     // GetWindowText would wait for the window's thread if that is in this process.
     wchar_t title[512] = {};
     if (!is_in_task_bar(handle) || InternalGetWindowText(handle, title, std::size(title)) == 0) continue;
-    windows.push_back({reinterpret_cast<std::uintptr_t>(handle), to_utf8(title), window_area(handle)});
+    windows.push_back({reinterpret_cast<std::uintptr_t>(handle), narrowed(title), window_area(handle)});
   }
   return windows;
 }

@@ -11,13 +11,6 @@ double counter_seconds(std::int64_t ticks) {
 
 }  // namespace
 
-std::string to_utf8(std::wstring_view text) {
-  std::string result(text.size() * 3, '\0');
-  result.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), result.data(),
-                                    static_cast<int>(result.size()), nullptr, nullptr));
-  return result;
-}
-
 TimePoint from_counter_ticks(std::int64_t ticks) { return from_counter_seconds(counter_seconds(ticks)); }
 
 // By age, because MinGW's steady clock need not share the counter's origin.

@@ -5,8 +5,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -52,8 +50,6 @@ Function* optional_function(const wchar_t* dll, const char* name) {
 }
 
 inline Rect to_rect(const RECT& rect) { return rect_between(rect.left, rect.top, rect.right, rect.bottom); }
-
-std::string to_utf8(std::wstring_view text);
 
 // The moment at which the performance counter read `ticks`, or `seconds`.
 TimePoint from_counter_ticks(std::int64_t ticks);

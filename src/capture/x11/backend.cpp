@@ -1,7 +1,7 @@
 #include "capture/x11/backend.hpp"
 
+#include "base/posix/sigpipe.hpp"
 #include "capture/linux/desktop.hpp"
-#include "capture/linux/sigpipe.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/screen.hpp"
 #include "capture/x11/source.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/posix/sigpipe.hpp"
 #include "capture/linux/failure.hpp"
-#include "capture/linux/sigpipe.hpp"
 #include "capture/linux/waiter.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/copier.hpp"

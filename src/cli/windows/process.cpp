@@ -9,7 +9,7 @@
 #include <mutex>
 
 #include "base/handle.hpp"
-#include "cli/windows/wide.hpp"
+#include "base/windows/wide.hpp"
 
 namespace framewire::cli {
 namespace {
@@ -26,7 +26,7 @@ std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
   int count = 0;
   const Handle<wchar_t*, LocalFree> words(CommandLineToArgvW(GetCommandLineW(), &count));
   std::vector<std::string> result;
-  for (int i = 1; i < count; ++i) result.push_back(narrow(words.get()[i]));
+  for (int i = 1; i < count; ++i) result.push_back(narrowed(words.get()[i]));
   return result;
 }
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <atomic>
 
-#include "cli/windows/wide.hpp"
+#include "base/windows/wide.hpp"
 
 namespace framewire::cli {
 namespace {
@@ -37,7 +37,7 @@ bool Terminal::write(Stream stream, std::string_view bytes) {
   const HANDLE handle = stream == Stream::kOut ? impl_->out : impl_->error;
   DWORD count = 0;
   if (console_mode(handle)) {
-    const std::wstring text = widen(bytes);
+    const std::wstring text = widened(bytes);
     return WriteConsoleW(handle, text.data(), static_cast<DWORD>(text.size()), &count, nullptr);
   }
   for (; !bytes.empty(); bytes.remove_prefix(count)) {
@@ -78,7 +78,7 @@ std::optional<std::string> Terminal::read_line() {
     }
     line.append(piece.data(), count);
   }
-  return narrow(line.substr(0, line.find_first_of(L"\r\n")));
+  return narrowed(line.substr(0, line.find_first_of(L"\r\n")));
 }
 
 }  // namespace framewire::cli

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "base/handle.hpp"
+#include "base/windows/wide.hpp"
 
 namespace framewire {
 namespace {
@@ -19,14 +20,6 @@ constexpr DWORD kPipeBytes = 1 << 20;
 
 void check(bool succeeded) {
   if (!succeeded) throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
-}
-
-std::wstring widen(const std::string& text) {
-  const auto length = static_cast<int>(text.size());
-  std::wstring wide(text.size(), L'\0');
-  wide.resize(
-      static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), length, wide.data(), length)));
-  return wide;
 }
 
 // The child's C runtime takes backslashes as they are, unless they lead up to a quote.
@@ -49,7 +42,7 @@ std::wstring locate(const std::string& program) {
   std::wstring folders = std::filesystem::path(buffer.c_str()).parent_path().native();
   if (const wchar_t* path = _wgetenv(L"PATH")) folders.append(L";").append(path);
   const DWORD length =
-      SearchPathW(folders.c_str(), widen(program).c_str(), L".exe", capacity, buffer.data(), nullptr);
+      SearchPathW(folders.c_str(), widened(program).c_str(), L".exe", capacity, buffer.data(), nullptr);
   if (length == 0) throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory));
   return buffer.substr(0, length);
 }
@@ -161,7 +154,7 @@ std::unique_ptr<Process> start_process(const std::string& program,
                                        const std::vector<std::string>& arguments) {
   const std::wstring file = locate(program);
   std::wstring command_line = quote(file);
-  for (const std::string& argument : arguments) command_line += L' ' + quote(widen(argument));
+  for (const std::string& argument : arguments) command_line += L' ' + quote(widened(argument));
   return std::make_unique<WindowsProcess>(file, std::move(command_line));
 }
 

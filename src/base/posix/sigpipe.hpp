@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cerrno>
 #include <csignal>
 #include <ctime>
 
 namespace framewire {
 
-// While it lives, this thread survives writing to a closed socket, which XCB does without MSG_NOSIGNAL.
+// While it lives, this thread survives writing to a closed pipe or socket. The signal is held back and taken,
+// so the program's own handling of it stays as it is.
 class SigpipeGuard {
  public:
   SigpipeGuard() {
@@ -19,9 +21,11 @@ class SigpipeGuard {
   SigpipeGuard& operator=(const SigpipeGuard&) = delete;
   ~SigpipeGuard() {
     if (was_blocked_) return;
+    const int error = errno;
     const timespec no_wait{};
     sigtimedwait(&sigpipe_, nullptr, &no_wait);
     pthread_sigmask(SIG_UNBLOCK, &sigpipe_, nullptr);
+    errno = error;
   }
 
  private:
