@@ -15,7 +15,7 @@ namespace framewire {
 class Workers {
  public:
   // `lane` is below lanes() and differs between tasks of one loop that run at once, so it can pick scratch
-  // memory. The caller's lane is 0.
+  // memory. The caller's lane is 0. Pass a lambda through std::cref, or it is copied to the heap.
   using Task = std::function<void(std::size_t index, std::size_t lane)>;
 
   // One lane for each core, up to four: beyond that, memory is the limit.

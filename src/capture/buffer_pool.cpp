@@ -1,5 +1,7 @@
 #include "capture/buffer_pool.hpp"
 
+#include "base/recycling.hpp"
+
 namespace framewire {
 namespace {
 
@@ -22,31 +24,27 @@ std::unique_ptr<Buffer> make_heap_buffer(Size size) { return std::make_unique<He
 BufferPool::BufferPool(Size size, Allocate allocate) : size_(size), allocate_(std::move(allocate)) {}
 
 void BufferPool::add_damage(const Region& damage) {
-  for (const auto& slot : slots_) {
-    Region& stale = slot->buffer->stale;
+  for (const Slot& slot : slots_) {
+    Region& stale = slot.buffer->stale;
     stale |= damage;
     if (stale.rect_count() > kMaxStaleRects) stale = stale.simplified(kMaxStaleRects / 2);
   }
 }
 
 std::shared_ptr<Buffer> BufferPool::acquire() {
-  std::shared_ptr<Slot> best;
-  for (const auto& slot : slots_) {
-    if (slot->lent) continue;
-    ++slot->turns_unused;
-    if (!best || slot->buffer->stale.area() < best->buffer->stale.area()) best = slot;
+  std::erase_if(slots_, [](const Slot& slot) { return slot.turns_unused > kMaxTurnsUnused; });
+  Slot* best = nullptr;
+  for (Slot& slot : slots_) {
+    if (!is_last_owner(slot.buffer)) continue;
+    ++slot.turns_unused;
+    if (!best || slot.buffer->stale.area() < best->buffer->stale.area()) best = &slot;
   }
   if (!best) {
-    best = std::make_shared<Slot>();
-    best->buffer = allocate_(size_);
+    best = &slots_.emplace_back(Slot{allocate_(size_)});
     best->buffer->stale = rect_of(size_);
-    slots_.push_back(best);
   }
-  best->lent = true;
   best->turns_unused = 0;
-  std::erase_if(slots_, [](const auto& slot) { return slot->turns_unused > kMaxTurnsUnused; });
-  // The lease owns the slot too, so it can outlive the pool.
-  return {best->buffer.get(), [best](Buffer*) { best->lent = false; }};
+  return best->buffer;
 }
 
 }  // namespace framewire

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -39,14 +38,13 @@ class BufferPool {
 
  private:
   struct Slot {
-    std::unique_ptr<Buffer> buffer;
-    std::atomic<bool> lent{false};
+    std::shared_ptr<Buffer> buffer;  // lent while it has other owners
     int turns_unused = 0;
   };
 
   Size size_;
   Allocate allocate_;
-  std::vector<std::shared_ptr<Slot>> slots_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace framewire

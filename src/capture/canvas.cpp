@@ -6,6 +6,23 @@
 #include "capture/target.hpp"
 
 namespace framewire {
+namespace {
+
+// A caller may mean "all the rest" by the largest width there is.
+Region clipped(std::span<const Rect> rects, Size size) {
+  const auto clip = [](std::int64_t edge, int side) {
+    return static_cast<int>(std::clamp<std::int64_t>(edge, 0, side));
+  };
+  RectList inside;
+  for (const auto [x, y, width, height] : rects) {
+    inside.push_back(rect_between(clip(x, size.width), clip(y, size.height),
+                                  clip(std::int64_t{x} + width, size.width),
+                                  clip(std::int64_t{y} + height, size.height)));
+  }
+  return Region(inside);
+}
+
+}  // namespace
 
 struct Canvas::Impl {
   explicit Impl(Hub& hub) : pipeline({}, hub) {}
@@ -36,7 +53,7 @@ void Canvas::push(const void* pixels, std::ptrdiff_t stride_bytes, Size size, st
 
   const std::lock_guard lock(impl_->mutex);
   impl_->pipeline.push({.pixels = {static_cast<const Pixel*>(pixels), stride_bytes / kPixelBytes, size},
-                        .damage = changed.empty() ? rect_of(size) : Region(changed),
+                        .damage = changed.empty() ? rect_of(size) : clipped(changed, size),
                         .time = Clock::now()});
   hub_of(*this)->set_status({.state = Status::State::kRunning, .backend = "canvas"});
 }

@@ -8,19 +8,18 @@
 namespace framewire {
 namespace {
 
-Frame to_frame(const Delivery& delivery) {
-  const Picture& picture = *delivery.picture;
-  OrderedChanges changes = in_order(delivery.changes);
-  Frame frame{.pixels = {delivery.picture, reinterpret_cast<const std::uint8_t*>(picture.pixels.data)},
-              .stride_bytes = picture.pixels.stride_bytes(),
-              .size = picture.pixels.size,
-              .moves = std::move(changes.moves),
-              .cursor = picture.cursor,
-              .time = picture.time,
-              .skipped = delivery.skipped};
-  frame.dirty.reserve(changes.dirty.rect_count());
-  for (const Rect rect : changes.dirty) frame.dirty.push_back(rect);
-  return frame;
+// Fills in a frame, whose lists keep their memory.
+void describe(const Delivery& delivery, Frame& frame) {
+  const Picture& picture = delivery.picture;
+  const OrderedChanges changes = in_order(delivery.changes);
+  frame.pixels = {picture.lease, reinterpret_cast<const std::uint8_t*>(picture.pixels.data)};
+  frame.stride_bytes = picture.pixels.stride_bytes();
+  frame.size = picture.pixels.size;
+  frame.moves.assign(changes.moves.begin(), changes.moves.end());
+  frame.dirty.assign(changes.dirty.begin(), changes.dirty.end());
+  frame.cursor = picture.cursor;
+  frame.time = picture.time;
+  frame.skipped = delivery.skipped;
 }
 
 }  // namespace
@@ -56,7 +55,11 @@ std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout) {
   do {
     // The status is read first, so that the last frame before the end is never missed.
     const Status status = impl_->hub->status();
-    if (const auto delivery = impl_->mailbox.take(deadline)) return to_frame(*delivery);
+    if (const auto delivery = impl_->mailbox.take(deadline)) {
+      Frame frame;
+      describe(*delivery, frame);
+      return frame;
+    }
     if (status.state == Status::State::kEnded) throw Error(status.reason);
   } while (Clock::now() < deadline);
   return std::nullopt;
@@ -67,12 +70,17 @@ struct FrameListener::Impl {
 
   void run(const std::stop_token& stop) {
     std::optional<Status> told;
+    Frame frame;
     while (!stop.stop_requested()) {
       const Status status = hub->status();
       const bool ended = status.state == Status::State::kEnded;
       const bool fresh = told != status;
       const auto delivery = fresh ? mailbox.take() : mailbox.take(kNever, stop);
-      if (delivery && on_frame) on_frame(to_frame(*delivery));
+      if (delivery && on_frame) {
+        describe(*delivery, frame);
+        on_frame(frame);
+        frame.pixels.reset();
+      }
       if (fresh && on_status) on_status(status);
       if (ended) return;
       told = status;

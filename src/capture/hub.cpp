@@ -6,20 +6,19 @@
 namespace framewire {
 
 void Hub::publish(Picture picture, const Changes& changes) {
-  auto shared = std::make_shared<Picture>(std::move(picture));
   // Declared before the lock, since the last owner of a buffer may take long to free it.
-  std::shared_ptr<const Picture> replaced;
+  std::optional<Picture> replaced;
   const std::lock_guard lock(mutex_);
-  shared->sequence = ++stats_.frames;
-  const bool whole = !newest_ || newest_->pixels.size != shared->pixels.size;
-  replaced = std::exchange(newest_, std::move(shared));
+  picture.sequence = ++stats_.frames;
+  const bool whole = !newest_ || newest_->pixels.size != picture.pixels.size;
+  replaced = std::exchange(newest_, std::move(picture));
   for (Mailbox* mailbox : mailboxes_) mailbox->add(changes, whole);
 }
 
 bool Hub::rest_if_unwatched() {
-  std::shared_ptr<const Picture> dropped;
+  std::optional<Picture> dropped;
   const std::lock_guard lock(mutex_);
-  if (mailboxes_.empty()) dropped = std::exchange(newest_, nullptr);
+  if (mailboxes_.empty()) dropped = std::exchange(newest_, std::nullopt);
   return mailboxes_.empty();
 }
 
@@ -59,6 +58,11 @@ void Hub::wait_for_demand(const std::stop_token& stop) {
 Status Hub::status() const {
   const std::lock_guard lock(mutex_);
   return status_;
+}
+
+Status::State Hub::state() const {
+  const std::lock_guard lock(mutex_);
+  return status_.state;
 }
 
 FeedStats Hub::stats() const {
@@ -140,7 +144,7 @@ void Mailbox::notify() {
 std::optional<Delivery> Mailbox::take_locked() {
   if (!hub_->newest_) return std::nullopt;
   if (std::exchange(whole_, false)) changes_ = {.dirty = hub_->newest_->pixels.bounds()};
-  return Delivery{.picture = hub_->newest_,
+  return Delivery{.picture = *hub_->newest_,
                   .changes = std::exchange(changes_, {}),
                   .skipped = std::max<std::uint64_t>(std::exchange(untaken_, 0), 1) - 1};
 }

@@ -15,7 +15,7 @@
 
 namespace framewire {
 
-// A frame as all consumers share it. It never changes.
+// A frame, whose pixels all consumers share. They never change.
 struct Picture {
   ImageView pixels;
   std::shared_ptr<const void> lease;  // keeps the pixels alive and untouched
@@ -26,7 +26,7 @@ struct Picture {
 
 // The newest picture, with all that changed since the one that this consumer took before.
 struct Delivery {
-  std::shared_ptr<const Picture> picture;
+  Picture picture;
   Changes changes;
   std::uint64_t skipped = 0;
 };
@@ -54,6 +54,7 @@ class Hub {
   void wait_for_demand(const std::stop_token& stop);
 
   Status status() const;
+  Status::State state() const;
   FeedStats stats() const;
   // The most frames a second that the producer means to make.
   double fps() const;
@@ -64,7 +65,7 @@ class Hub {
   mutable std::mutex mutex_;
   std::condition_variable_any demanded_;
   std::vector<Mailbox*> mailboxes_;
-  std::shared_ptr<const Picture> newest_;
+  std::optional<Picture> newest_;
   Status status_;
   FeedStats stats_;
   double fps_ = 60;

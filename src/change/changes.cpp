@@ -11,7 +11,7 @@ constexpr std::size_t kMaxShifts = 6;
 constexpr std::size_t kMaxShiftRects = 512;
 constexpr std::size_t kMaxDirtyRects = 1024;
 
-void sort_largest_first(std::vector<Shift>& shifts) {
+void sort_largest_first(ShiftList& shifts) {
   std::ranges::sort(shifts, std::greater{}, [](const Shift& shift) { return shift.to.area(); });
 }
 
@@ -26,8 +26,8 @@ void keep_small(Changes& changes) {
     changes.add_dirty(changes.dirty.simplified(kMaxDirtyRects / 4));
 }
 
-void drop_empty(std::vector<Shift>& shifts) {
-  std::erase_if(shifts, [](const Shift& shift) { return shift.to.empty(); });
+void drop_empty(ShiftList& shifts) {
+  erase_where(shifts, [](const Shift& shift) { return shift.to.empty(); });
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ void Changes::forget_source(const Region& unknown) {
 }
 
 OrderedChanges in_order(const Changes& changes) {
-  std::vector<Shift> shifts = changes.shifts;
+  ShiftList shifts = changes.shifts;
   sort_largest_first(shifts);
 
   OrderedChanges result{.dirty = changes.dirty};

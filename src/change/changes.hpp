@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "framewire/frame.hpp"
 #include "image/region.hpp"
 
@@ -13,9 +11,12 @@ struct Shift {
   Point by;
 };
 
+using ShiftList = SmallList<Shift, 4>;
+using MoveList = SmallList<Move, 128>;
+
 // How one picture differs from an older one. The regions are disjoint; all else is the same in both.
 struct Changes {
-  std::vector<Shift> shifts;
+  ShiftList shifts;
   Region dirty;
 
   bool empty() const { return shifts.empty() && dirty.empty(); }
@@ -35,7 +36,7 @@ struct Changes {
 // Changes that can be applied in place: the moves in order, then the dirty pixels. No move reads a pixel
 // that an earlier one wrote.
 struct OrderedChanges {
-  std::vector<Move> moves;
+  MoveList moves;
   Region dirty;
 };
 

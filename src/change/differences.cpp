@@ -1,7 +1,6 @@
 #include "change/differences.hpp"
 
 #include <array>
-#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "change/differences.cpp"
@@ -47,7 +46,7 @@ HWY_INLINE bool widen(Tile& tile, const Pixel* a, const Pixel* b, int y, int hei
 }
 
 // Appends the tiles' boxes, joining neighbours where that wastes little, since regions cost by the rectangle.
-HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, std::vector<Rect>& boxes) {
+HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, RectList& boxes) {
   std::int64_t joined_px = 0;
   for (const Tile& tile : tiles) {
     if (tile.bottom == 0) continue;
@@ -64,7 +63,7 @@ HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, std::vec
 }
 
 // Compares two views of one band, which lies at `origin` on the grid of tiles.
-HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, std::vector<Rect>& boxes) {
+HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& boxes) {
   constexpr std::size_t kMaxTiles = kMaxSide / kTile.width + 1;
   std::array<Tile, kMaxTiles> tiles;       // NOLINT(*-member-init): filled as far as it is used
   std::array<Tile*, kMaxTiles> undecided;  // NOLINT(*-member-init)
@@ -107,7 +106,7 @@ HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, std::vector
   append_boxes(std::span(tiles).first(count), origin, boxes);
 }
 
-void compare_rect(ImageView before, ImageView after, Rect rect, Point shift, std::vector<Rect>& boxes) {
+void compare_rect(ImageView before, ImageView after, Rect rect, Point shift, RectList& boxes) {
   for (int y = rect.y; y < rect.bottom();) {
     const Rect band{rect.x, y, rect.width, std::min(rect.bottom() - y, kTile.height - y % kTile.height)};
     compare_band(before.crop(translated(band, -shift)), after.crop(band), band.origin(), boxes);
@@ -124,7 +123,7 @@ namespace framewire {
 HWY_EXPORT(compare_rect);
 
 Region find_differences(ImageView before, ImageView after, const Region& within, Point shift) {
-  std::vector<Rect> boxes;
+  RectList boxes;
   for (const Rect rect : within) HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, shift, boxes);
   return Region(boxes);
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "change/differences.hpp"
-#include "change/move_search.hpp"
 
 namespace framewire {
 namespace {
@@ -18,16 +17,18 @@ constexpr double kConvincingScore = 0.6;
 constexpr double kPromisingScore = 0.12;
 constexpr int kSearchBarrenEvery = 6;
 
+using BoxList = SmallList<Rect, 64>;
+
 // Boxes around the parts of the damage that lie close together.
-std::vector<Rect> cluster(const Region& damage) {
-  std::vector<Rect> boxes;
+BoxList cluster(const Region& damage) {
+  BoxList boxes;
   for (Rect grown : damage.simplified(512)) {
     const auto absorb = [&](Rect box) {
       if (intersection(inflated(grown, kMaxGapPx), box).empty()) return false;
       grown = bounding(grown, box);
       return true;
     };
-    while (std::erase_if(boxes, absorb) > 0) {
+    while (erase_where(boxes, absorb) > 0) {
     }
     boxes.push_back(grown);
   }
@@ -61,7 +62,7 @@ bool apply_shift(ImageView before, ImageView after, Rect box, Point shift, Chang
 }
 
 // Returns whether it found any shift in the box. `guesses` grows by those that it finds.
-bool explain_box(ImageView before, ImageView after, Rect box, bool may_search, std::vector<Point>& guesses,
+bool explain_box(ImageView before, ImageView after, Rect box, bool may_search, OffsetList& guesses,
                  Changes& changes) {
   int found = 0;
   for (; found < kMaxShiftsPerBox; ++found) {
@@ -88,13 +89,14 @@ Changes MoveFinder::find(ImageView before, ImageView after, const Region& suspec
   changes.dirty = find_differences(before, after, changes.dirty);
   if (changes.dirty.area() < kWorthMovingPx) return changes;
 
-  std::vector<Point> guesses(hints.begin(), hints.begin() + std::min<std::ptrdiff_t>(std::ssize(hints), 8));
+  OffsetList guesses(hints.begin(), hints.begin() + std::min<std::ptrdiff_t>(std::ssize(hints), 8));
+  for (const Shift& shift : changes.shifts) guesses.push_back(shift.by);
   guesses.insert(guesses.end(), last_shifts_.begin(), last_shifts_.end());
-  std::vector<Rect> boxes = cluster(changes.dirty);
+  BoxList boxes = cluster(changes.dirty);
   // The largest first: its shift is then the first guess for the scraps around it.
   std::ranges::sort(boxes, std::greater{}, [](Rect box) { return area(box); });
 
-  std::vector<Barren> barren;
+  BarrenList barren;
   for (const Rect box : boxes) {
     const int failures = barren_frames(box);
     const bool may_search = failures < kSearchBarrenEvery || failures % kSearchBarrenEvery == 0;
@@ -116,9 +118,10 @@ Changes MoveFinder::continue_scroll(ImageView before, ImageView after, const Reg
   const Region pane = suspect & last_scrolled_;
   if (pane.area() < kWorthSearchingPx) return changes;
   const MoveSearch search(before, after, pane);
-  if (search.is_well_sampled() && search.score(last_shifts_[0]) >= kConvincingScore) {
-    apply_shift(before, after, pane.bounds(), last_shifts_[0], changes);
-  }
+  if (!search.is_well_sampled()) return changes;
+  Guess best = best_of(search, last_shifts_);
+  if (best.score < kConvincingScore) best = best_of(search, search.search(pane.bounds()), best);
+  if (best.score >= kConvincingScore) apply_shift(before, after, pane.bounds(), best.shift, changes);
   return changes;
 }
 

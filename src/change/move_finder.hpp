@@ -1,10 +1,9 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "change/changes.hpp"
-#include "image/image.hpp"
+#include "change/move_search.hpp"
 
 namespace framewire {
 
@@ -22,13 +21,14 @@ class MoveFinder {
     Rect box;
     int frames = 0;
   };
+  using BarrenList = SmallList<Barren, 16>;
 
   Changes continue_scroll(ImageView before, ImageView after, const Region& suspect) const;
   int barren_frames(Rect box) const;
 
-  std::vector<Point> last_shifts_;
+  OffsetList last_shifts_;
   Rect last_scrolled_;  // by the first of them, if that was along an axis
-  std::vector<Barren> barren_;
+  BarrenList barren_;
 };
 
 }  // namespace framewire

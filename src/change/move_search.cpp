@@ -22,25 +22,9 @@ std::uint32_t roll(std::uint32_t hash, Pixel pixel) {
 
 bool same_run(const Pixel* a, const Pixel* b) { return std::memcmp(a, b, kRunPx * sizeof(Pixel)) == 0; }
 
-// Points at even steps through the region's area, scattered within its rows by the golden ratio.
-std::vector<Point> spread_spots(const Region& region) {
-  std::vector<Point> spots;
-  const std::int64_t step_px = std::max<std::int64_t>(1, region.area() / kSpots);
-  std::int64_t ahead_px = step_px / 2;
-  for (const Rect rect : region) {
-    for (; ahead_px < area(rect); ahead_px += step_px) {
-      const int across = static_cast<int>(spots.size() * 633 % 1024);
-      spots.push_back({rect.x + across * std::max(0, rect.width - kRunPx) / 1024,
-                       rect.y + static_cast<int>(ahead_px / rect.width)});
-    }
-    ahead_px -= area(rect);
-  }
-  return spots;
-}
-
-std::vector<Point> most_frequent(std::vector<Point> votes) {
+OffsetList most_frequent(std::span<Point> votes) {
   std::ranges::sort(votes, {}, [](Point vote) { return std::pair(vote.y, vote.x); });
-  std::vector<std::pair<int, Point>> tally;
+  SmallList<std::pair<int, Point>, kMaxVotes> tally;
   for (const Point vote : votes) {
     if (tally.empty() || tally.back().second != vote) tally.emplace_back(0, vote);
     ++tally.back().first;
@@ -50,7 +34,7 @@ std::vector<Point> most_frequent(std::vector<Point> votes) {
   std::ranges::partial_sort(tally.begin(), last, tally.end(), {}, [](const auto& entry) {
     return std::pair(-entry.first, std::abs(entry.second.x) + std::abs(entry.second.y));
   });
-  std::vector<Point> winners;
+  OffsetList winners;
   for (auto entry = tally.begin(); entry != last; ++entry) winners.push_back(entry->second);
   return winners;
 }
@@ -67,6 +51,22 @@ MoveSearch::MoveSearch(ImageView before, ImageView after, const Region& changed)
       break;
     }
   }
+}
+
+// Points at even steps through the region's area, scattered within its rows by the golden ratio.
+MoveSearch::PointList MoveSearch::spread_spots(const Region& region) {
+  PointList spots;
+  const std::int64_t step_px = std::max<std::int64_t>(1, region.area() / kSpots);
+  std::int64_t ahead_px = step_px / 2;
+  for (const Rect rect : region) {
+    for (; ahead_px < area(rect); ahead_px += step_px) {
+      const int across = static_cast<int>(spots.size() * 633 % 1024);
+      spots.push_back({rect.x + across * std::max(0, rect.width - kRunPx) / 1024,
+                       rect.y + static_cast<int>(ahead_px / rect.width)});
+    }
+    ahead_px -= area(rect);
+  }
+  return spots;
 }
 
 // A flat run would be found everywhere, and an unchanged one did not move.
@@ -86,7 +86,7 @@ double MoveSearch::score(Point shift) const {
   return found == 0 ? 0 : static_cast<double>(found) / static_cast<double>(runs_.size());
 }
 
-std::vector<Point> MoveSearch::search(Rect box) const {
+OffsetList MoveSearch::search(Rect box) const {
   struct Entry {
     std::uint32_t hash = 0;
     std::int16_t last_x = -1;
@@ -105,7 +105,7 @@ std::vector<Point> MoveSearch::search(Rect box) const {
     }
   }
 
-  std::vector<Point> votes;
+  SmallList<Point, kMaxVotes> votes;
   // Uneven steps, since even ones could land between the lines of a text every time.
   for (int i = 0, y = box.y; y < box.bottom() && votes.size() < kMaxVotes; y += kRowsPerSpot - i++ % 4) {
     const Pixel* row = before_.row(y);
@@ -113,10 +113,11 @@ std::vector<Point> MoveSearch::search(Rect box) const {
     for (int x = box.x; x < box.right(); ++x) {
       hash = roll(hash, row[x]);
       const Entry& entry = table[hash >> (32 - kIndexBits)];
-      if (entry.hash == hash && entry.last_x >= 0) votes.push_back({entry.last_x - x, entry.y - y});
+      if (entry.hash != hash || entry.last_x < 0) continue;
+      if (votes.size() < kMaxVotes) votes.push_back({entry.last_x - x, entry.y - y});
     }
   }
-  return most_frequent(std::move(votes));
+  return most_frequent(votes);
 }
 
 }  // namespace framewire

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <vector>
-
 #include "image/image.hpp"
 
 namespace framewire {
+
+using OffsetList = SmallList<Point, 32>;
 
 // Guesses how the pixels in a changed region moved, from short runs of them. Nothing here is proof.
 class MoveSearch {
@@ -18,15 +18,18 @@ class MoveSearch {
   double score(Point shift) const;
 
   // Looks for the runs anywhere in `box` of the older picture, and gives the likeliest few shifts.
-  std::vector<Point> search(Rect box) const;
+  OffsetList search(Rect box) const;
 
  private:
+  using PointList = SmallList<Point, 64>;
+
+  static PointList spread_spots(const Region& region);
   bool is_telling(Point run) const;
 
   ImageView before_;
   ImageView after_;
-  std::vector<Point> spots_;  // spread evenly over the region
-  std::vector<Point> runs_;   // a telling run near each spot that has one
+  PointList spots_;  // spread evenly over the region
+  PointList runs_;   // a telling run near each spot that has one
 };
 
 }  // namespace framewire

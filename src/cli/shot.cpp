@@ -7,8 +7,8 @@
 #include "base/config_folder.hpp"
 #include "cli/commands.hpp"
 #include "cli/stats.hpp"
-#include "cli/view_of.hpp"
 #include "framewire/error.hpp"
+#include "image/image.hpp"
 
 namespace framewire::cli {
 namespace {

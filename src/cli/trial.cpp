@@ -10,12 +10,6 @@ namespace {
 
 constexpr auto kFirstFramePatience = 3s;
 
-Image copy_of(ImageView pixels) {
-  Image copy(pixels.size);
-  copy_pixels(pixels, copy.view());
-  return copy;
-}
-
 // The newest picture, kept at the cost that a capture pays: lent pixels are held and borrowed ones copied.
 class Newest {
  public:

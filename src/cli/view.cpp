@@ -5,7 +5,6 @@
 #include "base/log.hpp"
 #include "cli/commands.hpp"
 #include "cli/stats.hpp"
-#include "cli/view_of.hpp"
 #include "cli/window/window.hpp"
 #include "framewire/error.hpp"
 #include "net/address.hpp"
@@ -56,7 +55,7 @@ class Handover {
   void put(const Frame& frame) {
     const Region dirty(frame.dirty);
     const std::scoped_lock lock(mutex_);
-    news_.frame = frame;
+    news_.frame = {.pixels = frame.pixels, .stride_bytes = frame.stride_bytes, .size = frame.size};
     news_.damage |= dirty;
   }
   void put(const Status& status) {

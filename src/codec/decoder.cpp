@@ -29,9 +29,8 @@ Region disjoint_region(std::span<const Rect> rects, Size picture) {
 }
 
 template <typename Item>
-std::vector<Rect> rects_of(std::span<const Item> items, Rect Item::*rect) {
-  std::vector<Rect> rects;
-  rects.reserve(items.size());
+RectList rects_of(std::span<const Item> items, Rect Item::*rect) {
+  RectList rects;
   for (const Item& item : items) rects.push_back(item.*rect);
   return rects;
 }
@@ -108,7 +107,7 @@ void Decoder::apply(const Update& update, ImageView previous, MutableImageView n
     paint(update.paints[index], next.crop(update.paints[index].rect), lanes_[lane]);
   };
   if (update.changes.dirty.area() >= kWorthThreadsDecodingPx) {
-    workers_.for_each(update.paints.size(), paint_one);
+    workers_.for_each(update.paints.size(), std::cref(paint_one));
   } else {
     for (std::size_t index = 0; index < update.paints.size(); ++index) paint_one(index, 0);
   }

@@ -19,9 +19,9 @@ struct Update {
     ByteSpan body;
   };
 
-  std::vector<Move> copies;
-  std::vector<Paint> paints;
-  std::vector<Paint> stores;
+  MoveList copies;
+  SmallList<Paint, 1024> paints;
+  SmallList<Paint, 1024> stores;
   std::optional<std::string> paused_reason;  // empty when capture runs again
   Changes changes;
 };

@@ -8,25 +8,26 @@ Region Encoder::encode(const Job& job, ByteWriter& out) {
   for (const Move& move : job.moves)
     write_command(out, Command::kCopy, move.to).u16(move.from.x).u16(move.from.y);
 
-  std::vector<TilePart> parts = cut_into_tiles(job.dirty | job.refine, job.picture.size);
-  const std::vector<NewTile> new_tiles = paint_from_cache(job, parts, out);
-  const SharedWork::Key key{.sequence = job.sequence,
-                            .setting = job.step,
-                            .pieces = plan_pieces(job.picture, parts, job.refine, job.step, kMaxPiece)};
-  shared_.append(key, out, [&](ByteWriter& bytes) { paint(job, key.pieces, bytes); });
+  const std::span<const TilePart> parts =
+      paint_from_cache(job, cutter_.cut_into_tiles(job.dirty | job.refine, job.picture.size), out);
+  const SharedWork::Key key{
+      .sequence = job.sequence,
+      .setting = job.step,
+      .pieces = cutter_.plan_pieces(job.picture, parts, job.refine, job.step, kMaxPiece)};
+  const auto paint_pieces = [&](ByteWriter& bytes) { paint(job, key.pieces, bytes); };
+  shared_.append(key, out, std::cref(paint_pieces));
 
   Region lossy = lossy_area(key.pieces);
-  for (const auto& [tile, hash] : new_tiles) {
+  for (const auto& [tile, hash] : new_tiles_) {
     if (!lossy.touches(tile) && !cache_.find(hash))
       write_command(out, Command::kStore, tile).u16(cache_.insert(hash));
   }
   return lossy;
 }
 
-// Takes the parts that the viewer has cached out of the list, and returns the tiles that it could cache.
-std::vector<Encoder::NewTile> Encoder::paint_from_cache(const Job& job, std::vector<TilePart>& parts,
-                                                        ByteWriter& out) {
-  std::vector<NewTile> new_tiles;
+// Returns the parts that the viewer has not cached, and notes the tiles that it could cache.
+std::span<TilePart> Encoder::paint_from_cache(const Job& job, std::span<TilePart> parts, ByteWriter& out) {
+  new_tiles_.clear();
   for (TilePart& part : parts) {
     // What is lossy and changes again is video. Hashing it would be a whole pass for nothing.
     const bool playing = job.lossy.touches(part.tile) && !job.refine.touches(part.tile);
@@ -37,12 +38,11 @@ std::vector<Encoder::NewTile> Encoder::paint_from_cache(const Job& job, std::vec
       write_command(out, Command::kCached, part.tile).u16(*slot);
       part.rect = {};
     } else {
-      new_tiles.push_back({part.tile, hash});
+      new_tiles_.push_back({part.tile, hash});
       part.rect = part.tile;
     }
   }
-  std::erase_if(parts, [](const TilePart& part) { return part.rect.empty(); });
-  return new_tiles;
+  return {parts.begin(), std::ranges::remove_if(parts, &Rect::empty, &TilePart::rect).begin()};
 }
 
 void Encoder::paint(const Job& job, std::span<const Piece> pieces, ByteWriter& out) {

@@ -24,12 +24,14 @@ class Encoder {
     Hash hash;
   };
 
-  std::vector<NewTile> paint_from_cache(const Job& job, std::vector<TilePart>& parts, ByteWriter& out);
+  std::span<TilePart> paint_from_cache(const Job& job, std::span<TilePart> parts, ByteWriter& out);
   void paint(const Job& job, std::span<const Piece> pieces, ByteWriter& out);
 
   SharedWork& shared_;
   Lanes<LosslessEncoder> lanes_;
+  Cutter cutter_;
   TileCache cache_;
+  std::vector<NewTile> new_tiles_;
 };
 
 // An empty reason says that capture runs.

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
-#include "framewire/frame.hpp"
+#include "change/changes.hpp"
 #include "image/image.hpp"
 
 namespace framewire::codec {
@@ -12,7 +11,7 @@ namespace framewire::codec {
 struct Job {
   ImageView picture;
   std::uint64_t sequence = 0;  // equal numbers mean equal pictures
-  std::vector<Move> moves;     // in order, as in_order() gives them
+  MoveList moves;              // in order, as in_order() gives them
   Region dirty;                // to paint after the moves
   Region refine;               // to paint too, and exactly
   Region lossy;                // where the viewer's picture is lossy now

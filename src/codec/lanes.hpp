@@ -17,12 +17,13 @@ class Lanes {
   // Appends what `write_piece(index, scratch, bytes)` writes for each piece, in any order.
   template <typename WritePiece>
   void write(std::span<const Piece> pieces, ByteWriter& out, WritePiece write_piece) {
-    shared_.for_each(pieces, [&](std::size_t index, std::size_t lane_index) {
+    const auto write_one = [&](std::size_t index, std::size_t lane_index) {
       std::unique_ptr<Lane>& lane = lanes_[lane_index];
       if (!lane) lane = std::make_unique<Lane>();
       // The caller's lane writes straight into the update.
       write_piece(index, lane->scratch, lane_index == 0 ? out : lane->bytes);
-    });
+    };
+    shared_.for_each(pieces, std::cref(write_one));
     for (const auto& lane : lanes_) {
       if (!lane) continue;
       out.bytes(lane->bytes.span());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 #include "codec/format.hpp"
 #include "codec/motion.hpp"
@@ -71,79 +72,74 @@ void append_parts(std::span<const TilePart> scraps, std::vector<TilePart>& parts
   }
 }
 
-// Parts of one row of tiles that have been joined.
-struct Run {
-  Piece piece;
-  bool may_grow = true;
+// A run is parts of one row of tiles that have been joined. This is what is known of the last one.
+struct Growth {
+  bool allowed = true;
   std::int64_t needed_px = 0;
 };
 
-bool try_join(Run& run, const TilePart& part, Content content) {
-  const Rect rect = run.piece.rect;
-  const bool in_next_tile = rect.y / kTileSide == part.tile.y / kTileSide &&
-                            ceil_div(rect.right(), kTileSide) == part.tile.x / kTileSide;
-  if (!in_next_tile || content != run.piece.content) return false;
+bool try_join(Piece& run, Growth& growth, const TilePart& part, Content content) {
+  const bool in_next_tile = run.rect.y / kTileSide == part.tile.y / kTileSide &&
+                            ceil_div(run.rect.right(), kTileSide) == part.tile.x / kTileSide;
+  if (!in_next_tile || content != run.content) return false;
 
-  const Rect joined = bounding(rect, part.rect);
-  const std::int64_t needed_px = run.needed_px + area(part.rect);
-  const bool seamless = area(joined) == area(rect) + area(part.rect);
-  const bool cheap = run.may_grow && part.alone && area(joined) <= needed_px * 5 / 4 + kPieceCostPx;
+  const Rect joined = bounding(run.rect, part.rect);
+  const Growth grown{growth.allowed && part.alone, growth.needed_px + area(part.rect)};
+  const bool seamless = area(joined) == area(run.rect) + area(part.rect);
+  const bool cheap = grown.allowed && area(joined) <= grown.needed_px * 5 / 4 + kPieceCostPx;
   if (!seamless && !cheap) return false;
-  run = {{joined, content}, run.may_grow && part.alone, needed_px};
+  run.rect = joined;
+  growth = grown;
   return true;
 }
 
 // Stacks runs of equal width, so that a video is cut on a grid of its own and has no thin first row.
-std::vector<Piece> stack(std::span<const Run> runs) {
-  std::vector<Piece> stacked;
-  stacked.reserve(runs.size());
-  for (const Run& run : runs) stacked.push_back(run.piece);
-  std::ranges::stable_sort(stacked, {},
-                           [](const Piece& piece) { return std::pair(piece.rect.x, piece.rect.width); });
-
+void stack(std::vector<Piece>& runs) {
+  std::ranges::sort(runs, {},
+                    [](const Piece& run) { return std::tuple(run.rect.x, run.rect.width, run.rect.y); });
   std::size_t count = 0;
-  for (const Piece& piece : stacked) {
-    Piece* above = count > 0 ? &stacked[count - 1] : nullptr;
-    if (above != nullptr && above->content == piece.content &&
-        piece.rect == Rect{above->rect.x, above->rect.bottom(), above->rect.width, piece.rect.height}) {
-      above->rect.height += piece.rect.height;
+  for (const Piece& run : runs) {
+    Piece* above = count > 0 ? &runs[count - 1] : nullptr;
+    if (above != nullptr && above->content == run.content &&
+        run.rect == Rect{above->rect.x, above->rect.bottom(), above->rect.width, run.rect.height}) {
+      above->rect.height += run.rect.height;
     } else {
-      stacked[count++] = piece;
+      runs[count++] = run;
     }
   }
-  stacked.resize(count);
-  return stacked;
+  runs.resize(count);
 }
 
 }  // namespace
 
-std::vector<TilePart> cut_into_tiles(const Region& region, Size picture) {
-  std::vector<TilePart> scraps;
+std::span<TilePart> Cutter::cut_into_tiles(const Region& region, Size picture) {
+  scraps_.clear();
   for (const Rect rect : region) {
     const Rect tiles = rect_between(rect.x / kTileSide * kTileSide, rect.y / kTileSide * kTileSide,
                                     std::min(ceil_div(rect.right(), kTileSide) * kTileSide, picture.width),
                                     std::min(ceil_div(rect.bottom(), kTileSide) * kTileSide, picture.height));
     for_each_piece(tiles, {kTileSide, kTileSide}, [&](Rect tile) {
-      scraps.push_back({intersection(rect, tile), tile});
+      scraps_.push_back({intersection(rect, tile), tile});
     });
   }
-  std::ranges::stable_sort(scraps, {},
-                           [](const TilePart& scrap) { return scrap.tile.y * kMaxSide + scrap.tile.x; });
+  std::ranges::sort(scraps_, {}, [](const TilePart& scrap) {
+    return std::pair(scrap.tile.y * kMaxSide + scrap.tile.x, scrap.rect.y * kMaxSide + scrap.rect.x);
+  });
 
-  std::vector<TilePart> parts;
-  parts.reserve(scraps.size());
-  for (auto first = scraps.begin(); first != scraps.end();) {
+  parts_.clear();
+  for (auto first = scraps_.begin(); first != scraps_.end();) {
     const auto last =
-        std::find_if(first, scraps.end(), [&](const TilePart& scrap) { return scrap.tile != first->tile; });
-    append_parts({first, last}, parts);
+        std::find_if(first, scraps_.end(), [&](const TilePart& scrap) { return scrap.tile != first->tile; });
+    append_parts({first, last}, parts_);
     first = last;
   }
-  return parts;
+  return parts_;
 }
 
-std::vector<Piece> plan_pieces(ImageView picture, std::span<const TilePart> parts, const Region& refine,
-                               int step, Size largest) {
-  std::vector<Run> runs;
+std::span<const Piece> Cutter::plan_pieces(ImageView picture, std::span<const TilePart> parts,
+                                           const Region& refine, int step, Size largest) {
+  runs_.clear();
+  Growth growth;
   std::int64_t lossy_px = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const TilePart& part = parts[i];
@@ -152,25 +148,27 @@ std::vector<Piece> plan_pieces(ImageView picture, std::span<const TilePart> part
                             : step == 0 || refine.touches(part.rect)   ? Content::kExactPhoto
                                                                        : Content::kLossyPhoto;
     if (content == Content::kLossyPhoto) lossy_px += area(part.rect);
-    if (runs.empty() || !try_join(runs.back(), part, content)) {
-      runs.push_back({{part.rect, content}, part.alone, area(part.rect)});
+    if (runs_.empty() || !try_join(runs_.back(), growth, part, content)) {
+      runs_.push_back({part.rect, content});
+      growth = {part.alone, area(part.rect)};
     }
   }
+  stack(runs_);
 
   const bool little_photo = lossy_px <= (step > kFinestStep ? kAlwaysExactOnSlowLinkPx : kAlwaysExactPx);
-  std::vector<Piece> pieces;
-  for (Piece whole : stack(runs)) {
+  pieces_.clear();
+  for (Piece whole : runs_) {
     const bool thin = std::min(whole.rect.width, whole.rect.height) < kThinnestLossy;
     if (whole.content == Content::kLossyPhoto && (thin || little_photo || refine.touches(whole.rect))) {
       whole.content = Content::kExactPhoto;
     }
-    for_each_piece(whole.rect, largest, [&](Rect rect) { pieces.push_back({rect, whole.content}); });
+    for_each_piece(whole.rect, largest, [&](Rect rect) { pieces_.push_back({rect, whole.content}); });
   }
-  return pieces;
+  return pieces_;
 }
 
 Region lossy_area(std::span<const Piece> pieces) {
-  std::vector<Rect> rects;
+  RectList rects;
   for (const Piece& piece : pieces) {
     if (piece.content == Content::kLossyPhoto) rects.push_back(piece.rect);
   }

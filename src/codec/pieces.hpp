@@ -15,9 +15,6 @@ struct TilePart {
   bool alone = true;  // no other part lies in this tile, so it may grow
 };
 
-// In rows of tiles from the top. The parts cover the region, and sometimes a little more.
-std::vector<TilePart> cut_into_tiles(const Region& region, Size picture);
-
 enum class Content : std::uint8_t {
   kGraphics,    // text and interface: lossless
   kExactPhoto,  // lossless too, but a palette would not fit
@@ -31,9 +28,21 @@ struct Piece {
   friend bool operator==(const Piece&, const Piece&) = default;
 };
 
-// `step` is that of Job. Nothing that touches `refine` is lossy. No piece is larger than `largest`.
-std::vector<Piece> plan_pieces(ImageView picture, std::span<const TilePart> parts, const Region& refine,
-                               int step, Size largest);
+// Keeps its lists from update to update. Each result lasts until the same function is called again.
+class Cutter {
+ public:
+  // In rows of tiles from the top. The parts cover the region, and sometimes a little more.
+  std::span<TilePart> cut_into_tiles(const Region& region, Size picture);
+  // `step` is that of Job. Nothing that touches `refine` is lossy. No piece is larger than `largest`.
+  std::span<const Piece> plan_pieces(ImageView picture, std::span<const TilePart> parts, const Region& refine,
+                                     int step, Size largest);
+
+ private:
+  std::vector<TilePart> scraps_;
+  std::vector<TilePart> parts_;
+  std::vector<Piece> runs_;
+  std::vector<Piece> pieces_;
+};
 
 Region lossy_area(std::span<const Piece> pieces);
 

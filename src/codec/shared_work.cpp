@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/recycling.hpp"
+
 namespace framewire::codec {
 namespace {
 
@@ -44,14 +46,32 @@ void SharedWork::for_each(std::span<const Piece> pieces, const Workers::Task& ta
 
 std::shared_ptr<SharedWork::Entry> SharedWork::entry_for(const Key& key) {
   const std::lock_guard lock(mutex_);
-  const auto found = std::ranges::find_if(recent_, [&](const auto& entry) { return entry->key == key; });
+  const auto found = std::ranges::find_if(recent_, [&](const auto& entry) { return entry->has(key); });
   if (found != recent_.end()) return *found;
 
-  std::erase_if(recent_, [&](const auto& entry) { return entry->key.sequence + 1 < key.sequence; });
-  if (recent_.size() == kMaxRecent) recent_.erase(recent_.begin());
-  recent_.push_back(std::make_shared<Entry>());
-  recent_.back()->key = key;
-  return recent_.back();
+  // The oldest gives way once it is out of date, and hands its memory on unless a viewer still copies it.
+  std::shared_ptr<Entry> entry;
+  if (recent_.size() == kMaxRecent || (!recent_.empty() && recent_.front()->sequence + 1 < key.sequence)) {
+    entry = std::move(recent_.front());
+    recent_.erase(recent_.begin());
+  }
+  if (!is_last_owner(entry)) entry = std::make_shared<Entry>();
+  entry->reset(key);
+  return recent_.emplace_back(std::move(entry));
+}
+
+bool SharedWork::Entry::has(const Key& key) const {
+  return sequence == key.sequence && setting == key.setting && std::ranges::equal(style, key.style) &&
+         std::ranges::equal(pieces, key.pieces);
+}
+
+void SharedWork::Entry::reset(const Key& key) {
+  sequence = key.sequence;
+  style.assign(key.style.begin(), key.style.end());
+  setting = key.setting;
+  pieces.assign(key.pieces.begin(), key.pieces.end());
+  done = false;
+  bytes.clear();
 }
 
 }  // namespace framewire::codec

@@ -19,11 +19,9 @@ class SharedWork {
   // Everything that the bytes depend on.
   struct Key {
     std::uint64_t sequence = 0;
-    std::vector<std::uint8_t> style;  // a standard encoding and its settings; empty for the private one
+    ByteSpan style;  // a standard encoding and its settings; empty for the private one
     int setting = 0;
-    std::vector<Piece> pieces;
-
-    friend bool operator==(const Key&, const Key&) = default;
+    std::span<const Piece> pieces;
   };
 
   explicit SharedWork(std::size_t lanes = Workers::default_lanes()) : workers_(lanes) {}
@@ -41,7 +39,14 @@ class SharedWork {
 
  private:
   struct Entry {
-    Key key;
+    bool has(const Key& key) const;
+    void reset(const Key& key);
+
+    std::uint64_t sequence = 0;
+    std::vector<std::uint8_t> style;
+    int setting = 0;
+    std::vector<Piece> pieces;
+
     std::mutex mutex;
     bool done = false;
     ByteWriter bytes;
@@ -52,7 +57,7 @@ class SharedWork {
   Workers workers_;
   std::atomic<bool> sharing_{false};
   std::mutex mutex_;
-  std::vector<std::shared_ptr<Entry>> recent_;
+  std::vector<std::shared_ptr<Entry>> recent_;  // the oldest first
 };
 
 }  // namespace framewire::codec

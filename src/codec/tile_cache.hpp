@@ -1,8 +1,8 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "change/hash.hpp"
@@ -28,7 +28,7 @@ class TileCache {
     std::size_t operator()(const Hash& hash) const { return hash[0]; }
   };
 
-  std::unordered_map<Hash, std::uint16_t, FirstWord> index_;
+  boost::unordered_flat_map<Hash, std::uint16_t, FirstWord> index_;
   std::vector<Slot> slots_;
   std::size_t hand_ = 0;
 };

@@ -1,3 +1,2 @@
-pkg_check_modules(pixman REQUIRED IMPORTED_TARGET pixman-1)
 framewire_library(image SOURCES cursor.cpp font.cpp image.cpp region.cpp rotate.cpp scale.cpp yuv.cpp
-                  LINKS framewire_base PkgConfig::pixman PkgConfig::hwy)
+                  LINKS framewire_base PkgConfig::hwy)

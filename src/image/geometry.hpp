@@ -56,6 +56,22 @@ constexpr bool contains(Rect outer, Rect inner) {
          inner.bottom() <= outer.bottom();
 }
 
+constexpr Rect centred(Size inner, Rect outer) {
+  return rect_at({outer.x + (outer.width - inner.width) / 2, outer.y + (outer.height - inner.height) / 2},
+                 inner);
+}
+
+// The largest rectangle of the picture's shape that fits in the middle of `room`.
+constexpr Rect fit(Size picture, Size room) {
+  if (!is_valid(picture)) return {};
+  const auto in_proportion = [](std::int64_t side, int to, int from) {
+    return static_cast<int>(std::max<std::int64_t>(1, (side * to + from / 2) / from));
+  };
+  const int height = in_proportion(picture.height, room.width, picture.width);
+  const int width = in_proportion(picture.width, room.height, picture.height);
+  return centred(height <= room.height ? Size{room.width, height} : Size{width, room.height}, rect_of(room));
+}
+
 // Cuts `rect` into pieces no larger than `most`, row by row from its own corner.
 template <typename Visit>
 void for_each_piece(Rect rect, Size most, Visit visit) {

@@ -20,6 +20,12 @@ Image::Image(Size size) {
   view_ = {static_cast<Pixel*>(first), stride_px, size};
 }
 
+Image copy_of(ImageView pixels) {
+  Image copy(pixels.size);
+  copy_pixels(pixels, copy.view());
+  return copy;
+}
+
 void copy_pixels(ImageView from, MutableImageView to) {
   for (int y = 0; y < from.size.height; ++y) std::memcpy(to.row(y), from.row(y), row_bytes(from.size.width));
 }

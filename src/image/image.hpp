@@ -5,6 +5,7 @@
 #include <memory>
 #include <type_traits>
 
+#include "framewire/frame.hpp"
 #include "image/region.hpp"
 
 namespace framewire {
@@ -39,6 +40,11 @@ struct BasicImageView {
 using ImageView = BasicImageView<const Pixel>;
 using MutableImageView = BasicImageView<Pixel>;
 
+inline ImageView view_of(const Frame& frame) {
+  return {reinterpret_cast<const Pixel*>(frame.pixels.get()),
+          frame.stride_bytes / std::ptrdiff_t{sizeof(Pixel)}, frame.size};
+}
+
 // Owns pixels, whose rows start on cache lines. They start out undefined.
 class Image {
  public:
@@ -64,6 +70,7 @@ inline void prefetch([[maybe_unused]] ImageView image, [[maybe_unused]] Point po
 #endif
 }
 
+Image copy_of(ImageView pixels);
 // The two have the same size and do not overlap.
 void copy_pixels(ImageView from, MutableImageView to);
 // Copies `region`, which lies inside both, to the same place.

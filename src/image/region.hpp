@@ -1,68 +1,58 @@
 #pragma once
 
-#include <pixman.h>
-
 #include <cstddef>
 #include <span>
 
+#include "base/small_list.hpp"
 #include "image/geometry.hpp"
 
 namespace framewire {
 
-// A set of pixels, held as disjoint rectangles in bands: top to bottom, then left to right.
+// For collecting the rectangles of a region.
+using RectList = SmallList<Rect, 1024>;
+
+// A set of pixels, held as disjoint rectangles in bands: top to bottom, then left to right. The rectangles of
+// a band have the same rows. Whatever can be joined is, so equal sets have equal rectangles.
 class Region {
  public:
-  Region() noexcept { pixman_region32_init(&region_); }
-  Region(Rect rect) noexcept;  // NOLINT(google-explicit-constructor): a rectangle is a region
+  Region() noexcept {}  // NOLINT(modernize-use-equals-default): `Region{}` would then clear all its room
+  Region(Rect rect) {   // NOLINT(google-explicit-constructor): a rectangle is a region
+    if (!rect.empty()) rects_.push_back(rect);
+  }
   // The rectangles may overlap. This is much faster than adding them one by one.
   explicit Region(std::span<const Rect> rects);
-  Region(const Region& other);
-  Region(Region&& other) noexcept;
-  Region& operator=(const Region& other);
-  Region& operator=(Region&& other) noexcept;
-  ~Region() { pixman_region32_fini(&region_); }
 
-  bool empty() const { return boxes().empty(); }
-  std::size_t rect_count() const { return boxes().size(); }
+  bool empty() const { return rects_.empty(); }
+  std::size_t rect_count() const { return rects_.size(); }
+  const Rect* begin() const { return rects_.data(); }
+  const Rect* end() const { return rects_.data() + rects_.size(); }
+
   std::int64_t area() const;
-  Rect bounds() const { return empty() ? Rect{} : to_rect(region_.extents); }
+  Rect bounds() const;
   bool covers(Rect rect) const;
   bool touches(Rect rect) const;
-
-  // Walks the rectangles; the region must outlive the walk.
-  class Iterator {
-   public:
-    explicit Iterator(const pixman_box32_t* box) : box_(box) {}
-    Rect operator*() const { return to_rect(*box_); }
-    void operator++() { ++box_; }
-    bool operator==(const Iterator&) const = default;
-
-   private:
-    const pixman_box32_t* box_;
-  };
-  Iterator begin() const { return Iterator(boxes().data()); }
-  Iterator end() const { return Iterator(boxes().data() + boxes().size()); }
-
-  Region& operator|=(const Region& other);
-  Region& operator&=(const Region& other);
-  Region& operator-=(const Region& other);
-  bool operator==(const Region& other) const;
 
   Region translated(Point by) const;
   // A superset of at most `max_rects` rectangles within the same bounds, made by snapping to a grid.
   Region simplified(std::size_t max_rects) const;
+
+  Region& operator|=(const Region& other) { return other.empty() ? *this : *this = *this | other; }
+  Region& operator&=(const Region& other) { return *this = *this & other; }
+  Region& operator-=(const Region& other) { return other.empty() ? *this : *this = *this - other; }
+  bool operator==(const Region& other) const = default;
 
   friend Region operator|(const Region& a, const Region& b);
   friend Region operator&(const Region& a, const Region& b);
   friend Region operator-(const Region& a, const Region& b);
 
  private:
-  static Rect to_rect(const pixman_box32_t& box) {
-    return {box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1};
-  }
-  std::span<const pixman_box32_t> boxes() const;
+  // The pixels for which `keep(in a, in b)` holds.
+  template <typename Keep>
+  static Region combine(const Region& a, const Region& b, Keep keep);
+  // Those that have any of these rows.
+  std::span<const Rect> rects_beside(Rect rect) const;
 
-  pixman_region32_t region_{};
+  SmallList<Rect, 64> rects_;
 };
 
 }  // namespace framewire

@@ -86,7 +86,7 @@ Scaler::Axis make_axis(int from, int to) {
 }  // namespace
 
 Region scaled_outwards(const Region& region, Size from, Size to) {
-  std::vector<Rect> rects;
+  RectList rects;
   for (const Rect rect : region) {
     rects.push_back(rect_between(rect.x * to.width / from.width, rect.y * to.height / from.height,
                                  ceil_div(rect.right() * to.width, from.width),

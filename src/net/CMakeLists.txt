@@ -1,11 +1,9 @@
-find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(OpenSSL 3 REQUIRED)
 
 framewire_library(net
   SOURCES address.cpp connection.cpp credentials.cpp crypto.cpp http.cpp identity.cpp known_servers.cpp
           password_file.cpp resolver.cpp tcp.cpp text_file.cpp tls.cpp websocket.cpp
   LINKS framewire_base OpenSSL::SSL PkgConfig::hwy)
-target_link_libraries(framewire_net PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 if(WIN32)
   target_sources(framewire_net PRIVATE windows/socket.cpp)
   target_link_libraries(framewire_net PUBLIC ws2_32 iphlpapi crypt32)

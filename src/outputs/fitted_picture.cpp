@@ -1,19 +1,6 @@
 #include "outputs/fitted_picture.hpp"
 
-#include <cmath>
-
 namespace framewire {
-namespace {
-
-Rect centred_fit(Size inner, Size outer) {
-  const double scale = std::min(static_cast<double>(outer.width) / inner.width,
-                                static_cast<double>(outer.height) / inner.height);
-  const auto scaled = [scale](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
-  const Size size{scaled(inner.width), scaled(inner.height)};
-  return rect_at({(outer.width - size.width) / 2, (outer.height - size.height) / 2}, size);
-}
-
-}  // namespace
 
 void FittedPicture::update(ImageView picture, const Region& damage) {
   const Rect whole = rect_of(frame_.size());
@@ -25,7 +12,7 @@ void FittedPicture::update(ImageView picture, const Region& damage) {
 
   const bool resized = !letterbox_ || letterbox_->scaler.from() != picture.size;
   if (resized) {
-    const Rect place = centred_fit(picture.size, frame_.size());
+    const Rect place = fit(picture.size, frame_.size());
     letterbox_ = Letterbox{Image(frame_.size()), place, Scaler(picture.size, place.size())};
     fill_pixels(letterbox_->image.view(), 0);
   }

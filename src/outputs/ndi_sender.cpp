@@ -48,7 +48,7 @@ struct NdiSender::Impl {
   }
 
   bool goes_on(const std::stop_token& stop) const {
-    return !stop.stop_requested() && hub->status().state != Status::State::kEnded;
+    return !stop.stop_requested() && hub->state() != Status::State::kEnded;
   }
 
   // The mailbox is what makes the feed capture, so it exists only here.
@@ -74,7 +74,7 @@ struct NdiSender::Impl {
       if (rate != cadence.rate() || !source->can_repeat()) cadence = start_cadence(rate, now);
       cadence.fill(cadence.slot_for(now));
       if (delivery) {
-        source->send(*delivery->picture, rate, delivery->picture->time);
+        source->send(delivery->picture, rate, delivery->picture.time);
       } else {
         source->repeat(rate, now);
       }

@@ -60,7 +60,7 @@ struct Recorder::Impl {
   }
 
   bool goes_on(const std::stop_token& stop) const {
-    return !stop.stop_requested() && hub->status().state != Status::State::kEnded;
+    return !stop.stop_requested() && hub->state() != Status::State::kEnded;
   }
 
   void record(const std::stop_token& stop) {
@@ -69,7 +69,7 @@ struct Recorder::Impl {
     while (!(first = mailbox.take(kNever, stop))) {
       if (!goes_on(stop)) throw Error("nothing was recorded, because there never was a picture");
     }
-    Recording recording(*sink, first->picture->pixels.size, FrameRate::nearest(hub->fps()), Clock::now(),
+    Recording recording(*sink, first->picture.pixels.size, FrameRate::nearest(hub->fps()), Clock::now(),
                         duration_s);
     const auto show = [&](const std::optional<Delivery>& delivery) {
       if (delivery) recording.show(*delivery);

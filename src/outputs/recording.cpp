@@ -17,9 +17,9 @@ Recording::Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start
       last_slot_(std::max<std::int64_t>(std::llround(max_duration_s * rate.fps()), 1) - 1) {}
 
 void Recording::show(const Delivery& delivery) {
-  picture_.update(delivery.picture->pixels, delivery.changes.all());
+  picture_.update(delivery.picture.pixels, delivery.changes.all());
   stats_.frames_skipped += delivery.skipped + (unwritten_since_ ? 1 : 0);
-  unwritten_since_ = delivery.picture->time;
+  unwritten_since_ = delivery.picture.time;
 }
 
 bool Recording::advance(TimePoint now) {

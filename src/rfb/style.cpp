@@ -87,11 +87,9 @@ Packing Style::packing() const {
   return encoding == Encoding::kZrle ? Packing::kZrle : Packing::kWhole;
 }
 
-std::vector<std::uint8_t> Style::key() const {
-  ByteWriter key;
+void Style::write_key(ByteWriter& key) const {
   format.write(key.u32(static_cast<std::uint32_t>(encoding)).u8(zlib_level).u8(stores_photos ? 1 : 0));
   if (jpeg) key.u8(jpeg->quality).u8(static_cast<std::uint8_t>(jpeg->subsampling));
-  return {key.span().begin(), key.span().end()};
 }
 
 }  // namespace framewire::rfb

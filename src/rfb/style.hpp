@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "rfb/client_messages.hpp"
 #include "rfb/jpeg.hpp"
@@ -23,8 +22,8 @@ struct Style {
   Style at_step(int step) const;
 
   Packing packing() const;
-  // Equal for equal styles only.
-  std::vector<std::uint8_t> key() const;
+  // Bytes that are equal for equal styles only.
+  void write_key(ByteWriter& key) const;
 };
 
 }  // namespace framewire::rfb

@@ -31,25 +31,6 @@ void begin_update(std::span<const Move> moves, std::size_t painted_rects, ByteWr
   }
 }
 
-// Each JPEG costs tables and a decoder's start, so those pieces are large. The others fit a palette more
-// often if they are small.
-std::vector<Piece> plan(const codec::Job& job, const Style& style) {
-  const Region painted = job.dirty | job.refine;
-  std::vector<Piece> pieces;
-  const auto add_lossless = [&](Piece whole) {
-    for_each_piece(whole.rect, codec::kMaxPiece, [&](Rect rect) { pieces.push_back({rect, whole.content}); });
-  };
-  for (const Piece& piece : codec::plan_pieces(job.picture, codec::cut_into_tiles(painted, job.picture.size),
-                                               job.refine, style.jpeg ? job.step : 0, kLargestTightPiece)) {
-    piece.content == Content::kLossyPhoto ? pieces.push_back(piece) : add_lossless(piece);
-  }
-  if (job.moves.size() + pieces.size() > kMaxRects) {
-    pieces.clear();
-    add_lossless({painted.bounds(), Content::kGraphics});
-  }
-  return pieces;
-}
-
 }  // namespace
 
 void UpdateWriter::set_pixel_format(const PixelFormat& format) {
@@ -88,16 +69,42 @@ void UpdateWriter::write_raw(const codec::Job& job, ByteWriter& out) const {
 
 Region UpdateWriter::write_compressed(const codec::Job& job, ByteWriter& out) {
   const Style style = style_.at_step(job.step);
-  codec::SharedWork::Key key{.sequence = job.sequence, .style = style.key(), .pieces = plan(job, style)};
+  style_key_.clear();
+  style.write_key(style_key_);
+  codec::SharedWork::Key key{
+      .sequence = job.sequence, .style = style_key_.span(), .pieces = plan(job, style)};
   begin_update(job.moves, key.pieces.size(), out);
   if (style.encoding == Encoding::kZrle && !zrle_is_open_ && !key.pieces.empty()) {
     // This one must come first, and is of no use to another viewer.
-    write_pieces(job.picture, std::span(key.pieces).last(1), style, out);
-    key.pieces.pop_back();
+    write_pieces(job.picture, key.pieces.last(1), style, out);
+    key.pieces = key.pieces.first(key.pieces.size() - 1);
     zrle_is_open_ = true;
   }
-  shared_.append(key, out, [&](ByteWriter& bytes) { write_pieces(job.picture, key.pieces, style, bytes); });
+  const auto write_all = [&](ByteWriter& bytes) { write_pieces(job.picture, key.pieces, style, bytes); };
+  shared_.append(key, out, std::cref(write_all));
   return codec::lossy_area(key.pieces);
+}
+
+// Each JPEG costs tables and a decoder's start, so those pieces are large. The others fit a palette more
+// often if they are small.
+std::span<const Piece> UpdateWriter::plan(const codec::Job& job, const Style& style) {
+  const Region painted = job.dirty | job.refine;
+  const auto add_lossless = [&](Piece whole) {
+    for_each_piece(whole.rect, codec::kMaxPiece, [&](Rect rect) {
+      pieces_.push_back({rect, whole.content});
+    });
+  };
+  pieces_.clear();
+  for (const Piece& piece :
+       cutter_.plan_pieces(job.picture, cutter_.cut_into_tiles(painted, job.picture.size), job.refine,
+                           style.jpeg ? job.step : 0, kLargestTightPiece)) {
+    piece.content == Content::kLossyPhoto ? pieces_.push_back(piece) : add_lossless(piece);
+  }
+  if (job.moves.size() + pieces_.size() > kMaxRects) {
+    pieces_.clear();
+    add_lossless({painted.bounds(), Content::kGraphics});
+  }
+  return pieces_;
 }
 
 void UpdateWriter::write_pieces(ImageView picture, std::span<const Piece> pieces, const Style& style,

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "codec/encoder.hpp"
 #include "rfb/piece_job.hpp"
@@ -28,6 +29,7 @@ class UpdateWriter {
  private:
   void write_raw(const codec::Job& job, ByteWriter& out) const;
   Region write_compressed(const codec::Job& job, ByteWriter& out);
+  std::span<const codec::Piece> plan(const codec::Job& job, const Style& style);
   void write_pieces(ImageView picture, std::span<const codec::Piece> pieces, const Style& style,
                     ByteWriter& out);
 
@@ -35,6 +37,9 @@ class UpdateWriter {
   SetEncodings wishes_;
   Style style_;
   PixelConverter converter_;
+  codec::Cutter cutter_;
+  std::vector<codec::Piece> pieces_;
+  ByteWriter style_key_;
   codec::Lanes<Scratch> lanes_;
   bool zrle_is_open_ = false;
   std::optional<codec::Encoder> framewire_;

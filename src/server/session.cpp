@@ -49,7 +49,7 @@ void Session::run() {
 void Session::greet() {
   const TimePoint deadline = Clock::now() + kFirstPicturePatience;
   const auto may_come = [this] {
-    const Status::State state = hub_->status().state;
+    const Status::State state = hub_->state();
     return state == Status::State::kStarting || state == Status::State::kRunning;
   };
   // The bytes are kept for later: only the wait, which a close ends, matters here.
@@ -57,7 +57,7 @@ void Session::greet() {
     parser_.received(connection_.read_some(parser_.room(), deadline));
   }
   const std::optional<Delivery> first = mailbox_.take();
-  size_ = first ? first->picture->pixels.size : kSizeWithoutPicture;
+  size_ = first ? first->picture.pixels.size : kSizeWithoutPicture;
   backlog_.reset(size_);
   rfb::write_server_init(size_, "framewire", out_);
   // The first answer shows the distance to a viewer that has no fences.
@@ -137,9 +137,9 @@ TimePoint Session::update_due() const {
 
 void Session::write_status() {
   if (!writer_.is_framewire() || wanted_area().empty()) return;
-  const Status status = hub_->status();
-  const bool stopped = status.state == Status::State::kPaused || status.state == Status::State::kEnded;
-  const std::string reason = stopped ? status.reason : "";
+  const Status::State state = hub_->state();
+  const bool stopped = state == Status::State::kPaused || state == Status::State::kEnded;
+  const std::string reason = stopped ? hub_->status().reason : "";
   if (std::exchange(paused_reason_, reason) != reason) rfb::UpdateWriter::write_status(size_, reason, out_);
 }
 
@@ -152,7 +152,7 @@ void Session::write_update() {
   awaits_picture_ = !delivery;
   if (!delivery) return;
   const std::size_t start = out_.size();
-  if (!write_new_size(delivery->picture->pixels.size)) write_pixels(std::move(*delivery), Clock::now());
+  if (!write_new_size(delivery->picture.pixels.size)) write_pixels(std::move(*delivery), Clock::now());
   if (out_.size() == start) return;
   requested_ = {};
   expect_receipt(start);
@@ -175,7 +175,7 @@ bool Session::write_new_size(Size size) {
 }
 
 void Session::write_pixels(Delivery delivery, TimePoint now) {
-  const Picture& picture = *delivery.picture;
+  const Picture& picture = delivery.picture;
   const bool changed = !delivery.changes.empty();
   codec::Job job =
       backlog_.plan(std::move(delivery.changes), wanted_area(), refinement_budget_px(changed, now), now);

@@ -8,8 +8,8 @@
 #include "capture/pacer.hpp"
 #include "capture/pipeline.hpp"
 #include "capture/target.hpp"
-#include "framewire/canvas.hpp"
 #include "image/cursor.hpp"
+#include "support/canvas.hpp"
 #include "support/environment.hpp"
 #include "support/random_desktop.hpp"
 
@@ -18,10 +18,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-void push(Canvas& canvas, ImageView image, std::span<const Rect> changed = {}) {
-  canvas.push(image.data, image.stride_bytes(), image.size, changed);
-}
 
 void apply(const Frame& frame, Image& mirror) {
   if (mirror.size() != frame.size) mirror = solid_image(frame.size, 0xff00ff);
@@ -102,8 +98,11 @@ TEST(Pipeline, ScalesAndPaintsTheCursorWithoutATrail) {
     BufferPool source_pool(desktop.view().size);
     Random random(2);
     Image mirror(size);
-    for (int step = 0; step < 60; ++step) {
-      Grab grab{.damage = random.one_in(2) ? desktop.change() : Region{}};
+    for (int step = 0; step < 200; ++step) {
+      // From some point on it is as under a compositor: everything is reported, and little changes.
+      const bool composited = step >= 60;
+      Grab grab{.damage = random.one_in(composited ? 8 : 2) ? desktop.change() : Region{}};
+      if (composited && !random.one_in(6)) grab.damage = desktop.view().bounds();
       grab.pixels = desktop.view();
       if (!random.one_in(5)) grab.cursor = {shape, {random.between(0, 1) * 20, random.between(0, 1) * 30}};
       source_pool.add_damage(grab.damage);
@@ -115,7 +114,7 @@ TEST(Pipeline, ScalesAndPaintsTheCursorWithoutATrail) {
       pipeline.push(grab);
 
       const Delivery delivery = mailbox.take_current().value();
-      copy_pixels(delivery.picture->pixels, mirror.view(), delivery.changes.all());
+      copy_pixels(delivery.picture.pixels, mirror.view(), delivery.changes.all());
       Image expected(size);
       Scaler(desktop.view().size, size).scale(desktop.view(), expected.view(), rect_of(size));
       const Point at = grab.cursor.position;
@@ -124,6 +123,19 @@ TEST(Pipeline, ScalesAndPaintsTheCursorWithoutATrail) {
                    expected.view());
       ASSERT_TRUE(same_pixels(mirror.view(), expected.view())) << "scale " << scale << ", step " << step;
     }
+  }
+}
+
+TEST(Canvas, TakesChangedRectanglesOfAnySize) {
+  constexpr int kMost = std::numeric_limits<int>::max();
+  Canvas canvas;
+  FrameReader reader(canvas);
+  Image picture = solid_image({40, 30}, 0);
+  push(canvas, picture);
+  for (const Rect changed : {Rect{5, 5, kMost, kMost}, Rect{-9, -9, kMost, kMost}, Rect{-99, 5, kMost, 9}}) {
+    ++*picture.view().at({20, 10});
+    push(canvas, picture, std::array{Rect{-kMost, -kMost, kMost, kMost}, changed, Rect{kMost, 0, kMost, 9}});
+    EXPECT_TRUE(same_pixels(view_of(reader.next(0ms).value()), picture.view()));
   }
 }
 

@@ -11,14 +11,6 @@ namespace {
 
 using namespace test;
 
-TEST(Fit, KeepsTheShapeAndTheMiddle) {
-  EXPECT_EQ(fit({1280, 720}, {1280, 720}), (Rect{0, 0, 1280, 720}));
-  EXPECT_EQ(fit({1280, 720}, {1280, 1000}), (Rect{0, 140, 1280, 720}));
-  EXPECT_EQ(fit({1280, 720}, {1000, 360}), (Rect{180, 0, 640, 360}));
-  EXPECT_EQ(fit({16384, 1}, {100, 100}), (Rect{0, 49, 100, 1}));
-  EXPECT_TRUE(fit({}, {100, 100}).empty());
-}
-
 TEST(Painter, IsExactAtFullSizeAndBlackAround) {
   const Image picture = noise_image({50, 20}, 1);
   Image expected = solid_image({50, 40}, 0);

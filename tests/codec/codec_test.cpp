@@ -140,6 +140,7 @@ TEST(Lossless, RoundTripsAnyPiece) {
 
 TEST(Pieces, AreDisjointAndCoverAnyRegion) {
   Random random(5);
+  codec::Cutter cutter;
   for (std::uint32_t round = 0; round < 150; ++round) {
     RandomDesktop desktop(round % 10, {330, 260});
     desktop.change();
@@ -149,8 +150,8 @@ TEST(Pieces, AreDisjointAndCoverAnyRegion) {
       random.one_in(3) ? wanted -= rect : wanted |= rect;
     }
     const Region refine = wanted & random.rect_in(desktop.view().size);
-    const auto parts = codec::cut_into_tiles(wanted, desktop.view().size);
-    const auto pieces = codec::plan_pieces(desktop.view(), parts, refine, 16, {128, 64});
+    const auto parts = cutter.cut_into_tiles(wanted, desktop.view().size);
+    const auto pieces = cutter.plan_pieces(desktop.view(), parts, refine, 16, {128, 64});
 
     Region covered;
     for (const codec::Piece& piece : pieces) {
@@ -224,10 +225,11 @@ TEST_F(EncoderTest, TheCacheStaysTrueWhileItEvicts) {
 TEST(SharedWork, ViewersInStepEncodeOnce) {
   codec::SharedWork shared(1);
   shared.set_viewers(2);
+  const std::vector<codec::Piece> pieces(1);
   int encodings = 0;
   const auto bytes_for = [&](std::uint64_t sequence, int step) {
     ByteWriter out;
-    shared.append({.sequence = sequence, .setting = step, .pieces = {{}}}, out.u8(0),
+    shared.append({.sequence = sequence, .setting = step, .pieces = pieces}, out.u8(0),
                   [&](ByteWriter& bytes) { bytes.u8(++encodings); });
     return ByteReader(out.span()).u16();
   };
@@ -235,6 +237,11 @@ TEST(SharedWork, ViewersInStepEncodeOnce) {
   EXPECT_EQ(bytes_for(1, 16), 2);
   EXPECT_EQ(bytes_for(2, 8), 3);
   EXPECT_EQ(bytes_for(1, 8), 1);
+  // Those that take over the memory of old ones keep nothing else of them.
+  for (int sequence = 4; sequence < 30; ++sequence) {
+    EXPECT_EQ(bytes_for(sequence, 8), sequence);
+    EXPECT_EQ(bytes_for(sequence, 8), sequence);
+  }
 }
 
 }  // namespace

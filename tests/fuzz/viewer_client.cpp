@@ -53,6 +53,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string reason = hub->status().reason;
   fuzz::require(printable(reason) == reason, "a status is one printable line");
   if (const auto delivery = reader.take())
-    fuzz::require(is_valid(delivery->picture->pixels.size), "a picture is within the limits");
+    fuzz::require(is_valid(delivery->picture.pixels.size), "a picture is within the limits");
   return 0;
 }

@@ -12,9 +12,9 @@ namespace {
 constexpr Size kField{40, 30};
 using Bitmap = std::bitset<area(kField)>;
 
-Bitmap bitmap_of(const Region& region) {
+Bitmap bitmap_of(std::span<const Rect> rects) {
   Bitmap bits;
-  for (const Rect rect : region) {
+  for (const Rect rect : rects) {
     for_each_piece(rect, {1, 1}, [&](Rect pixel) { bits.set(pixel.y * kField.width + pixel.x); });
   }
   return bits;
@@ -39,9 +39,29 @@ TEST(Region, BehavesAsASetOfPixels) {
     EXPECT_EQ(bitmap_of(a & b), bitmap_of(a) & bitmap_of(b));
     EXPECT_EQ(bitmap_of(a - b), bitmap_of(a) & ~bitmap_of(b));
     EXPECT_EQ(a.area(), bitmap_of(a).count());
-    EXPECT_EQ(a.touches(rect), (bitmap_of(a) & bitmap_of(rect)).any());
-    EXPECT_EQ(a.covers(rect), (~bitmap_of(a) & bitmap_of(rect)).none());
+    EXPECT_EQ(a.touches(rect), (bitmap_of(a) & bitmap_of(Region(rect))).any());
+    EXPECT_EQ(a.covers(rect), (~bitmap_of(a) & bitmap_of(Region(rect))).none());
     EXPECT_TRUE(a.translated({-7, 3}).translated({7, -3}) == a);
+  }
+}
+
+TEST(Region, EqualSetsHaveTheSameRectanglesInBands) {
+  Random random(3);
+  for (int round = 0; round < 100; ++round) {
+    // Some have more rectangles than a region holds inside itself.
+    std::vector<Rect> pixels(random.between(0, 2000));
+    for (Rect& pixel : pixels) pixel = rect_at(random.rect_in(kField).origin(), {1, 1});
+    const Region a(pixels);
+    const Region b = random_region(random, kField);
+    ASSERT_EQ(bitmap_of(a), bitmap_of(pixels));
+    ASSERT_TRUE(((a - b) | (a & b)) == a);
+    ASSERT_TRUE(((Region(rect_of(kField)) - a) | a) == rect_of(kField));
+
+    const auto out_of_order = [](Rect one, Rect next) {
+      return one.y == next.y ? one.height != next.height || one.right() >= next.x : one.bottom() > next.y;
+    };
+    const Region both = a | b;
+    ASSERT_EQ(std::ranges::adjacent_find(both, out_of_order), both.end());
   }
 }
 
@@ -55,6 +75,14 @@ TEST(Region, SimplifyingOnlyAddsWithinTheBounds) {
     EXPECT_TRUE((region - simple).empty());
     EXPECT_EQ(simple.bounds(), region.bounds());
   }
+}
+
+TEST(Fit, KeepsTheShapeAndTheMiddle) {
+  EXPECT_EQ(fit({1280, 720}, {1280, 720}), (Rect{0, 0, 1280, 720}));
+  EXPECT_EQ(fit({1280, 720}, {1280, 1000}), (Rect{0, 140, 1280, 720}));
+  EXPECT_EQ(fit({1280, 720}, {1000, 360}), (Rect{180, 0, 640, 360}));
+  EXPECT_EQ(fit({16384, 1}, {100, 100}), (Rect{0, 49, 100, 1}));
+  EXPECT_TRUE(fit({}, {100, 100}).empty());
 }
 
 TEST(Image, MovesOverlappingPixelsInEveryDirection) {

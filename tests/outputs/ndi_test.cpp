@@ -112,7 +112,7 @@ TEST_F(NdiStandIn, TakesFramesOnlyWhileSomeoneReceives) {
 
   receivers = 1;
   ASSERT_TRUE(comes_to_show(image.view()));
-  EXPECT_EQ(sent().front().address, Mailbox(hub_of(canvas)).take()->picture->pixels.data) << "it was copied";
+  EXPECT_EQ(sent().front().address, Mailbox(hub_of(canvas)).take()->picture.pixels.data) << "it was copied";
 
   receivers = 0;
   ASSERT_TRUE(wait_until([&] { return !hub_of(canvas)->demand().frames; }));

@@ -51,8 +51,7 @@ class Simulation : public VideoSink {
     const int before = shown_;
     while (time_of(shown_ + 1) <= now_) ++shown_;
     if (shown_ == before) return;
-    const auto picture = std::make_shared<Picture>(Picture{.pixels = image_.view(), .time = time_of(shown_)});
-    recording.show({.picture = picture});
+    recording.show({.picture = {.pixels = image_.view(), .time = time_of(shown_)}});
   }
 
   Setup setup_;

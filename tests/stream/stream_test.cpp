@@ -6,12 +6,12 @@
 #include <thread>
 
 #include "capture/hub.hpp"
-#include "framewire/canvas.hpp"
 #include "framewire/receiver.hpp"
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
 #include "rfb/client_messages.hpp"
 #include "server/gate.hpp"
+#include "support/canvas.hpp"
 #include "support/environment.hpp"
 #include "support/random_desktop.hpp"
 #include "viewer/client.hpp"
@@ -102,7 +102,7 @@ class StreamTest : public testing::Test {
     options = {.address = server->info().address, .insecure = true};
   }
 
-  void show(ImageView picture) { canvas.push(picture.data, picture.stride_bytes(), picture.size); }
+  void show(ImageView picture) { push(canvas, picture); }
 
   bool logs(std::string_view text) {
     return wait_until([&] {

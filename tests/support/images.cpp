@@ -69,16 +69,6 @@ Image text_image(Size size, std::uint32_t seed) {
   });
 }
 
-Image copy_of(ImageView image) {
-  Image copy(image.size);
-  copy_pixels(image, copy.view());
-  return copy;
-}
-
-ImageView view_of(const Frame& frame) {
-  return {reinterpret_cast<const Pixel*>(frame.pixels.get()), frame.stride_bytes / 4, frame.size};
-}
-
 testing::AssertionResult same_pixels(ImageView actual, ImageView expected, int tolerance) {
   if (actual.size != expected.size) {
     return testing::AssertionFailure() << "the size is " << actual.size << ", not " << expected.size;

@@ -6,7 +6,6 @@
 #include <ostream>
 #include <random>
 
-#include "framewire/frame.hpp"
 #include "image/image.hpp"
 
 namespace framewire {
@@ -46,9 +45,6 @@ Image noise_image(Size size, std::uint32_t seed);
 Image photo_image(Size size, std::uint32_t seed);
 // Lines of made-up glyphs in a few greys.
 Image text_image(Size size, std::uint32_t seed);
-Image copy_of(ImageView image);
-
-ImageView view_of(const Frame& frame);
 
 // Compares size and colour, ignoring the fourth byte, and names the first pixel that differs.
 testing::AssertionResult same_pixels(ImageView actual, ImageView expected, int tolerance = 0);

@@ -3,7 +3,6 @@
 #include <array>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "capture/linux/failure.hpp"
 
@@ -68,7 +67,7 @@ void Copier::begin() {
 void Copier::clip_to_damage_and(const Region& stale) {
   xcb_connection_t* const c = display_.get();
   const Point origin = placement_.area.origin();
-  std::vector<xcb_rectangle_t> rects;
+  SmallList<xcb_rectangle_t, kMaxStaleRects> rects;
   for (const Rect rect : stale.simplified(kMaxStaleRects)) {
     rects.push_back({static_cast<std::int16_t>(rect.x + origin.x),
                      static_cast<std::int16_t>(rect.y + origin.y), static_cast<std::uint16_t>(rect.width),
@@ -99,7 +98,7 @@ Region Copier::receive_damage() {
   const auto reply =
       display_.reply(xcb_xfixes_fetch_region_reply, xcb_xfixes_fetch_region_cookie_t{awaited_sequence_});
   if (!reply) throw lost("the X server does not tell what changed");
-  std::vector<Rect> rects;
+  RectList rects;
   for (const xcb_rectangle_t& rect : std::span(xcb_xfixes_fetch_region_rectangles(reply.get()),
                                                xcb_xfixes_fetch_region_rectangles_length(reply.get()))) {
     rects.push_back(translated({rect.x, rect.y, rect.width, rect.height}, -placement_.area.origin()));

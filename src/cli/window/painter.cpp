@@ -27,22 +27,6 @@ std::vector<std::string_view> wrap(std::string_view text, std::size_t columns) {
 
 }  // namespace
 
-Rect centred(Size inner, Rect outer) {
-  return rect_at({outer.x + (outer.width - inner.width) / 2, outer.y + (outer.height - inner.height) / 2},
-                 inner);
-}
-
-Rect fit(Size picture, Size window) {
-  if (!is_valid(picture)) return {};
-  const auto in_proportion = [](std::int64_t side, int to, int from) {
-    return static_cast<int>(std::max<std::int64_t>(1, (side * to + from / 2) / from));
-  };
-  const int height = in_proportion(picture.height, window.width, picture.width);
-  const int width = in_proportion(picture.width, window.height, picture.height);
-  return centred(height <= window.height ? Size{window.width, height} : Size{width, window.height},
-                 rect_of(window));
-}
-
 void Painter::set_message(std::string message) {
   if (message != message_) invalidate();
   message_ = std::move(message);

@@ -8,10 +8,6 @@
 
 namespace framewire::cli {
 
-Rect centred(Size inner, Rect outer);
-// The largest rectangle of the picture's shape that fits in the middle of the window.
-Rect fit(Size picture, Size window);
-
 // Keeps a window's pixels showing a picture between black bars, with a message over it. It redoes only what
 // changed, so the window must keep its pixels between calls.
 class Painter {

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <utility>
-#include <vector>
 
 #include "base/text.hpp"
 #include "framewire/error.hpp"
@@ -120,7 +119,7 @@ void Window::present(ImageView picture, const Region& damage) {
   }
   if (std::exchange(exposed_, false)) changed = rect_of(size);
 
-  std::vector<SDL_Rect> rects;
+  SmallList<SDL_Rect, kMaxUpdateRects> rects;
   for (const Rect rect : changed.simplified(kMaxUpdateRects))
     rects.push_back({rect.x, rect.y, rect.width, rect.height});
   if (!rects.empty())

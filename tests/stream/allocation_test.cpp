@@ -1,0 +1,116 @@
+// Counts every `new` in this program, from the canvas to a viewer's listener.
+#include <atomic>
+#include <cstdlib>
+#include <list>
+#include <new>
+
+#include "framewire/receiver.hpp"
+#include "framewire/server.hpp"
+#include "support/canvas.hpp"
+#include "support/environment.hpp"
+#include "support/images.hpp"
+
+namespace {
+
+std::atomic<std::size_t> allocations{0};
+
+}  // namespace
+
+// NOLINTBEGIN(*-no-malloc)
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(bytes + 1);
+}
+void* operator new(std::size_t bytes) {
+  void* memory = operator new(bytes, std::nothrow);
+  return memory != nullptr ? memory : throw std::bad_alloc();
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+// NOLINTEND(*-no-malloc)
+
+namespace framewire::test {
+namespace {
+
+constexpr Size kScreen{640, 400};
+constexpr Rect kPane{50, 40, 500, 300};
+constexpr int kPeriod = 10;
+
+struct Viewer {
+  explicit Viewer(const Server& server)
+      : receiver({.address = server.info().address, .insecure = true}),
+        listener(receiver, [this](const Frame& frame) { stamp = *view_of(frame).data & kColourMask; }, {},
+                 {.moves = true}) {}
+
+  std::atomic<Pixel> stamp{kColourMask};
+  Receiver receiver;
+  FrameListener listener;
+};
+
+// `draw` makes each frame of a loop on the desktop. A list that must grow, or a buffer for a late reader, may
+// allocate now and then; so this gives the count of the median frame.
+std::size_t allocations_per_frame(int viewer_count, const std::function<void(int, MutableImageView)>& draw) {
+  const Image desktop = text_image(kScreen, 1);
+  Image screen = copy_of(desktop.view());
+  Canvas canvas(144);
+  push(canvas, screen);
+  const Server server(canvas, {.listen = "127.0.0.1:0", .web_port = {}, .insecure = true});
+  std::list<Viewer> viewers;
+  for (int i = 0; i < viewer_count; ++i) viewers.emplace_back(server);
+
+  std::vector<std::size_t> counts;
+  for (int frame = 0; frame < 8 * kPeriod; ++frame) {
+    copy_pixels(desktop.view(), screen.view());
+    draw(frame % kPeriod, screen.view());
+    const auto stamp = static_cast<Pixel>(frame);
+    *screen.view().data = stamp;
+
+    const std::size_t before = allocations;
+    push(canvas, screen);
+    for (const Viewer& viewer : viewers) EXPECT_TRUE(wait_until([&] { return viewer.stamp == stamp; }));
+    const std::size_t count = allocations - before;
+    counts.push_back(count);
+  }
+  EXPECT_GT(counts.front(), 0U) << "allocations are not being counted";
+  const std::span warm = std::span(counts).subspan(3 * kPeriod);
+  std::ranges::sort(warm);
+  return warm[warm.size() / 2];
+}
+
+class SteadyState : public testing::TestWithParam<int> {
+ protected:
+  const Image page = text_image({600, 600}, 2);
+};
+
+INSTANTIATE_TEST_SUITE_P(Viewers, SteadyState, testing::Values(1, 3));
+
+TEST_P(SteadyState, TypingAllocatesNothing) {
+  const auto type = [&](int n, MutableImageView screen) {
+    copy_pixels(page.view().crop({0, 0, 9 * n + 9, 18}), screen.crop({100, 100, 9 * n + 9, 18}));
+  };
+  EXPECT_EQ(allocations_per_frame(GetParam(), type), 0U);
+}
+
+TEST_P(SteadyState, ScrollingAllocatesNothing) {
+  const auto scroll = [&](int n, MutableImageView screen) {
+    copy_pixels(page.view().crop(rect_at({0, n * n + 3 * n}, kPane.size())), screen.crop(kPane));
+  };
+  EXPECT_EQ(allocations_per_frame(GetParam(), scroll), 0U);
+}
+
+TEST_P(SteadyState, DraggingAllocatesNothing) {
+  const auto drag = [&](int n, MutableImageView screen) {
+    copy_pixels(page.view().crop({0, 0, 300, 200}), screen.crop({20 + 5 * n, 20 + 2 * n, 300, 200}));
+  };
+  EXPECT_EQ(allocations_per_frame(GetParam(), drag), 0U);
+}
+
+TEST_P(SteadyState, VideoAllocatesNothing) {
+  std::vector<Image> film;
+  for (std::uint32_t n = 0; n < kPeriod; ++n) film.push_back(photo_image(kPane.size(), n));
+  const auto play = [&](int n, MutableImageView screen) { copy_pixels(film[n].view(), screen.crop(kPane)); };
+  EXPECT_EQ(allocations_per_frame(GetParam(), play), 0U);
+}
+
+}  // namespace
+}  // namespace framewire::test
