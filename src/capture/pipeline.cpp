@@ -30,14 +30,19 @@ void Pipeline::push(const Grab& grab) {
   const Size size = output_size(unscaled, options_);
 
   const bool resized = std::exchange(grabbed_size_, grab.pixels.size) != grab.pixels.size;
-  Region damage =
-      resized ? grab.pixels.bounds() : (grab.damage & grab.pixels.bounds()).simplified(kMaxDamageRects);
+  const Region reported = resized ? grab.pixels.bounds() : grab.damage & grab.pixels.bounds();
+  const TimePoint grabbed = Clock::now();
+  Region damage = row_filter_.narrow(grab.pixels, reported).simplified(kMaxDamageRects);
+  // If a few rows are all that is new in a buffer, they are copied and it goes back at once. The source then
+  // fills the same one every time, which stays in the CPU's cache.
+  const bool mostly_old = 2 * (reported.area() - damage.area()) > area(grab.pixels.size);
+  const Duration filtering = Clock::now() - grabbed;
   if (size != grab.pixels.size) damage = scaled_outwards(damage, grab.pixels.size, size);
   if (!pool_ || pool_->size() != size) pool_.emplace(size);
   pool_->add_damage(damage);
 
   const std::shared_ptr<Buffer> buffer =
-      grab.buffer && size == grab.pixels.size ? grab.buffer : own_pixels(grab, size);
+      grab.buffer && size == grab.pixels.size && !mostly_old ? grab.buffer : own_pixels(grab, size);
   Picture picture{.pixels = buffer->pixels, .lease = buffer, .time = grab.time};
   if (options_.cursor != CursorMode::kHidden) picture.cursor = scaled(grab.cursor, unscaled, size);
   if (options_.cursor == CursorMode::kPainted) {
@@ -45,8 +50,9 @@ void Pipeline::push(const Grab& grab) {
     buffer->stale |= cursor_area(picture.cursor, size);
   }
 
-  const TimePoint grabbed = Clock::now();
+  const TimePoint analysing = Clock::now() - filtering;
   const Changes changes = find_changes(picture, damage, grab);
+  row_filter_.learn(changes, size);
   const bool cursor_moved =
       options_.cursor == CursorMode::kSeparate && previous_ && previous_->cursor != picture.cursor;
   if (!changes.empty() || cursor_moved) {
@@ -54,7 +60,7 @@ void Pipeline::push(const Grab& grab) {
     previous_ = std::move(picture);
   }
   hub_.add_stats(
-      {.grab_time = std::max(grabbed - grab.time, Duration{}), .analysis_time = Clock::now() - grabbed});
+      {.grab_time = std::max(analysing - grab.time, Duration{}), .analysis_time = Clock::now() - analysing});
 }
 
 std::shared_ptr<Buffer> Pipeline::own_pixels(const Grab& grab, Size size) {
@@ -72,21 +78,15 @@ std::shared_ptr<Buffer> Pipeline::own_pixels(const Grab& grab, Size size) {
 
 Changes Pipeline::find_changes(const Picture& picture, const Region& damage, const Grab& grab) {
   const Size size = picture.pixels.size;
-  if (!previous_ || previous_->pixels.size != size) {
-    row_filter_ = {};
-    return {.dirty = rect_of(size)};
-  }
+  if (!previous_ || previous_->pixels.size != size) return {.dirty = rect_of(size)};
 
   Region suspect = damage;
   if (options_.cursor == CursorMode::kPainted && previous_->cursor != picture.cursor) {
     suspect |= Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
   }
-  suspect = row_filter_.narrow(picture.pixels, suspect);
-  Changes changes = hub_.demand().moves
-                        ? move_finder_.find(previous_->pixels, picture.pixels, suspect, grab.move_hints)
-                        : Changes{.dirty = find_differences(previous_->pixels, picture.pixels, suspect)};
-  row_filter_.learn(changes.all(), size);
-  return changes;
+  if (hub_.demand().moves)
+    return move_finder_.find(previous_->pixels, picture.pixels, suspect, grab.move_hints);
+  return {.dirty = find_differences(previous_->pixels, picture.pixels, suspect)};
 }
 
 }  // namespace framewire

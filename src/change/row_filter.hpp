@@ -2,23 +2,29 @@
 
 #include <vector>
 
+#include "change/changes.hpp"
 #include "change/hash.hpp"
 
 namespace framewire {
 
-// Compositors and GDI call the whole screen damaged when a caret blinks. Comparing then reads two pictures,
-// and is limited by memory. This reads one, by remembering a hash of each row.
-// It must see every picture of one stream, in order.
+// Compositors, browsers and GDI call a whole screen or window damaged when a caret blinks. Comparing then
+// reads two pictures, and is limited by memory. This reads one, by remembering a hash of each row. It must
+// see every picture of one stream, in order.
 class RowFilter {
  public:
-  // Takes from `suspect` rows that are the same as in the picture before.
-  Region narrow(ImageView picture, const Region& suspect);
-  // What really changed in that picture. Where much does, hashing is only more work, and it stops.
-  void learn(const Region& changed, Size picture);
+  // Takes from `damage` rows that are the same as in the picture before.
+  Region narrow(ImageView picture, const Region& damage);
+  // What really changed in that picture, which may have been scaled to `size` since. Where much does, hashing
+  // is only more work, and it stops.
+  void learn(const Changes& changes, Size size);
 
  private:
-  std::vector<Hash> hashes_;
-  Size hashed_size_;  // empty unless the hashes are of the picture before
+  void forget(const Region& damage);
+
+  Size size_;
+  Rect watched_;              // the last damage that was one large rectangle
+  std::vector<Hash> hashes_;  // for each of its rows, or zero where unknown
+  bool repainted_ = false;    // whether that was the damage of the last picture
   int quiet_frames_ = 0;
 };
 

@@ -64,11 +64,13 @@ TEST(RowFilter, NeverHidesAChangeAndNarrowsQuietRepaints) {
     const Rect changed =
         random.one_in(30) ? random.rect_in(picture.size()) : Rect{7, random.between(0, 2), 1, 1};
     for_each_piece(changed, {1, 1}, [&](Rect pixel) { *picture.view().at(pixel.origin()) ^= 1; });
-    const Region suspect = random.one_in(10) ? changed : picture.view().bounds();
+    // The whole screen or a window is reported, and now and then the change alone.
+    const Rect window = frame / 100 % 2 == 0 ? picture.view().bounds() : Rect{3, 0, 150, 90};
+    const Region suspect = random.one_in(10) ? changed : Region(window) | changed;
     const Region left = filter.narrow(picture.view(), suspect);
     ASSERT_TRUE(left.covers(changed)) << frame;
     narrowed += left.area() < suspect.area() ? 1 : 0;
-    filter.learn(changed, picture.size());
+    filter.learn({.dirty = changed}, picture.size());
   }
   EXPECT_GT(narrowed, 300);
 }
