@@ -21,9 +21,9 @@ using SmallList = boost::container::small_vector<Item, kInline>;
 // As std::erase_if.
 template <typename Item, std::size_t kInline, typename Predicate>
 std::size_t erase_where(SmallList<Item, kInline>& list, Predicate unwanted) {
-  const auto removed = std::ranges::remove_if(list, unwanted);
-  list.erase(removed.begin(), removed.end());
-  return removed.size();
+  const std::size_t before = list.size();
+  list.erase(std::remove_if(list.begin(), list.end(), unwanted), list.end());
+  return before - list.size();
 }
 
 }  // namespace framewire

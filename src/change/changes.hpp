@@ -11,7 +11,7 @@ struct Shift {
   Point by;
 };
 
-using ShiftList = SmallList<Shift, 4>;
+using ShiftList = SmallList<Shift, 8>;
 using MoveList = SmallList<Move, 128>;
 
 // How one picture differs from an older one. The regions are disjoint; all else is the same in both.

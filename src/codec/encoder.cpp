@@ -42,7 +42,8 @@ std::span<TilePart> Encoder::paint_from_cache(const Job& job, std::span<TilePart
       part.rect = part.tile;
     }
   }
-  return {parts.begin(), std::ranges::remove_if(parts, &Rect::empty, &TilePart::rect).begin()};
+  const auto cached = [](const TilePart& part) { return part.rect.empty(); };
+  return {parts.begin(), std::remove_if(parts.begin(), parts.end(), cached)};
 }
 
 void Encoder::paint(const Job& job, std::span<const Piece> pieces, ByteWriter& out) {

@@ -52,7 +52,7 @@ class Region {
   // Those that have any of these rows.
   std::span<const Rect> rects_beside(Rect rect) const;
 
-  SmallList<Rect, 64> rects_;
+  SmallList<Rect, 128> rects_;
 };
 
 }  // namespace framewire
