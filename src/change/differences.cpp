@@ -1,6 +1,7 @@
 #include "change/differences.hpp"
 
 #include <array>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "change/differences.cpp"
@@ -62,6 +63,14 @@ HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, RectList
   }
 }
 
+// Whole rows in order are the fastest to read, and most bands of a move or a repaint have no difference.
+HWY_INLINE bool same_band(ImageView a, ImageView b) {
+  for (int y = 0; y < a.size.height; ++y) {
+    if (std::memcmp(a.row(y), b.row(y), sizeof(Pixel) * a.size.width) != 0) return false;
+  }
+  return true;
+}
+
 // Compares two views of one band, which lies at `origin` on the grid of tiles.
 HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& boxes) {
   constexpr std::size_t kMaxTiles = kMaxSide / kTile.width + 1;
@@ -109,7 +118,9 @@ HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& b
 void compare_rect(ImageView before, ImageView after, Rect rect, Point shift, RectList& boxes) {
   for (int y = rect.y; y < rect.bottom();) {
     const Rect band{rect.x, y, rect.width, std::min(rect.bottom() - y, kTile.height - y % kTile.height)};
-    compare_band(before.crop(translated(band, -shift)), after.crop(band), band.origin(), boxes);
+    const ImageView old_band = before.crop(translated(band, -shift));
+    if (!same_band(old_band, after.crop(band)))
+      compare_band(old_band, after.crop(band), band.origin(), boxes);
     y = band.bottom();
   }
 }

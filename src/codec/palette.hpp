@@ -23,6 +23,8 @@ class Palette {
   // So sparse that a look-up almost never probes twice, and its branch is almost never mispredicted.
   static constexpr int kSlotBits = 12;
 
+  bool find_or_add(Pixel key, std::size_t& slot, std::size_t max_colours);
+
   // Each holds a colour with the fourth byte set, or 0.
   std::array<Pixel, 1 << kSlotBits> keys_{};
   std::array<std::uint8_t, 1 << kSlotBits> indices_{};
