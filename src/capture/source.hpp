@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "base/time.hpp"
 #include "capture/buffer_pool.hpp"
+#include "change/changes.hpp"
 #include "framewire/error.hpp"
 #include "framewire/frame.hpp"
 
@@ -42,7 +42,7 @@ struct Grab {
   // of size. When only the cursor changed, it is empty and `pixels` is the same picture again.
   Region damage;
   // Offsets that the OS says pixels moved by: only guesses, and their destinations are in `damage` too.
-  std::vector<Point> move_hints;
+  OffsetList move_hints;
 
   // The size before any scaling, if the source scaled. The cursor's position is in these unscaled pixels.
   std::optional<Size> unscaled_size;

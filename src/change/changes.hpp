@@ -12,6 +12,7 @@ struct Shift {
 };
 
 using ShiftList = SmallList<Shift, 8>;
+using OffsetList = SmallList<Point, 32>;
 using MoveList = SmallList<Move, 128>;
 
 // How one picture differs from an older one. The regions are disjoint; all else is the same in both.

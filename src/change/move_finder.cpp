@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "change/differences.hpp"
+#include "change/move_search.hpp"
 
 namespace framewire {
 namespace {

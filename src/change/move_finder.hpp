@@ -3,7 +3,7 @@
 #include <span>
 
 #include "change/changes.hpp"
-#include "change/move_search.hpp"
+#include "image/image.hpp"
 
 namespace framewire {
 

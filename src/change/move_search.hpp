@@ -1,10 +1,9 @@
 #pragma once
 
+#include "change/changes.hpp"
 #include "image/image.hpp"
 
 namespace framewire {
-
-using OffsetList = SmallList<Point, 32>;
 
 // Guesses how the pixels in a changed region moved, from short runs of them. Nothing here is proof.
 class MoveSearch {

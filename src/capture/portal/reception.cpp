@@ -7,7 +7,6 @@
 #include <cstring>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace framewire::portal {
 namespace {
@@ -101,7 +100,7 @@ void Reception::check_sequence(const spa_buffer& buffer) {
 }
 
 void Reception::add_damage(const spa_buffer& buffer, bool has_pixels) {
-  std::vector<Rect> rects;
+  RectList rects;
   if (const spa_meta* meta = spa_buffer_find_meta(&buffer, SPA_META_VideoDamage)) {
     for (const auto& each :
          std::span(static_cast<const spa_meta_region*>(meta->data), meta->size / sizeof(spa_meta_region))) {
@@ -179,7 +178,7 @@ Cursor Reception::cursor() const {
 
 Region Reception::take_damage() {
   if (!picture_) return {};
-  std::vector<Rect> rects;
+  RectList rects;
   for (const Rect rect : std::exchange(damage_, {}) & crop_) {
     rects.push_back(picture_->upright(translated(rect, -crop_.origin())));
   }

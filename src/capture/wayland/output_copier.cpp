@@ -129,7 +129,7 @@ std::optional<Copy> OutputCopier::take() {
 
   RawPicture picture{data, layout_.stride_bytes, layout_.size, format_, output_.orientation};
   if (std::exchange(first_, false) || frame->damage.empty()) frame->damage = {rect_of(picture.size)};
-  std::vector<Rect> damage;
+  RectList damage;
   const auto add_damage = [&] {
     for (const Rect rect : frame->damage)
       damage.push_back(picture.upright(intersection(rect, rect_of(picture.size))));

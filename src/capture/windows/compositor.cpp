@@ -11,7 +11,7 @@ constexpr int kMaxReduction = 16;
 
 Region rotated_region(const Region& region, Size size, Rotation rotation) {
   if (rotation == Rotation::kNone) return region;
-  std::vector<Rect> rects;
+  RectList rects;
   for (const Rect rect : region) rects.push_back(rotated(rect, size, rotation));
   return Region(rects);
 }

@@ -63,7 +63,7 @@ bool Dib::print(HWND window) {
 
 Region compare_tiles(ImageView before, ImageView after) {
   constexpr Size kTile{64, 16};
-  std::vector<Rect> changed;
+  RectList changed;
   for_each_piece(after.bounds(), {after.size.width, kTile.height}, [&](Rect band) {
     if (!differs(before, after, band)) return;
     for_each_piece(band, kTile, [&](Rect tile) {

@@ -105,19 +105,17 @@ void Duplication::lend_surface(const DXGI_OUTDUPL_FRAME_INFO& frame, const ComPt
 
 // The texture is always the complete new picture, so a move is just damage with a hint.
 bool Duplication::read_damage(UINT size_bytes, Surface& surface) {
-  std::vector<DXGI_OUTDUPL_MOVE_RECT> moves;
-  std::vector<RECT> dirty;
   if (size_bytes == 0 ||
-      fetch(moves, size_bytes, [&](auto... buffer) { return duplication_->GetFrameMoveRects(buffer...); }) !=
+      fetch(moves_, size_bytes, [&](auto... buffer) { return duplication_->GetFrameMoveRects(buffer...); }) !=
           S_OK ||
-      fetch(dirty, size_bytes, [&](auto... buffer) { return duplication_->GetFrameDirtyRects(buffer...); }) !=
-          S_OK) {
+      fetch(dirty_, size_bytes,
+            [&](auto... buffer) { return duplication_->GetFrameDirtyRects(buffer...); }) != S_OK) {
     return false;
   }
 
-  std::vector<Rect> rects;
-  for (const RECT& rect : dirty) rects.push_back(to_rect(rect));
-  for (const DXGI_OUTDUPL_MOVE_RECT& move : moves) {
+  RectList rects;
+  for (const RECT& rect : dirty_) rects.push_back(to_rect(rect));
+  for (const DXGI_OUTDUPL_MOVE_RECT& move : moves_) {
     const Rect to = to_rect(move.DestinationRect);
     const Rect from = rect_at({move.SourcePoint.x, move.SourcePoint.y}, to.size());
     if (from == to) continue;

@@ -39,6 +39,8 @@ class Duplication : public Screen {
   ComPtr<IDXGIOutputDuplication> duplication_;
   DXGI_OUTDUPL_DESC description_{};
   ComPtr<ID3D11Texture2D> uploaded_;
+  std::vector<DXGI_OUTDUPL_MOVE_RECT> moves_;
+  std::vector<RECT> dirty_;
   bool told_of_protection_ = false;
 };
 

@@ -167,7 +167,7 @@ class GpuSource : public Source {
   std::size_t liveliest_ = 0;
 
   // What the next submission will carry.
-  std::vector<Point> move_hints_;
+  OffsetList move_hints_;
   std::optional<TimePoint> presented_;
 
   Cursor cursor_;

@@ -1,6 +1,6 @@
 #include "capture/windows/readback_ring.hpp"
 
-#include <atomic>
+#include "base/recycling.hpp"
 
 namespace framewire::win32 {
 namespace {
@@ -50,8 +50,6 @@ class ReadbackRing::Slot : public Buffer {
     pixels.data = nullptr;
   }
 
-  std::atomic<bool> lent{false};
-
  private:
   std::shared_ptr<Gpu> gpu_;  // the mapped memory lasts as long as the device object, even a removed one
   ComPtr<ID3D11Texture2D> texture_;
@@ -90,8 +88,8 @@ std::optional<Grab> ReadbackRing::take(Waiter& waiter, TimePoint deadline) {
   }
 
   Flight newest = std::move(oldest);
-  flights_.pop_front();
-  for (; busy() && flights_.front().slot->try_map(); flights_.pop_front()) {
+  flights_.erase(flights_.begin());
+  for (; busy() && flights_.front().slot->try_map(); flights_.erase(flights_.begin())) {
     flights_.front().news.damage |= newest.news.damage;
     newest = std::move(flights_.front());
   }
@@ -100,19 +98,16 @@ std::optional<Grab> ReadbackRing::take(Waiter& waiter, TimePoint deadline) {
 
 Grab ReadbackRing::hand_over(Flight flight) const {
   Grab grab = std::move(flight.news);
-  Slot* slot = flight.slot.get();
-  grab.pixels = slot->pixels;
-  if (lent_count() + 1 < kMaxSlots) {
-    slot->lent = true;
-    grab.buffer = {slot, [owner = std::move(flight.slot)](Buffer*) { owner->lent = false; }};
-  }
+  grab.pixels = flight.slot->pixels;
+  // The flight's own slot is in this count.
+  if (lent_count() < kMaxSlots) grab.buffer = std::move(flight.slot);
   return grab;
 }
 
 void ReadbackRing::reclaim() {
   gpu_->unmap_retired();
   for (const auto& slot : slots_) {
-    if (slot->mapped() && !slot->lent) slot->unmap();
+    if (slot->mapped() && is_last_owner(slot)) slot->unmap();
   }
 }
 
@@ -125,7 +120,8 @@ std::shared_ptr<ReadbackRing::Slot> ReadbackRing::least_stale_free_slot() {
 }
 
 std::size_t ReadbackRing::lent_count() const {
-  return std::ranges::count_if(slots_, [](const auto& slot) { return slot->lent.load(); });
+  return std::ranges::count_if(slots_,
+                               [](const auto& slot) { return slot->mapped() && slot.use_count() > 1; });
 }
 
 }  // namespace framewire::win32

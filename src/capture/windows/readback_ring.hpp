@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -51,7 +50,7 @@ class ReadbackRing {
   std::shared_ptr<Gpu> gpu_;
   Size size_;
   std::vector<std::shared_ptr<Slot>> slots_;
-  std::deque<Flight> flights_;
+  std::vector<Flight> flights_;  // the oldest first
 };
 
 }  // namespace framewire::win32

@@ -2,9 +2,9 @@
 
 #include <functional>
 #include <string_view>
-#include <vector>
 
 #include "capture/windows/gpu.hpp"
+#include "change/changes.hpp"
 #include "framewire/frame.hpp"
 #include "image/rotate.hpp"
 
@@ -15,9 +15,9 @@ struct Surface {
   ID3D11Texture2D* texture = nullptr;
   Size size;  // of the valid part, from the texture's corner
   Rotation rotation = Rotation::kNone;
-  float white_level = 1;          // what SDR white is in a linear texture
-  Region damage;                  // in the texture, and not to be trusted to lie inside
-  std::vector<Point> move_hints;  // upright
+  float white_level = 1;  // what SDR white is in a linear texture
+  Region damage;          // in the texture, and not to be trusted to lie inside
+  OffsetList move_hints;  // upright
   TimePoint time;
 
   Size upright_size() const { return rotated(size, rotation); }

@@ -51,7 +51,7 @@ Region damage_of(IDirect3D11CaptureFrame& frame) {
       count == 0) {
     return kEverything;
   }
-  std::vector<Rect> rects(count);
+  RectList rects(count);
   for (UINT32 index = 0; index < count; ++index) {
     if (list->GetAt(index, &rects[index]) != S_OK) return kEverything;
   }
