@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "base/text.hpp"
 #include "codec/motion.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMaxCommands = 1 << 18;
 constexpr std::size_t kMaxShifts = 16;
+constexpr std::int64_t kMaxBandedRects = 1 << 22;
 constexpr std::int64_t kWorthThreadsDecodingPx = 1'200'000;
 
 void require(bool holds, const char* breach) {
@@ -18,11 +21,23 @@ void require(bool holds, const char* breach) {
 
 bool fits(Rect rect, Size most) { return rect.width <= most.width && rect.height <= most.height; }
 
+// A region cuts each rectangle wherever another starts or ends, so a few thousand could become gigabytes.
+bool is_too_ragged(std::span<const Rect> rects) {
+  if (std::ssize(rects) * std::ssize(rects) <= kMaxBandedRects / 2) return false;
+  std::vector<int> edges_up_to(kMaxSide + 1);
+  for (const Rect rect : rects) edges_up_to[rect.y] = edges_up_to[rect.bottom()] = 1;
+  std::partial_sum(edges_up_to.begin(), edges_up_to.end(), edges_up_to.begin());
+  std::int64_t count = 0;
+  for (const Rect rect : rects) count += edges_up_to[rect.bottom()] - edges_up_to[rect.y];
+  return count > kMaxBandedRects;
+}
+
 // Overlaps would let threads race, and a short message cost any amount of work.
 Region disjoint_region(std::span<const Rect> rects, Size picture) {
   std::int64_t total_px = 0;
   for (const Rect rect : rects) total_px += area(rect);
   require(total_px <= area(picture), "an update's rectangles overlap");
+  require(!is_too_ragged(rects), "an update is cut too finely");
   Region region(rects);
   require(region.area() == total_px, "an update's rectangles overlap");
   return region;

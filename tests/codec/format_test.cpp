@@ -126,5 +126,21 @@ TEST(Format, EachBreachIsRefusedByName) {
   }
 }
 
+TEST(Format, AShortUpdateCannotMakeAHugeRegion) {
+  constexpr Size kLargest{16384, 8192};
+  for (const codec::Command command : {codec::Command::kFill, codec::Command::kCopy}) {
+    ByteWriter bytes;
+    const auto add = [&](Rect rect) {
+      codec::write_command(bytes, command, rect);
+      command == codec::Command::kFill ? bytes.u24(0) : bytes.u32(0);
+    };
+    for (int x = 0; x < 8000; x += 2) add({x, 0, 1, kLargest.height});
+    EXPECT_NO_THROW(codec::parse_update(bytes.span(), kLargest));
+    for (int y = 0; y < 8000; y += 2) add({9000, y, 1, 1});
+    EXPECT_THAT([&] { codec::parse_update(bytes.span(), kLargest); },
+                testing::ThrowsMessage<ProtocolError>(testing::HasSubstr("too finely")));
+  }
+}
+
 }  // namespace
 }  // namespace framewire::test
