@@ -29,8 +29,10 @@ void Pipeline::push(const Grab& grab) {
   const Size unscaled = grab.unscaled_size.value_or(grab.pixels.size);
   const Size size = output_size(unscaled, options_);
 
-  const bool resized = std::exchange(grabbed_size_, grab.pixels.size) != grab.pixels.size;
-  const Region reported = resized ? grab.pixels.bounds() : grab.damage & grab.pixels.bounds();
+  // The size is put back at the end, so after a failure too nothing that was learned is trusted.
+  const bool afresh = std::exchange(grabbed_size_, {}) != grab.pixels.size;
+  if (afresh) row_filter_ = {};
+  const Region reported = afresh ? grab.pixels.bounds() : grab.damage & grab.pixels.bounds();
   const TimePoint grabbed = Clock::now();
   Region damage = row_filter_.narrow(grab.pixels, reported).simplified(kMaxDamageRects);
   // If a few rows are all that is new in a buffer, they are copied and it goes back at once. The source then
@@ -59,6 +61,7 @@ void Pipeline::push(const Grab& grab) {
     hub_.publish(picture, changes);
     previous_ = std::move(picture);
   }
+  grabbed_size_ = grab.pixels.size;
   hub_.add_stats(
       {.grab_time = std::max(analysing - grab.time, Duration{}), .analysis_time = Clock::now() - analysing});
 }

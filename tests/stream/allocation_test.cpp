@@ -13,13 +13,13 @@
 namespace {
 
 std::atomic<std::size_t> allocations{0};
+std::atomic<std::size_t> failing_allocation{0};
 
 }  // namespace
 
 // NOLINTBEGIN(*-no-malloc)
 void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(bytes + 1);
+  return ++allocations == failing_allocation ? nullptr : std::malloc(bytes + 1);
 }
 void* operator new(std::size_t bytes) {
   void* memory = operator new(bytes, std::nothrow);
@@ -28,6 +28,13 @@ void* operator new(std::size_t bytes) {
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 // NOLINTEND(*-no-malloc)
+// The sanitizers' own do not lead to those above.
+void* operator new[](std::size_t bytes, const std::nothrow_t& tag) noexcept {
+  return operator new(bytes, tag);
+}
+void* operator new[](std::size_t bytes) { return operator new(bytes); }
+void operator delete[](void* memory) noexcept { operator delete(memory); }
+void operator delete[](void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }
 
 namespace framewire::test {
 namespace {
@@ -110,6 +117,29 @@ TEST_P(SteadyState, VideoAllocatesNothing) {
   for (std::uint32_t n = 0; n < kPeriod; ++n) film.push_back(photo_image(kPane.size(), n));
   const auto play = [&](int n, MutableImageView screen) { copy_pixels(film[n].view(), screen.crop(kPane)); };
   EXPECT_EQ(allocations_per_frame(GetParam(), play), 0U);
+}
+
+TEST(OutOfMemory, AFailedPushHidesNoChange) {
+  Image picture = text_image(kScreen, 1);
+  Canvas canvas;
+  FrameReader reader(canvas);
+  std::vector<Frame> held;  // so that every push needs a new buffer
+  int failures = 0;
+  for (int round = 0; round < 40; ++round) {
+    ++*picture.view().at({5, 5 * round});
+    // The rounds in between let the rows be hashed again.
+    if (round % 10 == 9) failing_allocation = allocations + 1 + round / 10;
+    try {
+      push(canvas, picture);
+    } catch (const std::bad_alloc&) {
+      ++failures;
+      push(canvas, picture);
+    }
+    failing_allocation = 0;
+    held.push_back(reader.next(0ms).value());
+    ASSERT_TRUE(same_pixels(view_of(held.back()), picture.view())) << "round " << round;
+  }
+  EXPECT_GE(failures, 2);
 }
 
 }  // namespace
