@@ -68,7 +68,7 @@ void Supervisor::suspend() {
   bool kept = false;
   attempt([&] { kept = source_ && source_->suspend(); });
   if (!kept) source_.reset();
-  grabs_ = 0;
+  if (is_steady(std::exchange(grabs_, 0))) candidates_[current_].short_lives = 0;
   // Nobody will notice when the pause ends.
   if (status_.state == State::kPaused) report(State::kStarting, "");
 }
@@ -189,13 +189,16 @@ void Supervisor::retry(const std::string& reason, int grabs) {
   if (grabs == 0) return;
 
   Candidate& candidate = candidates_[current_];
-  const bool steady = grabs == kSteadyGrabs || now >= steady_at_;
-  candidate.short_lives = steady ? 0 : std::min(candidate.short_lives + 1, kMaxShortLives);
+  candidate.short_lives = is_steady(grabs) ? 0 : std::min(candidate.short_lives + 1, kMaxShortLives);
   open_at_ = now + back_off(candidate.short_lives);
   if (candidate.short_lives == kMaxShortLives && current_ + 1 < candidates_.size()) {
     candidate.shunned_until = now + kUnsteadyProbeInterval;
     give_up_backend(reason);
   }
+}
+
+bool Supervisor::is_steady(int grabs) const {
+  return grabs == kSteadyGrabs || (grabs > 0 && alarm_.now() >= steady_at_);
 }
 
 void Supervisor::give_up_backend(const std::string& reason) {

@@ -61,6 +61,7 @@ class Supervisor {
   bool probe_better();
   void handle(const SourceFailure& failure);
   void retry(const std::string& reason, int grabs);
+  bool is_steady(int grabs) const;
   void give_up_backend(const std::string& reason);
   void pause(const std::string& reason);
   void report(Status::State state, const std::string& reason);

@@ -164,6 +164,17 @@ class ShortLivesTest : public SupervisorTest, public testing::WithParamInterface
 
 INSTANTIATE_TEST_SUITE_P(Grabs, ShortLivesTest, testing::Range(1, Supervisor::kSteadyGrabs));
 
+TEST_P(ShortLivesTest, AreForgottenAfterASteadyRun) {
+  start();
+  run_for(15s);
+  best.grabs_until_lost.reset();
+  run_for(Supervisor::kUnsteadyProbeInterval + 2s);
+  supervisor->suspend();
+  best.grabs_until_lost = GetParam();
+  run_for(1s);
+  EXPECT_EQ(status.backend, "best");
+}
+
 TEST_P(ShortLivesTest, LeadToTheNextBackendUntilTheyEnd) {
   start();
   run_for(15s);

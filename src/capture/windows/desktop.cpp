@@ -57,10 +57,13 @@ std::vector<DISPLAYCONFIG_PATH_INFO> display_paths_of(std::wstring_view device) 
 // A mode's own figure comes second because it is rounded down: a cap of 59 would drop frames of 59.94 Hz.
 double refresh_hz_of(const wchar_t* device) {
   // In both, 0 and 1 mean "the hardware's default".
+  double fastest_hz = 0;
   for (const DISPLAYCONFIG_PATH_INFO& path : display_paths_of(device)) {
     const auto [cycles, seconds] = path.targetInfo.refreshRate;
-    if (seconds > 0 && cycles > seconds) return static_cast<double>(cycles) / seconds;
+    if (seconds > 0 && cycles > seconds)
+      fastest_hz = std::max(fastest_hz, static_cast<double>(cycles) / seconds);
   }
+  if (fastest_hz > 0) return fastest_hz;
   DEVMODEW mode{};
   mode.dmSize = sizeof mode;
   const bool known =

@@ -9,12 +9,6 @@ namespace {
 
 Machine* the_machine = nullptr;
 
-Image copy_of(ImageView picture) {
-  Image copy(picture.size);
-  copy_pixels(picture, copy.view());
-  return copy;
-}
-
 }  // namespace
 
 Machine& machine() { return *the_machine; }
