@@ -13,13 +13,19 @@ class Pacer {
   void set_fps(double fps) { period_ = from_seconds(1 / (1.01 * fps)); }
 
   // One period ahead of the schedule, so that jitter and a change after a quiet spell never wait.
-  TimePoint next_allowed() const { return scheduled_ - period_; }
+  TimePoint next_allowed() const { return allowed_; }
 
-  void count_frame(TimePoint now) { scheduled_ = std::max(scheduled_, now) + period_; }
+  void count_frame(TimePoint now) {
+    const TimePoint turn = std::max(scheduled_, now);
+    scheduled_ = turn + period_;
+    // A frame that is only a little early is jitter, and sleeping that off would cost a wake-up.
+    allowed_ = turn - now > period_ / 2 ? turn : now;
+  }
 
  private:
   Duration period_{};
   TimePoint scheduled_{};
+  TimePoint allowed_{};
 };
 
 }  // namespace framewire
