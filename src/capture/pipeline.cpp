@@ -35,16 +35,13 @@ void Pipeline::push(const Grab& grab) {
   const Region reported = afresh ? grab.pixels.bounds() : grab.damage & grab.pixels.bounds();
   const TimePoint grabbed = Clock::now();
   Region damage = row_filter_.narrow(grab.pixels, reported).simplified(kMaxDamageRects);
-  // If a few rows are all that is new in a buffer, they are copied and it goes back at once. The source then
-  // fills the same one every time, which stays in the CPU's cache.
-  const bool mostly_old = 2 * (reported.area() - damage.area()) > area(grab.pixels.size);
   const Duration filtering = Clock::now() - grabbed;
   if (size != grab.pixels.size) damage = scaled_outwards(damage, grab.pixels.size, size);
   if (!pool_ || pool_->size() != size) pool_.emplace(size);
   pool_->add_damage(damage);
 
   const std::shared_ptr<Buffer> buffer =
-      grab.buffer && size == grab.pixels.size && !mostly_old ? grab.buffer : own_pixels(grab, size);
+      grab.buffer && size == grab.pixels.size ? grab.buffer : own_pixels(grab, size);
   Picture picture{.pixels = buffer->pixels, .lease = buffer, .time = grab.time};
   if (options_.cursor != CursorMode::kHidden) picture.cursor = scaled(grab.cursor, unscaled, size);
   if (options_.cursor == CursorMode::kPainted) {

@@ -1,7 +1,6 @@
 #include "change/differences.hpp"
 
 #include <array>
-#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "change/differences.cpp"
@@ -65,8 +64,17 @@ HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, RectList
 
 // Whole rows in order are the fastest to read, and most bands of a move or a repaint have no difference.
 HWY_INLINE bool same_band(ImageView a, ImageView b) {
-  for (int y = 0; y < a.size.height; ++y) {
-    if (std::memcmp(a.row(y), b.row(y), sizeof(Pixel) * a.size.width) != 0) return false;
+  const auto [width, height] = a.size;
+  for (int y = 0; y < height; ++y) {
+    int x = 0;
+    for (; x + kTile.width <= width; x += kTile.width) {
+      if (!same_pixels(a.at({x, y}), b.at({x, y}), kTile.width)) return false;
+      for (int line = x; line < x + kTile.width; line += kCacheLinePx) {
+        prefetch(a, {line, y + 1});
+        prefetch(b, {line, y + 1});
+      }
+    }
+    if (!same_pixels(a.at({x, y}), b.at({x, y}), width - x)) return false;
   }
   return true;
 }
