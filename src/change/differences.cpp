@@ -11,7 +11,7 @@ HWY_BEFORE_NAMESPACE();
 namespace framewire::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr Size kTile{64, 16};
+constexpr int kTilePx = 64;
 
 // One tile of a band, and the box around the differences seen in it so far. Columns count from the band's
 // left.
@@ -51,7 +51,7 @@ HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, RectList
   for (const Tile& tile : tiles) {
     if (tile.bottom == 0) continue;
     const Rect box = translated(rect_between(tile.left, tile.top, tile.right, tile.bottom), origin);
-    const bool joins = joined_px > 0 && box.x - boxes.back().right() < kTile.width / 2 &&
+    const bool joins = joined_px > 0 && box.x - boxes.back().right() < kTilePx / 2 &&
                        2 * area(bounding(boxes.back(), box)) <= 3 * (joined_px + area(box));
     if (joins) {
       boxes.back() = bounding(boxes.back(), box);
@@ -67,9 +67,9 @@ HWY_INLINE bool same_band(ImageView a, ImageView b) {
   const auto [width, height] = a.size;
   for (int y = 0; y < height; ++y) {
     int x = 0;
-    for (; x + kTile.width <= width; x += kTile.width) {
-      if (!same_pixels(a.at({x, y}), b.at({x, y}), kTile.width)) return false;
-      for (int line = x; line < x + kTile.width; line += kCacheLinePx) {
+    for (; x + kTilePx <= width; x += kTilePx) {
+      if (!same_pixels(a.at({x, y}), b.at({x, y}), kTilePx)) return false;
+      for (int line = x; line < x + kTilePx; line += kCacheLinePx) {
         prefetch(a, {line, y + 1});
         prefetch(b, {line, y + 1});
       }
@@ -81,13 +81,13 @@ HWY_INLINE bool same_band(ImageView a, ImageView b) {
 
 // Compares two views of one band, which lies at `origin` on the grid of tiles.
 HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& boxes) {
-  constexpr std::size_t kMaxTiles = kMaxSide / kTile.width + 1;
+  constexpr std::size_t kMaxTiles = kMaxSide / kTilePx + 1;
   std::array<Tile, kMaxTiles> tiles;       // NOLINT(*-member-init): filled as far as it is used
   std::array<Tile*, kMaxTiles> undecided;  // NOLINT(*-member-init)
   const auto [width, height] = a.size;
   std::size_t count = 0;
   for (int begin = 0; begin < width; ++count) {
-    const int end = std::min(width, begin + kTile.width - (origin.x + begin) % kTile.width);
+    const int end = std::min(width, begin + kTilePx - (origin.x + begin) % kTilePx);
     tiles[count] = {begin, end, end, height, begin, 0};
     undecided[count] = &tiles[count];
     begin = end;
@@ -108,12 +108,11 @@ HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& b
       const Pixel* from_b = row_b + tile->begin;
       const int columns = tile->end - tile->begin;
       // The usual width is spelled out so that its loop unrolls.
-      const bool same =
-          *from_a == *from_b && (columns == kTile.width ? same_pixels(from_a, from_b, kTile.width)
-                                                        : same_pixels(from_a, from_b, columns));
+      const bool same = *from_a == *from_b && (columns == kTilePx ? same_pixels(from_a, from_b, kTilePx)
+                                                                  : same_pixels(from_a, from_b, columns));
       if (!same && widen(*tile, row_a, row_b, y, height)) continue;
       undecided[kept++] = tile;
-      for (int x = 0; x < kTile.width; x += same ? kCacheLinePx : kTile.width - 1) {
+      for (int x = 0; x < kTilePx; x += same ? kCacheLinePx : kTilePx - 1) {
         prefetch(a, {tile->begin + x, next_y});
         prefetch(b, {tile->begin + x, next_y});
       }
@@ -123,9 +122,9 @@ HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& b
   append_boxes(std::span(tiles).first(count), origin, boxes);
 }
 
-void compare_rect(ImageView before, ImageView after, Rect rect, Point shift, RectList& boxes) {
+void compare_rect(ImageView before, ImageView after, Rect rect, Point shift, int band_rows, RectList& boxes) {
   for (int y = rect.y; y < rect.bottom();) {
-    const Rect band{rect.x, y, rect.width, std::min(rect.bottom() - y, kTile.height - y % kTile.height)};
+    const Rect band{rect.x, y, rect.width, std::min(rect.bottom() - y, band_rows - y % band_rows)};
     const ImageView old_band = before.crop(translated(band, -shift));
     if (!same_band(old_band, after.crop(band)))
       compare_band(old_band, after.crop(band), band.origin(), boxes);
@@ -138,13 +137,25 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace framewire {
+namespace {
 
 HWY_EXPORT(compare_rect);
 
-Region find_differences(ImageView before, ImageView after, const Region& within, Point shift) {
+Region compare(ImageView before, ImageView after, const Region& within, Point shift, int band_rows) {
   RectList boxes;
-  for (const Rect rect : within) HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, shift, boxes);
+  for (const Rect rect : within)
+    HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, shift, band_rows, boxes);
   return Region(boxes);
+}
+
+}  // namespace
+
+Region find_differences(ImageView before, ImageView after, const Region& within, Point shift) {
+  return compare(before, after, within, shift, 16);
+}
+
+Region find_differences_roughly(ImageView before, ImageView after, const Region& within) {
+  return compare(before, after, within, {}, 64);
 }
 
 }  // namespace framewire

@@ -86,9 +86,9 @@ bool explain_box(ImageView before, ImageView after, Rect box, bool may_search, O
 
 Changes MoveFinder::find(ImageView before, ImageView after, const Region& suspect,
                          std::span<const Point> hints) {
-  Changes changes = continue_scroll(before, after, suspect);
-  changes.dirty = find_differences(before, after, changes.dirty);
-  if (changes.dirty.area() < kWorthMovingPx) return changes;
+  Changes changes = continue_move(before, after, suspect);
+  changes.dirty = compare(before, after, changes.dirty);
+  if (changes.shifts.empty() && changes.dirty.area() < kWorthMovingPx) return changes;
 
   OffsetList guesses(hints.begin(), hints.begin() + std::min<std::ptrdiff_t>(std::ssize(hints), 8));
   for (const Shift& shift : changes.shifts) guesses.push_back(shift.by);
@@ -102,28 +102,41 @@ Changes MoveFinder::find(ImageView before, ImageView after, const Region& suspec
     const int failures = barren_frames(box);
     const bool may_search = failures < kSearchBarrenEvery || failures % kSearchBarrenEvery == 0;
     const bool moved = explain_box(before, after, box, may_search, guesses, changes);
-    if (!moved && area(box) >= kWorthSearchingPx) barren.push_back({box, failures % (1 << 20) + 1});
+    if (moved || area(box) < kWorthSearchingPx) continue;
+    barren.push_back({box, failures % (1 << 20) + 1, 10 * (changes.dirty & box).area() >= 9 * area(box)});
   }
 
   barren_ = std::move(barren);
   last_shifts_.clear();
   for (const Shift& shift : changes.shifts) last_shifts_.push_back(shift.by);
-  const bool scrolled = !last_shifts_.empty() && (last_shifts_[0].x == 0 || last_shifts_[0].y == 0);
-  last_scrolled_ = scrolled ? changes.shifts[0].to.bounds() : Rect{};
+  last_moved_ = changes.shifts.empty() ? Rect{} : changes.shifts[0].to.bounds();
   return changes;
 }
 
-// While a scroll goes on, proving that first spares the plain comparison of all that it covers.
-Changes MoveFinder::continue_scroll(ImageView before, ImageView after, const Region& suspect) const {
+// While a scroll or a drag goes on, proving that first spares the plain comparison of all that it covers.
+Changes MoveFinder::continue_move(ImageView before, ImageView after, const Region& suspect) const {
   Changes changes{.dirty = suspect};
-  const Region pane = suspect & last_scrolled_;
+  const Region pane = suspect & last_moved_;
   if (pane.area() < kWorthSearchingPx) return changes;
   const MoveSearch search(before, after, pane);
   if (!search.is_well_sampled()) return changes;
   Guess best = best_of(search, last_shifts_);
   if (best.score < kConvincingScore) best = best_of(search, search.search(pane.bounds()), best);
-  if (best.score >= kConvincingScore) apply_shift(before, after, pane.bounds(), best.shift, changes);
+  if (best.score < kConvincingScore) return changes;
+  // What scrolls stays where it is, but a dragged window takes its outline along.
+  const bool scrolls = best.shift.x == 0 || best.shift.y == 0;
+  const Region moving = scrolls ? pane : suspect & translated(last_moved_, best.shift);
+  apply_shift(before, after, moving.bounds(), best.shift, changes);
   return changes;
+}
+
+Region MoveFinder::compare(ImageView before, ImageView after, const Region& suspect) const {
+  Region video;
+  for (const Barren& old : barren_) {
+    if (old.solid && old.frames >= kSearchBarrenEvery) video |= old.box;
+  }
+  return find_differences(before, after, suspect - video) |
+         find_differences_roughly(before, after, suspect & video);
 }
 
 int MoveFinder::barren_frames(Rect box) const {

@@ -20,14 +20,16 @@ class MoveFinder {
   struct Barren {
     Rect box;
     int frames = 0;
+    bool solid = false;  // nearly all of it changed
   };
   using BarrenList = SmallList<Barren, 16>;
 
-  Changes continue_scroll(ImageView before, ImageView after, const Region& suspect) const;
+  Changes continue_move(ImageView before, ImageView after, const Region& suspect) const;
+  Region compare(ImageView before, ImageView after, const Region& suspect) const;
   int barren_frames(Rect box) const;
 
   OffsetList last_shifts_;
-  Rect last_scrolled_;  // by the first of them, if that was along an axis
+  Rect last_moved_;  // by the first of them
   BarrenList barren_;
 };
 

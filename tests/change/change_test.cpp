@@ -113,6 +113,45 @@ TEST(MoveFinder, FindsDiagonalDrags) {
   }
 }
 
+TEST(MoveFinder, FollowsScrollsAndDragsWhoseSpeedKeepsChanging) {
+  const auto follow = [](Point at, const auto& draw, const auto& next_step) {
+    MoveFinder finder;
+    for (int frame = 0; frame < 20; ++frame) {
+      const Point by = next_step();
+      Image mirror = draw(at);
+      const Image after = draw(at = at + by);
+      const Changes changes = analyse(finder, mirror.view(), after.view());
+      ASSERT_FALSE(changes.shifts.empty()) << frame;
+      EXPECT_EQ(changes.shifts[0].by, by) << frame;
+      EXPECT_LE(changes.dirty.area(), 30'000) << frame;
+      apply(changes, after.view(), mirror.view());
+      ASSERT_TRUE(same_pixels(mirror.view(), after.view())) << frame;
+    }
+  };
+  Random random(3);
+  follow(
+      {0, -400}, [](Point at) { return browser(-at); },
+      [&] {
+        return Point{0, random.between(1, 15)};
+      });
+  follow({20, 20}, window_at, [&] { return Point{random.between(0, 20), random.between(1, 12)}; });
+}
+
+TEST(MoveFinder, MissesNoPixelOnceAVideoStops) {
+  for (std::uint32_t seed = 0; seed < 20; ++seed) {
+    MoveFinder finder;
+    Image before = noise_image({300, 200}, 100);
+    for (std::uint32_t frame = 0; frame < 8; ++frame) {
+      const Image older = std::exchange(before, noise_image(before.size(), frame));
+      analyse(finder, older.view(), before.view());
+    }
+    Image after = copy_of(before.view());
+    const Rect pixel = rect_at(Random(seed).rect_in(after.size()).origin(), {1, 1});
+    ++*after.view().at(pixel.origin());
+    EXPECT_TRUE(analyse(finder, before.view(), after.view()).dirty == pixel) << seed;
+  }
+}
+
 TEST(MoveFinder, FindsTextWhereverItsBlankRowsFall) {
   const Image page = text_image({400, 400}, 5);
   for (int top = 0; top < 32; ++top) {
