@@ -114,6 +114,9 @@ class Stage {
     ink_ = &images_.emplace_back(source_, 2 * kStampCell, kStampCell);
     for (int y = 0; y < kStampCell; ++y) std::fill_n(ink_->row(y) + kStampCell, kStampCell, 0xffffff);
     snapshot_ = &images_.emplace_back(viewer_, w_, h_);
+    // The first use of this memory can take as long as several frames, which the watcher would then miss.
+    grab();
+    std::fill_n(snapshot_->row(0), size_t(w_) * h_, 0);
     for (const Blit& b : pane(0)) apply(b, desktop_->row(0), w_);
     map_viewer(args[5]);
     open_window();
