@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "base/log.hpp"
+#include "capture/hub.hpp"
 #include "cli/commands.hpp"
 #include "cli/stats.hpp"
 #include "cli/window/window.hpp"
@@ -39,35 +40,15 @@ ReceiverOptions receiver_options(const ViewCommand& command, const Context& cont
   return options;
 }
 
-// Carries the newest frame and status from the listener's thread to the window's.
-class Handover {
+// What the window's thread tells the one that reports.
+class ShownFrames {
  public:
-  struct News {
-    std::optional<Frame> frame;
-    Region damage;
-    std::optional<Status> status;
-  };
   struct Totals {
     std::uint64_t shown = 0;
     Duration show_time{};
   };
 
-  void put(const Frame& frame) {
-    const Region dirty(frame.dirty);
-    const std::scoped_lock lock(mutex_);
-    news_.frame = {.pixels = frame.pixels, .stride_bytes = frame.stride_bytes, .size = frame.size};
-    news_.damage |= dirty;
-  }
-  void put(const Status& status) {
-    const std::scoped_lock lock(mutex_);
-    news_.status = status;
-  }
-  News take() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(news_, {});
-  }
-
-  void count_shown(Duration time) {
+  void count(Duration time) {
     const std::scoped_lock lock(mutex_);
     ++totals_.shown;
     totals_.show_time += time;
@@ -79,7 +60,6 @@ class Handover {
 
  private:
   mutable std::mutex mutex_;
-  News news_;
   Totals totals_;
 };
 
@@ -95,9 +75,9 @@ Meter receiver_meter(const Receiver& receiver) {
   });
 }
 
-Meter window_meter(const Handover& handover) {
+Meter window_meter(const ShownFrames& frames) {
   return meter_of(
-      handover, [](const Handover::Totals& before, const Handover::Totals& now, Reading& reading) {
+      frames, [](const ShownFrames::Totals& before, const ShownFrames::Totals& now, Reading& reading) {
         const double fps = reading.per_second(now.shown - before.shown);
         const double draw_ms = ms_each(now.show_time - before.show_time, now.shown - before.shown);
         reading.add(fmt::format("shown {:.0f} fps, draw {:.2f} ms", fps, draw_ms),
@@ -118,30 +98,29 @@ void run(const ViewCommand& command, const Context& context) {
   // With a picture at hand, the window opens at its size.
   FrameReader(receiver).next(300ms);
 
-  Handover handover;
-  const auto deliver = [&](const auto& news) {
-    handover.put(news);
-    window.wake();
-  };
-  deliver(receiver.status());
-  const FrameListener listener(receiver, deliver, deliver);
+  // The receiver's thread wakes this one directly, which a listener in between would delay.
+  Mailbox mailbox(hub_of(receiver), {.on_news = [&] { window.wake(); }});
+  window.wake();
+  ShownFrames frames;
   const StatsReporter stats(context,
-                            {status_meter(receiver), receiver_meter(receiver), window_meter(handover)});
+                            {status_meter(receiver), receiver_meter(receiver), window_meter(frames)});
   const std::stop_token interrupt = context.interrupts.defer();
   const std::stop_callback wake_on_interrupt(interrupt, [&] { window.wake(); });
 
-  // It is kept for when the window is resized or the message changes.
-  Frame frame;
+  std::optional<Status> told;
+  Picture picture;  // kept for when the window is resized or the message changes
   while (window.wait() && !interrupt.stop_requested()) {
-    Handover::News news = handover.take();
-    if (news.status && news.status->state == Status::State::kEnded) throw Error(news.status->reason);
-    if (news.status) window.set_message(trouble_of(*news.status));
-    if (news.frame) frame = std::move(*news.frame);
+    if (const Status status = receiver.status(); status != told) {
+      if (status.state == Status::State::kEnded) throw Error(status.reason);
+      window.set_message(trouble_of(status));
+      told = status;
+    }
+    const std::optional<Delivery> delivery = mailbox.take();
+    if (delivery) picture = delivery->picture;
 
     const TimePoint start = Clock::now();
-    const ImageView picture = view_of(frame);
-    window.present(picture, news.damage & picture.bounds());
-    if (news.frame) handover.count_shown(Clock::now() - start);
+    window.present(picture.pixels, delivery ? delivery->changes.dirty : Region{});
+    if (delivery) frames.count(Clock::now() - start);
   }
 }
 

@@ -5,17 +5,13 @@
 #include <utility>
 
 #include "capture/linux/failure.hpp"
+#include "image/whole_rows.hpp"
 
 namespace framewire::x11 {
 namespace {
 
 // Few enough that a frame's requests leave in one write, so the server never waits for us while grabbed.
 constexpr std::size_t kMaxStaleRects = 256;
-
-// Whole rows are one unbroken stream of memory, which the server copies about twice as fast as parts of rows.
-Rect widened_if_cheaper(Rect rect, int whole_width) {
-  return 5 * rect.width >= 3 * whole_width ? Rect{0, rect.y, whole_width, rect.height} : rect;
-}
 
 }  // namespace
 
@@ -73,8 +69,7 @@ void Copier::clip_to_damage_and(const Region& stale) {
   xcb_connection_t* const c = display_.get();
   const Point origin = placement_.area.origin();
   SmallList<xcb_rectangle_t, kMaxStaleRects> rects;
-  for (const Rect part : stale.simplified(kMaxStaleRects)) {
-    const Rect rect = widened_if_cheaper(part, placement_.area.width);
+  for (const Rect rect : with_whole_rows(stale, placement_.area.width).simplified(kMaxStaleRects)) {
     rects.push_back({static_cast<std::int16_t>(rect.x + origin.x),
                      static_cast<std::int16_t>(rect.y + origin.y), static_cast<std::uint16_t>(rect.width),
                      static_cast<std::uint16_t>(rect.height)});

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "framewire/error.hpp"
+#include "image/whole_rows.hpp"
 
 namespace framewire::cli {
 namespace {
@@ -120,7 +121,7 @@ void Window::present(ImageView picture, const Region& damage) {
   if (std::exchange(exposed_, false)) changed = rect_of(size);
 
   SmallList<SDL_Rect, kMaxUpdateRects> rects;
-  for (const Rect rect : changed.simplified(kMaxUpdateRects))
+  for (const Rect rect : with_whole_rows(changed, size.width).simplified(kMaxUpdateRects))
     rects.push_back({rect.x, rect.y, rect.width, rect.height});
   if (!rects.empty())
     SDL_UpdateWindowSurfaceRects(window_.get(), rects.data(), static_cast<int>(rects.size()));
