@@ -4,6 +4,7 @@
 #include "image/cursor.hpp"
 #include "image/rotate.hpp"
 #include "image/scale.hpp"
+#include "image/whole_rows.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {
@@ -63,6 +64,12 @@ TEST(Region, EqualSetsHaveTheSameRectanglesInBands) {
     const Region both = a | b;
     ASSERT_EQ(std::ranges::adjacent_find(both, out_of_order), both.end());
   }
+}
+
+TEST(Region, OnlyWidePartsBecomeWholeRowsAndOnlyWhereThatIsFaster) {
+  const Region region = Region(Rect{10, 0, 70, 5}) | Rect{10, 20, 30, 5};
+  EXPECT_TRUE(with_whole_rows(region, 100, true) == (region | Rect{0, 0, 100, 5}));
+  EXPECT_TRUE(with_whole_rows(region, 100, false) == region);
 }
 
 TEST(Region, SimplifyingOnlyAddsWithinTheBounds) {
