@@ -31,7 +31,10 @@ void Pipeline::push(const Grab& grab) {
 
   // The size is put back at the end, so after a failure too nothing that was learned is trusted.
   const bool afresh = std::exchange(grabbed_size_, {}) != grab.pixels.size;
-  if (afresh) row_filter_ = {};
+  if (afresh) {
+    row_filter_ = {};
+    move_finder_ = {};
+  }
   const Region reported = afresh ? grab.pixels.bounds() : grab.damage & grab.pixels.bounds();
   const TimePoint grabbed = Clock::now();
   Region damage = row_filter_.narrow(grab.pixels, reported).simplified(kMaxDamageRects);
@@ -78,14 +81,17 @@ std::shared_ptr<Buffer> Pipeline::own_pixels(const Grab& grab, Size size) {
 
 Changes Pipeline::find_changes(const Picture& picture, const Region& damage, const Grab& grab) {
   const Size size = picture.pixels.size;
-  if (!previous_ || previous_->pixels.size != size) return {.dirty = rect_of(size)};
+  const bool comparable = previous_ && previous_->pixels.size == size;
+  const bool finds_moves = comparable && hub_.demand().moves;
+  // What it remembers holds only while it sees every picture.
+  if (!finds_moves) move_finder_ = {};
+  if (!comparable) return {.dirty = rect_of(size)};
 
   Region suspect = damage;
   if (options_.cursor == CursorMode::kPainted && previous_->cursor != picture.cursor) {
     suspect |= Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
   }
-  if (hub_.demand().moves)
-    return move_finder_.find(previous_->pixels, picture.pixels, suspect, grab.move_hints);
+  if (finds_moves) return move_finder_.find(previous_->pixels, picture.pixels, suspect, grab.move_hints);
   return {.dirty = find_differences(previous_->pixels, picture.pixels, suspect)};
 }
 

@@ -49,11 +49,13 @@ Guess best_of(const MoveSearch& search, std::span<const Point> shifts, Guess bes
   return best;
 }
 
-// Takes from the dirty part of `box` all that really came from `shift` away, if that is worth a move.
-bool apply_shift(ImageView before, ImageView after, Rect box, Point shift, Changes& changes) {
+// Takes from the dirty part of `box` all that really came from `shift` away, if that is worth a move. What is
+// `proven` to have done so is not compared again.
+bool apply_shift(ImageView before, ImageView after, Rect box, Point shift, Changes& changes,
+                 const Region& proven = {}) {
   Region to = intersection(box, translated(before.bounds(), shift));
   for (const Shift& earlier : changes.shifts) to -= earlier.to;
-  to -= find_differences(before, after, to, shift);
+  to -= find_differences(before, after, to - proven, shift);
 
   Region dirty = changes.dirty - to;
   if (changes.dirty.area() - dirty.area() < kWorthMovingPx) return false;
@@ -107,27 +109,47 @@ Changes MoveFinder::find(ImageView before, ImageView after, const Region& suspec
   }
 
   barren_ = std::move(barren);
-  last_shifts_.clear();
-  for (const Shift& shift : changes.shifts) last_shifts_.push_back(shift.by);
-  last_moved_ = changes.shifts.empty() ? Rect{} : changes.shifts[0].to.bounds();
+  remember_moves(changes.shifts);
   return changes;
 }
 
 // While a scroll or a drag goes on, proving that first spares the plain comparison of all that it covers.
-Changes MoveFinder::continue_move(ImageView before, ImageView after, const Region& suspect) const {
+Changes MoveFinder::continue_move(ImageView before, ImageView after, const Region& suspect) {
   Changes changes{.dirty = suspect};
   const Region pane = suspect & last_moved_;
-  if (pane.area() < kWorthSearchingPx) return changes;
+  const std::optional<Point> shift = next_shift(before, after, pane);
+  Region proven;
+  if (shift && shift->x == 0 && scrolls_whole_rows_) {
+    proven = Region(pane.bounds()) - row_hashes_.compare(after, pane.bounds(), shift->y);
+  } else {
+    row_hashes_.forget(suspect);
+  }
+  if (!shift) return changes;
+  // What scrolls stays where it is, but a dragged window takes its outline along.
+  const bool scrolls = shift->x == 0 || shift->y == 0;
+  const Region moving = scrolls ? pane : suspect & translated(last_moved_, *shift);
+  apply_shift(before, after, moving.bounds(), *shift, changes, proven);
+  return changes;
+}
+
+std::optional<Point> MoveFinder::next_shift(ImageView before, ImageView after, const Region& pane) const {
+  if (pane.area() < kWorthSearchingPx) return std::nullopt;
   const MoveSearch search(before, after, pane);
-  if (!search.is_well_sampled()) return changes;
+  if (!search.is_well_sampled()) return std::nullopt;
   Guess best = best_of(search, last_shifts_);
   if (best.score < kConvincingScore) best = best_of(search, search.search(pane.bounds()), best);
-  if (best.score < kConvincingScore) return changes;
-  // What scrolls stays where it is, but a dragged window takes its outline along.
-  const bool scrolls = best.shift.x == 0 || best.shift.y == 0;
-  const Region moving = scrolls ? pane : suspect & translated(last_moved_, best.shift);
-  apply_shift(before, after, moving.bounds(), best.shift, changes);
-  return changes;
+  return best.score < kConvincingScore ? std::nullopt : std::optional(best.shift);
+}
+
+void MoveFinder::remember_moves(const ShiftList& shifts) {
+  last_shifts_.clear();
+  for (const Shift& shift : shifts) last_shifts_.push_back(shift.by);
+  const Region moved = shifts.empty() ? Region{} : shifts[0].to;
+  // Beside a fixed sidebar few rows move whole, and hashing them would only be more work.
+  std::int64_t whole_rows_px = 0;
+  for (const Rect rect : moved) whole_rows_px += same_columns(rect, last_moved_) ? area(rect) : 0;
+  last_moved_ = moved.bounds();
+  scrolls_whole_rows_ = 4 * whole_rows_px > 3 * area(last_moved_);
 }
 
 Region MoveFinder::compare(ImageView before, ImageView after, const Region& suspect) const {

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "change/changes.hpp"
-#include "image/image.hpp"
+#include "change/row_hashes.hpp"
 
 namespace framewire {
 
 // Finds true damage, and explains it as scrolled or dragged pixels where it can. Every shift that it reports
-// has been compared pixel by pixel. It expects the pictures of one stream in order, and guesses from the last
-// one.
+// has been compared whole, by pixels or by the hashes of rows. It must see every picture of one stream, in
+// order.
 class MoveFinder {
  public:
   // `suspect` covers all that differs between the two pictures, which have the same size.
@@ -24,12 +25,16 @@ class MoveFinder {
   };
   using BarrenList = SmallList<Barren, 16>;
 
-  Changes continue_move(ImageView before, ImageView after, const Region& suspect) const;
+  Changes continue_move(ImageView before, ImageView after, const Region& suspect);
+  std::optional<Point> next_shift(ImageView before, ImageView after, const Region& pane) const;
+  void remember_moves(const ShiftList& shifts);
   Region compare(ImageView before, ImageView after, const Region& suspect) const;
   int barren_frames(Rect box) const;
 
   OffsetList last_shifts_;
   Rect last_moved_;  // by the first of them
+  bool scrolls_whole_rows_ = false;
+  RowHashes row_hashes_;
   BarrenList barren_;
 };
 

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <vector>
-
 #include "change/changes.hpp"
-#include "change/hash.hpp"
+#include "change/row_hashes.hpp"
 
 namespace framewire {
 
-// Compositors, browsers and GDI call a whole screen or window damaged when a caret blinks. Comparing then
-// reads two pictures, and is limited by memory. This reads one, by remembering a hash of each row. It must
-// see every picture of one stream, in order.
+// Compositors, browsers and GDI call a whole screen or window damaged when a caret blinks. While that goes
+// on, this rules out rows by their hashes. It must see every picture of one stream, in order.
 class RowFilter {
  public:
   // Takes from `damage` rows that are the same as in the picture before.
@@ -19,13 +16,11 @@ class RowFilter {
   void learn(const Changes& changes, Size size);
 
  private:
-  void forget(const Region& damage);
-
   Size size_;
-  Rect watched_;              // the last damage that was one large rectangle
-  std::vector<Hash> hashes_;  // for each of its rows, or zero where unknown
-  bool repainted_ = false;    // whether that was the damage of the last picture
+  Rect watched_;            // the last damage that was one large rectangle
+  bool repainted_ = false;  // whether that was the damage of the last picture
   int quiet_frames_ = 0;
+  RowHashes hashes_;
 };
 
 }  // namespace framewire

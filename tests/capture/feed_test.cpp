@@ -126,6 +126,40 @@ TEST(Pipeline, ScalesAndPaintsTheCursorWithoutATrail) {
   }
 }
 
+// A speck that comes and goes leaves rows that match hashes from before it.
+TEST(Pipeline, KeepsAScrollExactThroughSpecksPausesAndReadersWithoutMoves) {
+  const auto hub = std::make_shared<Hub>();
+  Mailbox mailbox(hub);
+  Pipeline pipeline({}, *hub);
+  const Image page = text_image({300, 900}, 1);
+  Image screen = photo_image({360, 260}, 2);
+  Image mirror(screen.size());
+  const Rect pane{30, 20, 300, 220};
+  Random random(3);
+  int offset = 300;
+  int moves = 0;
+  for (int step = 0; step < 1500; ++step) {
+    mailbox.set_moves(!random.one_in(12));
+    Rect damage = pane;
+    if (random.one_in(4)) {
+      damage = rect_at(random.rect_in(pane.size()).origin() + pane.origin(), {1, 1});
+      *screen.view().at(damage.origin()) ^= 1;
+    } else {
+      offset = std::clamp(offset + random.between(-9, 9), 0, 680);
+      copy_pixels(page.view().crop(rect_at({0, offset}, pane.size())), screen.view().crop(pane));
+    }
+    pipeline.push({.pixels = screen.view(), .damage = damage});
+
+    const Delivery delivery = mailbox.take_current().value();
+    const OrderedChanges changes = in_order(delivery.changes);
+    for (const Move& move : changes.moves) move_pixels(mirror.view(), move.from, move.to);
+    copy_pixels(delivery.picture.pixels, mirror.view(), changes.dirty);
+    ASSERT_TRUE(same_pixels(mirror.view(), screen.view())) << "step " << step;
+    moves += changes.moves.empty() ? 0 : 1;
+  }
+  EXPECT_GT(moves, 800);
+}
+
 TEST(Canvas, TakesChangedRectanglesOfAnySize) {
   constexpr int kMost = std::numeric_limits<int>::max();
   Canvas canvas;

@@ -75,6 +75,21 @@ TEST(RowFilter, NeverHidesAChangeAndNarrowsQuietRepaints) {
   EXPECT_GT(narrowed, 300);
 }
 
+TEST(RowHashes, RuleOutExactlyTheRowsThatMovedWithinTheSameColumns) {
+  const Image page = noise_image({100, 100}, 1);
+  const auto from_row = [&](int y) { return page.view().crop({0, y, 100, 60}); };
+  const Rect area{10, 5, 80, 50};
+  RowHashes hashes;
+  EXPECT_TRUE(hashes.compare(from_row(10), area) == area);
+  EXPECT_TRUE(hashes.compare(from_row(17), area, -7) == Rect({10, 48, 80, 7}));
+  EXPECT_TRUE(hashes.compare(from_row(14), area, 3) == Rect({10, 5, 80, 3}));
+  hashes.forget(Rect{50, 20, 1, 2});
+  EXPECT_TRUE(hashes.compare(from_row(14), area) == Rect({10, 20, 80, 2}));
+  // The same pixels, but in other columns.
+  const Rect beside = translated(area, {-1, 0});
+  EXPECT_TRUE(hashes.compare(page.view().crop({1, 14, 99, 60}), beside) == beside);
+}
+
 // A page in a pane, under a fixed header and beside a scroll bar.
 Image browser(Point offset) {
   Image screen = text_image({900, 640}, 1);
