@@ -24,6 +24,12 @@ framewire_library(cli
 target_link_libraries(framewire_cli PRIVATE CLI11::CLI11 PNG::PNG
                       $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
 target_compile_definitions(framewire_cli PRIVATE SDL_MAIN_HANDLED)
+if(NOT WIN32 AND FRAMEWIRE_X11)
+  target_sources(framewire_cli PRIVATE x11/blitter.cpp)
+  target_link_libraries(framewire_cli PRIVATE PkgConfig::xcb)
+else()
+  target_sources(framewire_cli PRIVATE ${platform}/blitter.cpp)
+endif()
 if(NOT MSVC)
   # It runs once, and CLI11 is slow to optimise.
   set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

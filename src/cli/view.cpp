@@ -10,6 +10,7 @@
 #include "framewire/error.hpp"
 #include "net/address.hpp"
 #include "net/password_file.hpp"
+#include "viewer/watcher.hpp"
 
 namespace framewire::cli {
 namespace {
@@ -40,6 +41,16 @@ ReceiverOptions receiver_options(const ViewCommand& command, const Context& cont
   return options;
 }
 
+// A Receiver that decodes into the window's own kind of memory.
+class WindowReceiver : public Feed {
+ public:
+  WindowReceiver(const ReceiverOptions& options, Window& window)
+      : watcher_(options, *hub_of(*this), [&window](Size size) { return window.allocate(size); }) {}
+
+ private:
+  Watcher watcher_;
+};
+
 // What the window's thread tells the one that reports.
 class ShownFrames {
  public:
@@ -63,7 +74,7 @@ class ShownFrames {
   Totals totals_;
 };
 
-Meter receiver_meter(const Receiver& receiver) {
+Meter receiver_meter(const Feed& receiver) {
   return meter_of(receiver, [](const FeedStats& before, const FeedStats& now, Reading& reading) {
     const std::uint64_t frames = now.frames - before.frames;
     const double fps = reading.per_second(frames);
@@ -93,7 +104,7 @@ void run(const ViewCommand& command, const Context& context) {
   net::parse_address(address);
   Window window(address + " - framewire", command.fullscreen);
   Log(context.log).debug("connecting to {}", address);
-  const Receiver receiver(receiver_options(command, context));
+  const WindowReceiver receiver(receiver_options(command, context), window);
 
   // With a picture at hand, the window opens at its size.
   FrameReader(receiver).next(300ms);

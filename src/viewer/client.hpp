@@ -12,8 +12,13 @@ namespace framewire {
 // private encoding, and Raw and CopyRect from any other server.
 class Client {
  public:
-  Client(net::Connection& connection, Hub& hub, Workers& workers)
-      : connection_(connection), hub_(hub), inbox_(connection), screen_(hub), decoder_(workers) {}
+  Client(net::Connection& connection, Hub& hub, Workers& workers,
+         BufferPool::Allocate allocate = make_heap_buffer)
+      : connection_(connection),
+        hub_(hub),
+        inbox_(connection),
+        screen_(hub, std::move(allocate)),
+        decoder_(workers) {}
 
   // Ends only by throwing: net::ConnectionClosed, or a ProtocolError that says what the server did wrong.
   [[noreturn]] void run();

@@ -12,7 +12,7 @@ void RemoteScreen::resize(Size size) {
         fmt::format("its screen is {}x{}, but a picture has {}", size.width, size.height, kSizeLimits));
   }
   if (size == this->size()) return;
-  pool_.emplace(size);
+  pool_.emplace(size, allocate_);
   previous_ = pool_->acquire();
   fill_pixels(previous_->pixels, kOpaque);
   resized_ = true;

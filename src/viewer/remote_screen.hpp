@@ -12,7 +12,7 @@ namespace framewire {
 // whole, need no lock, and cost no copy.
 class RemoteScreen {
  public:
-  explicit RemoteScreen(Hub& hub) : hub_(hub) {}
+  RemoteScreen(Hub& hub, BufferPool::Allocate allocate) : hub_(hub), allocate_(std::move(allocate)) {}
 
   Size size() const { return pool_ ? pool_->size() : Size{}; }
   // A new size starts black. Throws ProtocolError for one beyond the limits.
@@ -26,6 +26,7 @@ class RemoteScreen {
 
  private:
   Hub& hub_;
+  BufferPool::Allocate allocate_;
   std::optional<BufferPool> pool_;
   std::shared_ptr<Buffer> previous_;
   std::shared_ptr<Buffer> next_;

@@ -5,6 +5,7 @@
 #include <termios.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "base/posix/descriptor.hpp"
 #include "cli/program.hpp"
@@ -263,6 +264,36 @@ TEST(View, FollowsThePictureTheUserAndF11) {
   ASSERT_TRUE(shows_scaled({0, 50, 400, 200}));
   glass.run({"xdotool", "key", "F11"});
   ASSERT_TRUE(shows_scaled({80, 120, 180, 90}));
+}
+
+TEST(View, ShowsChangesFromSharedMemoryAndForgetsNoneWhenUncovered) {
+  const User user;
+  Screen glass({400, 300});
+  Stage stage;
+  const auto viewer = user.start({"view", stage.server.info().address, "--insecure", "--fullscreen"}, &glass);
+  Random random(1);
+  for (int round = 0; round < 8; ++round) {
+    // Each is shown at full size, between bars at the sides or above and below.
+    const Size size = round % 2 == 0 ? Size{202 + 2 * round, 300} : Size{400, 150 + 2 * round};
+    const Rect place = centred(size, {0, 0, 400, 300});
+    Image picture = text_image(size, round);
+    push(stage.canvas, picture);
+    ASSERT_TRUE(glass.shows(picture.view(), place)) << viewer->err();
+    for (int change = 0; change < 3; ++change) {
+      const std::array patch{random.rect_in(size)};
+      fill_pixels(picture.view().crop(patch[0]), random.bits());
+      push(stage.canvas, picture, patch);
+      ASSERT_TRUE(glass.shows(picture.view(), place)) << round;
+    }
+    glass.run({"xrefresh", "-solid", "red"});
+    ASSERT_TRUE(glass.shows(picture.view(), place)) << round;
+  }
+
+  std::ifstream maps("/proc/" + std::to_string(glass.server().pid()) + "/maps");
+  int shared_pictures = 0;
+  for (std::string line; std::getline(maps, line);) shared_pictures += has(line, "memfd:framewire") ? 1 : 0;
+  EXPECT_GE(shared_pictures, 2);
+  EXPECT_LE(shared_pictures, 6) << "those of earlier sizes must be given back";
 }
 
 TEST(View, ALatePictureEndsInTheMiddleToo) {

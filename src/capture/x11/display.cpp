@@ -1,11 +1,11 @@
 #include "capture/x11/display.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/socket.h>
 #include <xcb/composite.h>
 #include <xcb/damage.h>
 #include <xcb/randr.h>
-#include <xcb/shm.h>
 #include <xcb/xfixes.h>
 #include <xcb/xinput.h>
 
@@ -130,6 +130,14 @@ PackedFormat Display::format_of(xcb_visualid_t visual) const {
 std::size_t Display::row_bytes(int depth, int width) const {
   const xcb_format_t& layout = layout_of(depth);
   return ceil_div(width * layout.bits_per_pixel, layout.scanline_pad) * layout.scanline_pad / 8;
+}
+
+std::optional<xcb_shm_seg_t> Display::attach(SharedMemory& memory) const {
+  const int file = fcntl(memory.take_file().get(), F_DUPFD_CLOEXEC, 0);  // XCB closes it.
+  if (file < 0) return std::nullopt;
+  const xcb_shm_seg_t segment = new_id();
+  if (!succeeded(xcb_shm_attach_fd_checked(get(), segment, file, false))) return std::nullopt;
+  return segment;
 }
 
 const xcb_format_t& Display::layout_of(int depth) const {

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <xcb/shm.h>
 #include <xcb/xcb.h>
 
 #include <cstdlib>
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "base/handle.hpp"
 #include "capture/linux/pixel_format.hpp"
+#include "capture/linux/shared_memory.hpp"
 
 namespace framewire::x11 {
 
@@ -54,6 +57,8 @@ class Display {
   PackedFormat format_of(xcb_visualid_t visual) const;
   // The length of a row of an image of this depth.
   std::size_t row_bytes(int depth, int width) const;
+  // The server can refuse although it lists the extension: in a container, or behind a proxy.
+  std::optional<xcb_shm_seg_t> attach(SharedMemory& memory) const;
 
   // Waits for a reply; null if the server refused the request. These three throw once the connection is lost.
   template <typename Reply, typename Cookie>

@@ -1,26 +1,16 @@
 #include "capture/x11/readback.hpp"
 
-#include <fcntl.h>
 #include <xcb/shm.h>
 
 #include <vector>
 
 #include "capture/linux/failure.hpp"
-#include "capture/linux/shared_memory.hpp"
+#include "capture/linux/shared_buffer.hpp"
 
 namespace framewire::x11 {
 namespace {
 
 constexpr std::size_t kMaxFetchRects = 32;
-
-// The server can refuse although it lists the extension: in a container, or behind a proxy.
-std::optional<xcb_shm_seg_t> attach(const Display& display, SharedMemory& memory) {
-  const int file = fcntl(memory.take_file().get(), F_DUPFD_CLOEXEC, 0);  // XCB closes it.
-  if (file < 0) return std::nullopt;
-  const xcb_shm_seg_t segment = display.new_id();
-  if (!display.succeeded(xcb_shm_attach_fd_checked(display.get(), segment, file, false))) return std::nullopt;
-  return segment;
-}
 
 // Each buffer is itself a pixmap, so the server's copy is the only one.
 class SharedPixmaps : public Readback {
@@ -57,8 +47,8 @@ class SharedPixmaps : public Readback {
   void fetch(const Region&, Buffer&) override {}
 
  private:
-  struct PixmapBuffer : Buffer {
-    std::shared_ptr<SharedMemory> memory;
+  struct PixmapBuffer : SharedBuffer {
+    using SharedBuffer::SharedBuffer;
     xcb_pixmap_t pixmap = XCB_NONE;
   };
   struct Lent {
@@ -67,17 +57,15 @@ class SharedPixmaps : public Readback {
   };
 
   std::unique_ptr<Buffer> try_allocate() {
-    const int stride_px = ceil_div(size_.width, kCacheLinePx) * kCacheLinePx;
-    auto buffer = std::make_unique<PixmapBuffer>();
-    buffer->memory = std::make_shared<SharedMemory>(sizeof(Pixel) * stride_px * size_.height);
-    buffer->pixels = {reinterpret_cast<Pixel*>(buffer->memory->data()), stride_px, size_};
+    auto buffer = std::make_unique<PixmapBuffer>(size_);
     buffer->stale = rect_of(size_);
     buffer->pixmap = display_.new_id();
 
-    const std::optional<xcb_shm_seg_t> segment = attach(display_, *buffer->memory);
+    const std::optional<xcb_shm_seg_t> segment = display_.attach(*buffer->memory);
     if (!segment) return nullptr;
-    const auto created = xcb_shm_create_pixmap_checked(display_.get(), buffer->pixmap, display_.root(),
-                                                       stride_px, size_.height, depth_, *segment, 0);
+    const auto created =
+        xcb_shm_create_pixmap_checked(display_.get(), buffer->pixmap, display_.root(),
+                                      buffer->pixels.stride_px, size_.height, depth_, *segment, 0);
     xcb_shm_detach(display_.get(), *segment);  // The pixmap keeps it.
     if (!display_.succeeded(created)) return nullptr;
     lent_.push_back({buffer->memory, buffer->pixmap});
@@ -105,7 +93,7 @@ class Snapshot : public Readback {
     if (!display.extensions().shared_memory) return;
     // Every rectangle's rows are padded, by less than a row of one pixel.
     staging_.emplace((row_bytes(size.width) + kMaxFetchRects * row_bytes(1)) * size.height);
-    segment_ = attach(display, *staging_);
+    segment_ = display.attach(*staging_);
   }
   ~Snapshot() override {
     xcb_free_pixmap(display_.get(), pixmap_);

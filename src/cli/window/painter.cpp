@@ -34,7 +34,7 @@ void Painter::set_message(std::string message) {
 
 Region Painter::paint(ImageView picture, const Region& damage, MutableImageView window) {
   const Rect place = fit(picture.size, window.size);
-  if (valid_ && picture.size == picture_size_ && window.size == window_size_) {
+  if (is_laid_out(picture.size, window.size)) {
     Region changed = paint_picture(picture, damage, window.crop(place)).translated(place.origin());
     if (!message_.empty() && changed.touches(message_area_)) paint_message(window);
     return changed;
@@ -49,6 +49,15 @@ Region Painter::paint(ImageView picture, const Region& damage, MutableImageView 
   paint_picture(picture, picture.bounds(), window.crop(place));
   if (!message_.empty()) message_area_ = paint_message(window);
   return window.bounds();
+}
+
+std::optional<Point> Painter::plain_corner(Size picture, Size window) const {
+  if (!is_laid_out(picture, window) || scaler_ || !message_.empty()) return std::nullopt;
+  return fit(picture, window).origin();
+}
+
+bool Painter::is_laid_out(Size picture, Size window) const {
+  return valid_ && picture == picture_size_ && window == window_size_;
 }
 
 Region Painter::paint_picture(ImageView picture, const Region& damage, MutableImageView place) {

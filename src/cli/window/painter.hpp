@@ -20,8 +20,11 @@ class Painter {
   // `damage` is where `picture` changed since the previous call. A picture with no size shows as black.
   // Returns where the window changed.
   Region paint(ImageView picture, const Region& damage, MutableImageView window);
+  // Where the picture's corner lies, if all that paint() would do is copy the damage there.
+  std::optional<Point> plain_corner(Size picture, Size window) const;
 
  private:
+  bool is_laid_out(Size picture, Size window) const;
   Region paint_picture(ImageView picture, const Region& damage, MutableImageView place);
   Rect paint_message(MutableImageView window);
 

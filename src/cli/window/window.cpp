@@ -47,6 +47,10 @@ Size size_for(Size picture, Size screen) {
   return tiny ? kSmallestChosenSize : picture;
 }
 
+Region to_requests(const Region& changed, int width) {
+  return with_whole_rows(changed, width).simplified(kMaxUpdateRects);
+}
+
 void convert(ImageView from, SDL_Surface& to, const Region& region) {
   for (const Rect rect : region) {
     void* corner = static_cast<char*>(to.pixels) + std::ptrdiff_t{rect.y} * to.pitch +
@@ -90,6 +94,7 @@ Window::Window(std::string title, bool fullscreen)
       fullscreen_(fullscreen) {
   // Where SDL needs OpenGL for this, it makes the window anew, which must happen before it is placed.
   if (!SDL_GetWindowSurface(window_.get())) fail("draw in a window");
+  blitter_ = make_blitter(window_.get());
 }
 
 Window::~Window() = default;
@@ -109,19 +114,33 @@ void Window::present(ImageView picture, const Region& damage) {
 
   // SDL makes a new surface whenever the window's size changes, perhaps back to the same size and address.
   if (std::exchange(surface->userdata, this) != this) painter_.invalidate();
+  if (!put_directly(picture, damage, size)) put_through(*surface, picture, damage);
+}
+
+bool Window::put_directly(ImageView picture, const Region& damage, Size window) {
+  const std::optional<Point> corner = painter_.plain_corner(picture.size, window);
+  if (!corner || exposed_) return false;
+  if (damage.empty()) return true;
+  if (!blitter_->put(picture, to_requests(damage, picture.size.width), *corner)) return false;
+  surface_behind_ = true;
+  return true;
+}
+
+void Window::put_through(SDL_Surface& surface, ImageView picture, const Region& damage) {
+  if (std::exchange(surface_behind_, false)) painter_.invalidate();
+  const Size size{surface.w, surface.h};
   Region changed;
-  if (surface->format->format == SDL_PIXELFORMAT_RGB888) {
-    changed =
-        painter_.paint(picture, damage, {static_cast<Pixel*>(surface->pixels), surface->pitch / 4, size});
+  if (surface.format->format == SDL_PIXELFORMAT_RGB888) {
+    changed = painter_.paint(picture, damage, {static_cast<Pixel*>(surface.pixels), surface.pitch / 4, size});
   } else {
     if (staging_.size() != size) staging_ = Image(size);
     changed = painter_.paint(picture, damage, staging_.view());
-    convert(staging_.view(), *surface, changed);
+    convert(staging_.view(), surface, changed);
   }
   if (std::exchange(exposed_, false)) changed = rect_of(size);
 
   SmallList<SDL_Rect, kMaxUpdateRects> rects;
-  for (const Rect rect : with_whole_rows(changed, size.width).simplified(kMaxUpdateRects))
+  for (const Rect rect : to_requests(changed, size.width))
     rects.push_back({rect.x, rect.y, rect.width, rect.height});
   if (!rects.empty())
     SDL_UpdateWindowSurfaceRects(window_.get(), rects.data(), static_cast<int>(rects.size()));

@@ -4,19 +4,25 @@
 #include <optional>
 #include <string>
 
+#include "cli/window/blitter.hpp"
 #include "cli/window/event_wait.hpp"
 #include "cli/window/painter.hpp"
 
+struct SDL_Surface;
+
 namespace framewire::cli {
 
-// The viewer's window. It draws with the CPU straight into the system's window surface: there is no texture
-// to upload, and only the damage is copied. Only wake() may be called from another thread than the main one.
+// The viewer's window. There is no texture to upload: the damage goes to the window system straight from the
+// picture, or through the window's surface where it must be scaled or painted over. Only allocate() and
+// wake() may be called from another thread than the main one.
 class Window {
  public:
   // It stays hidden until the first present(). Throws Error if there is no display.
   Window(std::string title, bool fullscreen);
   ~Window();
 
+  // The memory from which pictures are cheapest to show.
+  std::unique_ptr<Buffer> allocate(Size size) { return blitter_->allocate(size); }
   // Shows this over the picture and in the title; nothing if it is empty.
   void set_message(const std::string& message);
   // Brings the window up to date. `damage` is where the picture changed since the previous call.
@@ -36,6 +42,8 @@ class Window {
     void operator()(SDL_Window* window) const;
   };
 
+  bool put_directly(ImageView picture, const Region& damage, Size window);
+  void put_through(SDL_Surface& surface, ImageView picture, const Region& damage);
   bool handle_events();
   void follow(Size picture);
   void set_fullscreen(bool fullscreen);
@@ -46,8 +54,10 @@ class Window {
   std::string title_;
   std::unique_ptr<SDL_Window, Destroy> window_;
   EventWait event_wait_;
+  std::unique_ptr<Blitter> blitter_;
   Painter painter_;
-  Image staging_;  // only for a surface whose pixels are not ours
+  bool surface_behind_ = false;  // the blitter has passed it by
+  Image staging_;                // only for a surface whose pixels are not ours
 
   std::optional<Size> picture_size_;
   Size chosen_size_;  // what we last gave the window, to tell whether the user has resized it

@@ -18,6 +18,7 @@ class Xvfb {
   const std::string& display() const { return display_; }
   // For a program that should see this display and no other desktop.
   Variables variables() const;
+  int pid() const { return process_->pid(); }
 
   void stop() { process_.reset(); }
   // Starts it again on the same display.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "capture/buffer_pool.hpp"
+#include "capture/linux/shared_memory.hpp"
+
+namespace framewire {
+
+// A picture that a display server can map too. Its rows start on cache lines.
+struct SharedBuffer : Buffer {
+  // Throws SourceFailure.
+  explicit SharedBuffer(Size size) {
+    const int stride_px = ceil_div(size.width, kCacheLinePx) * kCacheLinePx;
+    memory = std::make_shared<SharedMemory>(sizeof(Pixel) * stride_px * size.height);
+    pixels = {reinterpret_cast<Pixel*>(memory->data()), stride_px, size};
+  }
+
+  // Shared, so that whoever told the server of it can see it go.
+  std::shared_ptr<SharedMemory> memory;
+};
+
+}  // namespace framewire
