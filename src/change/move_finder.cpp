@@ -145,7 +145,7 @@ void MoveFinder::remember_moves(const ShiftList& shifts) {
   last_shifts_.clear();
   for (const Shift& shift : shifts) last_shifts_.push_back(shift.by);
   const Region moved = shifts.empty() ? Region{} : shifts[0].to;
-  // Beside a fixed sidebar few rows move whole, and hashing them would only be more work.
+  // Hashes help only where whole rows move, in the same columns as a frame ago. Beside a sidebar few do.
   std::int64_t whole_rows_px = 0;
   for (const Rect rect : moved) whole_rows_px += same_columns(rect, last_moved_) ? area(rect) : 0;
   last_moved_ = moved.bounds();

@@ -19,7 +19,7 @@ framewire_library(cli
     record.cpp
     serve.cpp
     shot.cpp
-    view.cpp window/painter.cpp window/window.cpp ${platform}/event_wait.cpp
+    view.cpp window/painter.cpp window/window.cpp ${platform}/blitter.cpp ${platform}/event_wait.cpp
   LINKS framewire_outputs framewire_server framewire_viewer)
 target_link_libraries(framewire_cli PRIVATE CLI11::CLI11 PNG::PNG
                       $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
@@ -27,8 +27,7 @@ target_compile_definitions(framewire_cli PRIVATE SDL_MAIN_HANDLED)
 if(NOT WIN32 AND FRAMEWIRE_X11)
   target_sources(framewire_cli PRIVATE x11/blitter.cpp)
   target_link_libraries(framewire_cli PRIVATE PkgConfig::xcb)
-else()
-  target_sources(framewire_cli PRIVATE ${platform}/blitter.cpp)
+  set_property(SOURCE posix/blitter.cpp APPEND PROPERTY COMPILE_DEFINITIONS FRAMEWIRE_X11)
 endif()
 if(NOT MSVC)
   # It runs once, and CLI11 is slow to optimise.

@@ -4,6 +4,18 @@ endif()
 
 framewire_test(cli SOURCES command_line_test.cpp pictures_test.cpp spool_test.cpp LINKS framewire_cli)
 
+# The sanitizers would report on SDL and Xlib. They see the blitter through the program below.
+if((WIN32 OR FRAMEWIRE_X11) AND NOT FRAMEWIRE_SANITIZE)
+  find_package(SDL2 REQUIRED)
+  framewire_test(blitter SOURCES blitter_test.cpp
+                 LINKS framewire_cli $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
+  target_compile_definitions(blitter_test PRIVATE SDL_MAIN_HANDLED)
+  if(CMAKE_CROSSCOMPILING)
+    # On a display of its own, where no other test covers its window.
+    set_target_properties(blitter_test PROPERTIES CROSSCOMPILING_EMULATOR "${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
+  endif()
+endif()
+
 # These run the real program on Xvfb. scripts/checks/package runs the Windows one under Wine.
 if(FRAMEWIRE_X11)
   add_library(framewire_test_program STATIC program.cpp)

@@ -16,9 +16,11 @@ class Blitter {
 
   // Memory for a picture, which may outlive the blitter. Thread-safe.
   virtual std::unique_ptr<Buffer> allocate(Size size) { return make_heap_buffer(size); }
-  // Shows these parts of a picture from allocate(), whose corner lies at `corner` in the window. False if
-  // that did not work.
+  // Shows these parts of a picture from allocate(), whose corner lies at `corner` in the window. It has read
+  // them when it returns. False if that did not work.
   virtual bool put(ImageView /*picture*/, const Region& /*parts*/, Point /*corner*/) { return false; }
+  // Has the window system let go of pictures that are gone. Call it now and then.
+  virtual void tidy() {}
 };
 
 // Each platform folder defines it.

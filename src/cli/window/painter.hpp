@@ -20,7 +20,8 @@ class Painter {
   // `damage` is where `picture` changed since the previous call. A picture with no size shows as black.
   // Returns where the window changed.
   Region paint(ImageView picture, const Region& damage, MutableImageView window);
-  // Where the picture's corner lies, if all that paint() would do is copy the damage there.
+  // Where the picture's corner lies, if all that paint() would do is copy the damage there. Whoever does that
+  // in its place calls invalidate() before the next paint().
   std::optional<Point> plain_corner(Size picture, Size window) const;
 
  private:

@@ -94,7 +94,8 @@ Window::Window(std::string title, bool fullscreen)
       fullscreen_(fullscreen) {
   // Where SDL needs OpenGL for this, it makes the window anew, which must happen before it is placed.
   if (!SDL_GetWindowSurface(window_.get())) fail("draw in a window");
-  blitter_ = make_blitter(window_.get());
+  // A surface that goes through the GPU is drawn later, and could cover what the blitter put since.
+  blitter_ = SDL_GetRenderer(window_.get()) ? std::make_unique<Blitter>() : make_blitter(window_.get());
 }
 
 Window::~Window() = default;
@@ -115,6 +116,7 @@ void Window::present(ImageView picture, const Region& damage) {
   // SDL makes a new surface whenever the window's size changes, perhaps back to the same size and address.
   if (std::exchange(surface->userdata, this) != this) painter_.invalidate();
   if (!put_directly(picture, damage, size)) put_through(*surface, picture, damage);
+  blitter_->tidy();
 }
 
 bool Window::put_directly(ImageView picture, const Region& damage, Size window) {

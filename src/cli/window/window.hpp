@@ -56,7 +56,7 @@ class Window {
   EventWait event_wait_;
   std::unique_ptr<Blitter> blitter_;
   Painter painter_;
-  bool surface_behind_ = false;  // the blitter has passed it by
+  bool surface_behind_ = false;  // it lacks what was put directly
   Image staging_;                // only for a surface whose pixels are not ours
 
   std::optional<Size> picture_size_;

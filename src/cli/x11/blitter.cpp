@@ -1,4 +1,4 @@
-#include "cli/window/blitter.hpp"
+#include "cli/x11/blitter.hpp"
 
 #include <xcb/shm.h>
 
@@ -8,9 +8,6 @@
 #include "capture/linux/shared_buffer.hpp"
 #include "capture/source.hpp"
 #include "capture/x11/display.hpp"
-
-// Last, because Xlib defines common words such as Status as macros.
-#include <SDL_syswm.h>
 
 namespace framewire::cli {
 namespace {
@@ -36,7 +33,6 @@ class X11Blitter final : public Blitter {
 
   std::unique_ptr<Buffer> allocate(Size size) override {
     const std::scoped_lock lock(mutex_);
-    detach_unused();
     try {
       auto buffer = std::make_unique<SharedBuffer>(size);
       if (const auto id = display_.attach(*buffer->memory)) segments_.push_back({buffer->memory, *id});
@@ -48,7 +44,6 @@ class X11Blitter final : public Blitter {
 
   bool put(ImageView picture, const Region& parts, Point corner) override {
     const std::scoped_lock lock(mutex_);
-    detach_unused();
     const auto segment = std::ranges::find_if(segments_, [&](const Segment& each) {
       const auto memory = each.memory.lock();
       return memory && static_cast<const void*>(memory->data()) == picture.data;
@@ -69,20 +64,22 @@ class X11Blitter final : public Blitter {
     return drawn && !refused;
   }
 
+  // Buffers cannot do this themselves: they die on any thread, perhaps after the connection.
+  void tidy() override {
+    const std::scoped_lock lock(mutex_);
+    const std::size_t detached = std::erase_if(segments_, [&](const Segment& segment) {
+      if (!segment.memory.expired()) return false;
+      xcb_shm_detach(display_.get(), segment.id);
+      return true;
+    });
+    if (detached > 0) xcb_flush(display_.get());
+  }
+
  private:
   struct Segment {
     std::weak_ptr<SharedMemory> memory;
     xcb_shm_seg_t id;
   };
-
-  // Buffers die on any thread, perhaps after the connection.
-  void detach_unused() {
-    std::erase_if(segments_, [&](const Segment& segment) {
-      if (!segment.memory.expired()) return false;
-      xcb_shm_detach(display_.get(), segment.id);
-      return true;
-    });
-  }
 
   std::mutex mutex_;
   x11::Display display_;
@@ -93,20 +90,13 @@ class X11Blitter final : public Blitter {
 
 }  // namespace
 
-std::unique_ptr<Blitter> make_blitter([[maybe_unused]] SDL_Window* window) {
-#ifdef SDL_VIDEO_DRIVER_X11
-  SDL_SysWMinfo info{};
-  SDL_VERSION(&info.version);
-  if (SDL_GetWindowWMInfo(window, &info) && info.subsystem == SDL_SYSWM_X11) {
-    try {
-      auto blitter = std::make_unique<X11Blitter>(DisplayString(info.info.x11.display), info.info.x11.window);
-      if (blitter->works()) return blitter;
-    } catch (const SourceFailure&) {
-      // The window's surface does the job, with one more copy.
-    }
+std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint32_t window) {
+  try {
+    auto blitter = std::make_unique<X11Blitter>(display, window);
+    return blitter->works() ? std::move(blitter) : nullptr;
+  } catch (const SourceFailure&) {
+    return nullptr;
   }
-#endif
-  return std::make_unique<Blitter>();
 }
 
 }  // namespace framewire::cli
