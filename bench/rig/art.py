@@ -29,7 +29,8 @@ def make_art(w: int, h: int, wallpaper: Path = WALLPAPER, photo: Path = PHOTO, p
     for i in range(12):
         ffmpeg(["-i", photo], cover(w + 256, h + 256, 1 + 0.004 * i), f"film-{i}.ppm")
     if page:
-        ffmpeg(["-i", page], f"crop={w * 2 // 3}:ih:0:0", "page.ppm")
+        enlarge = f"scale='max(iw,{w * 2 // 3})':'max(ih,{2 * h})':force_original_aspect_ratio=increase"
+        ffmpeg(["-i", page], f"format=rgb24,{enlarge},crop={w * 2 // 3}:ih:0:0", "page.ppm")
     else:
         words = Path("/usr/share/common-licenses/GPL-3").read_text().split() * 12
         lines = [" ".join(words[i:i + w // 80]) for i in range(0, len(words), w // 80)][: h * 7 // 18]
