@@ -16,10 +16,10 @@ inline bool prefers_whole_rows() {
 
 // Widens the wide parts of a region to whole rows of the picture, where that makes copying them faster.
 inline Region with_whole_rows(const Region& region, int picture_width, bool faster = prefers_whole_rows()) {
+  if (!faster) return region;
   RectList rects;
   for (const Rect rect : region) {
-    const bool widen = faster && 5 * rect.width >= 3 * picture_width;
-    rects.push_back(widen ? Rect{0, rect.y, picture_width, rect.height} : rect);
+    rects.push_back(5 * rect.width >= 3 * picture_width ? Rect{0, rect.y, picture_width, rect.height} : rect);
   }
   return Region(rects);
 }

@@ -10,6 +10,7 @@
 #include "capture/target.hpp"
 #include "image/cursor.hpp"
 #include "support/canvas.hpp"
+#include "support/changes.hpp"
 #include "support/environment.hpp"
 #include "support/random_desktop.hpp"
 
@@ -151,11 +152,9 @@ TEST(Pipeline, KeepsAScrollExactThroughSpecksPausesAndReadersWithoutMoves) {
     pipeline.push({.pixels = screen.view(), .damage = damage});
 
     const Delivery delivery = mailbox.take_current().value();
-    const OrderedChanges changes = in_order(delivery.changes);
-    for (const Move& move : changes.moves) move_pixels(mirror.view(), move.from, move.to);
-    copy_pixels(delivery.picture.pixels, mirror.view(), changes.dirty);
+    apply_changes(delivery.changes, delivery.picture.pixels, mirror.view());
     ASSERT_TRUE(same_pixels(mirror.view(), screen.view())) << "step " << step;
-    moves += changes.moves.empty() ? 0 : 1;
+    moves += delivery.changes.shifts.empty() ? 0 : 1;
   }
   EXPECT_GT(moves, 800);
 }

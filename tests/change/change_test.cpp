@@ -3,21 +3,11 @@
 #include "change/differences.hpp"
 #include "change/move_finder.hpp"
 #include "change/row_filter.hpp"
+#include "support/changes.hpp"
 #include "support/random_desktop.hpp"
 
 namespace framewire::test {
 namespace {
-
-void apply(const Changes& changes, ImageView newer, MutableImageView mirror) {
-  const OrderedChanges ordered = in_order(changes);
-  Region written;
-  for (const Move& move : ordered.moves) {
-    ASSERT_FALSE(written.touches(rect_at(move.from, move.to.size())));
-    move_pixels(mirror, move.from, move.to);
-    written |= move.to;
-  }
-  copy_pixels(newer, mirror, ordered.dirty);
-}
 
 Changes analyse(MoveFinder& finder, ImageView before, ImageView after) {
   return finder.find(before, after, after.bounds());
@@ -139,7 +129,7 @@ TEST(MoveFinder, FollowsScrollsAndDragsWhoseSpeedKeepsChanging) {
       ASSERT_FALSE(changes.shifts.empty()) << frame;
       EXPECT_EQ(changes.shifts[0].by, by) << frame;
       EXPECT_LE(changes.dirty.area(), 30'000) << frame;
-      apply(changes, after.view(), mirror.view());
+      apply_changes(changes, after.view(), mirror.view());
       ASSERT_TRUE(same_pixels(mirror.view(), after.view())) << frame;
     }
   };
@@ -236,7 +226,7 @@ TEST(Changes, KeepAMirrorExactHoweverManyFramesAreSkipped) {
       pending.forget_source(lost);
       pending.add_dirty(lost);
       shifts_applied += static_cast<int>(pending.shifts.size());
-      apply(std::exchange(pending, {}), desktop.view(), mirror.view());
+      apply_changes(std::exchange(pending, {}), desktop.view(), mirror.view());
       ASSERT_TRUE(same_pixels(mirror.view(), desktop.view())) << "seed " << seed << ", frame " << frame;
     }
   }
