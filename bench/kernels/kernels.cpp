@@ -8,8 +8,8 @@
 #include <functional>
 #include <iostream>
 
+#include "change/change_finder.hpp"
 #include "change/differences.hpp"
-#include "change/move_finder.hpp"
 #include "codec/decoder.hpp"
 #include "codec/encoder.hpp"
 #include "codec/motion.hpp"
@@ -66,9 +66,10 @@ class Kernels {
     add("memcpy", [this] { return copy_pixels(photo_.view(), out_.view()), 0; });
     add("compare/equal", [this] { return find_differences(text_.view(), same_text_.view(), kAll), 0; });
     add("compare/video", [this] { return find_differences(photo_.view(), next_photo_.view(), kAll), 0; });
-    add("moves/new_scroll",
-        [this] { return MoveFinder().find(text_.view(), scrolled_text_.view(), kAll), 0; });
-    add("moves/none", [this] { return MoveFinder().find(photo_.view(), next_photo_.view(), kAll), 0; });
+    add("moves/new_scroll", [this] {
+      return ChangeFinder().find({text_.view(), scrolled_text_.view(), kAll}), 0;
+    });
+    add("moves/none", [this] { return ChangeFinder().find({photo_.view(), next_photo_.view(), kAll}), 0; });
     add("scale/half", [this] { return scaler_.scale(photo_.view(), out_.view(), rect_of(scaler_.to())), 0; });
   }
 

@@ -5,14 +5,18 @@ import os
 import subprocess
 from pathlib import Path
 
+from films import HEIGHT, WIDTH, make_film
+
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "framewire/art"
 WALLPAPER = Path("/usr/share/backgrounds/mate/nature/TwoWings.jpg")
 PHOTO = Path("/usr/share/backgrounds/mate/nature/Dune.jpg")
 
 
-def make_art(w: int, h: int, wallpaper: Path = WALLPAPER, photo: Path = PHOTO, page: Path | None = None) -> Path:
+def make_art(
+    w: int, h: int, wallpaper: Path = WALLPAPER, photo: Path = PHOTO, page: Path | None = None, film: str | None = None
+) -> Path:
     """Writes the pictures that the scenes are cut from, once for each size and choice of pictures."""
-    art = CACHE / hashlib.sha256(repr((w, h, wallpaper, photo, page)).encode()).hexdigest()[:12]
+    art = CACHE / hashlib.sha256(repr((w, h, wallpaper, photo, page, film)).encode()).hexdigest()[:12]
     if (art / "done").exists():
         return art
     art.mkdir(parents=True, exist_ok=True)
@@ -26,8 +30,16 @@ def make_art(w: int, h: int, wallpaper: Path = WALLPAPER, photo: Path = PHOTO, p
         return f"format=rgb24,{scale},crop={width}:{height}"
 
     ffmpeg(["-i", wallpaper], cover(w, h), "desktop.ppm")
-    for i in range(12):
-        ffmpeg(["-i", photo], cover(w + 256, h + 256, 1 + 0.004 * i), f"film-{i}.ppm")
+    if film:
+        for picture in make_film(film, CACHE).iterdir():
+            if (w, h) == (WIDTH, HEIGHT):
+                (art / picture.name).unlink(missing_ok=True)
+                (art / picture.name).symlink_to(picture)
+            else:
+                ffmpeg(["-i", picture], f"scale={w}:{h}:flags=neighbor", picture.name)
+    else:
+        for i in range(12):
+            ffmpeg(["-i", photo], cover(w + 256, h + 256, 1 + 0.004 * i), f"film-{i}.ppm")
     if page:
         enlarge = f"scale='max(iw,{w * 2 // 3})':'max(ih,{2 * h})':force_original_aspect_ratio=increase"
         ffmpeg(["-i", page], f"format=rgb24,{enlarge},crop={w * 2 // 3}:ih:0:0", "page.ppm")

@@ -19,7 +19,7 @@ from harness import PORT, Process, Row
 
 Launch = Callable[[list[str]], Process]
 
-PROGRAM = str(harness.BUILD / "framewire")
+PROGRAM = os.environ.get("FRAMEWIRE_PROGRAM", str(harness.BUILD / "framewire"))
 TEXT = Path("/usr/share/common-licenses/GPL-3")
 PAIRS = {
     "framewire": (
@@ -109,10 +109,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=lambda text: text.split(","), default=list(SCENES), help=",".join(SCENES))
     parser.add_argument("--seconds", type=float, default=8)
+    parser.add_argument("--pairs", type=lambda text: text.split(","), default=list(PAIRS), help=",".join(PAIRS))
     args = parser.parse_args()
     harness.isolate()
     for scene in args.scenes:
-        for pair in PAIRS:
+        for pair in args.pairs:
             figures = (f"{name} {value:.2f}" for name, value in measure(scene, pair, args.seconds).items())
             print(f"{scene:17}{pair:15}", *figures, sep="  ", flush=True)
 

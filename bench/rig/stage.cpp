@@ -31,7 +31,7 @@ using Pixels = std::vector<uint32_t>;
 using namespace std::chrono_literals;
 
 constexpr int kStampBits = 24, kStampCell = 8, kStampWidth = kStampBits * kStampCell;
-constexpr int kFilmFrames = 12, kQualitySamples = 9;
+constexpr int kQualitySamples = 9;
 
 [[noreturn]] void fail(const std::string& why) {
   std::cerr << "stage: " << why << "\n";
@@ -110,7 +110,8 @@ class Stage {
     w_ = DisplayWidth(source_, 0), h_ = DisplayHeight(source_, 0);
     const std::string art = args[1];
     desktop_ = load(art + "/desktop.ppm"), page_ = load(art + "/page.ppm");
-    for (int i = 0; i < kFilmFrames; ++i) film_.push_back(load(art + "/film-" + std::to_string(i) + ".ppm"));
+    const auto next_of_film = [&] { return art + "/film-" + std::to_string(film_.size()) + ".ppm"; };
+    while (access(next_of_film().c_str(), R_OK) == 0) film_.push_back(load(next_of_film()));
     ink_ = &images_.emplace_back(source_, 2 * kStampCell, kStampCell);
     for (int y = 0; y < kStampCell; ++y) std::fill_n(ink_->row(y) + kStampCell, kStampCell, 0xffffff);
     snapshot_ = &images_.emplace_back(viewer_, w_, h_);
@@ -214,12 +215,13 @@ class Stage {
     return {page_, x, y + in.h, in.x + x, in.y + y, 9, 18};
   }
 
-  // Zooms and pans at once, so no frame is a shifted copy of the one before.
+  // A film of the screen's size plays as it is. A larger photo zooms and pans at once, so that no frame is a
+  // shifted copy of the one before.
   Blit film(long n, int w, int h) const {
-    const Image* from = film_[bounce(n, kFilmFrames - 1)];
-    return {
-        from, bounce(3 * n, from->w - w_ - 1), bounce(2 * n, from->h - h_ - 7), (w_ - w) / 2, (h_ - h) / 2, w,
-        h};
+    const int x = (w_ - w) / 2, y = (h_ - h) / 2;
+    if (film_[0]->w == w_) return {film_[size_t(n) % film_.size()], x, y, x, y, w, h};
+    const Image* from = film_[bounce(n, int(film_.size()) - 1)];
+    return {from, bounce(3 * n, from->w - w_ - 1), bounce(2 * n, from->h - h_ - 7), x, y, w, h};
   }
 
   Blit dragged(long n) const {

@@ -19,7 +19,7 @@ Region clipped(std::span<const Rect> rects, Size size) {
                                   clip(std::int64_t{x} + width, size.width),
                                   clip(std::int64_t{y} + height, size.height)));
   }
-  return Region(inside);
+  return Region::around(inside, Pipeline::kMaxDamageRects);
 }
 
 }  // namespace

@@ -13,6 +13,8 @@ namespace {
 
 // Covers the moment between making a capture and its first reader, and between one viewer and the next.
 constexpr Duration kLinger = 500ms;
+// Even for a consumer that has stalled, a pause or the end of a share is noticed within this time.
+constexpr Duration kLongestHold = 1s;
 
 // Everything that lives on the capture thread.
 class CaptureLoop {
@@ -42,7 +44,12 @@ class CaptureLoop {
         continue;
       }
       if (Clock::now() < pacer_.next_allowed()) alarm_->sleep_until(pacer_.next_allowed(), stop_);
-      supervisor_.step();
+      if (hub_.hold_back(grab_duration_, Clock::now() + kLongestHold, stop_)) {
+        supervisor_.step(from_seconds(1 / hub_.fps()));
+        hub_.confirm_newest();
+      } else {
+        supervisor_.step();
+      }
     }
   }
 
@@ -51,6 +58,8 @@ class CaptureLoop {
     pacer_.count_frame(Clock::now());
     if (!pipeline_) pipeline_.emplace(options_, hub_);
     pipeline_->push(grab);
+    // A grab's time can be when the OS presented it, which is long ago after holding back.
+    grab_duration_ = std::min(Clock::now() - grab.time, from_seconds(1 / hub_.fps()));
   }
 
   void set_rate(double refresh_hz) {
@@ -64,6 +73,7 @@ class CaptureLoop {
   std::stop_token stop_;
   std::unique_ptr<Alarm> alarm_ = make_precise_alarm();
   Pacer pacer_;
+  Duration grab_duration_{};
   Supervisor supervisor_;
   std::optional<Pipeline> pipeline_;
 };

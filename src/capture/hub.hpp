@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/time.hpp"
+#include "capture/demand_forecast.hpp"
 #include "change/changes.hpp"
 #include "framewire/feed.hpp"
 #include "image/image.hpp"
@@ -21,7 +22,9 @@ struct Picture {
   std::shared_ptr<const void> lease;  // keeps the pixels alive and untouched
   Cursor cursor;
   TimePoint time;
+  // The hub fills in these two.
   std::uint64_t sequence = 0;  // counts from 1 for each feed
+  Duration interval{};         // since the picture before, less the time for which the producer held back
 };
 
 // The newest picture, with all that changed since the one that this consumer took before.
@@ -52,6 +55,12 @@ class Hub {
 
   Demand demand() const;
   void wait_for_demand(const std::stop_token& stop);
+  // For a producer that takes `lead` to make a picture: sleeps while no consumer will be ready for one by
+  // then, but not past `deadline`. If it slept it returns true, and the newest picture may be out of date.
+  // Waiting consumers do not get that one until publish() or confirm_newest() is called.
+  bool hold_back(Duration lead, TimePoint deadline, const std::stop_token& stop);
+  // The producer has looked, and has nothing newer.
+  void confirm_newest();
 
   Status status() const;
   Status::State state() const;
@@ -62,10 +71,16 @@ class Hub {
  private:
   friend class Mailbox;
 
+  TimePoint next_ready_at(TimePoint now) const;
+  Duration period() const { return from_seconds(1 / fps_); }
+
   mutable std::mutex mutex_;
   std::condition_variable_any demanded_;
   std::vector<Mailbox*> mailboxes_;
   std::optional<Picture> newest_;
+  TimePoint newest_expires_at_ = kNever;
+  Duration held_back_{};  // since the newest picture
+  bool holding_back_ = false;
   Status status_;
   FeedStats stats_;
   double fps_ = 60;
@@ -74,7 +89,7 @@ class Hub {
 std::shared_ptr<Hub> hub_of(const Feed& feed);
 
 // One consumer's subscription. It holds no queue: only the changes that lead to the hub's newest picture.
-// While any mailbox exists, the feed makes frames.
+// The feed makes pictures while the consumer of some mailbox is ready for one, or is about to be.
 class Mailbox {
  public:
   struct Options {
@@ -89,14 +104,18 @@ class Mailbox {
   Mailbox& operator=(const Mailbox&) = delete;
   ~Mailbox();
 
-  // The first delivery, and the first at a new size, is dirty all over.
+  // The first delivery, and the first at a new size, is dirty all over. A consumer that polls with this can
+  // come at any moment, so it keeps the feed at its full rate.
   std::optional<Delivery> take();
   // Sleeps for a delivery. Gives nothing at the deadline, on a stop, when the status changes, or if it ended.
   std::optional<Delivery> take(TimePoint deadline, const std::stop_token& stop = {});
-  // As take(), but with nothing new it gives the current picture again, so that nobody need hold on to one.
+
+  // For a consumer that sleeps elsewhere: it will be ready from `time` on, or kNever if it cannot tell.
+  void set_ready_at(TimePoint time);
+  bool has_news() const;
+  // With nothing new it gives the current picture again, so that nobody need hold on to one.
   std::optional<Delivery> take_current();
 
-  bool has_news() const;
   void set_moves(bool wanted);
 
  private:
@@ -104,11 +123,14 @@ class Mailbox {
 
   void add(const Changes& changes, bool whole);
   void notify();
+  void set_ready_at_locked(TimePoint time);
+  bool has_news_locked() const;
   std::optional<Delivery> take_locked();
 
   std::shared_ptr<Hub> hub_;
   Options options_;
   std::condition_variable_any news_;
+  DemandForecast forecast_{Clock::now()};
   Changes changes_;
   std::uint64_t untaken_ = 0;
   bool whole_ = true;

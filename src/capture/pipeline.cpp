@@ -3,13 +3,10 @@
 #include <utility>
 
 #include "capture/target.hpp"
-#include "change/differences.hpp"
 #include "image/cursor.hpp"
 
 namespace framewire {
 namespace {
-
-constexpr std::size_t kMaxDamageRects = 256;
 
 // The shape keeps its size, so that it stays legible; it is the hot spot that must land on the right pixel.
 Cursor scaled(Cursor cursor, Size from, Size to) {
@@ -33,7 +30,7 @@ void Pipeline::push(const Grab& grab) {
   const bool afresh = std::exchange(grabbed_size_, {}) != grab.pixels.size;
   if (afresh) {
     row_filter_ = {};
-    move_finder_ = {};
+    change_finder_ = {};
   }
   const Region reported = afresh ? grab.pixels.bounds() : grab.damage & grab.pixels.bounds();
   const TimePoint grabbed = Clock::now();
@@ -81,18 +78,21 @@ std::shared_ptr<Buffer> Pipeline::own_pixels(const Grab& grab, Size size) {
 
 Changes Pipeline::find_changes(const Picture& picture, const Region& damage, const Grab& grab) {
   const Size size = picture.pixels.size;
-  const bool comparable = previous_ && previous_->pixels.size == size;
-  const bool finds_moves = comparable && hub_.demand().moves;
-  // What it remembers holds only while it sees every picture.
-  if (!finds_moves) move_finder_ = {};
-  if (!comparable) return {.dirty = rect_of(size)};
+  if (!previous_ || previous_->pixels.size != size) {
+    change_finder_ = {};
+    return {.dirty = rect_of(size)};
+  }
 
   Region suspect = damage;
   if (options_.cursor == CursorMode::kPainted && previous_->cursor != picture.cursor) {
     suspect |= Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
   }
-  if (finds_moves) return move_finder_.find(previous_->pixels, picture.pixels, suspect, grab.move_hints);
-  return {.dirty = find_differences(previous_->pixels, picture.pixels, suspect)};
+  return change_finder_.find({.before = previous_->pixels,
+                              .after = picture.pixels,
+                              .damage = suspect,
+                              .time = picture.time,
+                              .moves = hub_.demand().moves,
+                              .move_hints = grab.move_hints});
 }
 
 }  // namespace framewire

@@ -4,7 +4,7 @@
 
 #include "capture/hub.hpp"
 #include "capture/source.hpp"
-#include "change/move_finder.hpp"
+#include "change/change_finder.hpp"
 #include "change/row_filter.hpp"
 #include "framewire/capture.hpp"
 #include "image/scale.hpp"
@@ -14,6 +14,9 @@ namespace framewire {
 // Turns grabs into the hub's pictures: scale, cursor, true damage, moves. For one thread at a time.
 class Pipeline {
  public:
+  // More ragged damage is made coarser.
+  static constexpr std::size_t kMaxDamageRects = 256;
+
   Pipeline(CaptureOptions options, Hub& hub) : options_(std::move(options)), hub_(hub) {}
 
   // Publishes nothing if nothing really changed.
@@ -30,7 +33,7 @@ class Pipeline {
   std::optional<BufferPool> pool_;
   std::optional<Picture> previous_;
   RowFilter row_filter_;
-  MoveFinder move_finder_;
+  ChangeFinder change_finder_;
 };
 
 }  // namespace framewire

@@ -10,7 +10,6 @@ namespace {
 using Kind = SourceFailure::Kind;
 using State = Status::State;
 
-constexpr Duration kLongestStep = 1s;
 // Long enough for a probed source to show that it fails at once, short enough to pass for a hiccup.
 constexpr Duration kProbePatience = 20ms;
 
@@ -51,15 +50,15 @@ void Supervisor::start() {
   while (starting_ && !request_.stop.stop_requested()) step();
 }
 
-void Supervisor::step() {
-  const auto failure = attempt([this] {
+void Supervisor::step(Duration patience) {
+  const auto failure = attempt([&] {
     if (current_ > 0 && alarm_.now() >= probe_at_ && probe_better()) return;
     if (!source_) {
       alarm_.sleep_until(open_at_, request_.stop);
       if (request_.stop.stop_requested()) return;
       adopt(current_, candidates_[current_].backend->open(request_));
     }
-    wait_for_grab();
+    wait_for_grab(patience);
   });
   if (failure && !request_.stop.stop_requested()) handle(*failure);
 }
@@ -81,9 +80,9 @@ void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
   listener_.on_open(source_->info());
 }
 
-void Supervisor::wait_for_grab() {
+void Supervisor::wait_for_grab(Duration patience) {
   const TimePoint deadline =
-      std::min({alarm_.now() + kLongestStep, stand_in_at_, current_ > 0 ? probe_at_ : kNever});
+      std::min({alarm_.now() + patience, stand_in_at_, current_ > 0 ? probe_at_ : kNever});
   if (std::optional<Grab> grab = source_->next(deadline)) {
     deliver(*grab);
   } else if (alarm_.now() >= stand_in_at_) {

@@ -38,8 +38,8 @@ class Supervisor {
 
   // Works until there is a first picture, a pause, or a source that is just slow. Throws if it is hopeless.
   void start();
-  // Delivers at most one grab, and sleeps for at most a second.
-  void step();
+  // Delivers at most one grab, and waits for it for at most `patience`.
+  void step(Duration patience = 1s);
   // Stops capturing until the next step().
   void suspend();
   bool ended() const { return status_.state == Status::State::kEnded; }
@@ -55,7 +55,7 @@ class Supervisor {
   };
 
   void adopt(std::size_t index, std::unique_ptr<Source> source);
-  void wait_for_grab();
+  void wait_for_grab(Duration patience);
   void deliver(Grab& grab);
   void stand_in();
   bool probe_better();

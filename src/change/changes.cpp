@@ -38,6 +38,19 @@ Region Changes::all() const {
   return result;
 }
 
+Region Changes::exposed() const {
+  // A small patch that jumped far says nothing about all that lies on its way.
+  constexpr int kMaxSweptPerMoved = 4;
+  Region left_behind;
+  for (const Shift& shift : shifts) {
+    left_behind |= shift.to.translated(-shift.by);
+    const Rect box = shift.to.bounds();
+    const Rect swept = bounding(box, translated(box, -shift.by));
+    if (area(swept) <= kMaxSweptPerMoved * shift.to.area()) left_behind |= Region(swept) - box;
+  }
+  return dirty & left_behind;
+}
+
 void Changes::append(const Changes& next) {
   if (empty()) {
     *this = next;

@@ -23,6 +23,8 @@ struct Changes {
   bool empty() const { return shifts.empty() && dirty.empty(); }
   // Everything that differs, however it came about.
   Region all() const;
+  // The dirty pixels that the shifts brought into view, such as the new lines of a scroll.
+  Region exposed() const;
 
   // Makes these the changes from the same older picture to one that is `next` further on.
   void append(const Changes& next);

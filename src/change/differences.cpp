@@ -11,8 +11,6 @@ HWY_BEFORE_NAMESPACE();
 namespace framewire::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr int kTilePx = 64;
-
 // One tile of a band, and the box around the differences seen in it so far. Columns count from the band's
 // left.
 struct Tile {
@@ -31,16 +29,17 @@ HWY_INLINE bool same_pixels(const Pixel* a, const Pixel* b, int count) {
   return hn::AllTrue(d, hn::Eq(bits, hn::Zero(d)));
 }
 
-// Widens the tile's box by a row that differs. Returns true once the box is so large that the whole tile may
-// as well count as changed, which it then does.
-HWY_INLINE bool widen(Tile& tile, const Pixel* a, const Pixel* b, int y, int height) {
+// Widens the tile's box by a row that differs. Returns true once the box fills one part in `settling_parts`
+// of the tile, which then counts as changed all over.
+HWY_INLINE bool widen(Tile& tile, const Pixel* a, const Pixel* b, int y, int height, int settling_parts) {
   int left = tile.begin;
   while (left < tile.left && a[left] == b[left]) ++left;
   int right = tile.end;
   while (right > tile.right && a[right - 1] == b[right - 1]) --right;
   tile = {tile.begin, tile.end, left, std::min(tile.top, y), right, std::max(tile.bottom, y + 1)};
 
-  if (4 * (right - left) * (tile.bottom - tile.top) < 3 * (tile.end - tile.begin) * height) return false;
+  const int box_px = (right - left) * (tile.bottom - tile.top);
+  if (settling_parts * box_px < (tile.end - tile.begin) * height) return false;
   tile = {tile.begin, tile.end, tile.begin, 0, tile.end, height};
   return true;
 }
@@ -51,7 +50,7 @@ HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, RectList
   for (const Tile& tile : tiles) {
     if (tile.bottom == 0) continue;
     const Rect box = translated(rect_between(tile.left, tile.top, tile.right, tile.bottom), origin);
-    const bool joins = joined_px > 0 && box.x - boxes.back().right() < kTilePx / 2 &&
+    const bool joins = joined_px > 0 && box.x - boxes.back().right() < kTileSide / 2 &&
                        2 * area(bounding(boxes.back(), box)) <= 3 * (joined_px + area(box));
     if (joins) {
       boxes.back() = bounding(boxes.back(), box);
@@ -67,9 +66,9 @@ HWY_INLINE bool same_band(ImageView a, ImageView b) {
   const auto [width, height] = a.size;
   for (int y = 0; y < height; ++y) {
     int x = 0;
-    for (; x + kTilePx <= width; x += kTilePx) {
-      if (!same_pixels(a.at({x, y}), b.at({x, y}), kTilePx)) return false;
-      for (int line = x; line < x + kTilePx; line += kCacheLinePx) {
+    for (; x + kTileSide <= width; x += kTileSide) {
+      if (!same_pixels(a.at({x, y}), b.at({x, y}), kTileSide)) return false;
+      for (int line = x; line < x + kTileSide; line += kCacheLinePx) {
         prefetch(a, {line, y + 1});
         prefetch(b, {line, y + 1});
       }
@@ -80,14 +79,14 @@ HWY_INLINE bool same_band(ImageView a, ImageView b) {
 }
 
 // Compares two views of one band, which lies at `origin` on the grid of tiles.
-HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& boxes) {
-  constexpr std::size_t kMaxTiles = kMaxSide / kTilePx + 1;
+HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, int settling_parts, RectList& boxes) {
+  constexpr std::size_t kMaxTiles = kMaxSide / kTileSide + 1;
   std::array<Tile, kMaxTiles> tiles;       // NOLINT(*-member-init): filled as far as it is used
   std::array<Tile*, kMaxTiles> undecided;  // NOLINT(*-member-init)
   const auto [width, height] = a.size;
   std::size_t count = 0;
   for (int begin = 0; begin < width; ++count) {
-    const int end = std::min(width, begin + kTilePx - (origin.x + begin) % kTilePx);
+    const int end = std::min(width, begin + kTileSide - (origin.x + begin) % kTileSide);
     tiles[count] = {begin, end, end, height, begin, 0};
     undecided[count] = &tiles[count];
     begin = end;
@@ -108,11 +107,11 @@ HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& b
       const Pixel* from_b = row_b + tile->begin;
       const int columns = tile->end - tile->begin;
       // The usual width is spelled out so that its loop unrolls.
-      const bool same = *from_a == *from_b && (columns == kTilePx ? same_pixels(from_a, from_b, kTilePx)
-                                                                  : same_pixels(from_a, from_b, columns));
-      if (!same && widen(*tile, row_a, row_b, y, height)) continue;
+      const bool same = *from_a == *from_b && (columns == kTileSide ? same_pixels(from_a, from_b, kTileSide)
+                                                                    : same_pixels(from_a, from_b, columns));
+      if (!same && widen(*tile, row_a, row_b, y, height, settling_parts)) continue;
       undecided[kept++] = tile;
-      for (int x = 0; x < kTilePx; x += same ? kCacheLinePx : kTilePx - 1) {
+      for (int x = 0; x < kTileSide; x += same ? kCacheLinePx : kTileSide - 1) {
         prefetch(a, {tile->begin + x, next_y});
         prefetch(b, {tile->begin + x, next_y});
       }
@@ -122,12 +121,14 @@ HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, RectList& b
   append_boxes(std::span(tiles).first(count), origin, boxes);
 }
 
-void compare_rect(ImageView before, ImageView after, Rect rect, Point shift, int band_rows, RectList& boxes) {
+void compare_rect(ImageView before, ImageView after, Rect rect, Point shift, int band_rows,
+                  int settling_parts, RectList& boxes) {
   for (int y = rect.y; y < rect.bottom();) {
     const Rect band{rect.x, y, rect.width, std::min(rect.bottom() - y, band_rows - y % band_rows)};
     const ImageView old_band = before.crop(translated(band, -shift));
-    if (!same_band(old_band, after.crop(band)))
-      compare_band(old_band, after.crop(band), band.origin(), boxes);
+    if (!same_band(old_band, after.crop(band))) {
+      compare_band(old_band, after.crop(band), band.origin(), settling_parts, boxes);
+    }
     y = band.bottom();
   }
 }
@@ -141,21 +142,24 @@ namespace {
 
 HWY_EXPORT(compare_rect);
 
-Region compare(ImageView before, ImageView after, const Region& within, Point shift, int band_rows) {
-  RectList boxes;
-  for (const Rect rect : within)
-    HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, shift, band_rows, boxes);
-  return Region(boxes);
-}
-
 }  // namespace
 
 Region find_differences(ImageView before, ImageView after, const Region& within, Point shift) {
-  return compare(before, after, within, shift, 16);
+  constexpr int kBandRows = 16;
+  constexpr std::size_t kMaxRects = 512;
+  RectList boxes;
+  for (const Rect rect : within)
+    HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, shift, kBandRows, 1, boxes);
+  return Region::around(boxes, kMaxRects) & within;
 }
 
-Region find_differences_roughly(ImageView before, ImageView after, const Region& within) {
-  return compare(before, after, within, {}, 64);
+RectList find_differences_roughly(ImageView before, ImageView after, const Region& within) {
+  constexpr int kSettlingParts = 4;
+  RectList boxes;
+  for (const Rect rect : within) {
+    HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, {}, kTileSide, kSettlingParts, boxes);
+  }
+  return boxes;
 }
 
 }  // namespace framewire

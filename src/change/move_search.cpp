@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
+#include <numbers>
 
 namespace framewire {
 namespace {
@@ -41,8 +43,8 @@ OffsetList most_frequent(std::span<Point> votes) {
 
 }  // namespace
 
-MoveSearch::MoveSearch(ImageView before, ImageView after, const Region& changed)
-    : before_(before), after_(after), spots_(spread_spots(changed)) {
+MoveSearch::MoveSearch(ImageView before, ImageView after, const Region& changed, unsigned round)
+    : before_(before), after_(after), spots_(spread_spots(changed, round)) {
   for (const Point spot : spots_) {
     for (int down = 0; down < kRowsPerSpot; ++down) {
       const Point run = spot + Point{0, down};
@@ -54,15 +56,19 @@ MoveSearch::MoveSearch(ImageView before, ImageView after, const Region& changed)
 }
 
 // Points at even steps through the region's area, scattered within its rows by the golden ratio.
-MoveSearch::PointList MoveSearch::spread_spots(const Region& region) {
+MoveSearch::PointList MoveSearch::spread_spots(const Region& region, unsigned round) {
+  const auto scattered = [](std::size_t index, std::int64_t range) {
+    const double fraction = std::fmod(static_cast<double>(index) * std::numbers::phi, 1.0);
+    return static_cast<std::int64_t>(fraction * static_cast<double>(range));
+  };
   PointList spots;
   const std::int64_t step_px = std::max<std::int64_t>(1, region.area() / kSpots);
-  std::int64_t ahead_px = step_px / 2;
+  std::int64_t ahead_px = (step_px / 2 + scattered(round, step_px)) % step_px;
   for (const Rect rect : region) {
     for (; ahead_px < area(rect); ahead_px += step_px) {
-      const int across = static_cast<int>(spots.size() * 633 % 1024);
-      spots.push_back({rect.x + across * std::max(0, rect.width - kRunPx) / 1024,
-                       rect.y + static_cast<int>(ahead_px / rect.width)});
+      const std::int64_t x =
+          scattered(spots.size() + std::size_t{round} * kSpots, std::max(0, rect.width - kRunPx));
+      spots.push_back(rect.origin() + Point{static_cast<int>(x), static_cast<int>(ahead_px / rect.width)});
     }
     ahead_px -= area(rect);
   }
@@ -78,11 +84,18 @@ bool MoveSearch::is_telling(Point run) const {
   return edges >= 3 && !same_run(pixels, before_.at(run));
 }
 
+bool MoveSearch::came_from(Point run, Point shift) const {
+  return contains(before_.bounds(), rect_at(run - shift, {kRunPx, 1})) &&
+         same_run(after_.at(run), before_.at(run - shift));
+}
+
+std::optional<Rect> MoveSearch::first_match(Point shift) const {
+  const auto run = std::ranges::find_if(runs_, [&](Point each) { return came_from(each, shift); });
+  return run == runs_.end() ? std::nullopt : std::optional(rect_at(*run, {kRunPx, 1}));
+}
+
 double MoveSearch::score(Point shift) const {
-  const auto found = std::ranges::count_if(runs_, [&](Point run) {
-    return contains(before_.bounds(), rect_at(run - shift, {kRunPx, 1})) &&
-           same_run(after_.at(run), before_.at(run - shift));
-  });
+  const auto found = std::ranges::count_if(runs_, [&](Point run) { return came_from(run, shift); });
   return found == 0 ? 0 : static_cast<double>(found) / static_cast<double>(runs_.size());
 }
 

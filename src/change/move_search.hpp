@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "change/changes.hpp"
 #include "image/image.hpp"
 
@@ -8,13 +10,15 @@ namespace framewire {
 // Guesses how the pixels in a changed region moved, from short runs of them. Nothing here is proof.
 class MoveSearch {
  public:
-  // `changed` lies inside both pictures, which have the same size.
-  MoveSearch(ImageView before, ImageView after, const Region& changed);
+  // `changed` lies inside both pictures, which have the same size. Each `round` samples other places.
+  MoveSearch(ImageView before, ImageView after, const Region& changed, unsigned round = 0);
 
   // Whether enough of the region has changed for score() to speak for all of it.
   bool is_well_sampled() const { return 3 * runs_.size() >= spots_.size(); }
   // The share of the sampled runs that came from `shift` away, from 0 to 1.
   double score(Point shift) const;
+  // One of those runs.
+  std::optional<Rect> first_match(Point shift) const;
 
   // Looks for the runs anywhere in `box` of the older picture, and gives the likeliest few shifts.
   OffsetList search(Rect box) const;
@@ -22,7 +26,8 @@ class MoveSearch {
  private:
   using PointList = SmallList<Point, 64>;
 
-  static PointList spread_spots(const Region& region);
+  static PointList spread_spots(const Region& region, unsigned round);
+  bool came_from(Point run, Point shift) const;
   bool is_telling(Point run) const;
 
   ImageView before_;

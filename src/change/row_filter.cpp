@@ -18,7 +18,10 @@ Region RowFilter::narrow(ImageView picture, const Region& damage) {
     watched_ = damage.bounds();
     quiet_frames_ = 0;
   }
-  if (repainted_ && quiet_frames_ >= kQuietFramesBeforeHashing) return hashes_.compare(picture, watched_);
+  if (repainted_ && quiet_frames_ >= kQuietFramesBeforeHashing) {
+    hashes_.update(picture, watched_);
+    return damage - hashes_.matching_rows();
+  }
   hashes_.forget(damage);
   return damage;
 }

@@ -8,30 +8,36 @@ Region Encoder::encode(const Job& job, ByteWriter& out) {
   for (const Move& move : job.moves)
     write_command(out, Command::kCopy, move.to).u16(move.from.x).u16(move.from.y);
 
-  const std::span<const TilePart> parts =
-      paint_from_cache(job, cutter_.cut_into_tiles(job.dirty | job.refine, job.picture.size), out);
+  const std::span<const TilePart> parts = paint_from_cache(job, cutter_.cut(job), out);
   const SharedWork::Key key{
-      .sequence = job.sequence,
-      .setting = job.step,
-      .pieces = cutter_.plan_pieces(job.picture, parts, job.refine, job.step, kMaxPiece)};
+      .sequence = job.sequence, .setting = job.step, .pieces = planner_.plan(job, parts, kMaxPiece)};
   const auto paint_pieces = [&](ByteWriter& bytes) { paint(job, key.pieces, bytes); };
   shared_.append(key, out, std::cref(paint_pieces));
 
-  Region lossy = lossy_area(key.pieces);
+  store_new_tiles(key.pieces, out);
+  return lossy_area(key.pieces);
+}
+
+void Encoder::store_new_tiles(std::span<const Piece> pieces, ByteWriter& out) {
+  if (new_tiles_.empty()) return;
+  RectList exact_rects;
+  for (const Piece& piece : pieces) {
+    if (piece.content != Content::kLossyPhoto) exact_rects.push_back(piece.rect);
+  }
+  const Region exact(exact_rects);
   for (const auto& [tile, hash] : new_tiles_) {
-    if (!lossy.touches(tile) && !cache_.find(hash))
+    if (exact.covers(tile) && !cache_.find(hash))
       write_command(out, Command::kStore, tile).u16(cache_.insert(hash));
   }
-  return lossy;
 }
 
 // Returns the parts that the viewer has not cached, and notes the tiles that it could cache.
 std::span<TilePart> Encoder::paint_from_cache(const Job& job, std::span<TilePart> parts, ByteWriter& out) {
   new_tiles_.clear();
   for (TilePart& part : parts) {
-    // What is lossy and changes again is video. Hashing it would be a whole pass for nothing.
-    const bool playing = job.lossy.touches(part.tile) && !job.refine.touches(part.tile);
-    if (playing || !part.alone || 2 * area(part.rect) <= area(part.tile)) continue;
+    // Hashing a video would be a whole pass for nothing.
+    const bool video = part.purpose == TilePart::Purpose::kVideo;
+    if (video || !part.alone || 2 * area(part.rect) <= area(part.tile)) continue;
 
     const Hash hash = hash_tile(job.picture.crop(part.tile));
     if (const auto slot = cache_.find(hash)) {
@@ -39,7 +45,7 @@ std::span<TilePart> Encoder::paint_from_cache(const Job& job, std::span<TilePart
       part.rect = {};
     } else {
       new_tiles_.push_back({part.tile, hash});
-      part.rect = part.tile;
+      part.cacheable = true;
     }
   }
   const auto cached = [](const TilePart& part) { return part.rect.empty(); };

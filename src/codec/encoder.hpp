@@ -6,6 +6,7 @@
 #include "codec/job.hpp"
 #include "codec/lanes.hpp"
 #include "codec/lossless.hpp"
+#include "codec/planner.hpp"
 #include "codec/tile_cache.hpp"
 
 namespace framewire::codec {
@@ -25,11 +26,13 @@ class Encoder {
   };
 
   std::span<TilePart> paint_from_cache(const Job& job, std::span<TilePart> parts, ByteWriter& out);
+  void store_new_tiles(std::span<const Piece> pieces, ByteWriter& out);
   void paint(const Job& job, std::span<const Piece> pieces, ByteWriter& out);
 
   SharedWork& shared_;
   Lanes<LosslessEncoder> lanes_;
-  Cutter cutter_;
+  TileCutter cutter_;
+  Planner planner_;
   TileCache cache_;
   std::vector<NewTile> new_tiles_;
 };

@@ -22,7 +22,7 @@ enum class Command : std::uint8_t {
   kStatus = 9,
 };
 
-inline constexpr int kTileSide = 64;
+static_assert(kTileSide == 64, "the format fixes the size of a tile");
 inline constexpr Size kMaxPiece{1024, kTileSide};
 inline constexpr std::size_t kCacheSlots = 4096;
 

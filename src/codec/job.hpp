@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/time.hpp"
 #include "change/changes.hpp"
 #include "image/image.hpp"
 
@@ -11,11 +12,13 @@ namespace framewire::codec {
 struct Job {
   ImageView picture;
   std::uint64_t sequence = 0;  // equal numbers mean equal pictures
-  MoveList moves;              // in order, as in_order() gives them
-  Region dirty;                // to paint after the moves
-  Region refine;               // to paint too, and exactly
-  Region lossy;                // where the viewer's picture is lossy now
-  int step = 0;                // the quantiser for photos; 0 for no loss at all
+  TimePoint time;
+  MoveList moves;  // in order, as in_order() gives them
+  Region dirty;    // to paint after the moves
+  Region exposed;  // the part of that which the moves brought into view
+  Region refine;   // to paint too, and exactly; none of it is dirty
+  Region lossy;    // where the viewer's picture is lossy now, but for what is exposed
+  int step = 0;    // the quantiser for photos; 0 for no loss at all
 };
 
 }  // namespace framewire::codec

@@ -6,6 +6,8 @@ namespace framewire::codec {
 namespace {
 
 constexpr int kZstdLevel = 1;
+// Starting zstd takes longer than a speck is worth.
+constexpr std::size_t kLeastCompressedBytes = 48;
 
 std::uint8_t* write_colours(std::span<const Pixel> colours, std::uint8_t* out) {
   for (const Pixel colour : colours) {
@@ -97,6 +99,10 @@ void LosslessEncoder::write_photo(ImageView picture, Rect rect, ByteWriter& out)
 
 // A block is a zstd frame if that is shorter, and else the bytes themselves.
 void LosslessEncoder::write_block(ByteSpan plain, ByteWriter& out) {
+  if (plain.size() < kLeastCompressedBytes) {
+    out.bytes(plain);
+    return;
+  }
   const std::size_t start = out.size();
   const std::size_t room = ZSTD_compressBound(plain.size());
   const std::size_t packed =

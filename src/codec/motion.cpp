@@ -23,22 +23,34 @@ void decode_piece(ByteSpan data, MutableImageView piece) { decode_motion_plainly
 #else
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A tile is 64 short runs of memory, too many for the CPU to foresee. This asks for the next tile a little at
-// a time while the current one is transformed.
+// A tile is 64 short runs of memory, too many for the CPU to foresee. This asks for a tile evenly over the
+// time in which another is transformed, since a CPU drops prefetches that come faster than memory answers.
 class Prefetcher {
  public:
   Prefetcher(ImageView piece, int x)
-      : next_(piece.crop(x < piece.size.width ? Rect{x, 0, 0, piece.size.height} : Rect{})) {}
+      : first_(piece.data + std::min(x, piece.size.width)),
+        stride_px_(piece.stride_px),
+        lines_(x < piece.size.width ? piece.size.height * kLinesPerRow : 0) {}
 
   HWY_INLINE void step() {
-    for (const int end = std::min(y_ + 2, next_.size.height); y_ < end; ++y_) {
-      for (int x = 0; x < kTileSide; x += 16) hwy::Prefetch(next_.row(y_) + x);
+    if (line_ >= lines_) return;
+    for (unsigned i = 0; i < kLinesPerStep; ++i, ++line_) {
+      hwy::Prefetch(first_ + std::ptrdiff_t{line_ / kLinesPerRow} * stride_px_ +
+                    line_ % kLinesPerRow * kCacheLinePx);
     }
   }
 
  private:
-  ImageView next_;
-  int y_ = 0;
+  static constexpr unsigned kLinesPerRow = kTileSide / kCacheLinePx;
+  // Each of three strips takes 16 steps for each vector across it.
+  static constexpr unsigned kSteps =
+      3 * 16 * kStripWidth / hn::MaxLanes(hn::CappedTag<std::int16_t, kStripWidth>());
+  static constexpr unsigned kLinesPerStep = ceil_div(kTileSide * kLinesPerRow, kSteps);
+
+  const Pixel* first_;
+  std::ptrdiff_t stride_px_;
+  unsigned lines_;
+  unsigned line_ = 0;
 };
 
 #include "codec/motion_packing-inl.h"

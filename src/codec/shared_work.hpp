@@ -8,7 +8,7 @@
 
 #include "base/bytes.hpp"
 #include "base/workers.hpp"
-#include "codec/pieces.hpp"
+#include "codec/piece.hpp"
 
 namespace framewire::codec {
 

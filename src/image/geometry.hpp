@@ -56,6 +56,11 @@ constexpr bool contains(Rect outer, Rect inner) {
          inner.bottom() <= outer.bottom();
 }
 
+// Whether the two have the same columns, and together make one rectangle.
+constexpr bool is_right_above(Rect above, Rect below) {
+  return above.x == below.x && above.width == below.width && above.bottom() == below.y;
+}
+
 constexpr Rect centred(Size inner, Rect outer) {
   return rect_at({outer.x + (outer.width - inner.width) / 2, outer.y + (outer.height - inner.height) / 2},
                  inner);
@@ -70,6 +75,28 @@ constexpr Rect fit(Size picture, Size room) {
   const int height = in_proportion(picture.height, room.width, picture.width);
   const int width = in_proportion(picture.width, room.height, picture.height);
   return centred(height <= room.height ? Size{room.width, height} : Size{width, room.height}, rect_of(room));
+}
+
+// The columns and rows of the square cells that `rect` touches. Its corner is not negative.
+constexpr Rect cells_touched(Rect rect, int cell_px) {
+  if (rect.empty()) return {};
+  return rect_between(rect.x / cell_px, rect.y / cell_px, ceil_div(rect.right(), cell_px),
+                      ceil_div(rect.bottom(), cell_px));
+}
+
+// Comparing, caching and coding all work on one grid of square tiles.
+inline constexpr int kTileSide = 64;
+inline constexpr std::int64_t kTilePx = std::int64_t{kTileSide} * kTileSide;
+
+// Calls visit(tile) for each tile that `rect` touches, row by row. Tiles end at the picture's edges.
+template <typename Visit>
+void for_each_tile(Rect rect, Size picture, Visit visit) {
+  const Rect cells = cells_touched(rect, kTileSide);
+  for (int row = cells.y; row < cells.bottom(); ++row) {
+    for (int column = cells.x; column < cells.right(); ++column) {
+      visit(intersection({column * kTileSide, row * kTileSide, kTileSide, kTileSide}, rect_of(picture)));
+    }
+  }
 }
 
 // Cuts `rect` into pieces no larger than `most`, row by row from its own corner.

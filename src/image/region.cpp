@@ -49,11 +49,32 @@ void sweep(Axis a, Axis b, Visit visit) {
   }
 }
 
-bool continues(Rect above, Rect below) {
-  return above.x == below.x && above.width == below.width && above.bottom() == below.y;
+Rect bounds_of(RectSpan rects) {
+  Rect box;
+  for (const Rect rect : rects) box = bounding(box, rect);
+  return box;
+}
+
+// Snaps to ever coarser grids until few enough rectangles are left.
+Region coarsened(RectSpan rects, std::size_t max_rects) {
+  constexpr int kFinestCellPx = 16;
+  const Rect limit = bounds_of(rects);
+  for (int cell_px = kFinestCellPx;; cell_px *= 2) {
+    const Region cells = Region::snapped(rects, cell_px, limit.origin());
+    if (cells.rect_count() <= std::max<std::size_t>(max_rects, 1)) return cells & limit;
+  }
 }
 
 }  // namespace
+
+std::size_t Region::join_bands(std::size_t band_above, std::size_t band) {
+  const std::span above(rects_.data() + band_above, band - band_above);
+  const RectSpan below = RectSpan(*this).subspan(band);
+  if (below.empty() || !std::ranges::equal(above, below, is_right_above)) return band;
+  for (Rect& rect : above) rect.height += below.front().height;
+  rects_.resize(band);
+  return band_above;
+}
 
 template <typename Keep>
 Region Region::combine(const Region& a, const Region& b, Keep keep) {
@@ -70,14 +91,7 @@ Region Region::combine(const Region& a, const Region& b, Keep keep) {
         rects.push_back({left, top, right - left, bottom - top});
       }
     });
-
-    const std::span above(rects.data() + last_band, band - last_band);
-    if (std::ranges::equal(above, RectSpan(result).subspan(band), continues)) {
-      for (Rect& rect : above) rect.height += bottom - top;
-      rects.resize(band);
-    } else {
-      last_band = band;
-    }
+    last_band = result.join_bands(last_band, band);
   });
   return result;
 }
@@ -113,11 +127,7 @@ std::int64_t Region::area() const {
   return total;
 }
 
-Rect Region::bounds() const {
-  Rect box;
-  for (const Rect rect : *this) box = bounding(box, rect);
-  return box;
-}
+Rect Region::bounds() const { return bounds_of(*this); }
 
 bool Region::covers(Rect rect) const {
   std::int64_t covered = 0;
@@ -141,20 +151,49 @@ Region Region::translated(Point by) const {
 }
 
 Region Region::simplified(std::size_t max_rects) const {
-  Region result = *this;
-  for (int grid = 16; result.rect_count() > std::max<std::size_t>(max_rects, 1); grid *= 2) {
-    const Rect limit = result.bounds();
-    // They overlap then, until the constructor has joined them.
-    for (Rect& rect : result.rects_) {
-      const Rect local = framewire::translated(rect, -limit.origin());
-      const Rect cells =
-          rect_between(local.x / grid * grid, local.y / grid * grid, ceil_div(local.right(), grid) * grid,
-                       ceil_div(local.bottom(), grid) * grid);
-      rect = intersection(limit, framewire::translated(cells, limit.origin()));
+  return rect_count() <= max_rects ? *this : coarsened(*this, max_rects);
+}
+
+Region Region::around(std::span<const Rect> rects, std::size_t max_rects) {
+  return rects.size() <= max_rects ? Region(rects).simplified(max_rects) : coarsened(rects, max_rects);
+}
+
+Region Region::snapped(std::span<const Rect> rects, int cell_px, Point origin) {
+  const auto cells_of = [&](Rect rect) {
+    return cells_touched(framewire::translated(rect, -origin), cell_px);
+  };
+  const Rect grid = cells_of(bounds_of(rects));
+  SmallList<std::uint8_t, 4096> touched(framewire::area(grid));
+  for (const Rect rect : rects) {
+    const Rect cells = framewire::translated(cells_of(rect), -grid.origin());
+    for (int y = cells.y; y < cells.bottom() && !cells.empty(); ++y) {
+      std::fill_n(&touched[y * grid.width + cells.x], cells.width, 1);
     }
-    result = Region(RectSpan(result));
+  }
+
+  Region result;
+  std::size_t last_band = 0;
+  for (int y = 0; y < grid.height; ++y) {
+    const std::size_t band = result.rects_.size();
+    const std::uint8_t* row = &touched[y * grid.width];
+    for (int x = 0; x < grid.width; ++x) {
+      if (row[x] == 0) continue;
+      if (x > 0 && row[x - 1] != 0) {
+        result.rects_.back().width += cell_px;
+      } else {
+        const Point corner{(grid.x + x) * cell_px, (grid.y + y) * cell_px};
+        result.rects_.push_back(rect_at(origin + corner, {cell_px, cell_px}));
+      }
+    }
+    last_band = result.join_bands(last_band, band);
   }
   return result;
+}
+
+Region Region::inflated(int by) const {
+  RectList rects;
+  for (const Rect rect : *this) rects.push_back(framewire::inflated(rect, by));
+  return Region(rects);
 }
 
 }  // namespace framewire

@@ -21,6 +21,10 @@ class Region {
   }
   // The rectangles may overlap. This is much faster than adding them one by one.
   explicit Region(std::span<const Rect> rects);
+  // As Region(rects).simplified(max_rects), in a time that grows only with the number of rectangles.
+  static Region around(std::span<const Rect> rects, std::size_t max_rects);
+  // The cells that the rectangles touch, of a grid that starts at `origin`. No rectangle starts before that.
+  static Region snapped(std::span<const Rect> rects, int cell_px, Point origin = {});
 
   bool empty() const { return rects_.empty(); }
   std::size_t rect_count() const { return rects_.size(); }
@@ -33,6 +37,7 @@ class Region {
   bool touches(Rect rect) const;
 
   Region translated(Point by) const;
+  Region inflated(int by) const;
   // A superset of at most `max_rects` rectangles within the same bounds, made by snapping to a grid.
   Region simplified(std::size_t max_rects) const;
 
@@ -49,6 +54,9 @@ class Region {
   // The pixels for which `keep(in a, in b)` holds.
   template <typename Keep>
   static Region combine(const Region& a, const Region& b, Keep keep);
+  // Joins the last band, which starts at index `band`, to the one above it if they have the same columns.
+  // Returns the index at which the last band starts then.
+  std::size_t join_bands(std::size_t band_above, std::size_t band);
   // Those that have any of these rows.
   std::span<const Rect> rects_beside(Rect rect) const;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codec/palette.hpp"
-#include "codec/pieces.hpp"
+#include "codec/piece.hpp"
 #include "rfb/deflater.hpp"
 #include "rfb/style.hpp"
 

@@ -88,21 +88,24 @@ Region UpdateWriter::write_compressed(const codec::Job& job, ByteWriter& out) {
 // Each JPEG costs tables and a decoder's start, so those pieces are large. The others fit a palette more
 // often if they are small.
 std::span<const Piece> UpdateWriter::plan(const codec::Job& job, const Style& style) {
-  const Region painted = job.dirty | job.refine;
   const auto add_lossless = [&](Piece whole) {
     for_each_piece(whole.rect, codec::kMaxPiece, [&](Rect rect) {
       pieces_.push_back({rect, whole.content});
     });
   };
   pieces_.clear();
-  for (const Piece& piece :
-       cutter_.plan_pieces(job.picture, cutter_.cut_into_tiles(painted, job.picture.size), job.refine,
-                           style.jpeg ? job.step : 0, kLargestTightPiece)) {
-    piece.content == Content::kLossyPhoto ? pieces_.push_back(piece) : add_lossless(piece);
+  codec::Job possible = job;
+  if (!style.jpeg) possible.step = 0;
+  for (const Piece& piece : planner_.plan(possible, cutter_.cut(job), kLargestTightPiece)) {
+    if (piece.content == Content::kLossyPhoto) {
+      pieces_.push_back(piece);
+    } else {
+      add_lossless(piece);
+    }
   }
   if (job.moves.size() + pieces_.size() > kMaxRects) {
     pieces_.clear();
-    add_lossless({painted.bounds(), Content::kGraphics});
+    add_lossless({bounding(job.dirty.bounds(), job.refine.bounds()), Content::kGraphics});
   }
   return pieces_;
 }

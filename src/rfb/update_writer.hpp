@@ -37,7 +37,8 @@ class UpdateWriter {
   SetEncodings wishes_;
   Style style_;
   PixelConverter converter_;
-  codec::Cutter cutter_;
+  codec::TileCutter cutter_;
+  codec::Planner planner_;
   std::vector<codec::Piece> pieces_;
   ByteWriter style_key_;
   codec::Lanes<Scratch> lanes_;

@@ -2,26 +2,26 @@
 
 #include <utility>
 
-#include "codec/format.hpp"
-
 namespace framewire {
 namespace {
 
 constexpr std::size_t kMaxRects = 512;
 
-// Whole tiles from the top, so that what is refined can also be cached.
-Region first_part(const Region& region, std::int64_t most_px) {
-  if (region.area() <= most_px) return region;
-  const Rect box = region.bounds();
-  Region part;
-  for (int y = box.y / codec::kTileSide * codec::kTileSide; part.area() < most_px; y += codec::kTileSide) {
-    const Region band = region & Rect{box.x, y, box.width, codec::kTileSide};
-    const auto columns = static_cast<int>((most_px - part.area()) / codec::kTileSide);
-    const int right = ceil_div(band.bounds().x + columns + 1, codec::kTileSide) * codec::kTileSide;
-    part |= band & Rect{0, y, right, codec::kTileSide};
-    if (right < band.bounds().right() || y >= box.bottom()) break;
+// Whole tiles from the top, so that what is refined can also be cached. Each counts in full, however little
+// of it is in the region, since a sliver may be widened.
+Region first_tiles(const Region& region, std::int64_t most_px) {
+  RectList chosen;
+  auto tiles_left = static_cast<int>(std::max<std::int64_t>(1, most_px / kTilePx));
+  const Region tiles = Region::snapped(region, kTileSide);
+  const Rect box = tiles.bounds();
+  for (int y = box.y; y < box.bottom() && tiles_left > 0; y += kTileSide) {
+    for (Rect run : tiles& Rect{box.x, y, box.width, kTileSide}) {
+      run.width = std::min(run.width, tiles_left * kTileSide);
+      tiles_left -= run.width / kTileSide;
+      chosen.push_back(run);
+    }
   }
-  return part;
+  return region & Region(chosen);
 }
 
 }  // namespace
@@ -56,8 +56,10 @@ codec::Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, Tim
     marks = (marks | moved).simplified(kMaxRects);
   }
 
-  codec::Job job{.moves = std::move(ordered.moves), .dirty = ordered.dirty & area, .lossy = lossy()};
-  if (refine_px > 0) job.refine = first_part((lossy_[kRipe] & area) - job.dirty, refine_px);
+  codec::Job job{.time = now, .moves = std::move(ordered.moves), .dirty = ordered.dirty & area};
+  job.exposed = changes.exposed();
+  job.lossy = lossy() - job.exposed;
+  if (refine_px > 0) job.refine = first_tiles((lossy_[kRipe] & area) - job.dirty, refine_px);
   for (Region& marks : lossy_) marks = marks - ordered.dirty - job.refine;
   return job;
 }
@@ -65,9 +67,8 @@ codec::Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, Tim
 void Backlog::add_lossy(const Region& region, TimePoint now) {
   if (region.empty()) return;
   if (next_ageing_ == kNever) next_ageing_ = now + kAgeStep;
-  lossy_[kFresh] |= region;
-  lossy_[kWaiting] -= region;
-  lossy_[kRipe] -= region;
+  // Pixels that did not change, and were only painted along with their neighbours, keep their age.
+  lossy_[kFresh] |= region - lossy_[kWaiting] - lossy_[kRipe];
 }
 
 void Backlog::age(TimePoint now) {

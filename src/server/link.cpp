@@ -6,55 +6,111 @@ namespace framewire {
 namespace {
 
 // The time of a smaller update says more about the scheduler than about the link.
-constexpr std::size_t kTellingBytes = 16'000;
+constexpr std::size_t kLargeUpdateBytes = 16'000;
 // About the time to encode, so that the next update is ready as the link runs dry.
 constexpr Duration kHeadStart = 2ms;
+// Small updates get a probe this often; large ones always do.
+constexpr Duration kProbeInterval = 250ms;
+// A round trip is forgotten after one to two of these.
+constexpr Duration kDelayWindow = 500ms;
+// An ack that follows another this closely has waited behind it.
+constexpr Duration kBunchedAcks = 1ms;
+constexpr std::size_t kTransfersWithAnOutlier = 3;
 
 }  // namespace
 
-TimePoint Link::ready_at() const {
-  if (in_flight_ == 0) return {};
-  if (in_flight_ == kMaxInFlight) return kNever;
-  const TimePoint on_the_wire = std::max(updates_[0].sent, last_receipt_ - distance());
-  return on_the_wire + from_seconds(static_cast<double>(updates_[0].bytes) / bytes_per_second()) - kHeadStart;
-}
-
-void Link::count_sent(std::size_t bytes, TimePoint now) { updates_.at(in_flight_++) = {bytes, now}; }
-
-void Link::count_receipt(TimePoint now) {
-  if (in_flight_ == 0) return;
-  const Update update = updates_[0];
-  updates_[0] = updates_[1];
-  --in_flight_;
-
-  round_trip_ = now - update.sent;
-  const bool small = update.bytes < kTellingBytes;
-  if (small || least_round_trip_)
-    least_round_trip_ = std::min(least_round_trip_.value_or(round_trip_), round_trip_);
-
-  // Distance is no lack of bandwidth, and nor is the time spent behind the update before.
-  const bool queued = last_receipt_ > update.sent + least_round_trip_.value_or(Duration{});
-  const Duration time = now - (queued ? last_receipt_ : update.sent + distance());
-  const Crossing crossing{static_cast<double>(update.bytes), std::max(to_seconds(time), 1e-6)};
-  // A crossing that is lost in the distance only shows that the link is at least this fast.
-  const bool at_least = small || (!queued && least_round_trip_ > distance());
-  if (!at_least || crossing.bytes > bytes_per_second() * crossing.seconds) {
-    crossings_[crossing_count_++ % crossings_.size()] = crossing;
+TimePoint Link::ready_at(TimePoint now) const {
+  if (in_flight_.empty()) return {};
+  if (!has_room(now)) return kNever;
+  const double rate = bytes_per_second();
+  TimePoint idle_at = last_ack_ - base_round_trip();
+  for (const Sent& sent : in_flight_) {
+    idle_at = std::max(idle_at, sent.time) + from_seconds(static_cast<double>(sent.bytes) / rate);
   }
-  last_receipt_ = now;
+  return idle_at - kHeadStart;
 }
 
-// The cap keeps one unlucky reading from making the link seem endlessly fast.
-Duration Link::distance() const {
-  return std::min(least_round_trip_.value_or(Duration{}), round_trip_ * 3 / 4);
+// Two updates may always be in flight. More may be while their acks cannot have come back yet, unless the
+// last round trip shows a queue.
+bool Link::has_room(TimePoint now) const {
+  const Duration delay = base_round_trip();
+  std::size_t updates = 0;
+  std::size_t overdue = 0;
+  for (const Sent& sent : in_flight_) {
+    updates += sent.bytes > 0 ? 1 : 0;
+    overdue += sent.bytes > 0 && sent.time + delay <= now ? 1 : 0;
+  }
+  return updates < 2 || (overdue < 2 && updates < kMaxUpdatesInFlight && round_trip_ < 2 * delay);
 }
 
-// Totals, because receipts can arrive in bunches. The longest crossing is left out as a possible hiccup.
+bool Link::wants_probe(TimePoint now) const {
+  return last_update_bytes_ >= kLargeUpdateBytes || now >= last_probe_ + kProbeInterval;
+}
+
+void Link::count_probe(TimePoint now) {
+  in_flight_.push_back({.time = now, .on_idle_link = in_flight_.empty()});
+  last_probe_ = now;
+}
+
+void Link::count_update(std::size_t bytes, TimePoint now) {
+  const bool after_probe = !in_flight_.empty() && in_flight_.back().bytes == 0 && last_probe_ == now;
+  in_flight_.push_back({bytes, now, in_flight_.empty(), after_probe});
+  last_update_bytes_ = bytes;
+}
+
+void Link::count_ack(TimePoint now) {
+  if (in_flight_.empty()) return;
+  const Sent sent = in_flight_.front();
+  in_flight_.erase(in_flight_.begin());
+
+  // Time spent in a queue must not pass for delay, or more would be sent and the queue would grow.
+  const Duration round_trip = now - sent.time;
+  const bool is_probe = sent.bytes == 0;
+  const bool unqueued = is_probe ? sent.on_idle_link || now - last_ack_ > kBunchedAcks
+                                 : sent.on_idle_link && sent.bytes < kLargeUpdateBytes;
+  if (unqueued || round_trip < base_round_trip()) sample_delay(round_trip, now);
+  if (!is_probe) {
+    round_trip_ = round_trip;
+    sample_rate(sent, now);
+  }
+  last_ack_ = now;
+}
+
+void Link::sample_delay(Duration round_trip, TimePoint now) {
+  if (now >= window_end_) {
+    least_before_ = now < window_end_ + kDelayWindow ? least_now_ : std::nullopt;
+    least_now_.reset();
+    window_end_ = now + kDelayWindow;
+  }
+  least_now_ = std::min(least_now_.value_or(round_trip), round_trip);
+}
+
+void Link::sample_rate(const Sent& update, TimePoint now) {
+  // Without a probe the start of the transfer is a guess. The cap keeps the link from seeming endlessly fast.
+  const Duration delay = std::min(base_round_trip(), round_trip_ * 3 / 4);
+  const bool start_is_known = update.after_probe || last_ack_ > update.time + base_round_trip();
+  const TimePoint start = start_is_known ? last_ack_ : update.time + delay;
+  const Transfer transfer{static_cast<double>(update.bytes), std::max(to_seconds(now - start), 1e-6)};
+
+  // A transfer that is short beside its uncertainty only shows that the link is at least this fast.
+  const bool lower_bound = update.bytes < kLargeUpdateBytes || (!start_is_known && delay < base_round_trip());
+  if (lower_bound && transfer.bytes <= bytes_per_second() * transfer.seconds) return;
+  transfers_[transfer_count_ % transfers_.size()] = transfer;
+  ++transfer_count_;
+}
+
+Duration Link::base_round_trip() const {
+  const Duration least = least_now_.value_or(Duration{});
+  return std::min(least, least_before_.value_or(least));
+}
+
+// Totals, because acks can arrive in bunches. The longest transfer is left out as a possible hiccup.
 double Link::bytes_per_second() const {
-  const auto hiccup =
-      crossing_count_ >= 3 ? std::ranges::max_element(crossings_, {}, &Crossing::seconds) : crossings_.end();
-  Crossing total;
-  for (auto each = crossings_.begin(); each != crossings_.end(); ++each) {
+  const auto hiccup = transfer_count_ >= kTransfersWithAnOutlier
+                          ? std::ranges::max_element(transfers_, {}, &Transfer::seconds)
+                          : transfers_.end();
+  Transfer total;
+  for (auto each = transfers_.begin(); each != transfers_.end(); ++each) {
     if (each != hiccup) total = {total.bytes + each->bytes, total.seconds + each->seconds};
   }
   return total.seconds > 0 ? std::min(total.bytes / total.seconds, kMaxBytesPerSecond) : kMaxBytesPerSecond;

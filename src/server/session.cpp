@@ -17,6 +17,8 @@ constexpr Size kSizeWithoutPicture{640, 480};
 constexpr Duration kRefinementSlice = 4ms;
 constexpr double kExactPhotoBytesPerPx = 1.5;
 constexpr std::int64_t kLeastRefinementPx = 8192;
+// About 2 ms of coding, which the frame beside it can afford.
+constexpr std::int64_t kMostRefinementBesideChangesPx = 32 * kTilePx;
 // Under unbroken change, still areas get a slice this often.
 constexpr Duration kRefinementTurn = 50ms;
 
@@ -42,6 +44,7 @@ void Session::run() {
     write_status();
     if (update_due() <= Clock::now()) write_update();
     flush();
+    mailbox_.set_ready_at(wanted_area().empty() ? kNever : link_.ready_at(Clock::now()));
     receive(update_due());
   }
 }
@@ -52,6 +55,7 @@ void Session::greet() {
     const Status::State state = hub_->state();
     return state == Status::State::kStarting || state == Status::State::kRunning;
   };
+  mailbox_.set_ready_at(Clock::now());
   // The bytes are kept for later: only the wait, which a close ends, matters here.
   while (!mailbox_.has_news() && may_come() && Clock::now() < deadline && !parser_.room().empty()) {
     parser_.received(connection_.read_some(parser_.room(), deadline));
@@ -60,8 +64,8 @@ void Session::greet() {
   size_ = first ? first->picture.pixels.size : kSizeWithoutPicture;
   backlog_.reset(size_);
   rfb::write_server_init(size_, "framewire", out_);
-  // The first answer shows the distance to a viewer that has no fences.
-  expect_receipt(0);
+  // The first request shows the delay to a viewer that has no fences.
+  link_.count_probe(Clock::now());
   receive({});
 }
 
@@ -84,8 +88,11 @@ void Session::handle(const rfb::SetEncodings& message) {
   const rfb::SetEncodings before = std::exchange(abilities_, message);
   if (message.has(Encoding::kFence) != before.has(Encoding::kFence)) {
     link_.forget_in_flight();
-    // A first fence shows the viewer that we know them, and us the distance.
-    if (message.has(Encoding::kFence)) expect_receipt(out_.size());
+    // A first fence shows the viewer that we know them, and us the delay.
+    if (message.has(Encoding::kFence)) {
+      request_ack();
+      link_.count_probe(Clock::now());
+    }
   }
   // Without fences nothing would hold a push back.
   if (can_push(message) && !can_push(before)) rfb::write_end_of_continuous_updates(out_);
@@ -99,7 +106,7 @@ void Session::handle(const rfb::SetEncodings& message) {
 }
 
 void Session::handle(const rfb::UpdateRequest& message) {
-  if (!abilities_.has(Encoding::kFence)) link_.count_receipt(Clock::now());
+  if (!abilities_.has(Encoding::kFence)) link_.count_ack(Clock::now());
   requested_ = bounding(requested_, lasting(message.area, size_));
   if (message.incremental) return;
   backlog_.add_missing(intersection(message.area, rect_of(size_)));
@@ -116,7 +123,7 @@ void Session::handle(const rfb::Fence& message) {
   if ((message.flags & rfb::kFenceRequest) != 0) {
     rfb::write(message.reply(), out_);
   } else {
-    link_.count_receipt(Clock::now());
+    link_.count_ack(Clock::now());
   }
 }
 
@@ -131,7 +138,7 @@ TimePoint Session::update_due() const {
   if (area.empty()) return kNever;
   const bool news = owes_layout_ || owes_resize_refusal_ || mailbox_.has_news();
   if (!news && awaits_picture_) return kNever;
-  return std::max(link_.ready_at(),
+  return std::max(link_.ready_at(Clock::now()),
                   news || backlog_.is_missing(area) ? TimePoint{} : backlog_.refinement_due(area));
 }
 
@@ -151,11 +158,18 @@ void Session::write_update() {
   std::optional<Delivery> delivery = mailbox_.take_current();
   awaits_picture_ = !delivery;
   if (!delivery) return;
+  const std::size_t before_probe = out_.size();
+  const bool probing = abilities_.has(Encoding::kFence) && link_.wants_probe(Clock::now());
+  if (probing) request_ack();
   const std::size_t start = out_.size();
   if (!write_new_size(delivery->picture.pixels.size)) write_pixels(std::move(*delivery), Clock::now());
-  if (out_.size() == start) return;
+  if (out_.size() == start) return out_.truncate(before_probe);
+
   requested_ = {};
-  expect_receipt(start);
+  if (abilities_.has(Encoding::kFence)) request_ack();
+  const TimePoint now = Clock::now();
+  if (probing) link_.count_probe(now);
+  link_.count_update(out_.size() - start, now);
 }
 
 // Returns whether the size needed an update of its own.
@@ -190,11 +204,8 @@ void Session::write_pixels(Delivery delivery, TimePoint now) {
   if (!job.refine.empty()) {
     last_refinement_ = now;
   } else if (!lossy.empty()) {
-    const Duration interval =
-        (picture.time - last_picture_time_) / static_cast<int>(delivery.skipped % 1024 + 1);
-    quality_.adapt(out_.size() - start, interval, link_.bytes_per_second());
+    quality_.adapt(out_.size() - start, picture.interval, link_.bytes_per_second());
   }
-  last_picture_time_ = picture.time;
 
   unreported_.frames_sent += job.moves.empty() && job.dirty.empty() ? 0 : 1;
   unreported_.frames_skipped += delivery.skipped;
@@ -205,17 +216,14 @@ std::int64_t Session::refinement_budget_px(bool alongside_changes, TimePoint now
   if (alongside_changes && now < last_refinement_ + kRefinementTurn) return 0;
   // While nothing changes, a slice also fills the time that its receipt takes to come back.
   const Duration slice =
-      kRefinementSlice + (alongside_changes ? Duration{} : std::min(link_.distance(), kRefinementTurn));
+      kRefinementSlice +
+      (alongside_changes ? Duration{} : std::min(link_.base_round_trip(), kRefinementTurn));
   const double bytes = link_.bytes_per_second() * to_seconds(slice);
-  return std::max(kLeastRefinementPx, static_cast<std::int64_t>(bytes / kExactPhotoBytesPerPx));
+  const auto pixels = std::max(kLeastRefinementPx, static_cast<std::int64_t>(bytes / kExactPhotoBytesPerPx));
+  return alongside_changes ? std::min(pixels, kMostRefinementBesideChangesPx) : pixels;
 }
 
-// For what was written from `start` on.
-void Session::expect_receipt(std::size_t start) {
-  if (abilities_.has(Encoding::kFence))
-    rfb::write(rfb::Fence{rfb::kFenceRequest | rfb::kFenceBlockBefore}, out_);
-  link_.count_sent(out_.size() - start, Clock::now());
-}
+void Session::request_ack() { rfb::write(rfb::Fence{rfb::kFenceRequest | rfb::kFenceBlockBefore}, out_); }
 
 void Session::flush() {
   if (out_.empty()) return;

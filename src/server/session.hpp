@@ -40,7 +40,7 @@ class Session {
   bool write_new_size(Size size);
   void write_pixels(Delivery delivery, TimePoint now);
   std::int64_t refinement_budget_px(bool alongside_changes, TimePoint now) const;
-  void expect_receipt(std::size_t start);
+  void request_ack();
   void flush();
 
   net::Connection& connection_;
@@ -66,7 +66,6 @@ class Session {
   std::string paused_reason_;
 
   bool awaits_picture_ = false;
-  TimePoint last_picture_time_{};
   TimePoint last_refinement_{};
 };
 

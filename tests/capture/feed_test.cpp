@@ -257,6 +257,52 @@ TEST(Capture, RefusesWrongOptions) {
   }
 }
 
+TEST(Hub, HoldsBackForAConsumerThatIsAwayAndThenWithholdsTheOldPicture) {
+  const auto hub = std::make_shared<Hub>();
+  hub->set_fps(1000);
+  Mailbox mailbox(hub);
+  const Image image = solid_image({8, 8}, 0);
+  const auto publish = [&] { hub->publish({.pixels = image.view()}, {.dirty = image.view().bounds()}); };
+  const auto holds_back = [&] { return hub->hold_back({}, Clock::now() + 20ms, {}); };
+  publish();
+  mailbox.set_ready_at({});
+  EXPECT_FALSE(holds_back());
+
+  for (const bool changed : {true, false}) {
+    publish();
+    mailbox.set_ready_at(kNever);
+    EXPECT_TRUE(wait_until(holds_back));
+    mailbox.set_ready_at({});
+    EXPECT_FALSE(holds_back());
+    EXPECT_FALSE(mailbox.has_news());
+    if (changed) {
+      publish();
+    } else {
+      hub->confirm_newest();
+    }
+    EXPECT_TRUE(mailbox.has_news());
+  }
+
+  // One that polls can come at any moment.
+  EXPECT_TRUE(mailbox.take());
+  EXPECT_FALSE(holds_back());
+}
+
+TEST(Capture, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
+  const Capture capture({.backend = "demo", .max_fps = 200});
+  FrameReader reader(capture);
+  constexpr int kFrames = 8;
+  std::uint64_t grabbed_before = 0;
+  for (int count = 0; count < 2 + kFrames; ++count) {
+    if (count == 2) grabbed_before = capture.stats().frames;
+    // Each wait is longer than the one before, so a picture that was grabbed in advance is out of date.
+    std::this_thread::sleep_for(60ms + count * 20ms);
+    const TimePoint asked = Clock::now();
+    EXPECT_GT(reader.next(30s).value().time, asked - 60ms) << count;
+  }
+  EXPECT_LT(capture.stats().frames - grabbed_before, 6U * kFrames);
+}
+
 TEST(Capture, RestsWhileNobodyReadsAndThenGivesAWholeFrame) {
   const Capture capture({.backend = "demo", .region = Rect{0, 0, 640, 360}});
   EXPECT_EQ(capture.status().state, Status::State::kRunning);

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "change/change_finder.hpp"
 #include "change/differences.hpp"
-#include "change/move_finder.hpp"
 #include "change/row_filter.hpp"
 #include "support/changes.hpp"
 #include "support/random_desktop.hpp"
@@ -9,8 +9,8 @@
 namespace framewire::test {
 namespace {
 
-Changes analyse(MoveFinder& finder, ImageView before, ImageView after) {
-  return finder.find(before, after, after.bounds());
+Changes analyse(ChangeFinder& finder, ImageView before, ImageView after) {
+  return finder.find({before, after, after.bounds()});
 }
 
 TEST(Differences, HoldEveryChangedPixelOnEveryTarget) {
@@ -70,14 +70,19 @@ TEST(RowHashes, RuleOutExactlyTheRowsThatMovedWithinTheSameColumns) {
   const auto from_row = [&](int y) { return page.view().crop({0, y, 100, 60}); };
   const Rect area{10, 5, 80, 50};
   RowHashes hashes;
-  EXPECT_TRUE(hashes.compare(from_row(10), area) == area);
-  EXPECT_TRUE(hashes.compare(from_row(17), area, -7) == Rect({10, 48, 80, 7}));
-  EXPECT_TRUE(hashes.compare(from_row(14), area, 3) == Rect({10, 5, 80, 3}));
+  const auto unproven = [&](ImageView picture, Rect within, int shift_y = 0) {
+    hashes.update(picture, within);
+    return within - hashes.matching_rows(shift_y);
+  };
+  EXPECT_TRUE(unproven(from_row(10), area) == area);
+  EXPECT_TRUE(unproven(from_row(17), area, -7) == Rect({10, 48, 80, 7}));
+  EXPECT_EQ(hashes.likeliest_shift(), -7);
+  EXPECT_TRUE(unproven(from_row(14), area, 3) == Rect({10, 5, 80, 3}));
   hashes.forget(Rect{50, 20, 1, 2});
-  EXPECT_TRUE(hashes.compare(from_row(14), area) == Rect({10, 20, 80, 2}));
+  EXPECT_TRUE(unproven(from_row(14), area) == Rect({10, 20, 80, 2}));
   // The same pixels, but in other columns.
   const Rect beside = translated(area, {-1, 0});
-  EXPECT_TRUE(hashes.compare(page.view().crop({1, 14, 99, 60}), beside) == beside);
+  EXPECT_TRUE(unproven(page.view().crop({1, 14, 99, 60}), beside) == beside);
 }
 
 // A page in a pane, under a fixed header and beside a scroll bar.
@@ -90,9 +95,9 @@ Image browser(Point offset) {
   return screen;
 }
 
-TEST(MoveFinder, FindsScrollsBesideAHeaderAndAScrollBar) {
+TEST(ChangeFinder, FindsScrollsBesideAHeaderAndAScrollBar) {
   for (const Point by : {Point{0, 1}, {0, -7}, {0, 130}, {0, -290}, {13, 0}, {-150, 0}}) {
-    MoveFinder finder;
+    ChangeFinder finder;
     const Changes changes = analyse(finder, browser({200, 300}).view(), browser(Point{200, 300} - by).view());
     ASSERT_FALSE(changes.shifts.empty()) << by;
     EXPECT_EQ(changes.shifts[0].by, by);
@@ -107,9 +112,9 @@ Image window_at(Point corner) {
   return screen;
 }
 
-TEST(MoveFinder, FindsDiagonalDrags) {
+TEST(ChangeFinder, FindsDiagonalDrags) {
   for (const Point by : {Point{5, 2}, {-3, 11}, {41, -37}}) {
-    MoveFinder finder;
+    ChangeFinder finder;
     const Changes changes =
         analyse(finder, window_at({200, 150}).view(), window_at(Point{200, 150} + by).view());
     ASSERT_EQ(changes.shifts.size(), 1U) << by;
@@ -118,9 +123,9 @@ TEST(MoveFinder, FindsDiagonalDrags) {
   }
 }
 
-TEST(MoveFinder, FollowsScrollsAndDragsWhoseSpeedKeepsChanging) {
+TEST(ChangeFinder, FollowsScrollsAndDragsWhoseSpeedKeepsChanging) {
   const auto follow = [](Point at, const auto& draw, const auto& next_step) {
-    MoveFinder finder;
+    ChangeFinder finder;
     for (int frame = 0; frame < 20; ++frame) {
       const Point by = next_step();
       Image mirror = draw(at);
@@ -142,9 +147,9 @@ TEST(MoveFinder, FollowsScrollsAndDragsWhoseSpeedKeepsChanging) {
   follow({20, 20}, window_at, [&] { return Point{random.between(0, 20), random.between(1, 12)}; });
 }
 
-TEST(MoveFinder, MissesNoPixelOnceAVideoStops) {
+TEST(ChangeFinder, MissesNoPixelOnceAVideoStops) {
   for (std::uint32_t seed = 0; seed < 20; ++seed) {
-    MoveFinder finder;
+    ChangeFinder finder;
     Image before = noise_image({300, 200}, 100);
     for (std::uint32_t frame = 0; frame < 8; ++frame) {
       const Image older = std::exchange(before, noise_image(before.size(), frame));
@@ -157,18 +162,18 @@ TEST(MoveFinder, MissesNoPixelOnceAVideoStops) {
   }
 }
 
-TEST(MoveFinder, FindsTextWhereverItsBlankRowsFall) {
+TEST(ChangeFinder, FindsTextWhereverItsBlankRowsFall) {
   const Image page = text_image({400, 400}, 5);
   for (int top = 0; top < 32; ++top) {
-    MoveFinder finder;
+    ChangeFinder finder;
     const Changes changes =
         analyse(finder, page.view().crop({0, top, 400, 300}), page.view().crop({0, top + 16, 400, 300}));
     EXPECT_EQ(changes.shifts.size(), 1U) << top;
   }
 }
 
-TEST(MoveFinder, FindsAScrollSoonAfterVideoInTheSamePlace) {
-  MoveFinder finder;
+TEST(ChangeFinder, FindsAScrollSoonAfterVideoInTheSamePlace) {
+  ChangeFinder finder;
   for (int frame = 0; frame < 20; ++frame) {
     EXPECT_TRUE(
         analyse(finder, noise_image({300, 200}, frame).view(), noise_image({300, 200}, frame + 1).view())
@@ -183,14 +188,14 @@ TEST(MoveFinder, FindsAScrollSoonAfterVideoInTheSamePlace) {
   EXPECT_TRUE(found);
 }
 
-TEST(MoveFinder, ReportsNothingOnceAScrollHasStopped) {
-  MoveFinder finder;
+TEST(ChangeFinder, ReportsNothingOnceAScrollHasStopped) {
+  ChangeFinder finder;
   for (const int y : {300, 307, 314}) analyse(finder, browser({0, y}).view(), browser({0, y + 7}).view());
   EXPECT_TRUE(analyse(finder, browser({0, 321}).view(), browser({0, 321}).view()).empty());
 }
 
 TEST(Changes, KeepAScrollAcrossSkippedFrames) {
-  MoveFinder finder;
+  ChangeFinder finder;
   Changes all;
   for (int y = 300; y < 370; y += 7)
     all.append(analyse(finder, browser({0, y}).view(), browser({0, y + 7}).view()));
@@ -212,13 +217,13 @@ TEST(Changes, KeepAMirrorExactHoweverManyFramesAreSkipped) {
   for (std::uint32_t seed = 0; seed < 12; ++seed) {
     RandomDesktop desktop(seed, {400, 300});
     Random random(seed);
-    MoveFinder finder;
+    ChangeFinder finder;
     Image mirror = copy_of(desktop.view());
     Changes pending;
     for (int frame = 0; frame < 40; ++frame) {
       const Image before = copy_of(desktop.view());
       const Region hint = desktop.change();
-      pending.append(finder.find(before.view(), desktop.view(), hint));
+      pending.append(finder.find({before.view(), desktop.view(), hint}));
       if (!random.one_in(3)) continue;
 
       const Rect lost = random.one_in(3) ? random.rect_in({150, 150}) : Rect{};

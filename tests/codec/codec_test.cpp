@@ -140,7 +140,8 @@ TEST(Lossless, RoundTripsAnyPiece) {
 
 TEST(Pieces, AreDisjointAndCoverAnyRegion) {
   Random random(5);
-  codec::Cutter cutter;
+  codec::TileCutter cutter;
+  codec::Planner planner;
   for (std::uint32_t round = 0; round < 150; ++round) {
     RandomDesktop desktop(round % 10, {330, 260});
     desktop.change();
@@ -150,8 +151,12 @@ TEST(Pieces, AreDisjointAndCoverAnyRegion) {
       random.one_in(3) ? wanted -= rect : wanted |= rect;
     }
     const Region refine = wanted & random.rect_in(desktop.view().size);
-    const auto parts = cutter.cut_into_tiles(wanted, desktop.view().size);
-    const auto pieces = cutter.plan_pieces(desktop.view(), parts, refine, 16, {128, 64});
+    const codec::Job job{.picture = desktop.view(),
+                         .dirty = wanted - refine,
+                         .refine = refine,
+                         .lossy = refine | random.rect_in(desktop.view().size),
+                         .step = 16};
+    const auto pieces = planner.plan(job, cutter.cut(job), {128, 64});
 
     Region covered;
     for (const codec::Piece& piece : pieces) {
@@ -170,8 +175,13 @@ class EncoderTest : public testing::Test {
 
   codec::Update send(const Image& picture, int step = codec::kFinestStep) {
     bytes.clear();
-    lossy = encoder.encode(
-        {.picture = picture.view(), .sequence = ++sequence, .dirty = rect_of(kSize), .step = step}, bytes);
+    ++sequence;
+    lossy = encoder.encode({.picture = picture.view(),
+                            .sequence = sequence,
+                            .time = TimePoint{} + static_cast<int>(sequence) * 1s,
+                            .dirty = rect_of(kSize),
+                            .step = step},
+                           bytes);
     return mirror.apply(bytes.span());
   }
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "change/move_finder.hpp"
+#include "change/change_finder.hpp"
 #include "codec/motion.hpp"
 #include "rfb/plain_viewer.hpp"
 #include "rfb/update_writer.hpp"
@@ -131,11 +131,11 @@ TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
   std::array<Region, 3> lossy;
   RandomDesktop desktop(2, {420, 330});
   Random random(2);
-  MoveFinder finder;
+  ChangeFinder finder;
   for (std::uint64_t sequence = 1; sequence <= 90; ++sequence) {
     const Image before = copy_of(desktop.view());
     const Region damage = desktop.change();
-    const Changes changes = finder.find(before.view(), desktop.view(), damage);
+    const Changes changes = finder.find({before.view(), desktop.view(), damage});
     const OrderedChanges ordered = in_order(changes);
     const PixelFormat format = random_format(random);
     const rfb::SetEncodings wishes = random_wishes(random);

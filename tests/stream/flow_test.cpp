@@ -17,39 +17,54 @@ struct Outcome {
   int step = 0;
   double fps = 0;
   Duration worst_delay{};
+  double mbit = 0;
 };
 
-// Sends a 144 Hz game through a link for four seconds, and reports on the last two.
-Outcome play(double mbit, Duration distance) {
-  constexpr Duration kFrame = 6944us;
+struct Conditions {
+  double mbit = 940;
+  Duration delay{};
+  Duration delay_from{};  // there is next to none before that
+  Duration frame = 6944us;
+  double finest_bytes = 330e3;
+};
+
+// Sends a game through a link for six seconds, and reports on the last two.
+Outcome play(Conditions conditions) {
   Link link;
   Quality quality(ServerOptions::kAutoQuality);
-  std::deque<TimePoint> receipts;
+  std::deque<TimePoint> acks;
   TimePoint wire_free = kStart;
   std::int64_t last_frame = -1;
   Outcome outcome;
-  for (TimePoint now = kStart; now < kStart + 4s; now += 100us) {
-    for (; !receipts.empty() && receipts.front() <= now; receipts.pop_front()) link.count_receipt(now);
-    const std::int64_t frame = (now - kStart) / kFrame;
-    if (frame == last_frame || now < link.ready_at()) continue;
+  for (TimePoint now = kStart; now < kStart + 6s; now += 100us) {
+    for (; !acks.empty() && acks.front() <= now; acks.pop_front()) link.count_ack(now);
+    const std::int64_t frame = (now - kStart) / conditions.frame;
+    if (frame == last_frame || now < link.ready_at(now)) continue;
     last_frame = frame;
 
-    // The first update is small, as a keystroke would be, and shows the distance.
-    const auto bytes =
-        static_cast<std::size_t>(frame == 0 ? 300 : 330e3 * std::pow(quality.step() / 8.0, -0.63));
-    link.count_sent(bytes, now);
-    quality.adapt(bytes, kFrame, link.bytes_per_second());
-    wire_free = std::max(wire_free, now) + from_seconds(static_cast<double>(bytes) * 8e-6 / mbit);
-    receipts.push_back(wire_free + distance);
-    if (now < kStart + 2s) continue;
-    outcome = {quality.step(), outcome.fps + 0.5, std::max(outcome.worst_delay, wire_free - now)};
+    const Duration delay = now < kStart + conditions.delay_from ? 100us : conditions.delay;
+    wire_free = std::max(wire_free, now);
+    if (link.wants_probe(now)) {
+      link.count_probe(now);
+      acks.push_back(wire_free + delay);
+    }
+    const double bytes = conditions.finest_bytes * std::pow(quality.step() / 8.0, -0.63);
+    link.count_update(static_cast<std::size_t>(bytes), now);
+    quality.adapt(static_cast<std::size_t>(bytes), conditions.frame, link.bytes_per_second());
+    wire_free += from_seconds(bytes * 8e-6 / conditions.mbit);
+    acks.push_back(wire_free + delay);
+    if (now < kStart + 4s) continue;
+    outcome = {quality.step(), outcome.fps + 0.5, std::max(outcome.worst_delay, wire_free - now),
+               outcome.mbit + bytes * 4e-6};
   }
   return outcome;
 }
 
+Outcome play(double mbit, Duration delay) { return play({.mbit = mbit, .delay = delay}); }
+
 TEST(Flow, AGigabitCarriesTheBestQualityAtTheFullRate) {
-  for (const Duration distance : {Duration(200us), Duration(8ms)}) {
-    const Outcome outcome = play(940, distance);
+  for (const Duration delay : {Duration(200us), Duration(8ms)}) {
+    const Outcome outcome = play(940, delay);
     EXPECT_EQ(outcome.step, 8);
     EXPECT_GT(outcome.fps, 143);
   }
@@ -71,8 +86,31 @@ TEST(Flow, QualityGivesWayFirstThenTheRateAndNeverAQueueForms) {
   EXPECT_LT(crawling.worst_delay, 32ms);
 }
 
-TEST(Flow, DistanceAloneNeverCostsQuality) {
-  for (const Duration distance : {Duration(30ms), Duration(100ms)}) EXPECT_EQ(play(940, distance).step, 8);
+TEST(Flow, DelayAloneCostsNeitherQualityNorFramesWheneverItBegins) {
+  for (const Duration delay : {Duration(30ms), Duration(100ms)}) {
+    for (const Duration from : {Duration(0s), Duration(1s)}) {
+      const Outcome outcome = play({.delay = delay, .delay_from = from});
+      EXPECT_EQ(outcome.step, 8);
+      EXPECT_GT(outcome.fps, 143);
+      EXPECT_LT(outcome.worst_delay, 5ms);
+    }
+  }
+}
+
+TEST(Flow, NoQueueFormsOnALinkThatIsBothLongAndFull) {
+  for (const double mbit : {20.0, 50.0, 100.0, 300.0}) {
+    const Conditions video{.mbit = mbit, .frame = 16667us, .finest_bytes = 120e3};
+    const Outcome near = play({mbit, 500us, {}, video.frame, video.finest_bytes});
+    const Outcome far = play({mbit, 30ms, 1s, video.frame, video.finest_bytes});
+    EXPECT_NEAR(far.mbit, near.mbit, near.mbit / 20) << mbit;
+    EXPECT_GT(far.fps, 59) << mbit;
+    EXPECT_LT(far.worst_delay, 20ms) << mbit;
+  }
+}
+
+TEST(Flow, SmallUpdatesQueueNoMoreThanTwoDeepOnACrawlingLink) {
+  // Each takes 40 ms, and is too small to tell the link's rate.
+  EXPECT_LT(play({.mbit = 2, .delay = 30ms, .finest_bytes = 10e3}).worst_delay, 81ms);
 }
 
 TEST(Flow, SmallUpdatesShowThatALinkHasRecovered) {
@@ -80,8 +118,8 @@ TEST(Flow, SmallUpdatesShowThatALinkHasRecovered) {
   TimePoint now = kStart;
   const auto send = [&](std::size_t bytes, Duration round_trip) {
     for (int count = 0; count < 8; ++count) {
-      link.count_sent(bytes, now);
-      link.count_receipt(now += round_trip);
+      link.count_update(bytes, now);
+      link.count_ack(now += round_trip);
     }
   };
   send(50'000, 100ms);
@@ -90,13 +128,13 @@ TEST(Flow, SmallUpdatesShowThatALinkHasRecovered) {
   EXPECT_GT(link.bytes_per_second(), 7e6);
 }
 
-TEST(Flow, ReceiptsThatArriveInBunchesGiveTheTrueRate) {
+TEST(Flow, AcksThatArriveInBunchesGiveTheTrueRate) {
   Link link;
   for (TimePoint now = kStart; now < kStart + 1s;) {
-    link.count_sent(100'000, now);
-    link.count_sent(100'000, now);
-    link.count_receipt(now += 20ms);
-    link.count_receipt(now += 10us);
+    link.count_update(100'000, now);
+    link.count_update(100'000, now);
+    link.count_ack(now += 20ms);
+    link.count_ack(now += 10us);
     EXPECT_LT(link.bytes_per_second(), 16e6);
   }
 }

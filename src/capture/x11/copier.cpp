@@ -104,7 +104,7 @@ Region Copier::receive_damage() {
                                                xcb_xfixes_fetch_region_rectangles_length(reply.get()))) {
     rects.push_back(translated({rect.x, rect.y, rect.width, rect.height}, -placement_.area.origin()));
   }
-  return Region(rects) & whole;
+  return Region::around(rects, kMaxStaleRects) & whole;
 }
 
 }  // namespace framewire::x11

@@ -1,0 +1,38 @@
+"""Plays each film full screen. Exits 0 where none costs the sender more than twice what the photo does."""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import films
+from harness import Row
+
+LIMIT = 2
+COLUMNS = ["fps", "cpu_ms", "p50_ms", "kb", "moving_db", "exact_ms"]
+
+
+def measure(film: str, options: list[str]) -> Row:
+    content = [] if film == "photo" else ["--film", film]
+    command = [str(Path(__file__).with_name("run")), "framewire", "--scenes", "game", "--json", *content, *options]
+    row: Row = json.loads(subprocess.check_output(command))["framewire"]["game"]
+    return row
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to the rig.")
+    parser.add_argument("--films", type=lambda text: text.split(","), default=films.NAMES, help=",".join(films.NAMES))
+    args, options = parser.parse_known_args()
+    print(f"{'film':10}" + "".join(f"{column:>10}" for column in [*COLUMNS, "of photo"]))
+    costs_ms: list[float] = []
+    for film in ["photo", *args.films]:
+        row = measure(film, options)
+        costs_ms.append(row["cpu_ms"])
+        figures = [*(row[column] for column in COLUMNS), costs_ms[-1] / costs_ms[0]]
+        print(f"{film:10}" + "".join(f"{figure:10.2f}" for figure in figures), flush=True)
+    sys.exit(max(costs_ms) > LIMIT * costs_ms[0])
+
+
+if __name__ == "__main__":
+    main()

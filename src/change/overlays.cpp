@@ -1,0 +1,79 @@
+#include "change/overlays.hpp"
+
+#include <array>
+
+#include "change/matching_rect.hpp"
+
+namespace framewire {
+namespace {
+
+// Seeds are runs of this many pixels, in one row of this many.
+constexpr int kSeedPx = 16;
+// It shares no factor with kSeedPx, so every row gets its turn.
+constexpr int kRowStep = 7;
+constexpr int kLeastSidePx = 8;
+constexpr std::int64_t kLeastAreaPx = 1024;
+// Bounds the time of a search where much matches by chance, as a game's sky and walls do.
+constexpr std::size_t kMaxRejects = 48;
+
+bool is_flat(const Pixel* seed) { return std::count(seed, seed + kSeedPx, *seed) == kSeedPx; }
+
+// On how many sides many of the pixels just outside have changed, or lie beyond `limit`. A panel has such an
+// outline; a patch of sky has not, since it ends at the first pixel of a cloud.
+int outlined_sides(ImageView before, ImageView after, Rect rect, Rect limit) {
+  const auto is_outline = [&](Rect line) {
+    if (!contains(limit, line)) return true;
+    std::int64_t changed_px = 0;
+    for (int y = line.y; y < line.bottom(); ++y) {
+      for (int x = line.x; x < line.right(); ++x)
+        changed_px += *before.at({x, y}) != *after.at({x, y}) ? 1 : 0;
+    }
+    return 3 * changed_px > area(line);
+  };
+  const std::array<Rect, 4> lines{{{rect.x, rect.y - 1, rect.width, 1},
+                                   {rect.x, rect.bottom(), rect.width, 1},
+                                   {rect.x - 1, rect.y, 1, rect.height},
+                                   {rect.right(), rect.y, 1, rect.height}}};
+  return static_cast<int>(std::ranges::count_if(lines, is_outline));
+}
+
+}  // namespace
+
+void Overlays::search(ImageView before, ImageView after, const Region& busy) {
+  first_row_ = (first_row_ + kRowStep) % kSeedPx;
+  const Rect limit = busy.bounds();
+  // Apart, so that a flat sky cannot use up the tries that a HUD needs.
+  SmallList<Rect, kMaxRejects> flat_rejects;
+  SmallList<Rect, kMaxRejects> detailed_rejects;
+  const auto try_seed = [&](Rect seed) {
+    if (!matches(before, after, seed)) return;
+    const bool flat = is_flat(after.at(seed.origin()));
+    auto& rejects = flat ? flat_rejects : detailed_rejects;
+    if (rejects.size() == kMaxRejects || rects_.size() == kMaxRects) return;
+    const auto holds_seed = [&](Rect rect) { return contains(rect, seed); };
+    if (std::ranges::any_of(rects_, holds_seed) || std::ranges::any_of(rejects, holds_seed)) return;
+
+    const Rect rect = grow_match(before, after, seed, limit);
+    if (std::min(rect.width, rect.height) < kLeastSidePx || framewire::area(rect) < kLeastAreaPx) return;
+    if (outlined_sides(before, after, rect, limit) >= (flat ? 4 : 3)) {
+      rects_.push_back(rect);
+    } else {
+      rejects.push_back(rect);
+    }
+  };
+  for (const Rect part : busy) {
+    for (int y = part.y + first_row_; y < part.bottom(); y += kSeedPx) {
+      for (int x = part.x; x + kSeedPx <= part.right(); x += kSeedPx) {
+        if (*before.at({x, y}) == *after.at({x, y})) try_seed({x, y, kSeedPx, 1});
+      }
+    }
+  }
+}
+
+void Overlays::review(const Region& busy, const Region& changed) {
+  erase_where(rects_, [&](Rect rect) {
+    return !busy.touches(rect) || 4 * (changed & rect).area() > framewire::area(rect);
+  });
+}
+
+}  // namespace framewire
