@@ -43,10 +43,11 @@ Region Changes::exposed() const {
   constexpr int kMaxSweptPerMoved = 4;
   Region left_behind;
   for (const Shift& shift : shifts) {
-    left_behind |= shift.to.translated(-shift.by);
     const Rect box = shift.to.bounds();
     const Rect swept = bounding(box, translated(box, -shift.by));
-    if (area(swept) <= kMaxSweptPerMoved * shift.to.area()) left_behind |= Region(swept) - box;
+    if (area(swept) > kMaxSweptPerMoved * shift.to.area()) continue;
+    // Twice as deep as the shift, because blank lines that come into view count as moved.
+    left_behind |= Region(swept) - translated(swept, shift.by + shift.by);
   }
   return dirty & left_behind;
 }
