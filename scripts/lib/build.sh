@@ -4,12 +4,16 @@
 # So that ccache knows a file again in another clone.
 export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$ROOT}
 
+# Debian 12's default Boost is too old, but it has a newer one beside it.
+BOOST_PACKAGE=libboost-dev
+if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then BOOST_PACKAGE=libboost1.81-dev; fi
+
 # install_packages GROUP... installs what is missing of scripts/packages/GROUP/*.txt.
 install_packages() {
   local missing
   mapfile -t missing < <(comm -23 <(listed_packages "$@" | sort -u) <(installed_packages | sort -u))
   ((${#missing[@]})) || return 0
-  command -v apt-get >/dev/null || die "this needs Debian 12; elsewhere, see the README for building with CMake."
+  command -v apt-get >/dev/null || die "this needs Debian or Ubuntu; elsewhere, see the README for building with CMake."
   stage "Install ${missing[*]}" apt_install "${missing[@]}" >&2
 }
 
@@ -19,7 +23,7 @@ listed_packages() {
     for file in "$ROOT/scripts/packages/$group"/*.txt; do
       if [[ -f $file ]]; then awk '{ sub(/#.*/, ""); for (i = 1; i <= NF; i++) print $i }' "$file"; fi
     done
-  done
+  done | sed "s/^libboost-dev$/$BOOST_PACKAGE/"
 }
 
 # With what they provide: NodeSource's nodejs holds npm, and Debian's npm would push it out.

@@ -22,6 +22,13 @@ stage() {
   say "== $title: $((SECONDS - start)) s"
 }
 
+# Prints the Debian mirror that this system's apt uses.
+debian_mirror() {
+  # shellcheck disable=SC2016  # apt expands this, not the shell.
+  apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' 'Component: main' |
+    sed -n 1p | grep . || die "apt's sources name no mirror of Debian 12 (bookworm), which this step needs."
+}
+
 # private_apt FOLDER TYPE SUITE ARGUMENT... runs apt-get in FOLDER on one suite of the system's Debian mirror,
 # with lists of its own, so it needs no root and leaves the system's sources alone. TYPE is deb or deb-src.
 private_apt() {
@@ -32,10 +39,7 @@ private_apt() {
     -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o "APT::Sandbox::User=$(id -un)"
     -o Acquire::Languages=none -o Acquire::Retries=3)
   if [[ ! -d $state ]]; then
-    # shellcheck disable=SC2016  # apt expands this, not the shell.
-    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' 'Component: main' |
-      sed -n 1p)
-    [[ -n $mirror ]] || die "apt's sources name no mirror of Debian 12 (bookworm), which this step needs."
+    mirror=$(debian_mirror)
     mkdir -p "$state/lists/partial"
     echo "$type [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$state/sources.list"
     "${apt[@]}" update --error-on=any
