@@ -1,75 +1,53 @@
-# The target framewire::framewire, and what `cmake --install` installs. The components are `library` (headers,
-# static libraries, CMake and pkg-config files) and `program`.
-
-add_library(framewire_framewire INTERFACE)
-add_library(framewire::framewire ALIAS framewire_framewire)
-# They are static, so a program gets only the parts that it uses.
-target_link_libraries(framewire_framewire INTERFACE framewire_server framewire_viewer framewire_outputs)
-
-if(NOT FRAMEWIRE_INSTALL)
-  return()
-endif()
-
+# What `cmake --install` installs: `library` (headers, static libraries, CMake and pkg-config files) and `program`.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# The pkg-config modules of the libraries that are found with find_package().
-set(modules_of_fmt fmt)
-set(modules_of_JPEG libjpeg)
-set(modules_of_OpenSSL libssl libcrypto)
-set(modules_of_ZLIB zlib)
-
-# What a user must link is read from our targets, so that it cannot fall out of step with them.
-set(archives "")
-set(links "")
-foreach(folder IN LISTS FRAMEWIRE_FOLDERS)
-  list(PREPEND archives framewire_${folder})
-  get_target_property(more framewire_${folder} INTERFACE_LINK_LIBRARIES)
-  list(APPEND links ${more})
-endforeach()
-list(TRANSFORM links REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1")
-list(FILTER links EXCLUDE REGEX "^(framewire_|::@|\\$<BUILD_INTERFACE:|$)")
-list(REMOVE_DUPLICATES links)
-
-set(find_dependencies "")
-set(pc_requires "")
-list(TRANSFORM archives PREPEND -l OUTPUT_VARIABLE pc_libs)
-foreach(link IN LISTS links)
-  if(link MATCHES "^PkgConfig::(.+)")
-    # FindPkgConfig keeps the arguments of each of its calls there.
-    set(modules ${__pkg_config_arguments_${CMAKE_MATCH_1}})
-    list(REMOVE_ITEM modules REQUIRED QUIET IMPORTED_TARGET GLOBAL)
-    list(JOIN modules " " modules)
-    string(APPEND find_dependencies "_framewire_find_modules(${CMAKE_MATCH_1} ${modules})\n")
-    string(REGEX REPLACE "[<>=]+" " \\0 " modules "${modules}")
-    list(APPEND pc_requires ${modules})
-  elseif(link MATCHES "^(.+)::")
-    string(APPEND find_dependencies "find_dependency(${CMAKE_MATCH_1})\n")
-    list(APPEND pc_requires ${modules_of_${CMAKE_MATCH_1}})
-  else()
-    list(APPEND pc_libs -l${link})
-  endif()
-endforeach()
-list(JOIN pc_requires " " pc_requires)
-list(JOIN pc_libs " " pc_libs)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/framewire)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
            OUTPUT_VARIABLE pc_to_prefix)
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(pc_definitions -D_GLIBCXX_USE_POSIX_SEMAPHORE=1)
+endif()
+
+# Writes NAME.pc for these parts, each of which stands before those that it uses.
+function(framewire_install_pc pc_name)
+  foreach(part IN LISTS ARGN)
+    list(TRANSFORM ${part}_folders PREPEND -lframewire_ OUTPUT_VARIABLE ours)
+    list(APPEND pc_libs ${ours})
+    list(APPEND system_libraries ${${part}_system_libraries})
+    list(APPEND pc_requires ${${part}_modules})
+  endforeach()
+  list(TRANSFORM system_libraries PREPEND -l)
+  string(JOIN " " pc_libs ${pc_libs} ${system_libraries})
+  string(JOIN " " pc_requires ${pc_requires})
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/framewire.pc.in ${pc_name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${pc_name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT library)
+endfunction()
+
+# Each part has a file of its own, so that finding one component looks for no other's libraries.
+function(framewire_install_targets part)
+  install(TARGETS ${ARGN} EXPORT framewire-${part} ARCHIVE COMPONENT library
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT framewire-${part} NAMESPACE framewire:: DESTINATION ${package_folder} COMPONENT library)
+endfunction()
+
+foreach(folder IN LISTS FRAMEWIRE_FOLDERS)
+  set_target_properties(framewire_${folder} PROPERTIES EXPORT_NAME internal_${folder})
+endforeach()
+list(TRANSFORM core_folders PREPEND framewire_ OUTPUT_VARIABLE archives)
+framewire_install_targets(core ${archives})
+foreach(component IN LISTS FRAMEWIRE_COMPONENTS)
+  list(TRANSFORM ${component}_folders PREPEND framewire_ OUTPUT_VARIABLE archives)
+  framewire_install_targets(${component} framewire_${component}_component ${archives})
+  framewire_install_pc(framewire-${component} ${component} core)
+endforeach()
+framewire_install_targets(all framewire_framewire)
+framewire_install_pc(framewire ${FRAMEWIRE_COMPONENTS} core)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/framewire-config.cmake.in framewire-config.cmake @ONLY)
-configure_file(${CMAKE_CURRENT_LIST_DIR}/framewire.pc.in framewire.pc @ONLY)
 write_basic_package_version_file(framewire-config-version.cmake COMPATIBILITY SameMajorVersion)
-
-foreach(target IN LISTS archives ITEMS framewire_framewire)
-  string(REPLACE framewire_ "" name ${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-endforeach()
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/framewire)
-install(TARGETS framewire_framewire ${archives} EXPORT framewire-targets ARCHIVE COMPONENT library
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(EXPORT framewire-targets NAMESPACE framewire:: DESTINATION ${package_folder} COMPONENT library)
 install(FILES ${PROJECT_BINARY_DIR}/framewire-config.cmake ${PROJECT_BINARY_DIR}/framewire-config-version.cmake
         DESTINATION ${package_folder} COMPONENT library)
-install(FILES ${PROJECT_BINARY_DIR}/framewire.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT library)
 install(DIRECTORY include/framewire TYPE INCLUDE COMPONENT library)
 
 if(FRAMEWIRE_PROGRAM)

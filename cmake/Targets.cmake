@@ -12,9 +12,15 @@ function(framewire_configure target)
   if(WIN32)
     target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN UNICODE _UNICODE)
   endif()
-  # Optimising doubles the time that a sanitized file takes to compile, and pays only where pixels are touched.
-  if(FRAMEWIRE_SANITIZE AND target MATCHES "^framewire_(base|image|change|codec|rfb|capture|test_support)")
+  # Optimising takes most of the time that a file needs to compile, and pays only on the way of a frame.
+  if(FRAMEWIRE_SANITIZE AND target MATCHES "^framewire_(base|os|image|change|feed|encode|codec|rfb|capture|test_support)")
     target_compile_options(${target} PRIVATE -O1)
+  elseif(NOT FRAMEWIRE_SANITIZE AND NOT MSVC AND target MATCHES "^framewire_(app|net|trust|record|ndi)$")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  # Our kernels keep vectors in arrays, which ARM's scalable ones cannot be. NEON remains.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64" AND NOT FRAMEWIRE_SANITIZE)
+    target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
   endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     target_compile_options(${target} PRIVATE ${FRAMEWIRE_MINGW_FLAGS})

@@ -1,7 +1,7 @@
 # Our files are small, so most of their time goes to the standard headers. Compiling each folder as one file
-# makes the sanitizer and Windows builds and the linter several times faster. It needs file-local names to be
-# unique in their folder. The default build stays file by file, and so finds missing includes.
-option(FRAMEWIRE_UNITY "Compile each folder of a target as one file" OFF)
+# is several times faster. It needs file-local names to be unique in their folder. `./dev check systems` also
+# builds file by file, and so finds missing includes.
+option(FRAMEWIRE_UNITY "Compile each folder of a target as one file" ON)
 
 function(framewire_unite_now target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -74,7 +74,7 @@ class Kernels {
   }
 
   void add_coding_cases() {
-    add_codec("photo/motion/encode", "photo/motion/decode", photo_, codec::kFinestStep);
+    add_codec("photo/motion/encode", "photo/motion/decode", photo_, kFinestStep);
     add("photo/libjpeg-turbo/encode", [this] { return encode_jpeg(); });
     add("photo/libjpeg-turbo/decode", [this, bytes = encode_jpeg()] {
       auto* pixels = reinterpret_cast<unsigned char*>(out_.view().data);
@@ -91,7 +91,7 @@ class Kernels {
  private:
   // The whole encoder, with an empty cache: sorting the content and hashing tiles count too.
   void add_codec(const char* encoding, const char* decoding, const Image& picture, int step) {
-    const codec::Job job{
+    const Job job{
         .picture = picture.view(), .dirty = kAll, .lossy = step > 0 ? kAll : Rect{}, .step = step};
     const auto bytes = std::make_shared<ByteWriter>();
     const auto encode = [this, job, bytes] {
@@ -125,7 +125,7 @@ class Kernels {
   Image photo_, next_photo_, text_, same_text_, scrolled_text_;
   Image out_{kScreen};
   Scaler scaler_{kScreen, {960, 540}};
-  codec::SharedWork shared_{1};
+  SharedWork shared_{1};
   Workers workers_{1};
   codec::Decoder decoder_{workers_};
   Handle<void, tjDestroy> jpeg_encoder_{tjInitCompress()};

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "outputs/posix/ndi_receiver.hpp"
+#include "ndi/posix/ndi_receiver.hpp"
 
 namespace framewire {
 namespace {

@@ -5,13 +5,13 @@
 // A texture that the GPU repaints stands in for the desktop. The CPU time is the whole process's, drivers'
 // threads included, and each frame's pixels are checked. The exit code is 1 if a target is missed.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <functional>
 
 #include "base/text.hpp"
-#include "base/windows/wide.hpp"
+#include "os/windows/wide.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/gpu_source.hpp"
 #include "capture/windows/shader_pass.hpp"

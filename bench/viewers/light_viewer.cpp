@@ -3,8 +3,8 @@
 #include "codec/format.hpp"
 #include "net/tcp.hpp"
 #include "rfb/client_messages.hpp"
-#include "viewer/inbox.hpp"
-#include "viewer/login.hpp"
+#include "receiver/inbox.hpp"
+#include "receiver/login.hpp"
 
 namespace framewire {
 namespace {
@@ -30,7 +30,7 @@ void skip_tight(Inbox& inbox, Size size) {
 void skip_update(Inbox& inbox) {
   for (int left = ByteReader(inbox.take(3).subspan(1)).u16(); left > 0; --left) {
     ByteReader header = inbox.read(12);
-    const Size size = codec::read_rect(header).size();
+    const Size size = read_rect(header).size();
     const auto encoding = static_cast<Encoding>(header.u32());
     if (encoding == Encoding::kCopyRect) inbox.drop(4);
     if (encoding == Encoding::kTight) skip_tight(inbox, size);

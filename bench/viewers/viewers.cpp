@@ -1,6 +1,6 @@
 // What more viewers cost. The server's CPU includes finding what moved, but no reading of a real screen,
 // which would be the same for any number of viewers and so lower the ratio.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstdlib>

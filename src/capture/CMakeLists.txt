@@ -1,7 +1,5 @@
-framewire_library(capture
-                  SOURCES backend.cpp buffer_pool.cpp canvas.cpp capture.cpp feed.cpp hub.cpp pipeline.cpp
-                          supervisor.cpp target.cpp
-                  LINKS framewire_change)
+framewire_library(capture SOURCES backend.cpp capture.cpp supervisor.cpp target.cpp target_identity.cpp
+                  LINKS framewire_feed)
 
 add_subdirectory(demo)
 if(WIN32)

@@ -1,6 +1,6 @@
 #include "capture/backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "capture/demo/demo_backend.hpp"
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "capture/pacer.hpp"
-#include "capture/pipeline.hpp"
+#include "feed/pipeline.hpp"
 #include "capture/supervisor.hpp"
 #include "capture/target.hpp"
 

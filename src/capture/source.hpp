@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/time.hpp"
-#include "capture/buffer_pool.hpp"
+#include "feed/buffer_pool.hpp"
 #include "change/changes.hpp"
 #include "framewire/error.hpp"
 #include "framewire/frame.hpp"

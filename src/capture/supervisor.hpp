@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "capture/alarm.hpp"
+#include "os/timer.hpp"
 #include "capture/backend.hpp"
 
 namespace framewire {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/workers.hpp"
+#include "os/workers.hpp"
 #include "change/changes.hpp"
 #include "codec/lossless.hpp"
 

@@ -3,10 +3,10 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/job.hpp"
-#include "codec/lanes.hpp"
+#include "encode/job.hpp"
+#include "encode/lanes.hpp"
 #include "codec/lossless.hpp"
-#include "codec/planner.hpp"
+#include "encode/planner.hpp"
 #include "codec/tile_cache.hpp"
 
 namespace framewire::codec {

@@ -4,7 +4,7 @@
 
 #include "base/handle.hpp"
 #include "codec/format.hpp"
-#include "codec/palette.hpp"
+#include "encode/palette.hpp"
 
 namespace framewire::codec {
 

@@ -1,2 +1,3 @@
-framewire_library(image SOURCES cursor.cpp font.cpp image.cpp region.cpp rotate.cpp scale.cpp yuv.cpp
-                  LINKS framewire_base PkgConfig::hwy)
+framewire_library(image
+  SOURCES cursor.cpp font.cpp image.cpp pixel_format.cpp raw_picture.cpp region.cpp rotate.cpp scale.cpp yuv.cpp
+  LINKS framewire_base PkgConfig::hwy)

@@ -1,6 +1,6 @@
 #include "net/http.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <boost/beast/http/empty_body.hpp>

@@ -1,15 +1,15 @@
 #include "net/identity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
-#include "base/config_folder.hpp"
+#include "os/config_folder.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "net/openssl.hpp"
-#include "net/text_file.hpp"
+#include "os/text_file.hpp"
 
 namespace framewire::net {
 namespace {

@@ -1,6 +1,6 @@
 #include "net/resolver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <condition_variable>

@@ -1,6 +1,6 @@
 #include "net/tls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>

@@ -1,6 +1,6 @@
 #include "rfb/client_messages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/format.hpp"
 
@@ -54,9 +54,9 @@ std::optional<ClientMessage> parse(ByteReader in, std::size_t& tail_bytes) {
       return message;
     }
     case Type::kUpdateRequest:
-      return UpdateRequest{in.u8() != 0, codec::read_rect(in)};
+      return UpdateRequest{in.u8() != 0, read_rect(in)};
     case Type::kEnableContinuousUpdates:
-      return EnableContinuousUpdates{in.u8() != 0, codec::read_rect(in)};
+      return EnableContinuousUpdates{in.u8() != 0, read_rect(in)};
     case Type::kFence:
       in.bytes(3);
       return Fence{in.u32(), std::string(in.text(in.u8()))};
@@ -88,11 +88,11 @@ void write(const SetEncodings& message, ByteWriter& out) {
 }
 
 void write(const UpdateRequest& message, ByteWriter& out) {
-  codec::write_rect(begin(Type::kUpdateRequest, out).u8(message.incremental ? 1 : 0), message.area);
+  write_rect(begin(Type::kUpdateRequest, out).u8(message.incremental ? 1 : 0), message.area);
 }
 
 void write(const EnableContinuousUpdates& message, ByteWriter& out) {
-  codec::write_rect(begin(Type::kEnableContinuousUpdates, out).u8(message.enable ? 1 : 0), message.area);
+  write_rect(begin(Type::kEnableContinuousUpdates, out).u8(message.enable ? 1 : 0), message.area);
 }
 
 void write(const Fence& message, ByteWriter& out) {

@@ -1,6 +1,6 @@
 #include "rfb/jpeg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <turbojpeg.h>
 
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "codec/palette.hpp"
-#include "codec/piece.hpp"
+#include "encode/palette.hpp"
+#include "encode/piece.hpp"
 #include "rfb/deflater.hpp"
 #include "rfb/style.hpp"
 
@@ -11,18 +11,18 @@ namespace framewire::rfb {
 // One rectangle to write.
 struct PieceJob {
   ImageView pixels;
-  codec::Content content;
+  Content content;
   const Style& style;
   const PixelConverter& converter;
 
   int zlib_level() const {
-    return content != codec::Content::kGraphics && style.stores_photos ? Deflater::kStore : style.zlib_level;
+    return content != Content::kGraphics && style.stores_photos ? Deflater::kStore : style.zlib_level;
   }
 };
 
 // One thread's working memory. Nothing in it matters from one rectangle to the next.
 struct Scratch {
-  codec::Palette palette;
+  Palette palette;
   ByteWriter indices;
   ByteWriter plain;
   Deflater deflater;

@@ -12,7 +12,7 @@ void write_layout(Size size, Point cause_and_result, ByteWriter& out) {
   constexpr std::uint32_t kScreenId = 1;
   write_update_header(1, out);
   write_rect_header(rect_at(cause_and_result, size), Encoding::kExtendedDesktopSize, out).u8(1).u24(0);
-  codec::write_rect(out.u32(kScreenId), rect_of(size)).u32(0);
+  write_rect(out.u32(kScreenId), rect_of(size)).u32(0);
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ void write_update_header(std::size_t rect_count, ByteWriter& out) {
 }
 
 ByteWriter& write_rect_header(Rect rect, Encoding encoding, ByteWriter& out) {
-  return codec::write_rect(out, rect).u32(static_cast<std::uint32_t>(encoding));
+  return write_rect(out, rect).u32(static_cast<std::uint32_t>(encoding));
 }
 
 void write_desktop_size(Size size, ByteWriter& out) {

@@ -71,7 +71,7 @@ Style Style::asked_for(const SetEncodings& wishes, const PixelFormat& format) {
 Style Style::at_step(int step) const {
   Style style = *this;
   if (step == 0) style.jpeg.reset();
-  if (step <= codec::kFinestStep) return style;
+  if (step <= kFinestStep) return style;
 
   style.stores_photos = false;
   if (style.jpeg) {

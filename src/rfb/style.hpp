@@ -18,7 +18,7 @@ struct Style {
 
   // The first encoding in the list that we know, with the first wish of each kind.
   static Style asked_for(const SetEncodings& wishes, const PixelFormat& format);
-  // Gives way to the link and to the user's choice. `step` is that of codec::Job.
+  // Gives way to the link and to the user's choice. `step` is that of Job.
   Style at_step(int step) const;
 
   Packing packing() const;

@@ -32,13 +32,13 @@ void write_data(ByteSpan plain, int zlib_level, Deflater& deflater, ByteWriter& 
 // With more colours than this, a palette and its indices are no shorter than the pixels.
 std::size_t useful_colours(std::size_t pixel_count, std::size_t pixel_bytes) {
   return std::clamp<std::size_t>(pixel_count * (pixel_bytes - 1) / pixel_bytes, 2,
-                                 codec::Palette::kMaxColours);
+                                 Palette::kMaxColours);
 }
 
 }  // namespace
 
 void write_tight(const PieceJob& job, std::size_t number, Scratch& scratch, ByteWriter& out) {
-  if (job.content == codec::Content::kLossyPhoto && job.style.jpeg) {
+  if (job.content == Content::kLossyPhoto && job.style.jpeg) {
     return write_with_length(out.u8(kJpeg), [&] { scratch.jpeg.write(job.pixels, *job.style.jpeg, out); });
   }
 

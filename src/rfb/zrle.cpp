@@ -70,7 +70,7 @@ void write_tile(ImageView tile, const PieceJob& job, Scratch& scratch, ByteWrite
   scratch.indices.clear();
   if (scratch.palette.build(tile, scratch.indices.extend(count), kMaxRunColours)) {
     write_indexed(tile.size, job.converter, scratch, out);
-  } else if (job.content == codec::Content::kGraphics) {
+  } else if (job.content == Content::kGraphics) {
     write_colour_runs(tile, job.converter, out);
   }
   // Viewers size their buffers by the plain pixels, so a tile is never longer than those.

@@ -1,7 +1,12 @@
 framewire_library(server
-  SOURCES audience.cpp backlog.cpp link.cpp quality.cpp server.cpp session.cpp
-          gate.cpp lobby.cpp login.cpp throttle.cpp website.cpp
-  LINKS framewire_rfb framewire_net framewire_capture)
+  SOURCES acceptor.cpp connection_table.cpp login.cpp throttle.cpp website.cpp
+          backlog.cpp encoder_set.cpp link.cpp picture_sender.cpp quality.cpp server.cpp session.cpp session_group.cpp
+  LINKS framewire_codec framewire_feed framewire_rfb framewire_trust)
+
+if(NOT FRAMEWIRE_WEB)
+  target_compile_definitions(framewire_server PRIVATE FRAMEWIRE_NO_WEB)
+  return()
+endif()
 
 set(FRAMEWIRE_NOVNC_ARCHIVE "" CACHE FILEPATH "noVNC's npm archive, for building without npm or a network")
 file(GLOB page CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/*)

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "codec/shared_work.hpp"
+#include "encode/shared_work.hpp"
 #include "framewire/server.hpp"
 
 namespace framewire {
@@ -26,11 +26,11 @@ class Audience {
     Audience& audience_;
   };
 
-  codec::SharedWork& shared_work() { return shared_work_; }
+  SharedWork& shared_work() { return shared_work_; }
   ServerStats stats() const;
 
  private:
-  codec::SharedWork shared_work_;
+  SharedWork shared_work_;
   mutable std::mutex mutex_;
   std::map<const Seat*, std::chrono::nanoseconds> round_trips_;
   ServerStats totals_;

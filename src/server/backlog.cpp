@@ -39,7 +39,7 @@ TimePoint Backlog::refinement_due(Rect area) const {
   return lossy_[kFresh].touches(area) || lossy_[kWaiting].touches(area) ? next_ageing_ : kNever;
 }
 
-codec::Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint now) {
+Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint now) {
   if (!contains(area, rect_of(size_))) changes = {.dirty = changes.all()};
   changes.forget_source(missing_);
   changes.add_dirty(missing_);
@@ -56,7 +56,7 @@ codec::Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, Tim
     marks = (marks | moved).simplified(kMaxRects);
   }
 
-  codec::Job job{.time = now, .moves = std::move(ordered.moves), .dirty = ordered.dirty & area};
+  Job job{.time = now, .moves = std::move(ordered.moves), .dirty = ordered.dirty & area};
   job.exposed = changes.exposed();
   job.lossy = lossy() - job.exposed;
   if (refine_px > 0) job.refine = first_tiles((lossy_[kRipe] & area) - job.dirty, refine_px);

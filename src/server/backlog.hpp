@@ -4,7 +4,7 @@
 
 #include "base/time.hpp"
 #include "change/changes.hpp"
-#include "codec/job.hpp"
+#include "encode/job.hpp"
 
 namespace framewire {
 
@@ -25,7 +25,7 @@ class Backlog {
 
   // Fills in the regions and moves that bring `area` up to date with a picture that is `changes` further on,
   // and that refine about `refine_px` of it. They then count as sent.
-  codec::Job plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint now);
+  Job plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint now);
   // What that job's update painted lossily.
   void add_lossy(const Region& region, TimePoint now);
 

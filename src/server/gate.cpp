@@ -1,12 +1,12 @@
 #include "server/gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "base/config_folder.hpp"
+#include "os/config_folder.hpp"
 #include "base/log.hpp"
 #include "base/sleep.hpp"
-#include "net/credentials.hpp"
-#include "net/password_file.hpp"
+#include "trust/credentials.hpp"
+#include "trust/password_file.hpp"
 #include "net/ration.hpp"
 #include "net/tcp.hpp"
 #include "server/lobby.hpp"

@@ -1,9 +1,9 @@
 #include "server/login.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/crypto.hpp"
-#include "net/password_file.hpp"
+#include "trust/password_file.hpp"
 
 namespace framewire {
 namespace {

@@ -20,15 +20,15 @@ constexpr double kLinkShare = 0.85;
 
 double fixed_step(int setting) {
   if (setting == ServerOptions::kExactQuality) return 0;
-  const double range = static_cast<double>(codec::kCoarsestStep) / codec::kFinestStep;
-  return codec::kFinestStep * std::pow(range, (100 - setting) / 99.0);
+  const double range = static_cast<double>(kCoarsestStep) / kFinestStep;
+  return kFinestStep * std::pow(range, (100 - setting) / 99.0);
 }
 
 }  // namespace
 
 Quality::Quality(int setting)
     : automatic_(setting == ServerOptions::kAutoQuality),
-      step_(automatic_ ? codec::kFinestStep : fixed_step(setting)) {}
+      step_(automatic_ ? kFinestStep : fixed_step(setting)) {}
 
 int Quality::step() const {
   if (!automatic_) return static_cast<int>(std::lround(step_));

@@ -1,6 +1,6 @@
 #include "framewire/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/gate.hpp"
 #include "server/session.hpp"

@@ -1,6 +1,6 @@
 #include "server/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rfb/server_messages.hpp"
 
@@ -147,7 +147,7 @@ void Session::write_status() {
   const Status::State state = hub_->state();
   const bool stopped = state == Status::State::kPaused || state == Status::State::kEnded;
   const std::string reason = stopped ? hub_->status().reason : "";
-  if (std::exchange(paused_reason_, reason) != reason) rfb::UpdateWriter::write_status(size_, reason, out_);
+  if (std::exchange(paused_reason_, reason) != reason) UpdateWriter::write_status(size_, reason, out_);
 }
 
 void Session::write_update() {
@@ -191,7 +191,7 @@ bool Session::write_new_size(Size size) {
 void Session::write_pixels(Delivery delivery, TimePoint now) {
   const Picture& picture = delivery.picture;
   const bool changed = !delivery.changes.empty();
-  codec::Job job =
+  Job job =
       backlog_.plan(std::move(delivery.changes), wanted_area(), refinement_budget_px(changed, now), now);
   if (job.moves.empty() && job.dirty.empty() && job.refine.empty()) return;
   job.picture = picture.pixels;

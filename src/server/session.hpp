@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "capture/hub.hpp"
+#include "feed/hub.hpp"
 #include "net/connection.hpp"
-#include "rfb/update_writer.hpp"
+#include "server/update_writer.hpp"
 #include "server/audience.hpp"
 #include "server/backlog.hpp"
 #include "server/link.hpp"
@@ -48,7 +48,7 @@ class Session {
   Mailbox mailbox_;
   Audience::Seat seat_;
   rfb::ClientParser parser_;
-  rfb::UpdateWriter writer_;
+  UpdateWriter writer_;
   ByteWriter out_;
 
   Link link_;

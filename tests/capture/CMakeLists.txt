@@ -2,4 +2,6 @@ add_library(framewire_conformance STATIC conformance.cpp)
 framewire_configure(framewire_conformance)
 target_link_libraries(framewire_conformance PUBLIC framewire_capture framewire_test_support)
 
-framewire_test(capture SOURCES conformance_test.cpp feed_test.cpp supervisor_test.cpp LINKS framewire_conformance)
+framewire_test(capture SOURCES capture_test.cpp conformance_test.cpp supervisor_test.cpp LINKS framewire_conformance)
+add_subdirectory(linux)
+add_subdirectory(windows)

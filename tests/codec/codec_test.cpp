@@ -50,7 +50,7 @@ TEST(Motion, EveryTargetMatchesThePlainCodec) {
     const Image piece =
         any_image(random.one_in(3) ? Size{128, 64} : random.rect_in({200, 64}).size(), random);
     const int step =
-        random.one_in(2) ? codec::kFinestStep : random.between(codec::kFinestStep, codec::kCoarsestStep);
+        random.one_in(2) ? kFinestStep : random.between(kFinestStep, kCoarsestStep);
     ByteWriter plain;
     codec::encode_motion_plainly(piece.view(), step, plain);
     Image expected(piece.size());
@@ -140,8 +140,8 @@ TEST(Lossless, RoundTripsAnyPiece) {
 
 TEST(Pieces, AreDisjointAndCoverAnyRegion) {
   Random random(5);
-  codec::TileCutter cutter;
-  codec::Planner planner;
+  TileCutter cutter;
+  Planner planner;
   for (std::uint32_t round = 0; round < 150; ++round) {
     RandomDesktop desktop(round % 10, {330, 260});
     desktop.change();
@@ -151,7 +151,7 @@ TEST(Pieces, AreDisjointAndCoverAnyRegion) {
       random.one_in(3) ? wanted -= rect : wanted |= rect;
     }
     const Region refine = wanted & random.rect_in(desktop.view().size);
-    const codec::Job job{.picture = desktop.view(),
+    const Job job{.picture = desktop.view(),
                          .dirty = wanted - refine,
                          .refine = refine,
                          .lossy = refine | random.rect_in(desktop.view().size),
@@ -159,13 +159,13 @@ TEST(Pieces, AreDisjointAndCoverAnyRegion) {
     const auto pieces = planner.plan(job, cutter.cut(job), {128, 64});
 
     Region covered;
-    for (const codec::Piece& piece : pieces) {
+    for (const Piece& piece : pieces) {
       ASSERT_FALSE(covered.touches(piece.rect)) << "round " << round;
       covered |= piece.rect;
     }
     EXPECT_TRUE((wanted - covered).empty());
     EXPECT_TRUE((covered - desktop.view().bounds()).empty());
-    EXPECT_TRUE((codec::lossy_area(pieces) & refine).empty());
+    EXPECT_TRUE((lossy_area(pieces) & refine).empty());
   }
 }
 
@@ -173,7 +173,7 @@ class EncoderTest : public testing::Test {
  protected:
   static constexpr Size kSize{640, 384};
 
-  codec::Update send(const Image& picture, int step = codec::kFinestStep) {
+  codec::Update send(const Image& picture, int step = kFinestStep) {
     bytes.clear();
     ++sequence;
     lossy = encoder.encode({.picture = picture.view(),
@@ -185,7 +185,7 @@ class EncoderTest : public testing::Test {
     return mirror.apply(bytes.span());
   }
 
-  codec::SharedWork shared{2};
+  SharedWork shared{2};
   codec::Encoder encoder{shared};
   Mirror mirror{kSize};
   ByteWriter bytes;
@@ -233,9 +233,9 @@ TEST_F(EncoderTest, TheCacheStaysTrueWhileItEvicts) {
 }
 
 TEST(SharedWork, ViewersInStepEncodeOnce) {
-  codec::SharedWork shared(1);
+  SharedWork shared(1);
   shared.set_viewers(2);
-  const std::vector<codec::Piece> pieces(1);
+  const std::vector<Piece> pieces(1);
   int encodings = 0;
   const auto bytes_for = [&](std::uint64_t sequence, int step) {
     ByteWriter out;

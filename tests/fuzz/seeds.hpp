@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/bytes.hpp"
-#include "codec/job.hpp"
+#include "encode/job.hpp"
 
 // First inputs that are too intricate to write by hand.
 namespace framewire::fuzz {
@@ -41,7 +41,7 @@ inline Image sample(Look look, Size size = kScreen) {
 }
 
 // Between them and over all looks, these need every command of the private encoding.
-inline std::vector<codec::Job> sample_jobs(ImageView picture) {
+inline std::vector<Job> sample_jobs(ImageView picture) {
   const Rect tile{0, 0, 64, 64};
   return {{.picture = picture, .dirty = picture.bounds(), .step = kLossyStep},
           {.picture = picture, .moves = {{{0, 5}, {70, 0, 60, 60}}}, .dirty = tile},

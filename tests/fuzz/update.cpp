@@ -8,11 +8,11 @@ using namespace framewire;
 
 // NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer sets the signature
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
-  codec::SharedWork shared(1);
+  SharedWork shared(1);
   for (const fuzz::Look look : fuzz::kLooks) {
     const Image picture = fuzz::sample(look);
     codec::Encoder encoder(shared);
-    for (const codec::Job& job : fuzz::sample_jobs(picture.view())) {
+    for (const Job& job : fuzz::sample_jobs(picture.view())) {
       ByteWriter commands;
       encoder.encode(job, commands);
       codec::write_status("locked", commands);

@@ -1,9 +1,9 @@
 // What users type and store: addresses, fingerprints, and the three kinds of file.
 #include "fuzz/fuzz.hpp"
-#include "net/credentials.hpp"
+#include "trust/credentials.hpp"
 #include "net/crypto.hpp"
-#include "net/known_servers.hpp"
-#include "net/password_file.hpp"
+#include "trust/known_servers.hpp"
+#include "trust/password_file.hpp"
 
 namespace framewire::net {
 namespace {

@@ -5,8 +5,8 @@
 #include "fuzz/seeds.hpp"
 #include "net/playback.hpp"
 #include "rfb/server_messages.hpp"
-#include "rfb/update_writer.hpp"
-#include "viewer/client.hpp"
+#include "server/update_writer.hpp"
+#include "receiver/client.hpp"
 
 using namespace framewire;
 
@@ -20,19 +20,19 @@ void operator delete[](void* array, std::size_t /*bytes*/) noexcept { operator d
 
 // NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer sets the signature
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
-  codec::SharedWork shared(1);
+  SharedWork shared(1);
   for (const fuzz::Look look : fuzz::kLooks) {
     const Image picture = fuzz::sample(look);
     ByteWriter stream;
     rfb::write_server_init(picture.size(), "name", stream);
     rfb::write_end_of_continuous_updates(stream);
     rfb::write(rfb::Fence{rfb::kFenceRequest, "fence"}, stream);
-    rfb::UpdateWriter writer(shared);
+    UpdateWriter writer(shared);
     writer.write({.picture = picture.view(), .moves = {{{1, 1}, {2, 2, 9, 9}}}, .dirty = Rect{3, 3, 4, 4}},
                  stream);
     writer.set_encodings({{rfb::Encoding::kFramewire}});
-    for (const codec::Job& job : fuzz::sample_jobs(picture.view())) writer.write(job, stream);
-    rfb::UpdateWriter::write_status(picture.size(), "locked", stream);
+    for (const Job& job : fuzz::sample_jobs(picture.view())) writer.write(job, stream);
+    UpdateWriter::write_status(picture.size(), "locked", stream);
     rfb::write_desktop_size({20, 10}, stream);
     fuzz::plant(std::span(*argv, *argc), stream.span());
   }

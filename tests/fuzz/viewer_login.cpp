@@ -1,7 +1,7 @@
 // A server's side of the handshake, outside TLS and inside it.
 #include "fuzz/fuzz.hpp"
 #include "net/playback.hpp"
-#include "viewer/login.hpp"
+#include "receiver/login.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace framewire;

@@ -3,7 +3,7 @@
 #include "change/change_finder.hpp"
 #include "codec/motion.hpp"
 #include "rfb/plain_viewer.hpp"
-#include "rfb/update_writer.hpp"
+#include "server/update_writer.hpp"
 #include "support/random_desktop.hpp"
 
 namespace framewire::test {
@@ -35,13 +35,13 @@ class Loop final : public net::Connection {
 
 // A writer, and a viewer that reads all that it writes.
 struct Pair {
-  explicit Pair(codec::SharedWork& shared) : writer(shared) {}
+  explicit Pair(SharedWork& shared) : writer(shared) {}
 
   void set_format(const PixelFormat& format) {
     writer.set_pixel_format(format);
     viewer.decoders().format = format;
   }
-  Region send(const codec::Job& job) {
+  Region send(const Job& job) {
     loop.bytes.clear();
     loop.at = 0;
     viewer.resize(job.picture.size);
@@ -49,11 +49,11 @@ struct Pair {
     parts = viewer.read_update();
     return lossy;
   }
-  Region send_whole(ImageView picture, int step = codec::kFinestStep) {
+  Region send_whole(ImageView picture, int step = kFinestStep) {
     return send({.picture = picture, .dirty = picture.bounds(), .step = step});
   }
 
-  rfb::UpdateWriter writer;
+  UpdateWriter writer;
   Loop loop;
   PlainViewer viewer{loop};
   std::vector<PlainViewer::Part> parts;
@@ -105,7 +105,7 @@ Image runs_image(Size size, Random& random) {
 }
 
 TEST(Encodings, EveryCodingIsExactInEveryFormat) {
-  codec::SharedWork shared;
+  SharedWork shared;
   Pair pair(shared);
   Random random(1);
   for (int round = 0; round < 1200; ++round) {
@@ -125,7 +125,7 @@ TEST(Encodings, EveryCodingIsExactInEveryFormat) {
 
 // They share what they can, and change their minds at different times.
 TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
-  codec::SharedWork shared(3);
+  SharedWork shared(3);
   shared.set_viewers(3);
   std::array<Pair, 3> pairs{Pair(shared), Pair(shared), Pair(shared)};
   std::array<Region, 3> lossy;
@@ -139,10 +139,10 @@ TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
     const OrderedChanges ordered = in_order(changes);
     const PixelFormat format = random_format(random);
     const rfb::SetEncodings wishes = random_wishes(random);
-    const int step = random.one_in(4) ? 40 : codec::kFinestStep;
+    const int step = random.one_in(4) ? 40 : kFinestStep;
 
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-      codec::Job job{desktop.view(), sequence, ordered.moves, ordered.dirty, {}, {}, step};
+      Job job{desktop.view(), sequence, ordered.moves, ordered.dirty, {}, {}, step};
       if (sequence == 1 || random.one_in(5)) {
         pairs[i].set_format(format);
         job.dirty = desktop.view().bounds();
@@ -167,7 +167,7 @@ TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
 
 class EncodingTest : public testing::Test {
  protected:
-  codec::SharedWork shared;
+  SharedWork shared;
   Pair pair{shared};
   const Image photo = photo_image({320, 256}, 3);
 };
@@ -212,7 +212,7 @@ TEST_F(EncodingTest, JpegShrinksWithTheLevelAndWithTheLink) {
 TEST(Style, FineWishesOverrideTheLevel) {
   const auto jpeg = [](std::vector<rfb::Encoding> wishes) {
     wishes.push_back(kTight);
-    return rfb::Style::asked_for({wishes}, {}).at_step(codec::kFinestStep).jpeg;
+    return rfb::Style::asked_for({wishes}, {}).at_step(kFinestStep).jpeg;
   };
   using Settings = rfb::JpegSettings;
   EXPECT_EQ(jpeg({kQualityLevel0 + 9}), (Settings{100, Subsampling::k444}));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "rfb/pixel_format.hpp"
-#include "viewer/inbox.hpp"
+#include "receiver/inbox.hpp"
 
 struct z_stream_s;
 

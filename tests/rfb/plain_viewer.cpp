@@ -26,7 +26,7 @@ std::vector<PlainViewer::Part> PlainViewer::read_update() {
   std::vector<Part> parts(inbox_.read(2).u16());
   for (Part& part : parts) {
     ByteReader header = inbox_.read(12);
-    part = {codec::read_rect(header), static_cast<Encoding>(header.u32())};
+    part = {read_rect(header), static_cast<Encoding>(header.u32())};
     read_part(part);
   }
   return parts;
@@ -59,7 +59,7 @@ void PlainViewer::read_part(const Part& part) {
     case Encoding::kExtendedDesktopSize: {
       ByteReader layout = inbox_.read(20);
       if (layout.u32() != 1 << 24 || layout.u32() == 0 ||
-          codec::read_rect(layout) != rect_of(part.rect.size())) {
+          read_rect(layout) != rect_of(part.rect.size())) {
         throw ProtocolError("the layout is not one numbered screen of the whole size");
       }
       return resize(part.rect.size());

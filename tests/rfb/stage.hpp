@@ -7,7 +7,7 @@
 #include "net/tcp.hpp"
 #include "rfb/plain_viewer.hpp"
 #include "support/environment.hpp"
-#include "viewer/login.hpp"
+#include "receiver/login.hpp"
 
 namespace framewire::test {
 

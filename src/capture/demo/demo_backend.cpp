@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "capture/alarm.hpp"
+#include "os/timer.hpp"
 #include "capture/demo/desktop.hpp"
 #include "capture/target.hpp"
 

@@ -2,8 +2,7 @@ option(FRAMEWIRE_X11 "Capture X11 desktops (needs XCB)" ON)
 option(FRAMEWIRE_WAYLAND "Capture sway and its kin (needs libwayland and wayland-protocols)" ON)
 option(FRAMEWIRE_PORTAL "Capture GNOME and KDE (needs the headers of PipeWire and sd-bus)" ON)
 
-target_sources(framewire_capture PRIVATE alarm.cpp backends.cpp desktop.cpp pixel_format.cpp raw_picture.cpp
-               shared_memory.cpp waiter.cpp)
+target_sources(framewire_capture PRIVATE backends.cpp desktop.cpp)
 
 foreach(backend IN ITEMS x11 wayland portal)
   string(TOUPPER FRAMEWIRE_${backend} option)

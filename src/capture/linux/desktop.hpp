@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/posix/descriptor.hpp"
+#include "os/posix/descriptor.hpp"
 
 // What the environment says about the desktop that we run on.
 namespace framewire {

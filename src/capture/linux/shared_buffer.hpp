@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "capture/buffer_pool.hpp"
-#include "capture/linux/shared_memory.hpp"
+#include "feed/buffer_pool.hpp"
+#include "os/posix/shared_memory.hpp"
 
 namespace framewire {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "capture/linux/waiter.hpp"
+#include "os/posix/waiter.hpp"
 #include "capture/portal/library.hpp"
 
 namespace framewire::portal {

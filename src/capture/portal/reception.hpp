@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/time.hpp"
-#include "capture/linux/raw_picture.hpp"
+#include "image/raw_picture.hpp"
 #include "framewire/frame.hpp"
 
 namespace framewire::portal {

@@ -1,7 +1,7 @@
 #include "capture/portal/session.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace framewire::portal {
 namespace {

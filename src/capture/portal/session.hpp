@@ -5,7 +5,7 @@
 #include <string>
 #include <variant>
 
-#include "base/posix/descriptor.hpp"
+#include "os/posix/descriptor.hpp"
 #include "capture/portal/bus.hpp"
 #include "framewire/capture.hpp"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "base/posix/descriptor.hpp"
+#include "os/posix/descriptor.hpp"
 #include "capture/portal/reception.hpp"
 
 namespace framewire::portal {

@@ -4,7 +4,7 @@
 #include <map>
 #include <sstream>
 
-#include "base/config_folder.hpp"
+#include "os/config_folder.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/handle.hpp"
-#include "capture/linux/raw_picture.hpp"
-#include "capture/linux/waiter.hpp"
+#include "image/raw_picture.hpp"
+#include "os/posix/waiter.hpp"
 #include "framewire/capture.hpp"
 
 struct zwlr_screencopy_manager_v1;

@@ -1,6 +1,6 @@
 #include "capture/wayland/output_copier.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <screencopy.h>
 
 #include <algorithm>

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "capture/buffer_pool.hpp"
-#include "capture/linux/shared_memory.hpp"
+#include "feed/buffer_pool.hpp"
+#include "os/posix/shared_memory.hpp"
 #include "capture/wayland/compositor.hpp"
 
 struct zwlr_screencopy_frame_v1;

@@ -1,5 +1,5 @@
 target_sources(framewire_capture PRIVATE
-  backends.cpp desktop.cpp failure.cpp pointer.cpp target_memory.cpp waiter.cpp win32.cpp
+  backends.cpp desktop.cpp failure.cpp pointer.cpp target_memory.cpp win32.cpp
   dib.cpp gdi.cpp
   compositor.cpp displays.cpp gpu.cpp gpu_source.cpp mosaic.cpp readback_ring.cpp shader_pass.cpp
   duplication.cpp dxgi.cpp

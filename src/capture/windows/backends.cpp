@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "capture/alarm.hpp"
-#include "capture/windows/waiter.hpp"
+#include "os/timer.hpp"
+#include "os/windows/waiter.hpp"
 
 namespace framewire {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "base/windows/wide.hpp"
+#include "os/windows/wide.hpp"
 #include "capture/windows/failure.hpp"
 
 namespace framewire::win32 {

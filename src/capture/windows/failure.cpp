@@ -1,6 +1,6 @@
 #include "capture/windows/failure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace framewire::win32 {
 namespace {

@@ -7,7 +7,7 @@
 #include "capture/windows/dib.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/pointer.hpp"
-#include "capture/windows/waiter.hpp"
+#include "os/windows/waiter.hpp"
 
 namespace framewire::win32 {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "capture/windows/waiter.hpp"
+#include "os/windows/waiter.hpp"
 #include "image/image.hpp"
 
 namespace framewire::win32 {

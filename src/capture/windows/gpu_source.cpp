@@ -1,6 +1,6 @@
 #include "capture/windows/gpu_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "capture/target.hpp"
 #include "capture/windows/compositor.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <mutex>
 
-#include "capture/windows/waiter.hpp"
+#include "os/windows/waiter.hpp"
 #include "capture/windows/wgc_abi.hpp"
 #include "image/region.hpp"
 

@@ -1,6 +1,6 @@
 #include "capture/x11/backend.hpp"
 
-#include "base/posix/sigpipe.hpp"
+#include "os/posix/sigpipe.hpp"
 #include "capture/linux/desktop.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/screen.hpp"

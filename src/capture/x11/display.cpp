@@ -1,7 +1,7 @@
 #include "capture/x11/display.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 #include <xcb/composite.h>
 #include <xcb/damage.h>

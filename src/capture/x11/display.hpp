@@ -11,8 +11,8 @@
 #include <string_view>
 
 #include "base/handle.hpp"
-#include "capture/linux/pixel_format.hpp"
-#include "capture/linux/shared_memory.hpp"
+#include "image/pixel_format.hpp"
+#include "os/posix/shared_memory.hpp"
 
 namespace framewire::x11 {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "capture/buffer_pool.hpp"
+#include "feed/buffer_pool.hpp"
 #include "capture/x11/target.hpp"
 
 namespace framewire::x11 {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/posix/sigpipe.hpp"
+#include "os/posix/sigpipe.hpp"
 #include "capture/linux/failure.hpp"
-#include "capture/linux/waiter.hpp"
+#include "os/posix/waiter.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/copier.hpp"
 #include "capture/x11/pointer.hpp"

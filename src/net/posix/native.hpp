@@ -9,7 +9,7 @@
 
 #include <cerrno>
 
-#include "base/posix/descriptor.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace framewire::net {
 

@@ -1,6 +1,6 @@
 #include "support/posix/xvfb.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <stdexcept>

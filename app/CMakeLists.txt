@@ -1,0 +1,41 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(SDL2 REQUIRED)
+
+if(WIN32)
+  set(platform windows)
+else()
+  set(platform posix)
+endif()
+
+# All but main(), so that tests can reach the parts.
+framewire_library(app
+  SOURCES
+    advice.cpp command_line.cpp values.cpp
+    commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/serve.cpp commands/shot.cpp
+    commands/stats.cpp commands/view.cpp
+    console/console.cpp console/interrupts.cpp console/print_queue.cpp
+    console/${platform}/process.cpp console/${platform}/terminal.cpp
+    doctor/doctor.cpp doctor/trial.cpp
+    window/painter.cpp window/window.cpp window/${platform}/blitter.cpp window/${platform}/event_wait.cpp
+  LINKS framewire::framewire nlohmann_json::nlohmann_json)
+target_include_directories(framewire_app PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(framewire_app PRIVATE CLI11::CLI11 PNG::PNG
+                      $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
+target_compile_definitions(framewire_app PRIVATE SDL_MAIN_HANDLED)
+if(NOT WIN32 AND FRAMEWIRE_X11)
+  target_sources(framewire_app PRIVATE window/x11/blitter.cpp)
+  target_link_libraries(framewire_app PRIVATE PkgConfig::xcb)
+  set_property(SOURCE window/posix/blitter.cpp APPEND PROPERTY COMPILE_DEFINITIONS FRAMEWIRE_X11)
+endif()
+
+if(NOT MSVC)
+  # It runs once, and CLI11 is slow to optimise.
+  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
+add_executable(framewire_program main.cpp)
+framewire_configure(framewire_program)
+target_link_libraries(framewire_program PRIVATE framewire_app)
+set_target_properties(framewire_program PROPERTIES OUTPUT_NAME framewire RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/commands/commands.hpp"
+
+namespace framewire::cli {
+
+struct CommandLine {
+  Command command;
+  StatsFormat stats = StatsFormat::kNone;
+  bool verbose = false;
+};
+
+// `arguments` are in UTF-8, without the program's name. Throws UsageError.
+CommandLine parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace framewire::cli

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "app/console/console.hpp"
+#include "app/console/interrupts.hpp"
+#include "framewire/capture.hpp"
+#include "framewire/error.hpp"
+#include "framewire/ndi.hpp"
+#include "framewire/receiver.hpp"
+#include "framewire/recorder.hpp"
+#include "framewire/server.hpp"
+
+// Each subcommand is a struct that the command line fills, and a run() in a file of the same name. A run()
+// returns when it is done or interrupted, and throws Error when it fails.
+namespace framewire::cli {
+
+enum class StatsFormat { kNone, kLine, kJson };
+
+// What every subcommand works with.
+struct Context {
+  Console& console;
+  Interrupts& interrupts;
+  LogSink log;
+  StatsFormat stats = StatsFormat::kNone;
+
+  // Any of the library's options, set to report to the console.
+  template <typename Options>
+  Options logged(Options options) const {
+    options.log = log;
+    return options;
+  }
+};
+
+// To be asked now and then: listening for the end would count as watching, and keep the capture busy.
+inline void throw_if_ended(const Feed& feed) {
+  if (const Status status = feed.status(); status.state == Status::State::kEnded) throw Error(status.reason);
+}
+
+struct ServeCommand {
+  CaptureOptions capture;
+  ServerOptions server;
+  bool web_port_was_given = false;
+  std::optional<std::filesystem::path> password_file;
+  NdiOptions ndi{.name = ""};  // no name, no source
+  RecorderOptions recorder;    // no target, no recording
+};
+void run(const ServeCommand& command, const Context& context);
+
+struct ViewCommand {
+  ReceiverOptions receiver;
+  std::optional<std::filesystem::path> password_file;
+  bool fullscreen = false;
+};
+void run(const ViewCommand& command, const Context& context);
+
+struct NdiCommand {
+  CaptureOptions capture;
+  NdiOptions ndi;
+};
+void run(const NdiCommand& command, const Context& context);
+
+struct RecordCommand {
+  CaptureOptions capture;
+  RecorderOptions recorder;
+};
+void run(const RecordCommand& command, const Context& context);
+
+struct ShotCommand {
+  CaptureOptions capture;
+  std::filesystem::path file;
+};
+void run(const ShotCommand& command, const Context& context);
+
+struct ListCommand {
+  std::string backend = "auto";
+  bool json = false;
+};
+void run(const ListCommand& command, const Context& context);
+
+struct DoctorCommand {
+  std::string backend = "auto";
+  bool json = false;
+};
+void run(const DoctorCommand& command, const Context& context);
+
+// --help and --version.
+struct PrintCommand {
+  std::string text;
+};
+inline void run(const PrintCommand& command, const Context& context) {
+  context.console.write_data(command.text);
+}
+
+using Command = std::variant<PrintCommand, ServeCommand, ViewCommand, NdiCommand, RecordCommand, ShotCommand,
+                             ListCommand, DoctorCommand>;
+
+}  // namespace framewire::cli

@@ -1,0 +1,38 @@
+#include <fmt/format.h>
+
+#include "app/commands/outputs.hpp"
+
+namespace framewire::cli {
+
+std::unique_ptr<NdiSender> start_ndi(const Feed& feed, const NdiOptions& options, const Context& context) {
+  auto sender = std::make_unique<NdiSender>(feed, context.logged(options));
+  context.console.say(fmt::format("Sending as the NDI source \"{}\". {}", sender->source_name(), kNdiNotice));
+  return sender;
+}
+
+Meter ndi_meter(const NdiSender& sender) {
+  return meter_of(sender, [](const NdiStats& before, const NdiStats& now, Reading& reading) {
+    const double sent_fps = reading.per_second(now.frames_sent - before.frames_sent);
+    const double skipped_fps = reading.per_second(now.frames_skipped - before.frames_skipped);
+    reading.add(now.receivers == 0
+                    ? "no NDI receivers"
+                    : fmt::format("{} NDI receiver{}: sent {:.0f} skipped {:.0f} fps{}{}", now.receivers,
+                                  now.receivers == 1 ? "" : "s", sent_fps, skipped_fps,
+                                  now.on_program ? ", on program" : "", now.on_preview ? ", on preview" : ""),
+                {{"ndi_receivers", now.receivers},
+                 {"ndi_on_program", now.on_program},
+                 {"ndi_on_preview", now.on_preview},
+                 {"ndi_sent_fps", sent_fps},
+                 {"ndi_skipped_fps", skipped_fps}});
+  });
+}
+
+void run(const NdiCommand& command, const Context& context) {
+  const Capture capture(context.logged(command.capture));
+  const auto sender = start_ndi(capture, command.ndi, context);
+  const StatsReporter stats(context, {status_meter(capture), capture_meter(capture), ndi_meter(*sender)});
+  context.interrupts.defer();
+  while (!context.interrupts.wait_for(1s)) throw_if_ended(capture);
+}
+
+}  // namespace framewire::cli

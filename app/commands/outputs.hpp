@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "app/commands/stats.hpp"
+#include "framewire/ndi.hpp"
+#include "framewire/recorder.hpp"
+
+// What `serve` shares with `ndi` and `record`.
+namespace framewire::cli {
+
+// The runtime's licence asks for this wherever NDI is offered.
+inline constexpr const char* kNdiNotice = "NDI® is a registered trademark of Vizrt NDI AB: https://ndi.video";
+
+std::unique_ptr<NdiSender> start_ndi(const Feed& feed, const NdiOptions& options, const Context& context);
+Meter ndi_meter(const NdiSender& sender);
+
+Meter recorder_meter(const Recorder& recorder);
+StatsReporter::Stdout stdout_beside(const RecorderOptions& options);
+
+}  // namespace framewire::cli

@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include "app/commands/outputs.hpp"
+
+namespace framewire::cli {
+namespace {
+
+std::string describe(const RecorderStats& stats) {
+  const auto seconds = std::chrono::round<std::chrono::seconds>(stats.recorded).count();
+  return fmt::format("recorded {}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60) +
+         (stats.bytes_written > 0 ? fmt::format(", {:.1f} MB", static_cast<double>(stats.bytes_written) / 1e6)
+                                  : "");
+}
+
+}  // namespace
+
+Meter recorder_meter(const Recorder& recorder) {
+  return meter_of(recorder, [](const RecorderStats& before, const RecorderStats& now, Reading& reading) {
+    const double written_fps = reading.per_second(now.frames_written - before.frames_written);
+    const double skipped_fps = reading.per_second(now.frames_skipped - before.frames_skipped);
+    reading.add(describe(now) +
+                    (now.ended ? ", ended"
+                               : fmt::format(", wrote {:.0f} skipped {:.0f} fps", written_fps, skipped_fps)),
+                {{"recording", !now.ended},
+                 {"recorded_s", to_seconds(now.recorded)},
+                 {"recorded_bytes", now.bytes_written},
+                 {"recorded_fps", written_fps},
+                 {"record_skipped_fps", skipped_fps}});
+  });
+}
+
+StatsReporter::Stdout stdout_beside(const RecorderOptions& options) {
+  return options.target == "-" ? StatsReporter::Stdout::kTaken : StatsReporter::Stdout::kFree;
+}
+
+void run(const RecordCommand& command, const Context& context) {
+  const Capture capture(context.logged(command.capture));
+  Recorder recorder(capture, context.logged(command.recorder));
+  // If finishing outlasts the grace, ffmpeg sees its input end and completes the file without us.
+  context.interrupts.defer();
+  {
+    // Without --stats, the recorder's part of it is the progress line.
+    Context shown = context;
+    std::vector meters{status_meter(capture), recorder_meter(recorder)};
+    if (context.stats == StatsFormat::kNone) {
+      shown.stats = StatsFormat::kLine;
+    } else {
+      meters.insert(meters.begin() + 1, capture_meter(capture));
+    }
+    const StatsReporter stats(shown, std::move(meters), stdout_beside(command.recorder));
+    while (!recorder.stats().ended && !context.interrupts.wait_for(100ms)) {
+    }
+    recorder.finish();
+  }
+  context.console.say(
+      fmt::format("Done: {}, {} frames.", describe(recorder.stats()), recorder.stats().frames_written));
+  throw_if_ended(capture);
+}
+
+}  // namespace framewire::cli

@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include "os/config_folder.hpp"
+#include "base/log.hpp"
+#include "app/commands/commands.hpp"
+#include "app/commands/outputs.hpp"
+#include "app/commands/stats.hpp"
+#include "framewire/error.hpp"
+#include "trust/password_file.hpp"
+
+namespace framewire::cli {
+namespace {
+
+std::unique_ptr<Server> start_server(const Feed& feed, ServerOptions options, bool page_is_optional) {
+  try {
+    return std::make_unique<Server>(feed, options);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    if (!options.web_port || !page_is_optional) throw;
+    // If the page was not the trouble, this fails in the same way.
+    options.web_port.reset();
+    auto server = std::make_unique<Server>(feed, options);
+    Log(options.log).warn("there is no browser page: {}", error.what());
+    return server;
+  }
+}
+
+void say_how_to_connect(const ServeCommand& command, const ServerInfo& info, Console& console) {
+  const bool insecure = command.server.insecure;
+  console.say(insecure ? "Serving with no TLS and no password: anyone who can reach this address can watch."
+                       : "Serving over TLS. To watch:");
+  // Shells read the brackets of an IPv6 address as a pattern.
+  const std::string_view quote = info.address.starts_with('[') ? "\"" : "";
+  console.say(fmt::format("  Viewer:    framewire view {0}{1}{0} {2}", quote, info.address,
+                          insecure ? "--insecure" : "--fingerprint " + info.fingerprint));
+  if (!insecure) {
+    console.say("  Password:  " +
+                (command.password_file ? "the one in " + to_utf8(*command.password_file) : info.password));
+  }
+  if (!info.web_url.empty()) console.say("  Browser:   " + info.web_url);
+}
+
+Meter server_meter(const Server& server) {
+  return meter_of(server, [](const ServerStats& before, const ServerStats& now, Reading& reading) {
+    const std::uint64_t frames = now.frames_sent - before.frames_sent;
+    const double sent_fps = reading.per_second(frames);
+    const double skipped_fps = reading.per_second(now.frames_skipped - before.frames_skipped);
+    const double encode_ms = ms_each(now.encode_time - before.encode_time, frames);
+    const double send_ms = ms_each(now.send_time - before.send_time, frames);
+    const double mbit_per_s = reading.mbit_per_s(now.bytes_sent - before.bytes_sent);
+    const double round_trip_ms = to_ms(now.round_trip);
+    reading.add(now.viewers == 0 ? "no viewers"
+                                 : fmt::format("{} viewer{}: sent {:.0f} skipped {:.0f} fps, encode {:.2f} "
+                                               "send {:.2f} ms, {:.1f} Mbit/s, round trip {:.1f} ms",
+                                               now.viewers, now.viewers == 1 ? "" : "s", sent_fps,
+                                               skipped_fps, encode_ms, send_ms, mbit_per_s, round_trip_ms),
+                {{"viewers", now.viewers},
+                 {"sent_fps", sent_fps},
+                 {"skipped_fps", skipped_fps},
+                 {"encode_ms", encode_ms},
+                 {"send_ms", send_ms},
+                 {"sent_mbit_per_s", mbit_per_s},
+                 {"round_trip_ms", round_trip_ms}});
+  });
+}
+
+// A failed recording is no reason to send the viewers away.
+void report_end(Recorder& recorder, const Log& log) {
+  try {
+    recorder.finish();
+  } catch (const Error& error) {
+    log.warn("{}; still serving", error.what());
+  }
+}
+
+}  // namespace
+
+void run(const ServeCommand& command, const Context& context) {
+  ServerOptions options = context.logged(command.server);
+  if (command.password_file) options.password = net::read_password_file(*command.password_file);
+
+  const Capture capture(context.logged(command.capture));
+  // Several test servers on one machine should not each need a port for a page that nobody asked for.
+  const auto server = start_server(capture, options, options.insecure && !command.web_port_was_given);
+
+  std::vector meters{status_meter(capture), capture_meter(capture), server_meter(*server)};
+  std::unique_ptr<NdiSender> ndi;
+  if (!command.ndi.name.empty()) {
+    ndi = start_ndi(capture, command.ndi, context);
+    meters.push_back(ndi_meter(*ndi));
+  }
+  std::optional<Recorder> recorder;
+  if (!command.recorder.target.empty()) {
+    meters.push_back(recorder_meter(recorder.emplace(capture, context.logged(command.recorder))));
+  }
+  say_how_to_connect(command, server->info(), context.console);
+
+  const StatsReporter stats(context, std::move(meters), stdout_beside(command.recorder));
+  context.interrupts.defer();
+  bool recording = recorder.has_value();
+  while (!context.interrupts.wait_for(1s)) {
+    throw_if_ended(capture);
+    if (recording && recorder->stats().ended) {
+      recording = false;
+      report_end(*recorder, Log(context.log));
+    }
+  }
+  if (recording) recorder->finish();
+}
+
+}  // namespace framewire::cli

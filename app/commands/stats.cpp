@@ -1,0 +1,103 @@
+#include "app/commands/stats.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/sleep.hpp"
+#include "framewire/error.hpp"
+
+namespace framewire::cli {
+namespace {
+
+std::string_view name_of(Status::State state) {
+  switch (state) {
+    case Status::State::kStarting:
+      return "starting";
+    case Status::State::kRunning:
+      return "running";
+    case Status::State::kPaused:
+      return "paused";
+    case Status::State::kEnded:
+      break;
+  }
+  return "ended";
+}
+
+}  // namespace
+
+void Reading::add(std::string line_part, const Json::Members& more_fields) {
+  if (!line_part.empty()) line_parts.push_back(std::move(line_part));
+  fields.insert(fields.end(), more_fields.begin(), more_fields.end());
+}
+
+double ms_each(Duration total, std::uint64_t count) {
+  return count > 0 ? to_ms(total) / static_cast<double>(count) : 0;
+}
+
+std::string trouble_of(const Status& status) {
+  if (status.state == Status::State::kStarting) return "waiting for the first picture";
+  if (status.state == Status::State::kRunning) return "";
+  if (status.reason.starts_with("reconnecting")) return status.reason;
+  return fmt::format("{}: {}", name_of(status.state), status.reason);
+}
+
+Meter status_meter(const Feed& feed) {
+  return [&feed](Reading& reading) {
+    const Status status = feed.status();
+    reading.add(status.state == Status::State::kPaused ? trouble_of(status) : status.backend,
+                {{"state", name_of(status.state)},
+                 {"backend", Json::text_or_null(status.backend)},
+                 {"reason", Json::text_or_null(status.reason)}});
+  };
+}
+
+Meter capture_meter(const Feed& capture) {
+  return meter_of(capture, [](const FeedStats& before, const FeedStats& now, Reading& reading) {
+    const std::uint64_t frames = now.frames - before.frames;
+    const double fps = reading.per_second(frames);
+    const double grab_ms = ms_each(now.grab_time - before.grab_time, frames);
+    const double analysis_ms = ms_each(now.analysis_time - before.analysis_time, frames);
+    reading.add(fmt::format("captured {:.0f} fps, grab {:.2f} analyse {:.2f} ms", fps, grab_ms, analysis_ms),
+                {{"captured_fps", fps}, {"grab_ms", grab_ms}, {"analysis_ms", analysis_ms}});
+  });
+}
+
+StatsReporter::StatsReporter(const Context& context, std::vector<Meter> meters, Stdout out)
+    : context_(context), meters_(std::move(meters)), out_(out) {
+  if (context.stats == StatsFormat::kNone) return;
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    while (sleep_unless_stopped(previous_ + 1s, stop)) report();
+  });
+}
+
+StatsReporter::~StatsReporter() {
+  if (!thread_.joinable()) return;
+  thread_ = {};
+  if (previous_ == start_ && std::uncaught_exceptions() == 0) report();
+  context_.console.end_live_line();
+}
+
+void StatsReporter::report() {
+  const TimePoint now = Clock::now();
+  const Duration cpu_now = cpu_time();
+  Reading reading{.interval = now - std::exchange(previous_, now),
+                  .fields = {{"elapsed_s", to_seconds(now - start_)}}};
+  for (const Meter& meter : meters_) meter(reading);
+  const double cpu_percent =
+      100 * to_seconds(cpu_now - std::exchange(previous_cpu_, cpu_now)) / to_seconds(reading.interval);
+  reading.add(fmt::format("CPU {:.0f}%", cpu_percent), {{"cpu_percent", cpu_percent}});
+
+  Console& console = context_.console;
+  if (context_.stats == StatsFormat::kLine) {
+    return console.set_live_line(fmt::to_string(fmt::join(reading.line_parts, " | ")));
+  }
+  const std::string json = Json::object(reading.fields).text();
+  if (out_ == Stdout::kTaken) return console.say(json);
+  try {
+    console.write_data(json + '\n');
+  } catch (const Error&) {
+    // The reader of the figures has gone, which is no reason to end the stream.
+  }
+}
+
+}  // namespace framewire::cli

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "base/time.hpp"
+#include "app/commands/commands.hpp"
+#include "app/commands/json.hpp"
+
+namespace framewire::cli {
+
+// One reading of --stats in both of its forms. Each meter adds its part.
+struct Reading {
+  Duration interval{};
+  std::vector<std::string> line_parts;
+  Json::Members fields;
+
+  double per_second(std::uint64_t count) const { return static_cast<double>(count) / to_seconds(interval); }
+  double mbit_per_s(std::uint64_t bytes) const { return per_second(bytes) * 8 / 1e6; }
+  void add(std::string line_part, const Json::Members& more_fields);
+};
+
+// 0 if there were none.
+double ms_each(Duration total, std::uint64_t count);
+
+// Adds what happened since its previous call.
+using Meter = std::function<void(Reading&)>;
+
+// A meter of anything with running totals: describe(before, now, reading) gets two results of its stats().
+template <typename Subject, typename Describe>
+Meter meter_of(const Subject& subject, Describe describe) {
+  return [&subject, describe, before = subject.stats()](Reading& reading) mutable {
+    const auto now = subject.stats();
+    describe(std::exchange(before, now), now, reading);
+  };
+}
+
+// Why there is no picture, such as "paused: screen locked"; empty while there is one.
+std::string trouble_of(const Status& status);
+
+// The backend, the state and its reason.
+Meter status_meter(const Feed& feed);
+Meter capture_meter(const Feed& capture);
+
+// Prints --stats once a second while it lives, if it was asked for. What the meters read must outlive it.
+class StatsReporter {
+ public:
+  // Standard output gets the JSON, unless the subcommand's own data goes there.
+  enum class Stdout { kFree, kTaken };
+
+  StatsReporter(const Context& context, std::vector<Meter> meters, Stdout out = Stdout::kFree);
+  // Prints one reading if there has been none.
+  ~StatsReporter();
+
+ private:
+  void report();
+
+  const Context& context_;
+  std::vector<Meter> meters_;
+  Stdout out_;
+  TimePoint start_ = Clock::now();
+  TimePoint previous_ = start_;
+  Duration previous_cpu_ = cpu_time();
+  std::jthread thread_;
+};
+
+}  // namespace framewire::cli

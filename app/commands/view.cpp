@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "base/log.hpp"
+#include "feed/hub.hpp"
+#include "app/commands/commands.hpp"
+#include "app/commands/stats.hpp"
+#include "app/window/window.hpp"
+#include "framewire/error.hpp"
+#include "net/address.hpp"
+#include "trust/password_file.hpp"
+#include "receiver/watcher.hpp"
+
+namespace framewire::cli {
+namespace {
+
+bool ask_to_trust(const std::string& address, const std::string& fingerprint, Console& console) {
+  if (!console.can_ask()) return false;
+  console.say(fmt::format("{} is not known here yet. Its certificate has this fingerprint:", address));
+  console.say("  " + fingerprint);
+  const std::string answer = lowercase(console.ask(
+      "Did `framewire serve` print the same? Trust and remember it [y/N]: ", Console::Answer::kShown));
+  return answer == "y" || answer == "yes";
+}
+
+std::string ask_for_password(const std::string& address, Console& console) {
+  if (!console.can_ask()) throw Error("there is no terminal to ask for the password on; use --password-file");
+  return console.ask(fmt::format("Password for {}: ", address), Console::Answer::kHidden);
+}
+
+ReceiverOptions receiver_options(const ViewCommand& command, const Context& context) {
+  ReceiverOptions options = context.logged(command.receiver);
+  const std::string& address = command.receiver.address;
+  Console& console = context.console;
+  options.trust = [&](const std::string& fingerprint) { return ask_to_trust(address, fingerprint, console); };
+  options.password = [&] { return ask_for_password(address, console); };
+  if (command.password_file) {
+    options.password = [password = net::read_password_file(*command.password_file)] { return password; };
+  }
+  return options;
+}
+
+// A Receiver that decodes into the window's own kind of memory.
+class WindowReceiver : public Feed {
+ public:
+  WindowReceiver(const ReceiverOptions& options, Window& window)
+      : watcher_(options, *hub_of(*this), [&window](Size size) { return window.allocate(size); }) {}
+
+ private:
+  Watcher watcher_;
+};
+
+// What the window's thread tells the one that reports.
+class ShownFrames {
+ public:
+  struct Totals {
+    std::uint64_t shown = 0;
+    Duration show_time{};
+  };
+
+  void count(Duration time) {
+    const std::scoped_lock lock(mutex_);
+    ++totals_.shown;
+    totals_.show_time += time;
+  }
+  Totals stats() const {
+    const std::scoped_lock lock(mutex_);
+    return totals_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  Totals totals_;
+};
+
+Meter receiver_meter(const Feed& receiver) {
+  return meter_of(receiver, [](const FeedStats& before, const FeedStats& now, Reading& reading) {
+    const std::uint64_t frames = now.frames - before.frames;
+    const double fps = reading.per_second(frames);
+    const double decode_ms = ms_each(now.grab_time - before.grab_time, frames);
+    const double mbit_per_s = reading.mbit_per_s(now.received_bytes - before.received_bytes);
+    reading.add(
+        fmt::format("received {:.0f} fps, decode {:.2f} ms, {:.1f} Mbit/s", fps, decode_ms, mbit_per_s),
+        {{"received_fps", fps}, {"decode_ms", decode_ms}, {"received_mbit_per_s", mbit_per_s}});
+  });
+}
+
+Meter window_meter(const ShownFrames& frames) {
+  return meter_of(
+      frames, [](const ShownFrames::Totals& before, const ShownFrames::Totals& now, Reading& reading) {
+        const double fps = reading.per_second(now.shown - before.shown);
+        const double draw_ms = ms_each(now.show_time - before.show_time, now.shown - before.shown);
+        reading.add(fmt::format("shown {:.0f} fps, draw {:.2f} ms", fps, draw_ms),
+                    {{"shown_fps", fps}, {"draw_ms", draw_ms}});
+      });
+}
+
+}  // namespace
+
+void run(const ViewCommand& command, const Context& context) {
+  // A wrong address and a missing display are both found before the user is asked anything.
+  const std::string& address = command.receiver.address;
+  net::parse_address(address);
+  Window window(address + " - framewire", command.fullscreen);
+  Log(context.log).debug("connecting to {}", address);
+  const WindowReceiver receiver(receiver_options(command, context), window);
+
+  // With a picture at hand, the window opens at its size.
+  FrameReader(receiver).next(300ms);
+
+  // The receiver's thread wakes this one directly, which a listener in between would delay.
+  Mailbox mailbox(hub_of(receiver), {.on_news = [&] { window.wake(); }});
+  window.wake();
+  ShownFrames frames;
+  const StatsReporter stats(context,
+                            {status_meter(receiver), receiver_meter(receiver), window_meter(frames)});
+  const std::stop_token interrupt = context.interrupts.defer();
+  const std::stop_callback wake_on_interrupt(interrupt, [&] { window.wake(); });
+
+  std::optional<Status> told;
+  Picture picture;  // kept for when the window is resized or the message changes
+  while (window.wait() && !interrupt.stop_requested()) {
+    if (const Status status = receiver.status(); status != told) {
+      if (status.state == Status::State::kEnded) throw Error(status.reason);
+      window.set_message(trouble_of(status));
+      told = status;
+    }
+    const std::optional<Delivery> delivery = mailbox.take();
+    if (delivery) picture = delivery->picture;
+
+    const TimePoint start = Clock::now();
+    window.present(picture.pixels, delivery ? delivery->changes.dirty : Region{});
+    if (delivery) frames.count(Clock::now() - start);
+  }
+}
+
+}  // namespace framewire::cli

@@ -1,0 +1,34 @@
+#include "app/console/interrupts.hpp"
+
+#include <cstdlib>
+
+namespace framewire::cli {
+
+Interrupts::Interrupts(Console& console) : console_(console), watcher_([this] { on_signal(); }) {}
+
+Interrupts::~Interrupts() {
+  const std::scoped_lock lock(mutex_);
+  finished_ = true;
+  changed_.notify_all();
+}
+
+std::stop_token Interrupts::defer(Duration grace) {
+  const std::scoped_lock lock(mutex_);
+  grace_ = grace;
+  return stop_.get_token();
+}
+
+bool Interrupts::wait_for(Duration timeout) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait_for(lock, stop_.get_token(), timeout, [this] { return stop_.stop_requested(); });
+}
+
+void Interrupts::on_signal() {
+  stop_.request_stop();
+  std::unique_lock lock(mutex_);
+  if (changed_.wait_for(lock, grace_, [this] { return finished_; })) return;
+  console_.abandon();
+  std::_Exit(EXIT_SUCCESS);
+}
+
+}  // namespace framewire::cli

@@ -1,0 +1,49 @@
+#include "app/console/process.hpp"
+
+#include <fmt/format.h>
+#include <pthread.h>
+#include <sys/utsname.h>
+
+#include <csignal>
+#include <ctime>
+#include <thread>
+
+namespace framewire::cli {
+
+std::vector<std::string> arguments(int argc, char** argv) { return {argv + std::min(argc, 1), argv + argc}; }
+
+Duration cpu_time() {
+  timespec time{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+std::string system_name() {
+  utsname system{};
+  uname(&system);
+  return fmt::format("{} {} {}", system.sysname, system.release, system.machine);
+}
+
+struct SignalWatcher::Impl {
+  std::jthread thread;
+};
+
+SignalWatcher::SignalWatcher(std::function<void()> on_signal) : impl_(std::make_unique<Impl>()) {
+  // A closed pipe is then an error that its writer can explain.
+  std::signal(SIGPIPE, SIG_IGN);
+
+  // Every later thread inherits the mask, so only this one receives them.
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  impl_->thread = std::jthread([signals, on_signal = std::move(on_signal)](const std::stop_token& stop) {
+    const std::stop_callback wake(stop, [self = pthread_self()] { pthread_kill(self, SIGINT); });
+    for (int number = 0; sigwait(&signals, &number) == 0 && !stop.stop_requested();) on_signal();
+  });
+}
+
+SignalWatcher::~SignalWatcher() = default;
+
+}  // namespace framewire::cli

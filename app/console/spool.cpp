@@ -1,0 +1,82 @@
+#include "app/console/spool.hpp"
+
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <optional>
+
+namespace framewire::cli {
+
+struct Spool::Queue {
+  struct Entry {
+    Job job;
+    std::size_t dropped_after = 0;
+  };
+
+  void work() {
+    std::unique_lock lock(mutex);
+    while (true) {
+      changed.wait(lock, [&] { return closed || !waiting.empty(); });
+      if (closed) return;
+      const Entry entry = std::move(waiting.front());
+      waiting.pop_front();
+      busy_since = Clock::now();
+      lock.unlock();
+      entry.job();
+      if (entry.dropped_after > 0) report(entry.dropped_after);
+      lock.lock();
+      busy_since.reset();
+      ++done;
+      changed.notify_all();
+    }
+  }
+
+  DropReport report;
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::deque<Entry> waiting;
+  std::optional<TimePoint> busy_since;
+  std::uint64_t posted = 0;
+  std::uint64_t done = 0;
+  bool closed = false;
+};
+
+Spool::Spool(DropReport report) : queue_(std::make_shared<Queue>()) { queue_->report = std::move(report); }
+
+Spool::~Spool() {
+  if (!thread_.joinable()) return;
+  const bool idle = flush();
+  {
+    const std::scoped_lock lock(queue_->mutex);
+    queue_->closed = true;
+    queue_->changed.notify_all();
+  }
+  idle ? thread_.join() : thread_.detach();
+}
+
+void Spool::start() {
+  if (!thread_.joinable()) thread_ = std::thread([queue = queue_] { queue->work(); });
+}
+
+void Spool::post(Job job, std::size_t limit) {
+  if (!thread_.joinable()) return job();
+  const std::scoped_lock lock(queue_->mutex);
+  if (queue_->waiting.size() >= limit) {
+    ++queue_->waiting.back().dropped_after;
+    return;
+  }
+  queue_->waiting.push_back({std::move(job)});
+  ++queue_->posted;
+  queue_->changed.notify_all();
+}
+
+bool Spool::flush() {
+  std::unique_lock lock(queue_->mutex);
+  // A job that has long been stuck is not waited for again.
+  const TimePoint deadline = queue_->busy_since.value_or(Clock::now()) + kPatience;
+  const std::uint64_t last = queue_->posted;
+  return queue_->changed.wait_until(lock, deadline, [&] { return queue_->done >= last; });
+}
+
+}  // namespace framewire::cli

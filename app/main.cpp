@@ -1,0 +1,31 @@
+#include <fmt/format.h>
+
+#include "app/command_line.hpp"
+#include "app/console/process.hpp"
+#include "framewire/error.hpp"
+
+int main(int argc, char** argv) {
+  using namespace framewire::cli;
+  enum ExitCode { kDone = 0, kFailed = 1, kBadUsage = 2 };
+
+  Console console;
+  Interrupts interrupts(console);
+  const auto fail = [&](ExitCode code, std::string_view why) {
+    console.end_live_line();
+    console.say(fmt::format("framewire: {}", why));
+    return code;
+  };
+
+  try {
+    const CommandLine line = parse_command_line(arguments(argc, argv));
+    const Context context{console, interrupts, console.log_sink(line.verbose), line.stats};
+    std::visit([&](const auto& command) { run(command, context); }, line.command);
+    return kDone;
+  } catch (const framewire::UsageError& error) {
+    return fail(kBadUsage, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(kFailed, "out of memory; free some, or use a smaller picture");
+  } catch (const std::exception& error) {
+    return fail(kFailed, error.what());
+  }
+}

@@ -1,0 +1,74 @@
+#include "app/window/event_wait.hpp"
+
+#include <SDL.h>
+#include <SDL_syswm.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "os/posix/descriptor.hpp"
+#include "framewire/error.hpp"
+
+namespace framewire::cli {
+namespace {
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value && *value;
+}
+
+// -1 unless the window is on X11.
+int x11_socket([[maybe_unused]] SDL_Window* window) {
+#ifdef SDL_VIDEO_DRIVER_X11
+  SDL_SysWMinfo info{};
+  SDL_VERSION(&info.version);
+  if (SDL_GetWindowWMInfo(window, &info) && info.subsystem == SDL_SYSWM_X11) {
+    return ConnectionNumber(info.info.x11.display);
+  }
+#endif
+  return -1;
+}
+
+}  // namespace
+
+// X11 comes first, XWayland too: on Wayland, SDL2 uploads a window's pixels through OpenGL.
+const char* video_driver() {
+  if (is_set("SDL_VIDEODRIVER")) return std::getenv("SDL_VIDEODRIVER");
+  if (is_set("DISPLAY")) return "x11";
+  if (is_set("WAYLAND_DISPLAY")) return "wayland";
+  throw Error("there is no display to open a window on: run this on a desktop, or set DISPLAY");
+}
+
+struct EventWait::Impl {
+  int socket = -1;
+  Descriptor news{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+};
+
+EventWait::EventWait(SDL_Window* window) : impl_(std::make_unique<Impl>()) {
+  if (impl_->news) impl_->socket = x11_socket(window);
+}
+
+EventWait::~EventWait() = default;
+
+void EventWait::wait() {
+  if (impl_->socket < 0) {
+    SDL_WaitEvent(nullptr);
+    return;
+  }
+  std::array<pollfd, 2> sources{{{impl_->news.get(), POLLIN}, {impl_->socket, POLLIN}}};
+  poll(sources.data(), sources.size(), -1);
+  if (eventfd_t count = 0; sources[0].revents != 0) eventfd_read(impl_->news.get(), &count);
+}
+
+void EventWait::wake() {
+  if (impl_->socket < 0) {
+    SDL_Event event{.type = SDL_USEREVENT};
+    SDL_PushEvent(&event);
+  } else {
+    eventfd_write(impl_->news.get(), 1);
+  }
+}
+
+}  // namespace framewire::cli

@@ -1,0 +1,44 @@
+#include "app/window/blitter.hpp"
+
+#include <SDL_syswm.h>
+#include <windows.h>
+
+#include <algorithm>
+
+namespace framewire::cli {
+namespace {
+
+// GDI takes pixels from any memory.
+class GdiBlitter final : public Blitter {
+ public:
+  explicit GdiBlitter(HDC context) : context_(context) {}
+
+  bool put(ImageView picture, const Region& parts, Point corner) override {
+    return std::ranges::all_of(parts, [&](Rect part) {
+      // A bitmap of just these rows, since GDI counts a part's rows from the bottom.
+      BITMAPINFO rows{};
+      rows.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER),
+                        .biWidth = static_cast<LONG>(picture.stride_px),
+                        .biHeight = -part.height,
+                        .biPlanes = 1,
+                        .biBitCount = 32,
+                        .biCompression = BI_RGB};
+      return SetDIBitsToDevice(context_, corner.x + part.x, corner.y + part.y, part.width, part.height,
+                               part.x, 0, 0, part.height, picture.row(part.y), &rows, DIB_RGB_COLORS) > 0;
+    });
+  }
+
+ private:
+  HDC context_;  // SDL's, which lasts as long as the window
+};
+
+}  // namespace
+
+std::unique_ptr<Blitter> make_blitter(SDL_Window* window) {
+  SDL_SysWMinfo info{};
+  SDL_VERSION(&info.version);
+  if (!SDL_GetWindowWMInfo(window, &info)) return std::make_unique<Blitter>();
+  return std::make_unique<GdiBlitter>(info.info.win.hdc);
+}
+
+}  // namespace framewire::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "app/window/blitter.hpp"
+
+namespace framewire::cli {
+
+// Null unless the server shares memory with us and the window has our kind of pixels.
+std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint32_t window);
+
+}  // namespace framewire::cli

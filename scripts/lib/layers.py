@@ -1,0 +1,47 @@
+"""Which folder may include which. A folder that is not listed for another is out of its reach."""
+
+from pathlib import Path
+
+from .sources import ROOT, includes_of
+
+PICTURES = {"base", "image", "change"}
+FEEDS = PICTURES | {"os", "feed"}
+STREAMS = FEEDS | {"encode", "codec", "rfb", "net", "trust"}
+# The program gets frames through the public API. These hold only plumbing, and know nothing of frames.
+PLUMBING = {"base", "os", "image"}
+
+ALLOWED: dict[str, set[str]] = {
+    "src/base": set(),
+    "src/os": {"base"},
+    "src/image": {"base"},
+    "src/change": {"base", "image"},
+    "src/feed": PICTURES | {"os"},
+    "src/capture": FEEDS,
+    "src/ndi": FEEDS,
+    "src/record": FEEDS,
+    "src/encode": PICTURES | {"os"},
+    "src/codec": PICTURES | {"os", "encode"},
+    "src/rfb": PICTURES | {"encode"},
+    "src/net": {"base", "os"},
+    "src/trust": {"base", "os", "net"},
+    "src/server": STREAMS,
+    "src/receiver": STREAMS,
+    "app/doctor": PLUMBING | {"app", "capture"},
+    "app": PLUMBING,
+    "include/framewire": set(),
+}
+
+
+def faults_of(file: Path) -> list[str]:
+    if file.parts[0] not in ("src", "app", "include"):
+        return []
+    home = next((folder for folder in ALLOWED if file.is_relative_to(folder)), None)
+    if home is None:
+        return [f"{file}: its folder is not listed in scripts/lib/layers.py"]
+    ours = {Path(folder).name for folder in ALLOWED}
+    allowed = ALLOWED[home] | {Path(home).name, "framewire"}
+    return [
+        f"{file}: includes {name}, which {home}/ may not use"
+        for name in includes_of(ROOT / file)
+        if (folder := name.lstrip("./").partition("/")[0]) in ours and folder not in allowed
+    ]

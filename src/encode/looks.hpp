@@ -1,0 +1,14 @@
+#pragma once
+
+#include "image/image.hpp"
+
+namespace framewire {
+
+// Judges a part of a tile by a few short rows. In text and interface most neighbouring pixels are equal and
+// the others far apart. In photos they differ a little.
+bool looks_like_photo(ImageView part);
+
+// Asks the CPU to fetch the rows that settle most photos.
+void prefetch_samples(ImageView part);
+
+}  // namespace framewire

@@ -1,0 +1,139 @@
+#include "encode/planner.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "encode/looks.hpp"
+#include "codec/motion.hpp"
+
+namespace framewire {
+namespace {
+
+using Purpose = TilePart::Purpose;
+
+// How much of what keeps changing may be coded exactly in one frame. That takes a millisecond or two, about
+// as long as a whole screen takes lossily. A slower link, which shows in a coarser step, gets less.
+constexpr std::int64_t kExactBudgetPx = 64 * kTilePx;
+// Anything smaller may be a typed word or a counter.
+constexpr std::int64_t kLeastVideoPx = kTilePx / 4;
+// A transform wastes too many bytes on anything thinner.
+constexpr int kThinnestLossyPx = 16;
+// So little photo is sent exactly at once, which saves refining it. A slow link can afford less.
+constexpr std::int64_t kAlwaysExactPx = 8 * kTilePx;
+constexpr std::int64_t kAlwaysExactOnSlowLinkPx = kTilePx;
+constexpr std::size_t kPrefetchedParts = 6;
+
+Content content_by_looks(const Job& job, const TilePart& part) {
+  if (!looks_like_photo(job.picture.crop(part.rect))) return Content::kGraphics;
+  return job.step == 0 || part.purpose == Purpose::kRefinement ? Content::kExactPhoto : Content::kLossyPhoto;
+}
+
+}  // namespace
+
+std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> parts, Size largest) {
+  changed_.clear();
+  for (const TilePart& part : parts) {
+    if (part.purpose != Purpose::kRefinement && !job.exposed.touches(part.rect))
+      changed_.push_back(part.rect);
+  }
+  moved_.assign(job.exposed.begin(), job.exposed.end());
+  for (const Move& move : job.moves) moved_.push_back(move.to);
+  activity_.record(changed_, moved_, job.picture.size, job.time);
+  const bool over_budget = is_over_budget(job, parts);
+
+  runs_.clear();
+  std::int64_t lossy_px = 0;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i + kPrefetchedParts < parts.size() && parts[i + kPrefetchedParts].purpose != Purpose::kVideo) {
+      prefetch_samples(job.picture.crop(parts[i + kPrefetchedParts].rect));
+    }
+    const TilePart& part = parts[i];
+    const bool video = is_video(job, part, over_budget);
+    const Content content = video ? Content::kLossyPhoto : content_by_looks(job, part);
+    const bool lossy = content == Content::kLossyPhoto;
+    const Rect rect = part.cacheable && !lossy ? part.tile : part.rect;
+    if (lossy) lossy_px += area(rect);
+    // Only exact pieces grow, since the pixels around a part may be text.
+    add_to_runs({{rect, content}, video, part.alone && !lossy, area(rect)}, part.tile);
+  }
+  stack_runs();
+  last_dirty_ = job.dirty;
+
+  const bool little_photo = lossy_px <= (job.step > kFinestStep ? kAlwaysExactOnSlowLinkPx : kAlwaysExactPx);
+  pieces_.clear();
+  for (const Run& run : runs_) {
+    Content content = run.piece.content;
+    const bool slight = std::min(run.piece.rect.width, run.piece.rect.height) < kThinnestLossyPx ||
+                        area(run.piece.rect) < kLeastVideoPx;
+    if (content == Content::kLossyPhoto && !run.video && (slight || little_photo))
+      content = Content::kExactPhoto;
+    for_each_piece(run.piece.rect, largest, [&](Rect rect) { pieces_.push_back({rect, content}); });
+  }
+  return pieces_;
+}
+
+bool Planner::is_over_budget(const Job& job, std::span<const TilePart> parts) const {
+  std::int64_t exact_px = 0;
+  for (const TilePart& part : parts) {
+    if (part.purpose == Purpose::kChange && keeps_changing(job, part)) exact_px += area(part.rect);
+  }
+  return exact_px * job.step > kExactBudgetPx * kFinestStep;
+}
+
+bool Planner::keeps_changing(const Job& job, const TilePart& part) const {
+  return activity_.is_busy(part.tile, job.time) && !job.exposed.touches(part.rect);
+}
+
+bool Planner::is_video(const Job& job, const TilePart& part, bool over_budget) const {
+  if (job.step == 0 || part.purpose == Purpose::kRefinement) return false;
+  const bool large = area(part.rect) >= kLeastVideoPx;
+  // Once lossy it stays so until it stands still, so nothing flickers between the two codings.
+  if (part.purpose == Purpose::kVideo) return large || activity_.is_busy(part.tile, job.time);
+  if (!keeps_changing(job, part)) return false;
+  const bool borders_video = job.lossy.touches(inflated(part.rect, 1));
+  return over_budget || (borders_video && (large || last_dirty_.covers(part.rect)));
+}
+
+// Joins it to the run that ends in the tile before, if that costs less than another piece would.
+void Planner::add_to_runs(const Run& next, Rect tile) {
+  if (!runs_.empty()) {
+    Run& run = runs_.back();
+    const Rect rect = run.piece.rect;
+    const bool neighbours =
+        rect.y / kTileSide == tile.y / kTileSide && ceil_div(rect.right(), kTileSide) == tile.x / kTileSide;
+    const Run joined{{bounding(rect, next.piece.rect), run.piece.content},
+                     run.video || next.video,
+                     run.may_grow && next.may_grow,
+                     run.needed_px + next.needed_px};
+    const std::int64_t joined_px = area(joined.piece.rect);
+    const bool seamless = joined_px == area(rect) + area(next.piece.rect);
+    const bool cheap = joined.may_grow && joined_px <= joined.needed_px + joined.needed_px / 4 + kPieceCostPx;
+    if (neighbours && run.piece.content == next.piece.content && (seamless || cheap)) {
+      run = joined;
+      return;
+    }
+  }
+  runs_.push_back(next);
+}
+
+// Stacks runs of equal width, so that a video is cut on a grid of its own and has no thin first row.
+void Planner::stack_runs() {
+  std::ranges::sort(runs_, {}, [](const Run& run) {
+    return std::tuple(run.piece.rect.x, run.piece.rect.width, run.piece.rect.y);
+  });
+  std::size_t count = 0;
+  for (const Run& run : runs_) {
+    Run* above = count > 0 ? &runs_[count - 1] : nullptr;
+    if (above != nullptr && above->piece.content == run.piece.content &&
+        is_right_above(above->piece.rect, run.piece.rect)) {
+      above->piece.rect.height += run.piece.rect.height;
+      above->video = above->video || run.video;
+    } else {
+      runs_[count] = run;
+      ++count;
+    }
+  }
+  runs_.resize(count);
+}
+
+}  // namespace framewire

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "change/tile_activity.hpp"
+#include "encode/piece.hpp"
+#include "encode/tile_cutter.hpp"
+
+namespace framewire {
+
+// Chooses between exact and lossy coding for one viewer, in any encoding, and joins the parts of tiles into
+// pieces. What keeps changing goes lossily once exact coding would cost too much; the rest goes by its looks.
+class Planner {
+ public:
+  // The parts are the job's, less those that need no coding. No piece is larger than `largest`. The result
+  // lasts until the next call.
+  std::span<const Piece> plan(const Job& job, std::span<const TilePart> parts, Size largest);
+
+ private:
+  // Parts that have been joined.
+  struct Run {
+    Piece piece;
+    bool video = false;  // lossy for its behaviour, not for its looks
+    bool may_grow = true;
+    std::int64_t needed_px = 0;
+  };
+
+  bool is_over_budget(const Job& job, std::span<const TilePart> parts) const;
+  bool keeps_changing(const Job& job, const TilePart& part) const;
+  bool is_video(const Job& job, const TilePart& part, bool over_budget) const;
+  void add_to_runs(const Run& next, Rect tile);
+  void stack_runs();
+
+  TileActivity activity_;
+  Region last_dirty_;
+  std::vector<Rect> changed_;
+  std::vector<Rect> moved_;
+  std::vector<Run> runs_;
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace framewire

@@ -1,0 +1,61 @@
+#include "framewire/canvas.hpp"
+
+#include <fmt/format.h>
+
+#include "feed/pipeline.hpp"
+#include "capture/target.hpp"
+
+namespace framewire {
+namespace {
+
+// A caller may mean "all the rest" by the largest width there is.
+Region clipped(std::span<const Rect> rects, Size size) {
+  const auto clip = [](std::int64_t edge, int side) {
+    return static_cast<int>(std::clamp<std::int64_t>(edge, 0, side));
+  };
+  RectList inside;
+  for (const auto [x, y, width, height] : rects) {
+    inside.push_back(rect_between(clip(x, size.width), clip(y, size.height),
+                                  clip(std::int64_t{x} + width, size.width),
+                                  clip(std::int64_t{y} + height, size.height)));
+  }
+  return Region::around(inside, Pipeline::kMaxDamageRects);
+}
+
+}  // namespace
+
+struct Canvas::Impl {
+  explicit Impl(Hub& hub) : pipeline({}, hub) {}
+
+  std::mutex mutex;
+  Pipeline pipeline;
+};
+
+Canvas::Canvas(double fps) : impl_(std::make_unique<Impl>(*hub_of(*this))) {
+  if (fps == 0) throw UsageError("the frame rate must be from 1 to 1000, not 0");
+  validate({.max_fps = fps});
+  hub_of(*this)->set_fps(fps);
+}
+
+Canvas::~Canvas() = default;
+
+void Canvas::push(const void* pixels, std::ptrdiff_t stride_bytes, Size size, std::span<const Rect> changed) {
+  constexpr std::ptrdiff_t kPixelBytes = sizeof(Pixel);
+  if (!is_valid(size)) {
+    throw UsageError(
+        fmt::format("a picture cannot be {}x{}: it has {}", size.width, size.height, kSizeLimits));
+  }
+  if (pixels == nullptr || reinterpret_cast<std::uintptr_t>(pixels) % kPixelBytes != 0 ||
+      stride_bytes % kPixelBytes != 0 || std::abs(stride_bytes) < size.width * kPixelBytes) {
+    throw UsageError(fmt::format("rows of {} pixels must be aligned to 4 bytes and at least {} bytes apart",
+                                 size.width, size.width * kPixelBytes));
+  }
+
+  const std::lock_guard lock(impl_->mutex);
+  impl_->pipeline.push({.pixels = {static_cast<const Pixel*>(pixels), stride_bytes / kPixelBytes, size},
+                        .damage = changed.empty() ? rect_of(size) : clipped(changed, size),
+                        .time = Clock::now()});
+  hub_of(*this)->set_status({.state = Status::State::kRunning, .backend = "canvas"});
+}
+
+}  // namespace framewire

@@ -1,0 +1,107 @@
+#include "framewire/feed.hpp"
+
+#include <thread>
+
+#include "feed/hub.hpp"
+#include "framewire/error.hpp"
+
+namespace framewire {
+namespace {
+
+// Fills in a frame, whose lists keep their memory.
+void describe(const Delivery& delivery, Frame& frame) {
+  const Picture& picture = delivery.picture;
+  const OrderedChanges changes = in_order(delivery.changes);
+  frame.pixels = {picture.lease, reinterpret_cast<const std::uint8_t*>(picture.pixels.data)};
+  frame.stride_bytes = picture.pixels.stride_bytes();
+  frame.size = picture.pixels.size;
+  frame.moves.assign(changes.moves.begin(), changes.moves.end());
+  frame.dirty.assign(changes.dirty.begin(), changes.dirty.end());
+  frame.cursor = picture.cursor;
+  frame.time = picture.time;
+  frame.skipped = delivery.skipped;
+}
+
+}  // namespace
+
+Feed::Feed() : hub_(std::make_shared<Hub>()) {}
+
+Feed::~Feed() {
+  hub_->set_status(
+      {.state = Status::State::kEnded, .backend = status().backend, .reason = "the feed was closed"});
+}
+
+Status Feed::status() const { return hub_->status(); }
+
+FeedStats Feed::stats() const { return hub_->stats(); }
+
+std::shared_ptr<Hub> hub_of(const Feed& feed) { return feed.hub_; }
+
+struct FrameReader::Impl {
+  Impl(const Feed& feed, ReaderOptions options) : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves}) {}
+
+  std::shared_ptr<Hub> hub;
+  Mailbox mailbox;
+};
+
+FrameReader::FrameReader(const Feed& feed, ReaderOptions options)
+    : impl_(std::make_unique<Impl>(feed, options)) {}
+
+FrameReader::~FrameReader() = default;
+
+std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout) {
+  constexpr auto kForEver = std::chrono::years(100);
+  const TimePoint deadline = timeout > kForEver ? kNever : Clock::now() + std::max(timeout, 0ms);
+  do {
+    // The status is read first, so that the last frame before the end is never missed.
+    const Status status = impl_->hub->status();
+    if (const auto delivery = impl_->mailbox.take(deadline)) {
+      Frame frame;
+      describe(*delivery, frame);
+      return frame;
+    }
+    if (status.state == Status::State::kEnded) throw Error(status.reason);
+  } while (Clock::now() < deadline);
+  return std::nullopt;
+}
+
+struct FrameListener::Impl {
+  Impl(const Feed& feed, ReaderOptions options) : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves}) {}
+
+  void run(const std::stop_token& stop) {
+    std::optional<Status> told;
+    Frame frame;
+    while (!stop.stop_requested()) {
+      const Status status = hub->status();
+      const bool ended = status.state == Status::State::kEnded;
+      const bool fresh = told != status;
+      const auto delivery = fresh ? mailbox.take() : mailbox.take(kNever, stop);
+      if (delivery && on_frame) {
+        describe(*delivery, frame);
+        on_frame(frame);
+        frame.pixels.reset();
+      }
+      if (fresh && on_status) on_status(status);
+      if (ended) return;
+      told = status;
+    }
+  }
+
+  std::shared_ptr<Hub> hub;
+  Mailbox mailbox;
+  std::function<void(const Frame&)> on_frame;
+  std::function<void(const Status&)> on_status;
+  std::jthread thread;
+};
+
+FrameListener::FrameListener(const Feed& feed, std::function<void(const Frame&)> on_frame,
+                             std::function<void(const Status&)> on_status, ReaderOptions options)
+    : impl_(std::make_unique<Impl>(feed, options)) {
+  impl_->on_frame = std::move(on_frame);
+  impl_->on_status = std::move(on_status);
+  impl_->thread = std::jthread([impl = impl_.get()](const std::stop_token& stop) { impl->run(stop); });
+}
+
+FrameListener::~FrameListener() = default;
+
+}  // namespace framewire

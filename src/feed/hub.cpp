@@ -1,0 +1,219 @@
+#include "feed/hub.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace framewire {
+
+void Hub::publish(Picture picture, const Changes& changes) {
+  // Declared before the lock, since the last owner of a buffer may take long to free it.
+  std::optional<Picture> replaced;
+  const std::lock_guard lock(mutex_);
+  picture.sequence = ++stats_.frames;
+  const bool whole = !newest_ || newest_->pixels.size != picture.pixels.size;
+  picture.interval = std::max(period(), newest_ ? picture.time - newest_->time - held_back_ : Duration{});
+  held_back_ = {};
+  replaced = std::exchange(newest_, std::move(picture));
+  const bool was_held_back = newest_expires_at_ != kNever;
+  newest_expires_at_ = kNever;
+  for (Mailbox* mailbox : mailboxes_) {
+    mailbox->add(changes, whole);
+    if (mailbox->untaken_ == 1 || was_held_back) mailbox->notify();
+  }
+}
+
+bool Hub::hold_back(Duration lead, TimePoint deadline, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  const TimePoint start = Clock::now();
+  const auto wake_at = [&] {
+    const TimePoint ready_at = next_ready_at(Clock::now());
+    return ready_at == kNever ? deadline : std::min(ready_at - lead, deadline);
+  };
+  // A shorter rest would spare no picture.
+  if (!newest_ || wake_at() < start + period() / 2) return false;
+
+  newest_expires_at_ = std::min(newest_expires_at_, start + period() / 2);
+  holding_back_ = true;
+  for (TimePoint until = wake_at(); Clock::now() < until && !stop.stop_requested(); until = wake_at()) {
+    demanded_.wait_until(lock, stop, until, [&] { return wake_at() < until; });
+  }
+  holding_back_ = false;
+  held_back_ += Clock::now() - start;
+  return true;
+}
+
+void Hub::confirm_newest() {
+  const std::lock_guard lock(mutex_);
+  if (newest_expires_at_ == kNever) return;
+  newest_expires_at_ = kNever;
+  for (Mailbox* mailbox : mailboxes_) {
+    if (mailbox->untaken_ > 0) mailbox->notify();
+  }
+}
+
+// With no mailbox it is now, since the producer has its own way to rest then.
+TimePoint Hub::next_ready_at(TimePoint now) const {
+  TimePoint earliest = mailboxes_.empty() ? now : kNever;
+  for (const Mailbox* mailbox : mailboxes_)
+    earliest = std::min(earliest, mailbox->forecast_.ready_at(now, period()));
+  return earliest;
+}
+
+bool Hub::rest_if_unwatched() {
+  std::optional<Picture> dropped;
+  const std::lock_guard lock(mutex_);
+  if (mailboxes_.empty()) dropped = std::exchange(newest_, std::nullopt);
+  return mailboxes_.empty();
+}
+
+void Hub::set_status(Status status) {
+  const std::lock_guard lock(mutex_);
+  if (status == status_ || status_.state == Status::State::kEnded) return;
+  status_ = std::move(status);
+  for (Mailbox* mailbox : mailboxes_) {
+    mailbox->status_changed_ = true;
+    mailbox->notify();
+  }
+}
+
+void Hub::set_fps(double fps) {
+  const std::lock_guard lock(mutex_);
+  fps_ = fps;
+}
+
+void Hub::add_stats(const FeedStats& more) {
+  const std::lock_guard lock(mutex_);
+  stats_.received_bytes += more.received_bytes;
+  stats_.grab_time += more.grab_time;
+  stats_.analysis_time += more.analysis_time;
+}
+
+Hub::Demand Hub::demand() const {
+  const std::lock_guard lock(mutex_);
+  return {.frames = !mailboxes_.empty(),
+          .moves = std::ranges::any_of(mailboxes_, [](const Mailbox* box) { return box->options_.moves; })};
+}
+
+void Hub::wait_for_demand(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  demanded_.wait(lock, stop, [this] { return !mailboxes_.empty(); });
+}
+
+Status Hub::status() const {
+  const std::lock_guard lock(mutex_);
+  return status_;
+}
+
+Status::State Hub::state() const {
+  const std::lock_guard lock(mutex_);
+  return status_.state;
+}
+
+FeedStats Hub::stats() const {
+  const std::lock_guard lock(mutex_);
+  return stats_;
+}
+
+double Hub::fps() const {
+  const std::lock_guard lock(mutex_);
+  return fps_;
+}
+
+Mailbox::Mailbox(std::shared_ptr<Hub> hub, Options options)
+    : hub_(std::move(hub)), options_(std::move(options)) {
+  const std::lock_guard lock(hub_->mutex_);
+  untaken_ = hub_->newest_ ? 1 : 0;
+  hub_->mailboxes_.push_back(this);
+  hub_->demanded_.notify_all();
+}
+
+Mailbox::~Mailbox() {
+  const std::lock_guard lock(hub_->mutex_);
+  std::erase(hub_->mailboxes_, this);
+  hub_->demanded_.notify_all();
+}
+
+std::optional<Delivery> Mailbox::take() {
+  const std::lock_guard lock(hub_->mutex_);
+  std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
+  set_ready_at_locked(Clock::now());
+  return delivery;
+}
+
+std::optional<Delivery> Mailbox::take(TimePoint deadline, const std::stop_token& stop) {
+  const TimePoint now = Clock::now();
+  // There is no time to wait for a fresh picture, so there must always be one.
+  constexpr Duration kShortestWait = 10ms;
+  const bool polling = deadline < now + kShortestWait;
+  std::unique_lock lock(hub_->mutex_);
+  set_ready_at_locked(now);
+  const auto ready = [this] {
+    return has_news_locked() || status_changed_ || hub_->status_.state == Status::State::kEnded;
+  };
+  // Some standard libraries overflow when they convert the last time point to another clock.
+  if (deadline == kNever) {
+    news_.wait(lock, stop, ready);
+  } else {
+    news_.wait_until(lock, stop, deadline, ready);
+  }
+  status_changed_ = false;
+  std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
+  if (polling) set_ready_at_locked(Clock::now());
+  return delivery;
+}
+
+void Mailbox::set_ready_at(TimePoint time) {
+  const std::lock_guard lock(hub_->mutex_);
+  set_ready_at_locked(time == kNever ? kNever : std::max(time, Clock::now()));
+}
+
+void Mailbox::set_ready_at_locked(TimePoint time) {
+  forecast_.set_ready_at(time);
+  if (hub_->holding_back_) hub_->demanded_.notify_all();
+}
+
+std::optional<Delivery> Mailbox::take_current() {
+  const std::lock_guard lock(hub_->mutex_);
+  return take_locked();
+}
+
+bool Mailbox::has_news() const {
+  const std::lock_guard lock(hub_->mutex_);
+  return has_news_locked();
+}
+
+bool Mailbox::has_news_locked() const { return untaken_ > 0 && Clock::now() < hub_->newest_expires_at_; }
+
+void Mailbox::set_moves(bool wanted) {
+  const std::lock_guard lock(hub_->mutex_);
+  options_.moves = wanted;
+  if (!wanted) changes_ = {.dirty = changes_.all()};
+}
+
+void Mailbox::add(const Changes& changes, bool whole) {
+  whole_ = whole_ || whole;
+  if (whole_) {
+    changes_ = {};
+  } else if (options_.moves || changes.shifts.empty()) {
+    changes_.append(changes);
+  } else {
+    changes_.append({.dirty = changes.all()});
+  }
+  ++untaken_;
+}
+
+void Mailbox::notify() {
+  news_.notify_all();
+  if (options_.on_news) options_.on_news();
+}
+
+std::optional<Delivery> Mailbox::take_locked() {
+  if (!hub_->newest_) return std::nullopt;
+  forecast_.count_take(Clock::now());
+  if (std::exchange(whole_, false)) changes_ = {.dirty = hub_->newest_->pixels.bounds()};
+  return Delivery{.picture = *hub_->newest_,
+                  .changes = std::exchange(changes_, {}),
+                  .skipped = std::max<std::uint64_t>(std::exchange(untaken_, 0), 1) - 1};
+}
+
+}  // namespace framewire

@@ -1,0 +1,130 @@
+#include <mutex>
+#include <thread>
+
+#include "os/timer.hpp"
+#include "framewire/error.hpp"
+#include "framewire/ndi.hpp"
+#include "ndi/ndi_source.hpp"
+
+namespace framewire {
+namespace {
+
+// With the computer's name, it must fit the runtime's 253.
+constexpr std::size_t kMaxNameBytes = 180;
+// The runtime cannot wake us for a further receiver or for tally, and its wait for the first cannot be cut
+// short.
+constexpr auto kPollInterval = 100ms;
+constexpr auto kStillInterval = 1s;
+
+const std::string& checked_name(const std::string& name) {
+  if (name.empty() || name.size() > kMaxNameBytes || printable(name) != name) {
+    throw UsageError(fmt::format("the NDI name must be printable text of 1 to {} bytes", kMaxNameBytes));
+  }
+  return name;
+}
+
+}  // namespace
+
+struct NdiSender::Impl {
+  Impl(const Feed& feed, const NdiOptions& options)
+      : hub(hub_of(feed)),
+        constant_rate(options.constant_rate),
+        log(options.log),
+        source(std::in_place, checked_name(options.name), log),
+        source_name(source->full_name()),
+        thread([this](const std::stop_token& stop) { run(stop); }) {}
+
+  void run(const std::stop_token& stop) {
+    try {
+      while (goes_on(stop)) {
+        if (poll_receivers(kPollInterval) > 0) send_while_watched(stop);
+      }
+    } catch (const std::exception& error) {
+      log.warn("ndi: stopped sending: {}", error.what());
+    }
+    source.reset();
+    const std::lock_guard lock(mutex);
+    stats = {.frames_sent = stats.frames_sent, .frames_skipped = stats.frames_skipped};
+  }
+
+  bool goes_on(const std::stop_token& stop) const {
+    return !stop.stop_requested() && hub->state() != Status::State::kEnded;
+  }
+
+  // The mailbox is what makes the feed capture, so it exists only here.
+  void send_while_watched(const std::stop_token& stop) {
+    Mailbox mailbox(hub);
+    const std::unique_ptr<Alarm> alarm = make_precise_alarm();
+    Cadence cadence(FrameRate::nearest(hub->fps()), Clock::now());
+    TimePoint repeat_at = kNever;
+    int served = 0;
+    while (goes_on(stop)) {
+      const bool ticking = constant_rate && source->can_repeat();
+      alarm->sleep_until(cadence.opens(), stop);
+      const auto delivery =
+          ticking ? mailbox.take() : mailbox.take(std::min(repeat_at, Clock::now() + kPollInterval), stop);
+      const int receivers = poll_receivers(0ms);
+      if (receivers == 0) break;
+
+      const TimePoint now = Clock::now();
+      const bool joined = receivers > std::exchange(served, receivers);
+      if (!delivery && !(source->can_repeat() && (ticking || joined || now >= repeat_at))) continue;
+
+      const FrameRate rate = FrameRate::nearest(hub->fps());
+      if (rate != cadence.rate() || !source->can_repeat()) cadence = start_cadence(rate, now);
+      cadence.fill(cadence.slot_for(now));
+      if (delivery) {
+        source->send(delivery->picture, rate, delivery->picture.time);
+      } else {
+        source->repeat(rate, now);
+      }
+      repeat_at = now + kStillInterval;
+
+      const std::lock_guard lock(mutex);
+      ++stats.frames_sent;
+      if (delivery) stats.frames_skipped += delivery->skipped;
+    }
+    source->release();
+  }
+
+  // A constant rate ticks half-way between the frames of a source at the same rate, clear of their jitter.
+  Cadence start_cadence(FrameRate rate, TimePoint now) const {
+    return {rate, constant_rate ? now + from_seconds(1.5 / rate.fps()) : now};
+  }
+
+  int poll_receivers(std::chrono::milliseconds wait) {
+    const int receivers = source->receivers(wait);
+    const ndi::Tally tally = source->tally();
+    std::unique_lock lock(mutex);
+    stats.on_program = tally.on_program;
+    stats.on_preview = tally.on_preview;
+    const bool changed = std::exchange(stats.receivers, receivers) != receivers;
+    lock.unlock();
+    if (changed) log.info("ndi: {} receiver{}", receivers, receivers == 1 ? "" : "s");
+    return receivers;
+  }
+
+  const std::shared_ptr<Hub> hub;
+  const bool constant_rate;
+  const Log log;
+  std::optional<NdiSource> source;
+  const std::string source_name;
+
+  std::mutex mutex;
+  NdiStats stats;
+  std::jthread thread;
+};
+
+NdiSender::NdiSender(const Feed& feed, const NdiOptions& options)
+    : impl_(std::make_unique<Impl>(feed, options)) {}
+
+NdiSender::~NdiSender() = default;
+
+std::string NdiSender::source_name() const { return impl_->source_name; }
+
+NdiStats NdiSender::stats() const {
+  const std::lock_guard lock(impl_->mutex);
+  return impl_->stats;
+}
+
+}  // namespace framewire

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "feed/hub.hpp"
+#include "feed/cadence.hpp"
+#include "ndi/ndi_runtime.hpp"
+
+namespace framewire {
+
+// One source on the network. It keeps each picture alive for as long as the runtime may read it.
+// For one thread at a time.
+class NdiSource {
+ public:
+  // Throws Error.
+  NdiSource(const std::string& name, const Log& log);
+  NdiSource(const NdiSource&) = delete;
+  NdiSource& operator=(const NdiSource&) = delete;
+  ~NdiSource();
+
+  std::string full_name() const;
+  // Waits that long for there to be any.
+  int receivers(std::chrono::milliseconds wait) const;
+  ndi::Tally tally() const;
+
+  // Returns once the runtime is done with the picture before; it encodes this one on threads of its own.
+  void send(const Picture& picture, FrameRate rate, TimePoint time);
+  bool can_repeat() const { return lease_ != nullptr; }
+  void repeat(FrameRate rate, TimePoint time);
+  // Waits until the runtime is done with the last picture, and lets go of it.
+  void release();
+
+ private:
+  ndi::Runtime runtime_;
+  void (*destroy_)(ndi::Sender*);
+  void (*send_async_)(ndi::Sender*, const ndi::VideoFrame*);
+  int (*count_connections_)(ndi::Sender*, std::uint32_t timeout_ms);
+  bool (*get_tally_)(ndi::Sender*, ndi::Tally*, std::uint32_t timeout_ms);
+  ndi::Sender* sender_ = nullptr;
+
+  // Fixed at the start, so that setting the computer's clock does not make timecodes jump.
+  TimePoint unix_epoch_;
+  ndi::VideoFrame frame_;
+  std::shared_ptr<const void> lease_;
+};
+
+}  // namespace framewire

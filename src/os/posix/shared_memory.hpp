@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "os/posix/descriptor.hpp"
+
+namespace framewire {
+
+// Nameless memory that a display server can map too. Nothing of it outlasts the two processes.
+class SharedMemory {
+ public:
+  // Throws SourceFailure.
+  explicit SharedMemory(std::size_t size_bytes);
+  SharedMemory(const SharedMemory&) = delete;
+  SharedMemory& operator=(const SharedMemory&) = delete;
+  ~SharedMemory();
+
+  std::uint8_t* data() const { return data_; }
+  // The file to send to the server. It can be taken once.
+  Descriptor take_file() { return std::move(file_); }
+
+ private:
+  Descriptor file_;
+  std::size_t size_bytes_;
+  std::uint8_t* data_ = nullptr;
+};
+
+}  // namespace framewire

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "os/posix/descriptor.hpp"
+#include "base/time.hpp"
+
+namespace framewire {
+
+// Sleeps on file descriptors until a deadline or a stop.
+class Waiter {
+ public:
+  explicit Waiter(const std::stop_token& stop);
+
+  // True once either descriptor can be read or is closed; false at the deadline or on a stop.
+  bool wait(TimePoint deadline, int descriptor = -1, int other = -1) const;
+  bool stopped() const { return stop_.stop_requested(); }
+
+ private:
+  std::stop_token stop_;
+  Descriptor stop_event_;
+  std::stop_callback<std::function<void()>> on_stop_;
+};
+
+}  // namespace framewire

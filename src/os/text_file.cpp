@@ -1,0 +1,93 @@
+#include "os/text_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/text.hpp"
+#include "framewire/error.hpp"
+
+namespace framewire {
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr char kNeverInUtf8 = '\xFF';
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  const int extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  const std::uint32_t lead = extra == 0 ? 0 : 0xFF80U >> extra;
+  text += static_cast<char>(lead | code >> 6 * extra);
+  for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> std::uint32_t {
+    if (at + 1 >= bytes.size()) return 0;
+    return static_cast<std::uint8_t>(bytes[at + !big_endian]) << 8 |
+           static_cast<std::uint8_t>(bytes[at + big_endian]);
+  };
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 2) {
+    const std::uint32_t code = unit(at);
+    if (code >> 10 == 0xD800 >> 10 && unit(at + 2) >> 10 == 0xDC00 >> 10) {
+      at += 2;
+      append_utf8(text, 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF)));
+    } else if (code >> 11 == 0xD800 >> 11 || at + 1 == bytes.size()) {
+      text += kNeverInUtf8;
+    } else {
+      append_utf8(text, code);
+    }
+  }
+  return text;
+}
+
+std::string decode(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes, false);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes, true);
+  // Without a mark, UTF-16 is certain only where every other byte is zero.
+  for (const bool big_endian : {false, true}) {
+    bool latin = bytes.size() % 2 == 0;
+    for (std::size_t at = !big_endian; latin && at < bytes.size(); at += 2) latin = bytes[at] == 0;
+    if (latin) return from_utf16(bytes, big_endian);
+  }
+  return std::string(bytes);
+}
+
+}  // namespace
+
+std::vector<std::string> text_lines(std::string_view contents) {
+  const std::string text = decode(contents);
+  std::string_view rest = text;
+  std::vector<std::string> lines;
+  while (true) {
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
+    if (rest.empty()) return lines;
+    // Joining files leaves a mark at the start of a later line too.
+    if (rest.starts_with(kByteOrderMark)) {
+      rest.remove_prefix(kByteOrderMark.size());
+      continue;
+    }
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    lines.emplace_back(line.substr(0, line.find_last_not_of(" \t") + 1));
+    rest.remove_prefix(line.size());
+  }
+}
+
+std::vector<std::string> stored_lines(std::string_view contents, std::string_view kind) {
+  auto lines = text_lines(contents);
+  const std::string prefix = fmt::format("framewire {} ", kind);
+  const bool named = !lines.empty() && lines[0].starts_with(prefix);
+  const int version = named ? parse_integer<int>(lines[0].substr(prefix.size())).value_or(0) : 0;
+  if (version > kFormatVersion) throw Error(fmt::format("it has format {}, from a newer framewire", version));
+  if (version != kFormatVersion) throw Error("its first line is damaged");
+  lines.erase(lines.begin());
+  return lines;
+}
+
+std::string stored_header(std::string_view kind) {
+  return fmt::format("framewire {} {}\n", kind, kFormatVersion);
+}
+
+}  // namespace framewire

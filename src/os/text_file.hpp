@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace framewire {
+
+// The lines that are not blank, trimmed and in UTF-8, from text as editors save it: UTF-8 or UTF-16, with a
+// byte order mark or without, and with any line ends. Broken text stays broken.
+std::vector<std::string> text_lines(std::string_view contents);
+
+// The lines of a stored file after its first, which must be "framewire KIND 1". Throws Error with the cause.
+std::vector<std::string> stored_lines(std::string_view contents, std::string_view kind);
+// That first line, with its end.
+std::string stored_header(std::string_view kind);
+
+}  // namespace framewire

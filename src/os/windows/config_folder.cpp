@@ -1,0 +1,78 @@
+#include "os/config_folder.hpp"
+
+#include <fmt/format.h>
+#include <windows.h>
+// It needs windows.h first.
+#include <sddl.h>
+
+#include <cstdlib>
+
+#include "base/handle.hpp"
+#include "framewire/error.hpp"
+
+namespace framewire {
+namespace {
+
+void check(bool succeeded) {
+  if (!succeeded) throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
+}
+
+// Full access for this user, none for anyone else, and nothing inherited from the folder.
+Handle<void, LocalFree> private_descriptor() {
+  HANDLE token = nullptr;
+  check(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token));
+  const Handle<void, CloseHandle> token_owner(token);
+  struct {
+    TOKEN_USER header;
+    BYTE sid[SECURITY_MAX_SID_SIZE];
+  } user{};
+  DWORD size = 0;
+  check(GetTokenInformation(token, TokenUser, &user, sizeof user, &size));
+  wchar_t* sid = nullptr;
+  check(ConvertSidToStringSidW(user.header.User.Sid, &sid));
+  const Handle<wchar_t, LocalFree> sid_owner(sid);
+  const std::wstring rule = L"D:P(A;;FA;;;" + std::wstring(sid) + L")";
+  PSECURITY_DESCRIPTOR descriptor = nullptr;
+  check(ConvertStringSecurityDescriptorToSecurityDescriptorW(rule.c_str(), SDDL_REVISION_1, &descriptor,
+                                                             nullptr));
+  return Handle<void, LocalFree>(descriptor);
+}
+
+void write_to_disk(const std::filesystem::path& path, std::string_view contents) {
+  const auto descriptor = private_descriptor();
+  SECURITY_ATTRIBUTES attributes{sizeof(SECURITY_ATTRIBUTES), descriptor.get(), FALSE};
+  HANDLE file =
+      CreateFileW(path.c_str(), GENERIC_WRITE, 0, &attributes, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr);
+  check(file != INVALID_HANDLE_VALUE);
+  const Handle<void, CloseHandle> owner(file);
+  DWORD written = 0;
+  check(WriteFile(file, contents.data(), static_cast<DWORD>(contents.size()), &written, nullptr));
+  check(FlushFileBuffers(file));
+}
+
+}  // namespace
+
+std::filesystem::path config_folder() {
+  const wchar_t* folder = _wgetenv(L"APPDATA");
+  if (!folder || !*folder) throw Error("there is no config folder: set APPDATA");
+  return std::filesystem::path(folder) / "framewire";
+}
+
+bool write_private_file(const std::filesystem::path& path, std::string_view contents, IfExists if_exists) {
+  std::filesystem::path draft = path;
+  draft += fmt::format(".{}-{}", GetCurrentThreadId(), GetTickCount64());
+  const bool replace = if_exists == IfExists::kReplace;
+  try {
+    if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
+    write_to_disk(draft, contents);
+    check(MoveFileExW(draft.c_str(), path.c_str(),
+                      MOVEFILE_WRITE_THROUGH | (replace ? MOVEFILE_REPLACE_EXISTING : 0)));
+    return true;
+  } catch (const std::system_error& error) {
+    DeleteFileW(draft.c_str());
+    if (std::error_code ignored; !replace && std::filesystem::exists(path, ignored)) return false;
+    throw Error(fmt::format("cannot write {}: {}", to_utf8(path), error.code().message()));
+  }
+}
+
+}  // namespace framewire

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+
+#include "codec/decoder.hpp"
+#include "receiver/inbox.hpp"
+#include "receiver/remote_screen.hpp"
+
+namespace framewire {
+
+// Receives from one server that has let us in, and publishes its pictures and its status. It understands the
+// private encoding, and Raw and CopyRect from any other server.
+class Client {
+ public:
+  Client(net::Connection& connection, Hub& hub, Workers& workers,
+         BufferPool::Allocate allocate = make_heap_buffer)
+      : connection_(connection),
+        hub_(hub),
+        inbox_(connection),
+        screen_(hub, std::move(allocate)),
+        decoder_(workers) {}
+
+  // Ends only by throwing: net::ConnectionClosed, or a ProtocolError that says what the server did wrong.
+  [[noreturn]] void run();
+
+ private:
+  void greet();
+  void read_message();
+  void read_update();
+  void read_framewire(Size size);
+  void resize(Size size);
+  void ask_for_pushes();
+  void read_raw(Rect rect, MutableImageView picture);
+  void read_copy(Rect rect, MutableImageView picture);
+  void publish(const Changes& changes, TimePoint decoding_began);
+  void report_status();
+
+  net::Connection& connection_;
+  Hub& hub_;
+  Inbox inbox_;
+  ByteWriter out_;
+  RemoteScreen screen_;
+  codec::Decoder decoder_;
+  bool pushed_ = false;
+  bool has_picture_ = false;
+  std::string paused_reason_;
+};
+
+}  // namespace framewire

@@ -1,0 +1,132 @@
+#include "record/destination.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+
+#include "base/text.hpp"
+#include "framewire/error.hpp"
+
+namespace framewire {
+namespace {
+
+// It does not quote the target, which may be a mistyped URL with a password in it.
+constexpr const char* kUnknownTarget =
+    "cannot record to that: name a .mkv or .mp4 file, an rtsp://, srt:// or rtmp:// URL, or - for the "
+    "standard output";
+constexpr std::string_view kHidden = "***";
+
+std::string percent_decoded(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto byte = text.size() >= 3 && text[0] == '%' ? parse_integer<std::uint8_t>(text.substr(1, 2), 16)
+                                                         : std::nullopt;
+    result += byte ? static_cast<char>(*byte) : text[0];
+    text.remove_prefix(byte ? 3 : 1);
+  }
+  return result;
+}
+
+// ffmpeg and the server quote any piece of a URL, so each counts as a secret by itself.
+void add_pieces(std::string_view text, std::vector<std::string>& pieces) {
+  while (!text.empty()) {
+    const std::string_view piece = text.substr(0, text.find_first_of("/:@?&=,;# \r\n"));
+    if (!piece.empty()) pieces.emplace_back(piece);
+    text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  }
+}
+
+// A short secret is hidden only as a whole word, or a path such as /a would make a riddle of the line.
+void hide(std::string& line, const std::string& secret) {
+  const auto in_word = [&](std::size_t at) {
+    return at < line.size() && std::isalnum(static_cast<unsigned char>(line[at])) != 0;
+  };
+  for (std::size_t at = 0; (at = line.find(secret, at)) != std::string::npos;) {
+    const bool keep = secret.size() < 6 && (in_word(at - 1) || in_word(at + secret.size()));
+    if (!keep) line.replace(at, secret.size(), kHidden);
+    at += keep ? 1 : kHidden.size();
+  }
+}
+
+}  // namespace
+
+Destination::Destination(const std::string& target) {
+  if (printable(target) != target) throw UsageError("the recording's target must be printable UTF-8");
+  if (const std::size_t end = target.find("://"); end != std::string::npos) {
+    parse_url(lowercase(target.substr(0, end)), std::string_view(target).substr(end + 3));
+  } else if (target != "-") {
+    parse_file(target);
+  }
+}
+
+void Destination::parse_url(std::string_view scheme, std::string_view rest) {
+  if (scheme == "rtsp" || scheme == "rtsps") format_ = "rtsp";
+  if (scheme == "rtmp" || scheme == "rtmps") format_ = "flv";
+  if (scheme == "srt") format_ = "mpegts";
+  const std::size_t host_end = std::min(rest.find_first_of("/?#"), rest.size());
+  const std::size_t host_start = rest.rfind('@') + 1;
+  if (format_.empty() || host_start == host_end) throw UsageError(kUnknownTarget);
+
+  kind_ = Kind::kStream;
+  url_ = fmt::format("{}://{}", scheme, rest);
+  // After an unescaped / or @ in a password, there is no telling which part is the host.
+  const bool clear = host_start < host_end;
+  name_ = fmt::format("{}://{}", scheme, clear ? rest.substr(host_start, host_end - host_start) : kHidden);
+  const std::string hidden =
+      clear ? fmt::format("{}{}", rest.substr(0, host_start), rest.substr(host_end)) : std::string(rest);
+  add_pieces(hidden, secrets_);
+  add_pieces(percent_decoded(hidden), secrets_);
+  std::ranges::sort(secrets_, std::greater(), &std::string::size);
+}
+
+void Destination::parse_file(const std::string& target) {
+  const std::string lower = lowercase(target);
+  if (lower.ends_with(".mkv")) format_ = "matroska";
+  if (lower.ends_with(".mp4")) format_ = "mp4";
+  if (format_.empty()) throw UsageError(kUnknownTarget);
+  kind_ = Kind::kFile;
+  name_ = target;
+  // With the prefix, a name that starts with a dash or holds a colon is just a name.
+  url_ = "file:" + target;
+  file_ = std::u8string(target.begin(), target.end());
+}
+
+std::string Destination::redact(std::string line) const {
+  if (kind_ != Kind::kStream) return line;
+  // URLs go whole, since ffmpeg also quotes them cut short or rewritten.
+  for (std::size_t at = 0; (at = line.find("://", at)) != std::string::npos; at += 3) {
+    line.replace(at + 3, line.find(' ', at) - (at + 3), kHidden);
+  }
+  for (const std::string& secret : secrets_) hide(line, secret);
+  return line;
+}
+
+void Destination::check_file(bool overwrite) const {
+  std::error_code ignored;
+  if (file_.has_parent_path() && !std::filesystem::is_directory(file_.parent_path(), ignored)) {
+    throw Error(fmt::format("cannot record to {}: its folder does not exist", name_));
+  }
+  if (!overwrite && std::filesystem::exists(std::filesystem::symlink_status(file_, ignored))) {
+    throw Error(fmt::format("{} already exists: choose another name, or replace it with --overwrite", name_));
+  }
+}
+
+std::vector<std::string> Destination::ffmpeg_arguments(bool overwrite) const {
+  std::vector<std::string> arguments{"-f", format_, "-flush_packets", "1"};
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  // Files grow in pieces of half a second that each play without an index, however the recording ends.
+  if (format_ == "matroska") add({"-cluster_time_limit", "500"});
+  if (format_ == "mp4")
+    add({"-movflags", "+empty_moov+default_base_moof+frag_keyframe", "-frag_duration", "500000"});
+  // Over UDP, the burst of a key frame overruns the server's buffers.
+  if (format_ == "rtsp") add({"-rtsp_transport", "tcp"});
+  if (format_ == "flv") add({"-flvflags", "no_duration_filesize"});
+  // With its length stated, a server can pass a frame on without waiting for the next.
+  if (format_ == "mpegts") add({"-omit_video_pes_length", "0"});
+  add({overwrite ? "-y" : "-n", url_});
+  return arguments;
+}
+
+}  // namespace framewire

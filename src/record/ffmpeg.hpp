@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "image/yuv.hpp"
+#include "feed/cadence.hpp"
+#include "os/process.hpp"
+
+namespace framewire {
+
+// One run of the user's ffmpeg. It is fed raw frames with their times, so neither a still screen nor a slow
+// encoder needs every slot filled. Destroying it before finish() kills it.
+class Ffmpeg {
+ public:
+  struct Job {
+    FrameRate rate;
+    std::vector<std::string> arguments;  // all but those of the input
+    // It is killed if it takes no frame, or does not finish, for this long.
+    std::chrono::seconds patience;
+    // Sees each of its error lines first, on another thread.
+    std::function<std::string(std::string)> filter_line;
+  };
+
+  // `abort` kills it. Throws Error if there is no ffmpeg.
+  explicit Ffmpeg(Job job, const std::stop_token& abort = {});
+  ~Ffmpeg();
+
+  // Returns false if it has gone.
+  bool write(const YuvImage& frame, std::int64_t slot);
+  // Ends its input and waits. Returns what went wrong, or nothing.
+  std::optional<std::string> finish();
+
+  // Whether it has opened its output and put a frame there.
+  bool is_running() const { return running_; }
+  std::uint64_t bytes_written() const { return bytes_written_; }
+
+ private:
+  void read_reports();
+  void take_line(std::string line);
+  void watch(const std::stop_token& stop);
+
+  Job job_;
+  std::unique_ptr<Process> process_;
+  std::stop_callback<std::function<void()>> on_abort_;
+  bool header_written_ = false;
+  bool refused_input_ = false;
+
+  std::atomic<int> idle_seconds_ = 0;
+  std::atomic<bool> stalled_ = false;
+  std::atomic<bool> running_ = false;
+  std::atomic<std::uint64_t> bytes_written_ = 0;
+  // The reader's, until it ends.
+  bool encoded_any_ = false;
+  std::vector<std::string> complaints_;
+
+  std::jthread watchdog_;
+  // Last, because only ffmpeg's end stops it: a failure after its start would wait for ever.
+  std::jthread reader_;
+};
+
+}  // namespace framewire

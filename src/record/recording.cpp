@@ -1,0 +1,62 @@
+#include "record/recording.hpp"
+
+#include <cmath>
+
+namespace framewire {
+namespace {
+
+// Players and servers take a longer gap for a stall, and a kill loses no more than this.
+constexpr double kStillIntervalS = 0.2;
+
+}  // namespace
+
+Recording::Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start, double max_duration_s)
+    : sink_(sink),
+      picture_(size),
+      cadence_(rate, start),
+      last_slot_(std::max<std::int64_t>(std::llround(max_duration_s * rate.fps()), 1) - 1) {}
+
+void Recording::show(const Delivery& delivery) {
+  picture_.update(delivery.picture.pixels, delivery.changes.all());
+  stats_.frames_skipped += delivery.skipped + (unwritten_since_ ? 1 : 0);
+  unwritten_since_ = delivery.picture.time;
+}
+
+bool Recording::advance(TimePoint now) {
+  if (!unwritten_since_ && now < repeat_at()) return true;
+  const bool may_skip = cadence_.next() > 0 && !sink_.needs_every_slot();
+  const std::int64_t slot = may_skip ? cadence_.slot_for(unwritten_since_.value_or(now)) : cadence_.next();
+  if (slot >= last_slot_) return false;
+  write(slot);
+  return true;
+}
+
+void Recording::end(TimePoint time, const std::stop_token& abort) {
+  const std::int64_t end_slot =
+      std::min(unwritten_since_ ? cadence_.slot_for(time) : cadence_.slot_at(time), last_slot_);
+  while (cadence_.next() <= end_slot && !abort.stop_requested()) {
+    write(sink_.needs_every_slot() || cadence_.next() == 0 ? cadence_.next() : end_slot);
+  }
+}
+
+TimePoint Recording::repeat_at() const {
+  // Where every slot is filled, a repeat waits until its slot is over, in case a picture still comes for it.
+  if (sink_.needs_every_slot()) return cadence_.time_of(cadence_.next() + 1);
+  const auto gap = static_cast<std::int64_t>(std::ceil(kStillIntervalS * cadence_.rate().fps()));
+  return cadence_.time_of(std::min(cadence_.next() - 1 + gap, last_slot_));
+}
+
+RecorderStats Recording::stats() const {
+  RecorderStats stats = stats_;
+  stats.recorded = cadence_.time_of(cadence_.next()) - cadence_.time_of(0);
+  stats.bytes_written = sink_.bytes_written();
+  return stats;
+}
+
+void Recording::write(std::int64_t slot) {
+  ++(sink_.write(picture_.frame(), cadence_.rate(), slot) ? stats_.frames_written : stats_.frames_skipped);
+  cadence_.fill(slot);
+  unwritten_since_.reset();
+}
+
+}  // namespace framewire

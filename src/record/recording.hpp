@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "feed/hub.hpp"
+#include "record/fitted_picture.hpp"
+#include "record/video_sink.hpp"
+
+namespace framewire {
+
+// Decides which picture goes into which slot of a video, so that it lasts as long as the clock did. It
+// neither reads the clock nor sleeps.
+class Recording {
+ public:
+  Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start, double max_duration_s);
+
+  // Replaces the current picture.
+  void show(const Delivery& delivery);
+  // Writes a frame if one is due. Returns false once only the last slot is left, which end() fills.
+  bool advance(TimePoint now);
+  // Writes the frames that bring the video up to `time`, unless it is aborted.
+  void end(TimePoint time, const std::stop_token& abort);
+
+  // Do not advance before this.
+  TimePoint next_opens() const { return cadence_.opens(); }
+  // Advance at this time, even with no new picture.
+  TimePoint repeat_at() const;
+  RecorderStats stats() const;
+
+ private:
+  void write(std::int64_t slot);
+
+  VideoSink& sink_;
+  FittedPicture picture_;
+  Cadence cadence_;
+  std::int64_t last_slot_;
+  std::optional<TimePoint> unwritten_since_;  // the current picture's time, until it is in the video
+  RecorderStats stats_;
+};
+
+}  // namespace framewire

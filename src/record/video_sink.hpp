@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stop_token>
+
+#include "framewire/recorder.hpp"
+#include "image/yuv.hpp"
+#include "feed/cadence.hpp"
+#include "record/destination.hpp"
+
+namespace framewire {
+
+// Takes a recording's frames, all of one size and rate. Failures are Errors, and final. For one thread.
+class VideoSink {
+ public:
+  virtual ~VideoSink() = default;
+
+  // Whether the format has no times, so that each slot needs a frame.
+  virtual bool needs_every_slot() const = 0;
+  // Blocks while the other side is busy. Slots rise from 0. Returns false if the frame had to be dropped.
+  virtual bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) = 0;
+  virtual void finish() = 0;
+  virtual std::uint64_t bytes_written() const = 0;
+};
+
+// `abort` ends a call that blocks. These throw as Recorder's constructor does.
+std::unique_ptr<VideoSink> make_y4m_sink(const std::stop_token& abort);
+std::unique_ptr<VideoSink> make_ffmpeg_sink(const Destination& destination, const RecorderOptions& options,
+                                            const std::stop_token& abort);
+
+}  // namespace framewire

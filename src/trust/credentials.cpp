@@ -1,0 +1,68 @@
+#include "trust/credentials.hpp"
+
+#include <fmt/format.h>
+
+#include "os/config_folder.hpp"
+#include "base/text.hpp"
+#include "net/crypto.hpp"
+#include "trust/password_file.hpp"
+#include "net/tcp.hpp"
+#include "os/text_file.hpp"
+
+namespace framewire::net {
+namespace {
+
+constexpr std::string_view kCredentialsKind = "credentials";
+constexpr std::string_view kPasswordLabel = "password ";
+
+// Anyone can fetch the certificate, so it does not hold the machine's name.
+Credentials make_credentials() { return {make_password(), Identity::make(local_addresses())}; }
+
+}  // namespace
+
+std::string format_credentials(const Credentials& credentials) {
+  return fmt::format("{}{}{}\n{}", stored_header(kCredentialsKind), kPasswordLabel, credentials.password,
+                     credentials.identity.pem());
+}
+
+Credentials parse_credentials(std::string_view contents) {
+  const auto lines = stored_lines(contents, kCredentialsKind);
+  if (lines.empty() || !lines[0].starts_with(kPasswordLabel) || printable(lines[0]) != lines[0] ||
+      lines[0].size() > kPasswordLabel.size() + kMaxPasswordBytes) {
+    throw Error("its password is damaged");
+  }
+  const std::string pem = fmt::format("{}\n", fmt::join(lines.begin() + 1, lines.end(), "\n"));
+  const Identity identity = Identity::from_pem(pem, pem);
+  if (!identity.signed_by_itself()) throw Error("its certificate is damaged");
+  return {lines[0].substr(kPasswordLabel.size()), identity};
+}
+
+bool is_open_to_others([[maybe_unused]] const std::filesystem::path& path) {
+#ifdef _WIN32
+  return false;
+#else
+  using std::filesystem::perms;
+  std::error_code error;
+  const perms mode = std::filesystem::status(path, error).permissions();
+  return !error && (mode & (perms::group_all | perms::others_all)) != perms::none;
+#endif
+}
+
+Credentials load_or_make_credentials(const std::filesystem::path& path) {
+  auto contents = read_file(path);
+  if (!contents) {
+    // Of two servers that start together, both end up with the first one's file.
+    write_private_file(path, format_credentials(make_credentials()), IfExists::kKeep);
+    contents = read_file(path);
+  }
+  try {
+    if (!contents) throw Error("it is a link to nothing");
+    return parse_credentials(*contents);
+  } catch (const Error& error) {
+    throw Error(
+        fmt::format("cannot use {} ({}): restore it, or delete it to get a new password and certificate",
+                    printable(to_utf8(path)), error.what()));
+  }
+}
+
+}  // namespace framewire::net

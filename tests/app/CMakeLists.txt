@@ -1,0 +1,37 @@
+if(NOT FRAMEWIRE_PROGRAM)
+  return()
+endif()
+
+framewire_test(app SOURCES command_line_test.cpp pictures_test.cpp print_queue_test.cpp LINKS framewire_app)
+
+# The sanitizers would report on SDL and Xlib. They see the blitter through the program below.
+if((WIN32 OR FRAMEWIRE_X11) AND NOT FRAMEWIRE_SANITIZE)
+  find_package(SDL2 REQUIRED)
+  framewire_test(blitter SOURCES blitter_test.cpp
+                 LINKS framewire_app $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
+  target_compile_definitions(blitter_test PRIVATE SDL_MAIN_HANDLED)
+  if(CMAKE_CROSSCOMPILING)
+    # On a display of its own, where no other test covers its window.
+    set_target_properties(blitter_test PROPERTIES CROSSCOMPILING_EMULATOR "${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
+  endif()
+endif()
+
+# These run the real program on Xvfb. scripts/checks/package runs the Windows one under Wine.
+if(FRAMEWIRE_X11)
+  add_library(framewire_test_program STATIC program.cpp)
+  framewire_configure(framewire_test_program)
+  target_link_libraries(framewire_test_program PUBLIC framewire_test_support)
+  target_compile_definitions(framewire_test_program PUBLIC FRAMEWIRE_PROGRAM="$<TARGET_FILE:framewire_program>")
+
+  find_package(PNG REQUIRED)
+  framewire_test(program SOURCES capture_commands_test.cpp serve_view_test.cpp
+                 LINKS framewire_test_program framewire_server PNG::PNG)
+  add_dependencies(program_test framewire_program)
+  target_compile_definitions(program_test PRIVATE FRAMEWIRE_VERSION="${PROJECT_VERSION}"
+                             FRAMEWIRE_MANUAL="${PROJECT_SOURCE_DIR}/docs/cli.md")
+
+  if(NOT FRAMEWIRE_SANITIZE)
+    framewire_test(window_manager LABEL interop SOURCES window_manager_test.cpp LINKS framewire_test_program)
+    add_dependencies(window_manager_test framewire_program)
+  endif()
+endif()

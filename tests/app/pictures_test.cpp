@@ -1,0 +1,103 @@
+// The parts of the program that make or compare pictures.
+#include <gtest/gtest.h>
+
+#include "capture/demo/desktop.hpp"
+#include "app/doctor/trial.hpp"
+#include "app/window/painter.hpp"
+#include "support/images.hpp"
+
+namespace framewire::cli {
+namespace {
+
+using namespace test;
+
+TEST(Painter, IsExactAtFullSizeAndBlackAround) {
+  const Image picture = noise_image({50, 20}, 1);
+  Image expected = solid_image({50, 40}, 0);
+  copy_pixels(picture.view(), expected.view().crop({0, 10, 50, 20}));
+  Image window = noise_image({50, 40}, 2);
+  Painter painter;
+  painter.paint(picture.view(), {}, window.view());
+  EXPECT_TRUE(same_pixels(window.view(), expected.view()));
+  EXPECT_TRUE(painter.paint(picture.view(), Rect{1, 2, 3, 4}, window.view()) == (Rect{1, 12, 3, 4}));
+  EXPECT_TRUE(painter.paint(picture.view(), {}, window.view()).empty());
+}
+
+TEST(Painter, ShowsTheSameAsPaintingAfreshWhateverCameBefore) {
+  Random random(7);
+  Image picture, window, glass;
+  Painter painter;
+  std::string message;
+  for (std::uint32_t step = 0; step < 400; ++step) {
+    const auto some_size = [&] { return Size{random.between(1, 200), random.between(1, 150)}; };
+    if (step == 0 || random.one_in(30)) {
+      window = noise_image(some_size(), step);
+      glass = copy_of(window.view());
+      painter.invalidate();
+    }
+    const Size size = random.one_in(2) ? window.size() : some_size();
+    if (step == 0 || (random.one_in(20) && size != picture.size())) picture = noise_image(size, step);
+    if (random.one_in(20)) message = random.one_in(2) ? "" : "paused: a_very_long_word_and then some 窓";
+    const Rect damage = random.rect_in(picture.size());
+    fill_pixels(picture.view().crop(damage), random.bits());
+
+    painter.set_message(message);
+    copy_pixels(window.view(), glass.view(), painter.paint(picture.view(), damage, window.view()));
+
+    Image fresh(window.size());
+    Painter other;
+    other.set_message(message);
+    other.paint(picture.view(), {}, fresh.view());
+    ASSERT_TRUE(same_pixels(glass.view(), fresh.view())) << "step " << step;
+  }
+}
+
+TEST(Demo, ItsDamageCoversEveryChange) {
+  DemoDesktop desktop;
+  Image kept(DemoDesktop::kSize);
+  Image whole(DemoDesktop::kSize);
+  Region damage = rect_of(DemoDesktop::kSize);
+  for (const int tick : {0, 1, 2, 50, 701, 702, 703, 144 * 3600 * 200}) {
+    damage |= desktop.advance_to(DemoDesktop::Tick{tick});
+    desktop.paint(std::exchange(damage, {}), kept.view(), {});
+    ASSERT_TRUE(tick == 0 || !same_pixels(kept.view(), whole.view())) << "nothing moved";
+    desktop.paint(whole.view().bounds(), whole.view(), {});
+    ASSERT_TRUE(same_pixels(kept.view(), whole.view())) << "tick " << tick;
+  }
+}
+
+TEST(Demo, AStillRegionGivesOnePicture) {
+  constexpr Rect kCorner{3, 5, 200, 60};
+  const Capture capture({.backend = "demo", .region = kCorner});
+  FrameReader reader(capture);
+  const std::optional<Frame> frame = reader.next(30s);
+  ASSERT_TRUE(frame);
+
+  DemoDesktop desktop;
+  Image whole(DemoDesktop::kSize);
+  desktop.advance_to({});
+  desktop.paint(whole.view().bounds(), whole.view(), {});
+  EXPECT_TRUE(same_pixels(view_of(*frame), whole.view().crop(kCorner)));
+  EXPECT_FALSE(reader.next(50ms));
+}
+
+Trial trial_of(const Image& first, const Image& last) {
+  return {.first_picture = copy_of(first.view()), .last_picture = copy_of(last.view())};
+}
+
+TEST(Agreement, CountsOnlyPixelsThatStoodStill) {
+  const Image grey = solid_image({10, 10}, 0x808080);
+  Image half_red = solid_image({10, 10}, kOpaque | 0x808080);
+  fill_pixels(half_red.view().crop({0, 0, 10, 5}), 0xff0000);
+  const Image blue = solid_image({10, 10}, 0x0000ff);
+  const Image small = solid_image({5, 5}, 0x808080);
+
+  EXPECT_EQ(agreement(trial_of(grey, grey), trial_of(half_red, half_red)), 0.5);
+  EXPECT_EQ(agreement(trial_of(grey, grey), trial_of(half_red, grey)), 1);
+  EXPECT_EQ(agreement(trial_of(grey, grey), trial_of(small, small)), 0);
+  EXPECT_FALSE(agreement(trial_of(grey, blue), trial_of(grey, grey)));
+  EXPECT_FALSE(agreement(trial_of(grey, grey), Trial{}));
+}
+
+}  // namespace
+}  // namespace framewire::cli

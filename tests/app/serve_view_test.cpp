@@ -1,0 +1,367 @@
+// serve and view: the real program on real X servers.
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <termios.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "os/posix/descriptor.hpp"
+#include "app/program.hpp"
+#include "framewire/server.hpp"
+#include "image/scale.hpp"
+#include "net/dialogue.hpp"
+#include "net/tcp.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+
+namespace framewire::test {
+namespace {
+
+constexpr Size kSize{320, 200};
+
+Words serve_insecurely(const Words& more = {}, const std::string& address = "127.0.0.1:0") {
+  Words words{"serve", "--insecure", "--no-web", "--no-cursor", "--listen", address};
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+std::string address_of(const Process& server) { return word_after(server, "framewire view "); }
+
+Image paint_pattern(const Screen& screen, const std::string& colour) {
+  screen.run({"xsetroot", "-mod", "7", "5", "-fg", colour, "-bg", "#123456"});
+  return screen.pixels();
+}
+
+bool title_comes(Screen& screen, const std::string& pattern) {
+  return wait_until([&] {
+    return run({"xdotool", "search", "--name", pattern}, screen.server().variables()).exit_code == 0;
+  });
+}
+
+// A server in this process, which shows whatever the test draws.
+struct Stage {
+  Canvas canvas;
+  Server server{canvas, {.listen = "127.0.0.1:0", .web_port = std::nullopt, .insecure = true}};
+};
+
+// The program with a terminal for its input and its messages.
+class AtTerminal {
+ public:
+  AtTerminal(const User& user, const Words& arguments, Screen* screen) {
+    if (grantpt(keyboard_.get()) != 0 || unlockpt(keyboard_.get()) != 0)
+      throw std::runtime_error("no terminal");
+    const winsize size{.ws_row = 24, .ws_col = 40};
+    ioctl(keyboard_.get(), TIOCSWINSZ, &size);
+    Words command{"sh", "-c", R"(TERM=xterm exec "$@" <"$0" 2>"$0")", ptsname(keyboard_.get()),
+                  FRAMEWIRE_PROGRAM};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    process.emplace(command, user.variables(screen));
+  }
+
+  testing::AssertionResult prints(std::string_view text) {
+    const bool came = wait_until([&] {
+      for (char byte = 0; read(keyboard_.get(), &byte, 1) == 1;) shown += byte;
+      return has(shown, text);
+    });
+    return testing::AssertionResult(came) << shown;
+  }
+  void type(const std::string& line) {
+    ASSERT_GT(write(keyboard_.get(), (line + '\n').data(), line.size() + 1), 0);
+  }
+  bool echoes() const {
+    termios mode{};
+    return tcgetattr(keyboard_.get(), &mode) == 0 && (mode.c_lflag & ECHO) != 0;
+  }
+
+  std::optional<Process> process;
+  std::string shown;
+
+ private:
+  Descriptor keyboard_{posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)};
+};
+
+TEST(ServeAndView, ShowTheSamePixelsThroughRestartsOfEither) {
+  const User user;
+  Screen source(kSize), glass(kSize);
+  auto server = user.start(serve_insecurely(), &source);
+  const std::string address = address_of(*server);
+  const auto viewer = user.start({"view", address, "--insecure", "--fullscreen"}, &glass);
+  ASSERT_TRUE(glass.shows(paint_pattern(source, "#ff8000").view())) << viewer->err();
+  ASSERT_TRUE(glass.shows(paint_pattern(source, "#00ff80").view()));
+
+  source.server().stop();
+  EXPECT_TRUE(title_comes(glass, "framewire .paused: "));
+  source.server().start({200, 200});
+  ASSERT_TRUE(glass.shows(paint_pattern(source, "#8000ff").view(), Rect{60, 0, 200, 200}));
+  EXPECT_TRUE(glass.shows(solid_image({60, 200}, 0).view(), Rect{0, 0, 60, 200}));
+
+  EXPECT_TRUE(ends_well_on(SIGTERM, *server));
+  EXPECT_TRUE(title_comes(glass, "framewire .reconnecting"));
+  server = user.start(serve_insecurely({}, address), &source);
+  ASSERT_TRUE(glass.shows(paint_pattern(source, "#ffffff").view(), Rect{60, 0, 200, 200})) << server->err();
+  EXPECT_TRUE(title_comes(glass, "framewire$"));
+  EXPECT_TRUE(ends_well_on(SIGINT, *viewer));
+  EXPECT_TRUE(ends_well_on(SIGINT, *server));
+}
+
+TEST(ServeAndView, ReportStatsAsJson) {
+  const User user;
+  Screen glass(kSize);
+  const auto server = user.start(
+      serve_insecurely({"--backend", "demo", "--scale", "320x200", "--fps", "10", "--stats=json"}));
+  const auto viewer = user.start({"view", address_of(*server), "--insecure", "--stats=json"}, &glass);
+  const auto reports = [](const Process& process, const std::string& expression) {
+    return wait_until([&] { return !process.out().empty() && json_holds(process.out(), expression); });
+  };
+  EXPECT_TRUE(
+      reports(*server,
+              "j['backend'] == 'demo' and j['state'] == 'running' and j['viewers'] == 1 and "
+              "all(j[k] > 0 for k in 'elapsed_s captured_fps sent_fps grab_ms analysis_ms encode_ms send_ms "
+              "sent_mbit_per_s round_trip_ms cpu_percent'.split()) and j['skipped_fps'] >= 0"))
+      << server->out();
+  EXPECT_TRUE(reports(
+      *viewer,
+      "all(j[k] > 0 for k in 'received_fps decode_ms received_mbit_per_s shown_fps draw_ms'.split())"))
+      << viewer->out();
+}
+
+TEST(ServeAndView, AskOnceAndKeepThePasswordOffTheScreen) {
+  const User host, guest;
+  Screen source(kSize), glass(kSize);
+  const auto server = host.start({"serve", "--listen", "127.0.0.1:0", "--no-web", "--no-cursor"}, &source);
+  const Words view{"view", address_of(*server), "--fullscreen"};
+  const std::string fingerprint = word_after(*server, "--fingerprint ");
+  const std::string password = word_after(*server, "Password:");
+
+  AtTerminal doubter(guest, view, &glass);
+  ASSERT_TRUE(doubter.prints("[y/N]"));
+  doubter.type("");
+  EXPECT_EQ(doubter.process->wait(), 1);
+
+  AtTerminal first(guest, view, &glass);
+  ASSERT_TRUE(first.prints("[y/N]"));
+  EXPECT_TRUE(has(first.shown, fingerprint));
+  first.type("y");
+  ASSERT_TRUE(first.prints("Password for"));
+  first.type(password);
+  EXPECT_TRUE(glass.shows(paint_pattern(source, "#ff8000").view()));
+  EXPECT_TRUE(first.prints(": \r\n") && !has(first.shown, password) && first.echoes()) << first.shown;
+
+  AtTerminal second(guest, view, &glass);
+  ASSERT_TRUE(second.prints("Password for"));
+  EXPECT_FALSE(has(second.shown, "[y/N]") || second.echoes());
+  EXPECT_TRUE(ends_well_on(SIGINT, *second.process));
+  EXPECT_TRUE(second.echoes());
+}
+
+TEST(ServeAndView, NeedNoTerminalWithAFingerprintAndAPasswordFile) {
+  const User user;
+  Screen source(kSize), glass(kSize);
+  const std::string file = user.path("password");
+  write_file(file, "пароль with spaces\r\n");
+  write_file(user.path("wrong"), "wrong");
+  const auto server = user.start(
+      {"serve", "--listen", "127.0.0.1:0", "--web-port", "0", "--no-cursor", "--password-file", file},
+      &source);
+  EXPECT_TRUE(word_after(*server, "Browser:").starts_with("https://127.0.0.1:"));
+  EXPECT_FALSE(has(server->err(), "пароль"));
+  const std::string address = address_of(*server);
+  const std::string fingerprint = word_after(*server, "--fingerprint ");
+
+  EXPECT_TRUE(
+      fails(user.run({"view", address, "--password-file", file}, &glass), 1, "--fingerprint " + fingerprint));
+  EXPECT_TRUE(fails(user.run({"view", address, "--fingerprint", fingerprint}, &glass), 1, "--password-file"));
+  EXPECT_TRUE(
+      fails(user.run({"view", address, "--fingerprint", fingerprint, "--password-file", user.path("wrong")},
+                     &glass),
+            1, "password"));
+  EXPECT_TRUE(fails(user.run({"view", address, "--insecure"}, &glass), 1, "--insecure"));
+  const auto viewer = user.start(
+      {"view", address, "--fingerprint", fingerprint, "--password-file", file, "--fullscreen"}, &glass);
+  EXPECT_TRUE(glass.shows(paint_pattern(source, "#ff8000").view())) << viewer->err();
+}
+
+TEST(ServeAndView, BadInputGetsOneLineAndItsExitCode) {
+  const User user;
+  Screen screen(kSize);
+  auto stage = std::make_unique<Stage>();
+  const std::string address = stage->server.info().address;
+  const std::string port = address.substr(address.rfind(':') + 1);
+  const Words demo{"--backend", "demo"};
+  EXPECT_TRUE(fails(user.run(serve_insecurely()), 1, "DISPLAY"));
+  EXPECT_TRUE(fails(user.run(serve_insecurely(demo, address)), 1, port));
+  EXPECT_TRUE(fails(user.run(serve_insecurely(demo, "127.0.0.1:70000")), 2, "70000"));
+  EXPECT_TRUE(fails(user.run({"serve", "--insecure", "--listen", "127.0.0.1:0", "--web-port", port}, &screen),
+                    1, port));
+  EXPECT_TRUE(fails(user.run({"serve", "--insecure"}, &screen), 2, "--listen"));
+  EXPECT_TRUE(
+      fails(user.run({"serve", "--listen", "127.0.0.1:0", "--no-web", "--password-file", user.path("none")},
+                     &screen),
+            1, "none"));
+  EXPECT_TRUE(fails(user.run({"view", "127.0.0.1:http", "--insecure"}), 2, "http"));
+  EXPECT_TRUE(fails(user.run({"view", address, "--fingerprint", "12"}, &screen), 2, "fingerprint"));
+  EXPECT_TRUE(fails(user.run({"view", address}, &screen), 1, "TLS"));
+  EXPECT_TRUE(fails(user.run({"view", address, "--insecure"}), 1, "DISPLAY"));
+  screen.server().stop();
+  EXPECT_TRUE(fails(user.run({"view", address, "--insecure"}, &screen), 1, "display"));
+  screen.server().start(kSize);
+  stage.reset();
+  EXPECT_TRUE(fails(user.run({"view", address, "--insecure"}, &screen), 1, address));
+}
+
+TEST(Serve, KeepsItsLiveLineBelowItsMessages) {
+  const User user;
+  AtTerminal terminal(user, serve_insecurely({"--backend", "demo", "--stats"}), nullptr);
+  ASSERT_TRUE(terminal.prints("%\r\x1b[1A\x1b[J")) << "the line takes two rows of 40 columns";
+  EXPECT_TRUE(ends_well_on(SIGINT, *terminal.process));
+  EXPECT_TRUE(terminal.prints("%\r\n"));
+}
+
+TEST(View, EndsWellWhileTheServerDoesNotAnswer) {
+  const User user;
+  Screen glass(kSize);
+  const auto server = user.start(serve_insecurely({"--backend", "demo"}));
+  const std::string address = address_of(*server);
+  server->signal(SIGSTOP);
+  const auto viewer = user.start({"view", address, "--insecure", "--verbose"}, &glass);
+  word_after(*viewer, "connecting to");
+  EXPECT_TRUE(ends_well_on(SIGTERM, *viewer));
+  server->signal(SIGCONT);
+}
+
+TEST(View, FollowsThePictureTheUserAndF11) {
+  const User user;
+  Screen glass({400, 300});
+  Stage stage;
+  Image picture = photo_image({200, 100}, 1);
+  push(stage.canvas, picture);
+  const auto viewer = user.start({"view", stage.server.info().address, "--insecure"}, &glass);
+  ASSERT_TRUE(glass.shows(picture.view(), Rect{100, 100, 200, 100})) << viewer->err();
+
+  picture = text_image({240, 120}, 2);
+  push(stage.canvas, picture);
+  ASSERT_TRUE(glass.shows(picture.view(), Rect{80, 90, 240, 120}));
+
+  const auto shows_scaled = [&](Rect place) {
+    Image scaled(place.size());
+    Scaler(picture.size(), place.size()).scale(picture.view(), scaled.view(), rect_of(place.size()));
+    return glass.shows(scaled.view(), place);
+  };
+  const std::string window = glass.run({"xdotool", "search", "--onlyvisible", "--name", "framewire$"});
+  glass.run({"xdotool", "windowsize", window, "180", "150"});
+  ASSERT_TRUE(shows_scaled({80, 120, 180, 90}));
+  const std::array patch{Rect{33, 21, 50, 17}};
+  fill_pixels(picture.view().crop(patch[0]), 0xff0000);
+  push(stage.canvas, picture, patch);
+  ASSERT_TRUE(shows_scaled({80, 120, 180, 90}));
+
+  glass.run({"xdotool", "windowunmap", "--sync", window, "windowmap", "--sync", window});
+  ASSERT_TRUE(shows_scaled({80, 120, 180, 90})) << "after being uncovered";
+
+  glass.run({"xdotool", "windowfocus", "--sync", window, "key", "F11"});
+  ASSERT_TRUE(shows_scaled({0, 50, 400, 200}));
+  glass.run({"xdotool", "key", "F11"});
+  ASSERT_TRUE(shows_scaled({80, 120, 180, 90}));
+}
+
+TEST(View, ShowsChangesFromSharedMemoryAndForgetsNoneWhenUncovered) {
+  const User user;
+  Screen glass({400, 300});
+  Stage stage;
+  const auto viewer = user.start({"view", stage.server.info().address, "--insecure", "--fullscreen"}, &glass);
+  Random random(1);
+  for (int round = 0; round < 8; ++round) {
+    // Each is shown at full size, between bars at the sides or above and below.
+    const Size size = round % 2 == 0 ? Size{202 + 2 * round, 300} : Size{400, 150 + 2 * round};
+    const Rect place = centred(size, {0, 0, 400, 300});
+    Image picture = text_image(size, round);
+    push(stage.canvas, picture);
+    ASSERT_TRUE(glass.shows(picture.view(), place)) << viewer->err();
+    for (int change = 0; change < 3; ++change) {
+      const std::array patch{random.rect_in(size)};
+      fill_pixels(picture.view().crop(patch[0]), random.bits());
+      push(stage.canvas, picture, patch);
+      ASSERT_TRUE(glass.shows(picture.view(), place)) << round;
+    }
+    glass.run({"xrefresh", "-solid", "red"});
+    ASSERT_TRUE(glass.shows(picture.view(), place)) << round;
+  }
+
+  std::ifstream maps("/proc/" + std::to_string(glass.server().pid()) + "/maps");
+  int shared_pictures = 0;
+  for (std::string line; std::getline(maps, line);) shared_pictures += has(line, "memfd:framewire") ? 1 : 0;
+  EXPECT_GE(shared_pictures, 2);
+  EXPECT_LE(shared_pictures, 6) << "those of earlier sizes must be given back";
+}
+
+TEST(View, ALatePictureEndsInTheMiddleToo) {
+  const User user;
+  Screen glass({400, 300});
+  Stage stage;
+  const auto viewer = user.start({"view", stage.server.info().address, "--insecure"}, &glass);
+  ASSERT_TRUE(title_comes(glass, "framewire .waiting"));
+  const Image picture = text_image({200, 100}, 4);
+  push(stage.canvas, picture);
+  EXPECT_TRUE(glass.shows(picture.view(), Rect{100, 100, 200, 100}));
+}
+
+TEST(View, DrawsOnASixteenBitDisplay) {
+  const User user;
+  Stage stage;
+  const Image picture = photo_image(kSize, 3);
+  push(stage.canvas, picture);
+  Screen glass(kSize, 16);
+  const auto viewer = user.start({"view", stage.server.info().address, "--insecure", "--fullscreen"}, &glass);
+  EXPECT_TRUE(glass.shows(picture.view(), {}, 8)) << viewer->err();
+}
+
+TEST(View, FailsWhenItsDisplayGoes) {
+  const User user;
+  Stage stage;
+  Screen glass(kSize);
+  const auto viewer = user.start({"view", stage.server.info().address, "--insecure"}, &glass);
+  ASSERT_TRUE(title_comes(glass, "framewire .waiting"));
+  glass.server().stop();
+  EXPECT_EQ(viewer->wait(), 1) << viewer->err();
+}
+
+TEST(UnreadStandardError, HoldsUpNeitherLogInsNorTheExit) {
+  const User user;
+  Screen screen(kSize);
+  const std::string pipe = user.path("pipe");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const Descriptor reader{open(pipe.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+  ASSERT_GT(fcntl(reader.get(), F_SETPIPE_SZ, 4096), 0);
+  Words command = serve_insecurely({"--stats", "--max-viewers", "200"});
+  command.insert(command.begin(), {"sh", "-c", R"(exec "$@" 2>"$0")", pipe, FRAMEWIRE_PROGRAM});
+  Process server(command, user.variables(&screen));
+
+  std::string heard;
+  const auto hears = [&](std::string_view text) {
+    return wait_until([&] {
+      for (char byte = 0; read(reader.get(), &byte, 1) == 1;) heard += byte;
+      return has(heard, text);
+    });
+  };
+  ASSERT_TRUE(hears(" --insecure")) << heard;
+  const std::size_t start = heard.find("127.0.0.1:");
+  const net::Address address = net::parse_address(heard.substr(start, heard.find(' ', start) - start));
+  const auto log_in = [&](int times) {
+    for (int i = 0; i < times; ++i) {
+      const auto connection = net::connect(address);
+      net::Dialogue viewer(*connection, Clock::now() + kPatience);
+      viewer.send(ByteWriter().text("RFB 003.003\n").u8(1));
+      viewer.text(16);
+      ASSERT_EQ(static_cast<int>(viewer.u16()), kSize.width);
+    }
+  };
+  log_in(600);
+  EXPECT_TRUE(hears("warning: dropped "));
+  log_in(100);
+  EXPECT_TRUE(ends_well_on(SIGTERM, server));
+}
+
+}  // namespace
+}  // namespace framewire::test

@@ -1,0 +1,39 @@
+// The viewer's window under a real window manager.
+#include "app/program.hpp"
+
+namespace framewire::test {
+namespace {
+
+TEST(ViewUnderOpenbox, ComesBackFromFullScreenToItsPlaceAndCloses) {
+  const User user;
+  Screen glass({800, 600});
+  const Process manager({"openbox", "--sm-disable", "--startup", "echo ready"}, user.variables(&glass));
+  ASSERT_TRUE(wait_until([&] { return has(manager.out(), "ready"); })) << manager.err();
+
+  const auto server = user.start({"serve", "--insecure", "--no-web", "--listen", "127.0.0.1:0", "--backend",
+                                  "demo", "--region", "200x40+0+0"});
+  const auto viewer = user.start({"view", word_after(*server, "framewire view "), "--insecure"}, &glass);
+  std::string geometry;
+  const auto comes_to = [&](std::string_view expected) {
+    return wait_until([&] {
+      geometry = run({"xdotool", "getactivewindow", "getwindowgeometry"}, user.variables(&glass)).out;
+      return has(geometry, expected);
+    });
+  };
+  ASSERT_TRUE(comes_to("200x40")) << geometry << viewer->err();
+  glass.run({"xdotool", "getactivewindow", "windowmove", "--sync", "50", "60"});
+  ASSERT_TRUE(comes_to("200x40"));
+  const std::string windowed = geometry;
+
+  for (const char* key : {"F11", "Escape"}) {
+    glass.run({"xdotool", "key", "F11"});
+    ASSERT_TRUE(comes_to("800x600")) << geometry;
+    glass.run({"xdotool", "key", key});
+    ASSERT_TRUE(comes_to(windowed)) << geometry << windowed;
+  }
+  glass.run({"xdotool", "key", "alt+F4"});
+  EXPECT_EQ(viewer->wait(), 0);
+}
+
+}  // namespace
+}  // namespace framewire::test

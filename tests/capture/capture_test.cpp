@@ -1,0 +1,115 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <thread>
+
+#include "capture/pacer.hpp"
+#include "capture/source.hpp"
+#include "capture/target_identity.hpp"
+#include "support/environment.hpp"
+#include "support/images.hpp"
+
+namespace framewire::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+// When the frames of a source that ticks at `source_hz`, give or take `jitter`, are taken over ten seconds.
+std::vector<Duration> pace(double source_hz, double cap_fps, Duration jitter, std::vector<Duration>& delays) {
+  Pacer pacer;
+  pacer.set_fps(cap_fps);
+  Random random(1);
+  const TimePoint start = TimePoint{} + 1h;
+  std::vector<Duration> taken;
+  for (int tick = 0; tick < 10 * source_hz; ++tick) {
+    const TimePoint drawn = start + from_seconds(tick / source_hz) + jitter * random.between(0, 100) / 100;
+    if (!taken.empty() && start + taken.back() >= drawn) continue;
+    const TimePoint now = std::max(drawn, pacer.next_allowed());
+    pacer.count_frame(now);
+    taken.push_back(now - start);
+    delays.push_back(now - drawn);
+  }
+  return taken;
+}
+
+TEST(Pacer, NeverDelaysASourceAtTheCap) {
+  std::vector<Duration> delays;
+  EXPECT_EQ(pace(144, 144, 5ms, delays).size(), 1440U);
+  EXPECT_EQ(*std::ranges::max_element(delays), 0ms);
+}
+
+TEST(Pacer, PicksEvenlyFromAFasterSource) {
+  std::vector<Duration> delays;
+  const std::vector<Duration> taken = pace(144, 60, 1ms, delays);
+  EXPECT_NEAR(taken.size(), 600, 10);
+  for (std::size_t i = 4; i < taken.size(); ++i) EXPECT_NEAR(to_ms(taken[i] - taken[i - 1]), 16.6, 0.2);
+}
+
+TEST(Target, ChoosesMonitorsAndRegions) {
+  const MonitorInfo monitors[] = {{"Left", {-1280, 200, 1280, 720}, 60},
+                                  {"DP-1", {0, 0, 1920, 1080}, 144, true}};
+  EXPECT_EQ(select_area(monitors, {}).refresh_hz, 144);
+  EXPECT_EQ(select_area(monitors, {.monitor = "left"}).area, monitors[0].area);
+  EXPECT_EQ(select_area(monitors, {.monitor = "all"}).area, (Rect{-1280, 0, 3200, 1080}));
+  EXPECT_EQ(select_area(monitors, {.monitor = "1", .region = Rect{10, 20, 30, 40}}).area,
+            (Rect{-1270, 220, 30, 40}));
+  EXPECT_THAT([&] { select_area(monitors, {.monitor = "3"}); },
+              ThrowsMessage<SourceFailure>(HasSubstr("1 (Left), 2 (DP-1), or all")));
+  EXPECT_THROW(select_area(monitors, {.region = Rect{1900, 0, 30, 40}}), SourceFailure);
+  EXPECT_THROW(select_area(monitors, {.monitor = "all", .region = Rect{0, 0, 30, 40}}), SourceFailure);
+}
+
+TEST(Target, ChoosesWindowsByIdThenWholeTitleThenPart) {
+  const WindowInfo windows[] = {{0x10, "Notes"}, {0x20, "notes.txt - Editor"}, {0x30, "Game \x1b[2J"}};
+  EXPECT_EQ(select_window(windows, "0x20").id, 0x20U);
+  EXPECT_EQ(select_window(windows, "48").id, 0x30U);
+  EXPECT_EQ(select_window(windows, "notes").id, 0x10U);
+  EXPECT_EQ(select_window(windows, "editor").id, 0x20U);
+  EXPECT_THAT([&] { select_window(windows, "e"); },
+              ThrowsMessage<SourceFailure>(HasSubstr("0x30 (Game ?[2J)")));
+}
+
+TEST(Capture, RefusesWrongOptions) {
+  for (const CaptureOptions& options : std::vector<CaptureOptions>{{.backend = "nonsense"},
+                                                                   {.backend = "demo", .monitor = "7"},
+                                                                   {.backend = "demo", .scale = 100},
+                                                                   {.monitor = "1", .window = "x"},
+                                                                   {.region = Rect{-1, 0, 5, 5}},
+                                                                   {.region = Rect{0, 0, 0, 5}},
+                                                                   {.scale = NAN},
+                                                                   {.size = Size{16384, 16384}},
+                                                                   {.max_fps = 1001}}) {
+    EXPECT_THROW(Capture{options}, UsageError);
+  }
+}
+
+TEST(Capture, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
+  const Capture capture({.backend = "demo", .max_fps = 200});
+  FrameReader reader(capture);
+  constexpr int kFrames = 8;
+  std::uint64_t grabbed_before = 0;
+  for (int count = 0; count < 2 + kFrames; ++count) {
+    if (count == 2) grabbed_before = capture.stats().frames;
+    // Each wait is longer than the one before, so a picture that was grabbed in advance is out of date.
+    std::this_thread::sleep_for(60ms + count * 20ms);
+    const TimePoint asked = Clock::now();
+    EXPECT_GT(reader.next(30s).value().time, asked - 60ms) << count;
+  }
+  EXPECT_LT(capture.stats().frames - grabbed_before, 6U * kFrames);
+}
+
+TEST(Capture, RestsWhileNobodyReadsAndThenGivesAWholeFrame) {
+  const Capture capture({.backend = "demo", .region = Rect{0, 0, 640, 360}});
+  EXPECT_EQ(capture.status().state, Status::State::kRunning);
+  const auto busy_time = [&] { return capture.stats().grab_time; };
+  ASSERT_TRUE(wait_until([&] {
+    const auto before = busy_time();
+    std::this_thread::sleep_for(300ms);
+    return busy_time() == before;
+  }));
+  EXPECT_EQ(FrameReader(capture).next(30s).value().dirty, std::vector<Rect>({{0, 0, 640, 360}}));
+}
+
+}  // namespace
+}  // namespace framewire::test

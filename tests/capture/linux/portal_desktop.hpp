@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "framewire/geometry.hpp"
+#include "capture/linux/scoped_variables.hpp"
+#include "capture/linux/test_portal.hpp"
+
+namespace framewire::test {
+
+// A desktop of the test's own, which this process's environment points to: D-Bus, PipeWire, WirePlumber,
+// xdg-desktop-portal and, once started, headless Mutter.
+class PortalDesktop {
+ public:
+  PortalDesktop();
+
+  TestPortal& portal() { return *portal_; }
+  const std::string& bus_address() const { return bus_address_; }
+  std::string socket_path() const { return folder_ / "wayland-0"; }
+
+  void start_pipewire();
+  void stop_pipewire();
+  void start_mutter(Size size);
+  void stop_mutter() { mutter_.reset(); }
+
+ private:
+  void await_name(const std::string& name, const Process& owner) const;
+
+  TempFolder folder_;
+  std::string bus_address_ = "unix:path=" + (folder_ / "bus").string();
+  ScopedVariables variables_;
+  std::optional<Process> bus_;
+  std::optional<Process> pipewire_;
+  std::optional<Process> wireplumber_;
+  std::optional<Process> mutter_;
+  std::optional<Process> permission_store_;
+  std::optional<TestPortal> portal_;
+  std::optional<Process> front_;
+};
+
+}  // namespace framewire::test

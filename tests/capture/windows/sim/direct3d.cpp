@@ -1,0 +1,259 @@
+// Real Direct3D 11, with the rules checked that it does not check itself, padded rows, and faults on demand.
+
+#include <d3d11_4.h>
+
+#include <cmath>
+
+#include "capture/windows/sim/parts.hpp"
+
+namespace framewire::sim {
+namespace {
+
+constexpr Pixel kRubbish = 0x00ff00ff;
+constexpr GUID kStateKey{0x6672616d, 0x6577, 0x6972, {0x65, 0, 0, 0, 0, 0, 0, 1}};
+
+struct Texture {
+  ~Texture() {
+    if (padded.data) breach("a texture was destroyed while it was mapped");
+    set_unread(false);
+  }
+  void set_unread(bool now) { device->unread_copies += now - std::exchange(unread, now); }
+
+  std::shared_ptr<Device> device;
+  D3D11_TEXTURE2D_DESC description{};
+  std::string forbidden;
+  bool unread = false;
+  int flushes_at_copy = -1;
+  MutableImageView real;    // while it is mapped
+  MutableImageView padded;  // what the program gets instead
+};
+
+// The state lives and dies with the real object, and counts in the census.
+template <typename Object>
+void attach(Object* object, const char* name, std::shared_ptr<void> state) {
+  ComPtr<IUnknown> holder;
+  Fake::make(name, std::move(state)).face({}).give(holder.GetAddressOf());
+  object->SetPrivateDataInterface(kStateKey, holder.Get());
+}
+
+template <typename State, typename Object>
+State& state_of(Object* object) {
+  ComPtr<IUnknown> holder;
+  UINT size = sizeof(IUnknown*);
+  object->GetPrivateData(kStateKey, &size, holder.GetAddressOf());
+  return Fake::state_of<State>(holder.Get());
+}
+
+// After its thread has ended, a device belongs to whoever has it.
+void check_thread(const Device& device) {
+  if (GetThreadId(device.thread.get()) != GetCurrentThreadId() &&
+      WaitForSingleObject(device.thread.get(), 0) == WAIT_TIMEOUT) {
+    breach("the immediate context was used by a second thread");
+  }
+}
+
+Size size_of(const Texture& texture) {
+  return {int(texture.description.Width), int(texture.description.Height)};
+}
+
+void check_copy(Texture& to, Point corner, const Texture& from, const D3D11_BOX& box) {
+  const auto lock = machine().lock();
+  check_thread(*to.device);
+  const Rect rect = rect_between(int(box.left), int(box.top), int(box.right), int(box.bottom));
+  if (to.padded.data || from.padded.data) breach("a mapped texture took part in a copy");
+  if (!from.forbidden.empty()) breach("a copy from " + from.forbidden);
+  if (to.device != from.device) breach("a copy between devices");
+  if (to.description.Format != from.description.Format) breach("a copy between formats");
+  if (rect.empty() || box.front != 0 || box.back != 1 || !contains(rect_of(size_of(from)), rect) ||
+      !contains(rect_of(size_of(to)), rect_at(corner, rect.size()))) {
+    breach("a copy's box is empty or out of range");
+  }
+  if (to.description.Usage != D3D11_USAGE_STAGING) return;
+  to.set_unread(true);
+  to.flushes_at_copy = to.device->flushes;
+  machine().last_readback = size_of(to);
+  machine().pixels_read_back += area(rect);
+}
+
+HRESULT check_map(const Texture& texture, UINT flags) {
+  const auto lock = machine().lock();
+  check_thread(*texture.device);
+  if (flags != D3D11_MAP_FLAG_DO_NOT_WAIT) breach("a Map that can block");
+  if (texture.padded.data) breach("a texture was mapped twice");
+  if (texture.flushes_at_copy == texture.device->flushes) breach("a wait for a copy that was never flushed");
+  if (const HRESULT fault = machine().enter("Map"); fault != S_OK) return fault;
+  if (texture.device->removal() != S_OK) return DXGI_ERROR_DEVICE_REMOVED;
+  return machine().quirks.copies_stall ? DXGI_ERROR_WAS_STILL_DRAWING : S_OK;
+}
+
+// In pages of its own, so that a use after Unmap crashes.
+void pad_rows(Texture& texture, D3D11_MAPPED_SUBRESOURCE& map) {
+  const Size size = size_of(texture);
+  const int stride_px = (size.width / 32 + 1) * 32;
+  void* memory = VirtualAlloc(nullptr, sizeof(Pixel) * stride_px * size.height, MEM_COMMIT, PAGE_READWRITE);
+  texture.real = {static_cast<Pixel*>(map.pData), map.RowPitch / 4, size};
+  texture.padded = {static_cast<Pixel*>(memory), stride_px, size};
+  fill_pixels({texture.padded.data, stride_px, {stride_px, size.height}}, kRubbish);
+  copy_pixels(texture.real, texture.padded);
+  map = {memory, UINT(texture.padded.stride_bytes())};
+  texture.set_unread(false);
+}
+
+void watch_context(ID3D11DeviceContext* context) {
+  using Context = ID3D11DeviceContext;
+  intercept(context, &Context::CopySubresourceRegion,
+            [](auto real, Context* self, ID3D11Resource* to, UINT to_index, UINT x, UINT y, UINT z,
+               ID3D11Resource* from, UINT from_index, const D3D11_BOX* box) {
+              check_copy(state_of<Texture>(to), {int(x), int(y)}, state_of<Texture>(from), *box);
+              real(self, to, to_index, x, y, z, from, from_index, box);
+            });
+  intercept(context, &Context::Map,
+            [](auto real, Context* self, ID3D11Resource* resource, UINT index, D3D11_MAP type, UINT flags,
+               D3D11_MAPPED_SUBRESOURCE* map) {
+              Texture& texture = state_of<Texture>(resource);
+              HRESULT result = check_map(texture, flags);
+              if (type != D3D11_MAP_READ_WRITE) breach("a frame that the cursor cannot be painted into");
+              if (result == S_OK) result = real(self, resource, index, type, flags, map);
+              if (result == S_OK) pad_rows(texture, *map);
+              return result;
+            });
+  intercept(context, &Context::Unmap, [](auto real, Context* self, ID3D11Resource* resource, UINT index) {
+    Texture& texture = state_of<Texture>(resource);
+    check_thread(*texture.device);
+    if (!texture.padded.data) return breach("an Unmap without a Map");
+    copy_pixels(texture.padded, texture.real);
+    VirtualFree(std::exchange(texture.padded.data, nullptr), 0, MEM_RELEASE);
+    real(self, resource, index);
+  });
+  intercept(context, &Context::Flush, [](auto real, Context* self) {
+    ComPtr<ID3D11Device> device;
+    self->GetDevice(&device);
+    ++device_of(device.Get())->flushes;
+    real(self);
+  });
+}
+
+void watch_device(const ComPtr<ID3D11Device>& device) {
+  intercept(device.Get(), &ID3D11Device::GetDeviceRemovedReason,
+            [](auto /*real*/, ID3D11Device* self) { return device_of(self)->removal(); });
+  intercept(device.Get(), &ID3D11Device::CreateTexture2D,
+            [](auto real, ID3D11Device* self, const D3D11_TEXTURE2D_DESC* description,
+               const D3D11_SUBRESOURCE_DATA* pixels, ID3D11Texture2D** out) {
+              // Only the simulation's own textures come with pixels.
+              const bool staging = description->Usage == D3D11_USAGE_STAGING;
+              HRESULT result = pixels ? S_OK : machine().enter(staging ? "CreateStaging" : "CreateTexture2D");
+              if (!pixels && device_of(self)->removal() != S_OK) result = DXGI_ERROR_DEVICE_REMOVED;
+              if (result == S_OK) result = real(self, description, pixels, out);
+              if (result != S_OK) return result;
+              const auto texture = std::make_shared<Texture>();
+              texture->device = device_of(self);
+              texture->description = *description;
+              attach(*out, "texture", texture);
+              return S_OK;
+            });
+  intercept(win32::query<ID3D11Device5>(device).Get(), &ID3D11Device5::CreateFence,
+            [](auto real, auto... all) {
+              const HRESULT fault = machine().enter("CreateFence");
+              return fault != S_OK ? fault : real(all...);
+            });
+  intercept(win32::query<IDXGIDevice2>(device).Get(), &IDXGIDevice2::EnqueueSetEvent,
+            [](auto real, IDXGIDevice2* self, HANDLE event) {
+              if (const HRESULT fault = machine().enter("EnqueueSetEvent"); fault != S_OK) return fault;
+              ++device_of(win32::query<ID3D11Device>(ComPtr<IDXGIDevice2>(self)).Get())->flushes;
+              return real(self, event);
+            });
+}
+
+HRESULT create_device(IDXGIAdapter* adapter, D3D_DRIVER_TYPE type, HMODULE /*software*/, UINT flags,
+                      const D3D_FEATURE_LEVEL* levels, UINT level_count, UINT version, ID3D11Device** device,
+                      D3D_FEATURE_LEVEL* level, ID3D11DeviceContext** context) {
+  // DXVK has its own name, unless the simulation has taken that.
+  static const auto real = [] {
+    auto* renamed = Hooks::real<decltype(D3D11CreateDevice)>(L"d3d11_dxvk.dll", "D3D11CreateDevice");
+    // Kept for good: DXVK starts Vulkan anew whenever it has no factory.
+    void* factory = nullptr;
+    Hooks::real<decltype(CreateDXGIFactory1)>(L"dxgi.dll", "CreateDXGIFactory1")(__uuidof(IDXGIFactory1),
+                                                                                 &factory);
+    return renamed ? renamed : Hooks::real<decltype(D3D11CreateDevice)>(L"d3d11.dll", "D3D11CreateDevice");
+  }();
+  if (adapter && type != D3D_DRIVER_TYPE_UNKNOWN) return E_INVALIDARG;
+  HRESULT result = machine().enter("D3D11CreateDevice");
+  if (result != S_OK) return result;
+  result = real(nullptr, D3D_DRIVER_TYPE_HARDWARE, nullptr, flags, levels, level_count, version, device,
+                level, context);
+  if (result != S_OK) return result;
+
+  const auto lock = machine().lock();
+  const auto state = std::make_shared<Device>();
+  state->adapter = adapter ? Fake::state_of<Adapter>(adapter).index : 0;
+  state->removals_before = machine().removals.size();
+  state->thread.reset(OpenThread(SYNCHRONIZE | THREAD_QUERY_INFORMATION, FALSE, GetCurrentThreadId()));
+  attach(*device, "device", std::make_shared<std::shared_ptr<Device>>(state));
+  watch_device(*device);
+  watch_context(*context);
+  return S_OK;
+}
+
+float to_linear(float srgb) {
+  return srgb <= 0.04045F ? srgb / 12.92F : std::pow((srgb + 0.055F) / 1.055F, 2.4F);
+}
+
+std::uint64_t to_half(float value) {
+  int exponent = 0;
+  const float fraction = std::frexp(std::abs(value), &exponent);
+  const long bits = value == 0 ? 0 : ((exponent + 14) << 10) + std::lround(fraction * 2048) - 1024;
+  return (value < 0 ? 0x8000 : 0) | bits;
+}
+
+// Full and zero channels go beyond SDR's range, as highlights and wide colours do.
+std::vector<std::uint64_t> to_scrgb(ImageView picture, float white) {
+  std::array<std::uint64_t, 256> halves{};
+  for (int level = 0; level < 256; ++level) halves[level] = to_half(to_linear(float(level) / 255) * white);
+  halves.front() = to_half(-0.1F);
+  halves.back() = to_half(2.4F * white);
+  std::vector<std::uint64_t> texels;
+  for (int y = 0; y < picture.size.height; ++y) {
+    for (const Pixel pixel : std::span(picture.row(y), picture.size.width)) {
+      texels.push_back(halves[pixel >> 16 & 255] | halves[pixel >> 8 & 255] << 16 |
+                       halves[pixel & 255] << 32);
+    }
+  }
+  return texels;
+}
+
+}  // namespace
+
+void hook_direct3d(Hooks& hooks) { hooks.add("D3D11CreateDevice", create_device); }
+
+std::shared_ptr<Device> device_of(ID3D11Device* device) { return state_of<std::shared_ptr<Device>>(device); }
+
+HRESULT Device::removal() const {
+  const auto lock = machine().lock();
+  return machine().removals.size() > removals_before ? machine().removals[removals_before] : S_OK;
+}
+
+ComPtr<ID3D11Texture2D> make_surface(ID3D11Device* device, ImageView picture, Size size, DXGI_FORMAT format,
+                                     float white) {
+  const bool linear = format == DXGI_FORMAT_R16G16B16A16_FLOAT;
+  Image padded(size);
+  const bool burnt_out = !linear && white > 1;
+  fill_pixels(padded.view(), burnt_out ? kColourMask : kRubbish);
+  if (!burnt_out) copy_pixels(picture, padded.view(), intersection(picture.bounds(), rect_of(size)));
+
+  const std::vector<std::uint64_t> texels =
+      linear ? to_scrgb(padded.view(), white) : std::vector<std::uint64_t>();
+  const D3D11_SUBRESOURCE_DATA pixels =
+      linear ? D3D11_SUBRESOURCE_DATA{texels.data(), UINT(size.width * sizeof texels[0])}
+             : D3D11_SUBRESOURCE_DATA{padded.view().data, UINT(padded.view().stride_bytes())};
+  const D3D11_TEXTURE2D_DESC description{UINT(size.width), UINT(size.height), 1, 1, format, {1, 0}};
+  ComPtr<ID3D11Texture2D> texture;
+  if (device->CreateTexture2D(&description, &pixels, &texture) != S_OK) std::abort();
+  return texture;
+}
+
+void forbid(ID3D11Texture2D* surface, const std::string& why) {
+  const auto lock = machine().lock();
+  state_of<Texture>(surface).forbidden = why;
+}
+
+}  // namespace framewire::sim

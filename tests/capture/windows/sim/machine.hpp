@@ -1,0 +1,127 @@
+#pragma once
+
+#include <dxgi1_2.h>
+
+#include <climits>
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "framewire/frame.hpp"
+#include "image/rotate.hpp"
+#include "capture/windows/sim/com.hpp"
+
+// A simulated Windows machine: monitors, Desktop Duplication, Windows.Graphics.Capture, the screen that GDI
+// sees, and the lock screen. Direct3D 11 is real (DXVK), but watched. Where the documentation leaves room,
+// the simulation takes the reading that is hardest on the program.
+namespace framewire::sim {
+
+struct Monitor {
+  Rect area;  // upright, in physical pixels
+  Rotation rotation = Rotation::kNone;
+  int adapter = 0;
+  int number = 0;           // in its name; 0 for its place in the list
+  int dpi_percent = 100;    // what a thread that is not DPI-aware gets its size divided by
+  int sdr_white_level = 0;  // in thousandths; 0 unless it is HDR
+  bool wide_gamut = false;  // SDR, but in linear textures
+  bool system_memory = false;
+  UINT32 refresh_millihertz = 144'000;
+};
+
+// What this Windows and its drivers are like.
+struct Quirks {
+  bool has_24h2 = true;          // dirty regions, the 60 fps throttle and its remedy, the optional border
+  bool has_duplicate1 = true;    // IDXGIOutput5 and 6
+  bool first_frame = true;       // false: a new duplication has only the pointer to report
+  bool metadata = true;          // false: frames come without rectangles
+  bool redraws_new_pool = true;  // false: after Recreate, the next frame waits for a change
+  bool display_paths = true;     // false: QueryDisplayConfig fails
+  bool protected_content = false;
+  bool remote_session = false;
+  bool duplication_stalls = false;  // it times out although the screen changes
+  bool copies_stall = false;        // Map stays busy
+  bool local_system = false;        // the program may follow to the lock screen
+};
+
+struct PointerShape {
+  DXGI_OUTDUPL_POINTER_SHAPE_INFO info{};
+  std::vector<std::uint8_t> bytes;
+};
+
+// One duplication's or session's share of the news.
+struct Watch {
+  Rect area;  // on the desktop
+  HWND window = nullptr;
+  HMONITOR duplicated = nullptr;
+  Region dirty;  // relative to the area
+  std::vector<Move> moves;
+  bool pointer_moved = false;
+  bool pointer_reshaped = false;
+  bool lost = false;
+};
+
+// There is one at a time. Tests call its methods, on any thread; the fakes also use its fields, under lock().
+class Machine {
+ public:
+  static constexpr int kForever = INT_MAX;
+
+  explicit Machine(std::vector<Monitor> its_monitors, Quirks its_quirks = {});
+  ~Machine();
+
+  // Pictures of the desktop cover the box around all monitors.
+  Size size() const;
+  void show(ImageView picture, const Region& region, const std::vector<Move>& moves = {});
+  void show_window(HWND window, ImageView picture, const Region& region);
+  // On the desktop; nothing hides it.
+  void move_pointer(std::optional<Point> corner, std::optional<PointerShape> shape = {});
+
+  // A mode change or hot-plug, after which the desktop is `picture`.
+  void plug(std::vector<Monitor> new_monitors, ImageView picture);
+  // Ends every duplication with ACCESS_LOST and every capture item with Closed.
+  void lose_access();
+  void set_locked(bool now_locked);
+  void remove_devices(HRESULT reason);
+  // The next calls of this method return the result. With S_OK, they work again.
+  void fail(const std::string& call, HRESULT result, int times = 1);
+  void change(const std::function<void(Machine&)>& edit);
+
+  int calls(const std::string& call) const;
+  std::vector<std::string> breaches() const;
+
+  // Counts the call, and gives the result that a test has set for it.
+  HRESULT enter(const std::string& call);
+  std::unique_lock<std::recursive_mutex> lock() const { return std::unique_lock(mutex_); }
+  Rect bounds() const;
+  ImageView pixels_of(Rect area) const { return desktop.view().crop(translated(area, -bounds().origin())); }
+  const Monitor* find(HMONITOR handle) const;
+
+  std::condition_variable_any changed;
+  std::vector<Monitor> monitors;
+  Quirks quirks;
+  Image desktop;
+  std::map<HWND, Image> windows;
+  std::optional<Point> pointer;
+  PointerShape pointer_shape;
+  std::vector<Watch*> watches;
+  int layout = 0;  // counts the changes of monitors
+  int refreshes = 0;
+  bool locked = false;
+  std::vector<HRESULT> removals;
+  std::vector<std::string> broken_rules;
+  Size last_readback;
+  std::int64_t pixels_read_back = 0;
+  int desktop_handles = 0;
+  bool border_shown = false;
+
+ private:
+  mutable std::recursive_mutex mutex_;
+  std::map<std::string, std::pair<HRESULT, int>> faults_;
+  std::map<std::string, int> calls_;
+  Hooks hooks_;
+};
+
+Machine& machine();
+
+}  // namespace framewire::sim

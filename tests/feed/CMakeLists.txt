@@ -1,0 +1,1 @@
+framewire_test(feed SOURCES feed_test.cpp LINKS framewire_feed)

@@ -1,4 +1,0 @@
-framewire_test(login SOURCES lobby_test.cpp login_test.cpp throttle_test.cpp LINKS framewire_server framewire_viewer)
-if(NOT WIN32)
-  target_sources(login_test PRIVATE posix/load_test.cpp)
-endif()

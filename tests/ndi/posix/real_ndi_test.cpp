@@ -1,0 +1,148 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "feed/hub.hpp"
+#include "framewire/ndi.hpp"
+#include "support/colours.hpp"
+#include "support/posix/cache_folder.hpp"
+#include "ndi/posix/ndi_receiver.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+#include "support/messages.hpp"
+#include "support/posix/process.hpp"
+
+namespace framewire::test {
+namespace {
+
+class RealNdi : public testing::Test {
+ public:
+  RealNdi() { write_file(config_ / "ndi-config.v1.json", kLoopbackNdiConfig); }
+
+  // The runtime wants a name to be unique on the whole computer, whatever the network.
+  const std::string name = "Bühne " + std::to_string(getpid());
+
+ private:
+  static std::string runtime_folder() {
+    const char* chosen = std::getenv("NDI_RUNTIME_DIR_V6");
+    return chosen ? chosen : cache_folder() / "ndi";
+  }
+
+  TempFolder config_;
+  ScopedVariable config_variable_{"NDI_CONFIG_DIR", config_.path().string()};
+  ScopedVariable runtime_variable_{"NDI_RUNTIME_DIR_V6", runtime_folder()};
+};
+
+// NDI's codec is lossy. A sheared, shifted or other picture stays far below this.
+bool comes_to_show(NdiReceiver& receiver, ImageView expected) {
+  return receiver.receive(kPatience, [&](const ndi::VideoFrame& frame) {
+    const ImageView pixels = NdiReceiver::pixels_of(frame);
+    return pixels.size == expected.size && psnr_db(pixels, expected) > 33;
+  });
+}
+
+// In YUV, as it travels: the runtime's own way back to RGB is up to 15 steps off in pure blue.
+void expect_bt709_bars(const ndi::VideoFrame& frame) {
+  const auto* row = static_cast<const std::uint8_t*>(frame.pixels) + frame.height / 2 * frame.stride_bytes;
+  for (int bar = 0; bar < 8; ++bar) {
+    const std::uint8_t* uyvy = row + (2 * bar + 1) * frame.width / 32 * 4;
+    const auto [luma, cb, cr] = reference_yuv(kBarColours[bar]);
+    EXPECT_NEAR(uyvy[0], cb, 2) << "bar " << bar << " of width " << frame.width;
+    EXPECT_NEAR(uyvy[1], luma, 2) << "bar " << bar << " of width " << frame.width;
+    EXPECT_NEAR(uyvy[2], cr, 2) << "bar " << bar << " of width " << frame.width;
+  }
+}
+
+TEST_F(RealNdi, ColoursRateAndTallyArrive) {
+  Canvas canvas(59.94);
+  const NdiSender sender(canvas, {.name = name});
+  EXPECT_TRUE(sender.source_name().ends_with(" (" + name + ")")) << sender.source_name();
+  NdiReceiver receiver(sender.source_name(), NdiReceiver::Format::kUyvy);
+  // NDI's manual gives each of these sizes another matrix.
+  for (const Size size : {Size{640, 480}, Size{1920, 1080}, Size{2560, 1440}}) {
+    push(canvas, colour_bars(size));
+    ASSERT_TRUE(receiver.receive(kPatience, [&](const ndi::VideoFrame& frame) {
+      expect_bt709_bars(frame);
+      EXPECT_EQ(std::pair(frame.rate_frames, frame.rate_seconds), std::pair(60000, 1001));
+      return frame.width == size.width;
+    }));
+  }
+  receiver.set_tally({.on_program = true});
+  EXPECT_TRUE(wait_until([&] { return sender.stats().on_program && !sender.stats().on_preview; }));
+}
+
+TEST_F(RealNdi, PixelsArriveThroughResizes) {
+  Canvas canvas(144);
+  const NdiSender sender(canvas, {.name = name});
+  NdiReceiver receiver(sender.source_name());
+  for (const Size size : {Size{1366, 768}, Size{300, 700}, Size{301, 701}, Size{1920, 1080}}) {
+    const Image image = photo_image(size, static_cast<std::uint32_t>(size.width));
+    push(canvas, image);
+    ASSERT_TRUE(comes_to_show(receiver, image.view().crop({0, 0, size.width / 2 * 2, size.height / 2 * 2})))
+        << size;
+  }
+  push(canvas, solid_image({1, 1}, 0x808080));
+  EXPECT_TRUE(comes_to_show(receiver, solid_image({2, 2}, 0x808080).view()));
+}
+
+TEST_F(RealNdi, LateJoinersGetTheCurrentPicture) {
+  Canvas canvas(144);
+  const NdiSender sender(canvas, {.name = name});
+  for (const std::uint32_t seed : {1, 2}) {
+    ASSERT_TRUE(wait_until([&] { return !hub_of(canvas)->demand().frames; }));
+    const std::uint64_t sent = sender.stats().frames_sent;
+    const Image image = photo_image({640, 360}, seed);
+    push(canvas, image);
+    EXPECT_EQ(sender.stats().frames_sent, sent);
+
+    NdiReceiver first(sender.source_name());
+    ASSERT_TRUE(comes_to_show(first, image.view()));
+    NdiReceiver second(sender.source_name());
+    ASSERT_TRUE(comes_to_show(second, image.view()));
+  }
+}
+
+std::string source_name_of(const Process& program) {
+  EXPECT_TRUE(wait_until([&] { return has(program.err(), "registered trademark"); })) << program.err();
+  const std::string said = program.err();
+  const std::size_t quote = said.find('"') + 1;
+  return said.substr(quote, said.find('"', quote) - quote);
+}
+
+TEST_F(RealNdi, TheProgramSendsAtItsRateAndEndsCleanly) {
+  Process program({PROGRAM, "ndi", "--backend", "demo", "--region", "320x180", "--fps", "30000/1001",
+                   "--constant-rate", "--name", name, "--stats=json"});
+  NdiReceiver receiver(source_name_of(program));
+
+  std::vector<std::int64_t> gaps;
+  std::int64_t previous = 0;
+  ASSERT_TRUE(receiver.receive(kPatience, [&](const ndi::VideoFrame& frame) {
+    gaps.push_back(frame.timestamp_100ns - std::exchange(previous, frame.timestamp_100ns));
+    return gaps.size() == 45;
+  }));
+  // The median, which a busy machine leaves alone.
+  std::ranges::sort(gaps);
+  EXPECT_NEAR(1e7 / static_cast<double>(gaps[22]), 29.97, 5);
+
+  EXPECT_TRUE(wait_until([&] { return has(program.out(), R"("ndi_receivers":1)"); })) << program.out();
+  program.signal(SIGINT);
+  EXPECT_EQ(program.wait(), 0);
+}
+
+TEST_F(RealNdi, ServeGoesOnSendingBesideAStuckRecording) {
+  // The pipe stays open, and nobody reads it.
+  const TempFolder folder;
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  Process program({"bash", "-c", R"(exec "$@" 1<>"$0")", folder / "pipe", PROGRAM, "serve", "--backend",
+                   "demo", "--insecure", "--listen", "127.0.0.1:0", "--ndi", name, "--record", "-"});
+  NdiReceiver receiver(source_name_of(program));
+  int frames = 0;
+  EXPECT_TRUE(receiver.receive(kPatience, [&](const ndi::VideoFrame& /*frame*/) { return ++frames == 60; }));
+  program.signal(SIGTERM);
+  EXPECT_EQ(program.wait(), 0);
+}
+
+}  // namespace
+}  // namespace framewire::test

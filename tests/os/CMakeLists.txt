@@ -1,0 +1,1 @@
+framewire_test(os SOURCES os_test.cpp LINKS framewire_os)

@@ -1,0 +1,251 @@
+#include <sys/mount.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <list>
+
+#include "framewire/recorder.hpp"
+#include "support/colours.hpp"
+#include "support/posix/cache_folder.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+#include "support/messages.hpp"
+#include "support/posix/process.hpp"
+
+namespace framewire::test {
+namespace {
+
+using Words = std::vector<std::string>;
+constexpr Size kSize{320, 180};
+
+Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+const Words kRecordDemo{PROGRAM, "record", "--backend", "demo", "--scale", "320x180", "--fps", "30"};
+
+std::string probe(const std::string& file, const std::string& entries) {
+  return run({"ffprobe", "-v", "error", "-show_entries", entries, "-of", "default=nw=1:nk=1", file}).out;
+}
+
+// As a player does it: by the stream's own colour tags.
+Words decode_command(const std::string& source) {
+  return Words{"ffmpeg", "-v", "error"} +
+         (source.starts_with("rtsp") ? Words{"-rtsp_transport", "tcp"} : Words{}) +
+         Words{"-analyzeduration", "1", "-fpsprobesize", "0", "-i", source, "-fps_mode", "passthrough"} +
+         Words{"-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "bgr0", "-f", "rawvideo"};
+}
+
+std::vector<Image> frames_in(std::string_view bytes) {
+  std::vector<Image> frames;
+  const auto frame_bytes = static_cast<std::size_t>(area(kSize)) * sizeof(Pixel);
+  for (; bytes.size() >= frame_bytes; bytes.remove_prefix(frame_bytes)) {
+    frames.push_back(copy_of({reinterpret_cast<const Pixel*>(bytes.data()), kSize.width, kSize}));
+  }
+  return frames;
+}
+
+std::vector<Image> decode(const std::string& file) {
+  return frames_in(run(decode_command(file) + Words{"-"}).out);
+}
+
+// Looks at the middle of each bar, away from the edges that lossy codecs blur.
+testing::AssertionResult shows_colour_bars(ImageView image) {
+  constexpr int kTolerance = 4;
+  for (int bar = 0; bar < 8; ++bar) {
+    const Rect middle{(2 * bar + 1) * image.size.width / 16, image.size.height / 4, 1, image.size.height / 2};
+    auto result =
+        same_pixels(image.crop(middle), solid_image(middle.size(), kBarColours[bar]).view(), kTolerance);
+    if (!result) return result << " in bar " << bar;
+  }
+  return testing::AssertionSuccess();
+}
+
+class RealFile : public testing::TestWithParam<const char*> {
+ public:
+  bool comes_to_hold(std::size_t frames) const {
+    return wait_until([&] { return decode(file).size() >= frames; });
+  }
+
+  const TempFolder folder;
+  const std::string file = folder / (std::string("-a b:c.") + GetParam());
+};
+
+INSTANTIATE_TEST_SUITE_P(Formats, RealFile, testing::Values("mkv", "mp4"),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(RealFile, HasTheRightColoursTagsAndLength) {
+  Canvas canvas(144);
+  push(canvas, colour_bars({321, 181}));
+  Recorder recorder(canvas, {.target = file, .duration = 1.5s});
+  ASSERT_TRUE(wait_until([&] { return recorder.stats().ended; }));
+  recorder.finish();
+
+  EXPECT_EQ(probe(file, "stream=width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
+            "320\n180\nyuv420p\ntv\nbt709\nbt709\nbt709\n");
+  EXPECT_NEAR(std::stod(probe(file, "format=duration")), 1.5, 0.01);
+  const std::vector<Image> frames = decode(file);
+  ASSERT_EQ(frames.size(), recorder.stats().frames_written);
+  EXPECT_TRUE(shows_colour_bars(frames.back().view()));
+}
+
+TEST_P(RealFile, KeepsItsSizeThroughAResizeAndEndsOnTheLastPicture) {
+  Canvas canvas(59.94);
+  push(canvas, solid_image(kSize, 0));
+  Recorder recorder(canvas, {.target = file, .encoder = "libx264"});
+  ASSERT_TRUE(wait_until([&] { return recorder.stats().frames_written > 1; }));
+  push(canvas, colour_bars({1280, 720}));
+  recorder.finish();
+  const std::vector<Image> frames = decode(file);
+  ASSERT_FALSE(frames.empty());
+  EXPECT_TRUE(shows_colour_bars(frames.back().view()));
+  EXPECT_NEAR(std::stod(probe(file, "format=duration")), to_seconds(recorder.stats().recorded), 0.02);
+}
+
+TEST_P(RealFile, IsCompleteAfterCtrlCOrAKill) {
+  for (const int signal : {SIGINT, SIGKILL}) {
+    std::filesystem::remove(file);
+    Process program(kRecordDemo + Words{"--encoder", "libx264", file});
+    ASSERT_TRUE(comes_to_hold(10)) << program.err();
+    // To the whole group, as a terminal sends it.
+    kill(-program.pid(), signal);
+    EXPECT_EQ(program.wait(), signal == SIGINT ? 0 : 128 + SIGKILL);
+    // The length is the last thing that ffmpeg writes.
+    ASSERT_TRUE(wait_until([&] { return std::atof(probe(file, "format=duration").c_str()) > 0.3; }));
+    EXPECT_TRUE(wait_until([&] { return run(decode_command(file) + Words{"-"}).err.empty(); }));
+  }
+}
+
+TEST_P(RealFile, PlaysAfterTheDiskHasFilled) {
+  ASSERT_EQ(mount("none", folder.path().c_str(), "tmpfs", 0, "size=1m"), 0);
+  Canvas canvas(15);
+  Recorder recorder(canvas, {.target = file, .encoder = "libx264"});
+  std::uint32_t seed = 0;
+  EXPECT_TRUE(wait_until([&] {
+    push(canvas, noise_image(kSize, ++seed));
+    return recorder.stats().ended;
+  }));
+  const std::string message = message_of([&] { recorder.finish(); });
+  EXPECT_TRUE(has(message, "No space left")) << message;
+  EXPECT_GE(decode(file).size(), 5U);
+  umount2(folder.path().c_str(), MNT_DETACH);
+}
+
+TEST(RealFfmpeg, AFailedEncoderIsOneLineAndLeavesTheOldFile) {
+  const TempFolder folder;
+  write_file(folder / "a.mkv", "precious");
+  const Outcome outcome = run(kRecordDemo + Words{folder / "a.mkv", "--overwrite", "--encoder", "nonesuch"});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_TRUE(has(outcome.err, "nonesuch does not work")) << outcome.err;
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1);
+  EXPECT_EQ(read_file(folder / "a.mkv"), "precious");
+}
+
+// Runs the program with its standard output piped into `reader`.
+Words piped_into(const std::string& reader, const Words& arguments) {
+  return Words{"bash", "-o", "pipefail", "-c", "\"$@\" | " + reader, "bash"} + kRecordDemo + arguments;
+}
+
+TEST(RealFfmpeg, ReadsEverySlotOfTheStandardOutputEvenAfterAStall) {
+  const Outcome outcome =
+      run(piped_into("(sleep 1; ffprobe -v error -count_frames -of csv -show_entries "
+                     "stream=width,color_range,r_frame_rate,nb_read_frames -)",
+                     {"-", "--fps", "59.94", "--duration", "1.5", "--stats=json"}));
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_EQ(outcome.out, "stream,320,tv,60000/1001,90\n");
+  EXPECT_TRUE(has(outcome.err, "recorded_s"));
+}
+
+TEST(RealFfmpeg, AReaderThatLeavesIsAnError) {
+  const Outcome outcome = run(piped_into("head -c 9", {"-"}));
+  EXPECT_EQ(outcome.out, "YUV4MPEG2");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_TRUE(has(outcome.err, "takes no more video")) << outcome.err;
+}
+
+// Publishing needs a password, as in docs/recording.md.
+class RealMediaMtx : public testing::Test {
+ public:
+  RealMediaMtx() {
+    write_file(folder_ / "mediamtx.yml", R"(
+rtspAddress: 127.0.0.1:8554
+rtspTransports: [tcp]
+rtmpAddress: 127.0.0.1:1935
+srtAddress: 127.0.0.1:8890
+hls: false
+webrtc: false
+authInternalUsers:
+  - { user: presenter, pass: hunter2, permissions: [{ action: publish }] }
+  - { user: any, permissions: [{ action: read }] }
+paths:
+  screen:
+)");
+    push(canvas, colour_bars(kSize));
+  }
+
+  void SetUp() override { start_server(); }
+
+  void start_server() {
+    const char* own = std::getenv("FRAMEWIRE_MEDIAMTX");
+    server.emplace(Words{own ? own : cache_folder() / "mediamtx", folder_ / "mediamtx.yml"});
+    ASSERT_TRUE(wait_until([&] { return has(server->out(), "[SRT]") || server->wait(0s); }));
+    ASSERT_FALSE(server->wait(0s)) << "run scripts/fetch/mediamtx\n" << server->out();
+  }
+
+  void expect_bars_at(int reader_count) {
+    ASSERT_TRUE(wait_until([&] { return has(server->out(), "stream is available"); }))
+        << server->out() << log.text();
+    std::list<Process> readers;
+    for (int i = 0; i < reader_count; ++i) {
+      readers.emplace_back(decode_command("rtsp://127.0.0.1:8554/screen") + Words{"-frames:v", "3", "-"});
+    }
+    for (Process& reader : readers) {
+      ASSERT_EQ(reader.wait(), 0) << reader.err();
+      const std::vector<Image> frames = frames_in(reader.out());
+      ASSERT_EQ(frames.size(), 3U);
+      EXPECT_TRUE(shows_colour_bars(frames.back().view()));
+    }
+  }
+
+  void expect_to_outlive_a_restart(const std::string& url, int reader_count) {
+    Recorder recorder(canvas, {.target = url, .encoder = "libx264", .log = log.sink()});
+    ASSERT_NO_FATAL_FAILURE(expect_bars_at(reader_count));
+    server.reset();
+    ASSERT_TRUE(log.comes_to_say("record: lost")) << log.text();
+    start_server();
+    expect_bars_at(1);
+    recorder.finish();
+    EXPECT_FALSE(has(log.text(), "hunter2")) << log.text();
+  }
+
+  LogBook log;
+  Canvas canvas{60};
+  std::optional<Process> server;
+
+ private:
+  TempFolder folder_;
+};
+
+TEST_F(RealMediaMtx, RtspFansOutToTenReadersAndOutlivesARestart) {
+  expect_to_outlive_a_restart("rtsp://presenter:hunter2@127.0.0.1:8554/screen", 10);
+}
+
+TEST_F(RealMediaMtx, RtmpOutlivesARestart) {
+  expect_to_outlive_a_restart("rtmp://127.0.0.1:1935/screen?user=presenter&pass=hunter2", 1);
+}
+
+TEST_F(RealMediaMtx, SrtOutlivesARestart) {
+  expect_to_outlive_a_restart("srt://127.0.0.1:8890?streamid=publish:screen:presenter:hunter2", 1);
+}
+
+TEST_F(RealMediaMtx, AWrongPasswordFailsAndIsNotShown) {
+  const Outcome outcome = run(kRecordDemo + Words{"--verbose", "--encoder", "libx264",
+                                                  "rtsp://presenter:hunter3@127.0.0.1:8554/screen"});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_TRUE(has(outcome.err, "401")) << outcome.err;
+  EXPECT_FALSE(has(outcome.err, "hunter3")) << outcome.err;
+}
+
+}  // namespace
+}  // namespace framewire::test

@@ -1,0 +1,3 @@
+add_subdirectory(login)
+add_subdirectory(stream)
+add_subdirectory(web)

@@ -1,0 +1,320 @@
+// A feed, a server and receivers, over loopback.
+#include <gmock/gmock.h>
+
+#include <array>
+#include <mutex>
+#include <thread>
+
+#include "feed/hub.hpp"
+#include "framewire/receiver.hpp"
+#include "framewire/server.hpp"
+#include "net/tcp.hpp"
+#include "rfb/client_messages.hpp"
+#include "server/gate.hpp"
+#include "support/canvas.hpp"
+#include "support/environment.hpp"
+#include "support/random_desktop.hpp"
+#include "receiver/client.hpp"
+#include "receiver/dialer.hpp"
+
+namespace framewire::test {
+namespace {
+
+using State = Status::State;
+using testing::HasSubstr;
+
+// Reads in small helpings with a nap between them, as a slow link delivers.
+class SlowConnection : public net::Connection {
+ public:
+  SlowConnection(std::unique_ptr<net::Connection> inner, Duration nap)
+      : inner_(std::move(inner)), nap_(nap) {}
+
+  std::size_t read_some(std::span<std::uint8_t> buffer, TimePoint deadline) override {
+    std::this_thread::sleep_for(nap_);
+    return inner_->read_some(buffer.first(std::min<std::size_t>(buffer.size(), 20'000)), deadline);
+  }
+  void write(ByteSpan data) override { inner_->write(data); }
+  void wake() override { inner_->wake(); }
+  void close() override { inner_->close(); }
+  std::string peer() const override { return inner_->peer(); }
+
+ private:
+  std::unique_ptr<net::Connection> inner_;
+  Duration nap_;
+};
+
+class SlowViewer : public Feed {
+ public:
+  SlowViewer(const ReceiverOptions& options, Duration nap) : connection_(Dialer(options).dial({}), nap) {
+    thread_ = std::jthread([this](const std::stop_token& stop) {
+      const std::stop_callback hang_up(stop, [this] { connection_.close(); });
+      Workers workers(1);
+      EXPECT_THROW(Client(connection_, *hub_of(*this), workers).run(), net::ConnectionClosed);
+    });
+  }
+
+ private:
+  SlowConnection connection_;
+  std::jthread thread_;
+};
+
+// Keeps a picture from a feed's moves and dirty rectangles alone.
+class Watcher {
+ public:
+  explicit Watcher(const Feed& feed) : reader_(feed, {.moves = true}) {}
+
+  bool update(std::chrono::milliseconds patience) {
+    const std::optional<Frame> frame = reader_.next(patience);
+    if (!frame) return false;
+    if (picture_.size() != frame->size) picture_ = Image(frame->size);
+    for (const Move& move : frame->moves) move_pixels(picture_.view(), move.from, move.to);
+    copy_pixels(view_of(*frame), picture_.view(), Region(frame->dirty));
+    moves += frame->moves.size();
+    return true;
+  }
+
+  testing::AssertionResult settles_on(ImageView truth) {
+    while (!same_pixels(view(), truth) && update(30s)) {
+    }
+    return same_pixels(view(), truth);
+  }
+
+  ImageView view() const { return picture_.view(); }
+
+  std::size_t moves = 0;
+
+ private:
+  FrameReader reader_;
+  Image picture_;
+};
+
+class StreamTest : public testing::Test {
+ protected:
+  void serve(int quality = ServerOptions::kAutoQuality, const std::string& address = "127.0.0.1:0") {
+    server.reset();
+    const auto log = [this](LogLevel, std::string_view line) {
+      const std::lock_guard lock(mutex_);
+      log_ += std::string(line) + '\n';
+    };
+    server.emplace(
+        canvas,
+        ServerOptions{.listen = address, .web_port = {}, .insecure = true, .quality = quality, .log = log});
+    options = {.address = server->info().address, .insecure = true};
+  }
+
+  void show(ImageView picture) { push(canvas, picture); }
+
+  bool logs(std::string_view text) {
+    return wait_until([&] {
+      const std::lock_guard lock(mutex_);
+      return log_.find(text) != std::string::npos;
+    });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::string log_;
+
+ protected:
+  Canvas canvas{144};
+  std::optional<Server> server;
+  ReceiverOptions options;
+};
+
+TEST_F(StreamTest, ViewersOfEverySpeedEndExact) {
+  for (std::uint32_t seed = 0; seed < 4; ++seed) {
+    RandomDesktop desktop(seed, {520, 400});
+    Random random(seed);
+    show(desktop.view());
+    serve(seed % 2 == 0 ? ServerOptions::kAutoQuality : 30);
+    const Receiver fast(options);
+    const Receiver twin(options);
+    const SlowViewer slow(options, 2ms);
+    const SlowViewer slower(options, 11ms);
+    Watcher watchers[] = {Watcher(fast), Watcher(twin), Watcher(slow), Watcher(slower)};
+
+    for (int burst = 0; burst < 3; ++burst) {
+      for (int frame = 0; frame < 25; ++frame) {
+        random.one_in(25) ? desktop.resize() : void(desktop.change());
+        show(desktop.view());
+        watchers[random.between(0, 3)].update(3ms);
+      }
+      for (Watcher& watcher : watchers) ASSERT_TRUE(watcher.settles_on(desktop.view())) << "seed " << seed;
+    }
+    EXPECT_GT(server->stats().frames_skipped, 0U);
+  }
+}
+
+TEST_F(StreamTest, AScrollIsSentAsACopyAndAStillScreenAsNothing) {
+  const Image page = text_image({640, 900}, 1);
+  show(page.view().crop({0, 0, 640, 480}));
+  serve();
+  const Receiver receiver(options);
+  Watcher watcher(receiver);
+  ASSERT_TRUE(watcher.settles_on(page.view().crop({0, 0, 640, 480})));
+  const std::uint64_t whole_bytes = receiver.stats().received_bytes;
+
+  show(page.view().crop({0, 7, 640, 480}));
+  ASSERT_TRUE(watcher.settles_on(page.view().crop({0, 7, 640, 480})));
+  EXPECT_GT(watcher.moves, 0U);
+  EXPECT_LT(receiver.stats().received_bytes - whole_bytes, whole_bytes / 10);
+
+  show(page.view().crop({0, 7, 640, 480}));
+  EXPECT_FALSE(watcher.update(300ms));
+}
+
+TEST_F(StreamTest, PhotosAreLossyFirstUnlessTheQualityIsExact) {
+  for (const int quality : {ServerOptions::kAutoQuality, ServerOptions::kExactQuality}) {
+    const Image photo = photo_image({640, 480}, 1);
+    show(photo.view());
+    serve(quality);
+    // By hand, so that no refinement can overtake the first update.
+    const auto connection = Dialer(options).dial({});
+    ByteWriter wishes;
+    rfb::write(rfb::SetEncodings{{rfb::Encoding::kFramewire}}, wishes);
+    rfb::write(rfb::UpdateRequest{false, rect_of(photo.size())}, wishes);
+    connection->write(wishes.span());
+
+    Inbox inbox(*connection);
+    EXPECT_EQ(inbox.read(33).text(33),
+              std::string_view("\x02\x80\x01\xe0\x20\x18\0\x01\0\xff\0\xff\0\xff\x10\x08\0\0\0\0\0\0\0\x09"
+                               "framewire",
+                               33));
+    EXPECT_EQ(inbox.read(17).text(17), std::string_view("\0\0\0\x01\0\0\0\0\x02\x80\x01\xe0"
+                                                        "FWIR\x01",
+                                                        17));
+    const codec::Update update = codec::parse_update(inbox.take(inbox.read(4).u32()), photo.size());
+    const bool lossy =
+        std::ranges::count(update.paints, codec::Command::kMotion, &codec::Update::Paint::command) > 0;
+    EXPECT_EQ(lossy, quality == ServerOptions::kAutoQuality);
+  }
+}
+
+TEST_F(StreamTest, AViewerThatStopsReadingHoldsUpNobody) {
+  constexpr Size kSize{1600, 1200};
+  const Image pictures[] = {solid_image(kSize, 1), solid_image(kSize, 2), solid_image(kSize, 3)};
+  show(pictures[0].view());
+  serve();
+  const auto stalled = Dialer(options).dial({});
+  const Receiver receiver(options);
+  Watcher watcher(receiver);
+  ByteWriter request;
+  rfb::write(rfb::UpdateRequest{false, rect_of(kSize)}, request);
+  for (int frame = 0; frame < 12; ++frame) {
+    stalled->write(request.span());
+    show(pictures[frame % 3].view());
+    ASSERT_TRUE(watcher.settles_on(pictures[frame % 3].view()));
+  }
+  // Raw pictures of 7.7 MB each: it was stuck in one of the first, with no queue behind it.
+  EXPECT_LT(server->stats().bytes_sent, 24'000'000U);
+  server.reset();
+}
+
+TEST_F(StreamTest, AMalformedStreamClosesOnlyItsOwnConnection) {
+  const Image picture = text_image({64, 64}, 1);
+  show(picture.view());
+  serve();
+  const Receiver receiver(options);
+  const auto rude = Dialer(options).dial({});
+  rude->write(ByteWriter().u8(99).span());
+  EXPECT_TRUE(logs("unknown message type 99"));
+  EXPECT_TRUE(Watcher(receiver).settles_on(picture.view()));
+  EXPECT_TRUE(wait_until([&] { return server->stats().viewers == 1; }));
+}
+
+TEST_F(StreamTest, TheViewerHearsOfPausesEvenBeforeTheFirstPicture) {
+  hub_of(canvas)->set_status({State::kPaused, "dxgi", "screen locked"});
+  serve();
+  const Receiver receiver(options);
+  ASSERT_TRUE(wait_until([&] { return receiver.status().state == State::kPaused; }));
+  EXPECT_EQ(receiver.status().reason, "screen locked");
+
+  const Image picture = text_image({100, 80}, 1);
+  show(picture.view());
+  EXPECT_TRUE(Watcher(receiver).settles_on(picture.view()));
+  EXPECT_TRUE(wait_until([&] { return receiver.status().state == State::kRunning; }));
+}
+
+TEST_F(StreamTest, AResizeAtAnyMomentOfTheGreetingLosesNothing) {
+  const Image small = text_image({100, 80}, 1);
+  const Image large[] = {text_image({200, 160}, 2), text_image({200, 160}, 3)};
+  serve();
+  for (Duration delay = 0ms; delay < 16ms; delay += 1ms) {
+    show(small.view());
+    const SlowViewer viewer(options, 4ms);
+    std::this_thread::sleep_for(delay);
+    Watcher watcher(viewer);
+    for (const Image& picture : large) {
+      show(picture.view());
+      ASSERT_TRUE(watcher.settles_on(picture.view()));
+    }
+  }
+}
+
+TEST_F(StreamTest, TheViewerReconnectsByItself) {
+  show(text_image({100, 80}, 1).view());
+  serve();
+  const Receiver receiver(options);
+  Watcher watcher(receiver);
+  ASSERT_TRUE(watcher.update(30s));
+  server.reset();
+  ASSERT_TRUE(wait_until([&] { return receiver.status().reason.starts_with("reconnecting"); }));
+
+  const Image picture = text_image({100, 80}, 2);
+  show(picture.view());
+  serve(ServerOptions::kAutoQuality, options.address);
+  EXPECT_TRUE(watcher.settles_on(picture.view()));
+}
+
+// Another server: it says these bytes after a ServerInit for 2x2 pixels, and then listens.
+class ForeignServer {
+ public:
+  explicit ForeignServer(const ByteWriter& script)
+      : gate_({.listen = "127.0.0.1:0", .web_port = {}, .insecure = true},
+              [&script](net::Connection& viewer) {
+                ByteWriter init;
+                rfb::PixelFormat().write(init.u16(2).u16(2));
+                viewer.write(init.u32(0).bytes(script.span()).span());
+                for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
+              }) {}
+
+  ReceiverOptions options() const { return {.address = gate_.info().address, .insecure = true}; }
+
+ private:
+  Gate gate_;
+};
+
+ByteWriter update_of(Rect rect, std::uint32_t encoding) {
+  ByteWriter bytes;
+  write_rect(bytes.u32(1), rect).u32(encoding);
+  return bytes;
+}
+
+TEST(Receiver, ShowsRawAndCopyRectFromOtherServers) {
+  ByteWriter script = update_of({0, 0, 1, 1}, 0);
+  script.u32(0x33221100).u8(2).u32(3 << 24).u32(2).text("hi").bytes(update_of({1, 1, 1, 1}, 1).span()).u32(0);
+  const ForeignServer server(script);
+  const Receiver receiver(server.options());
+  Image expected = solid_image({2, 2}, 0);
+  *expected.view().at({0, 0}) = *expected.view().at({1, 1}) = 0x112233;
+  EXPECT_TRUE(Watcher(receiver).settles_on(expected.view()));
+}
+
+TEST(Receiver, NamesWhatAServerDidWrong) {
+  const auto expect_reason = [](const ByteWriter& script, const char* reason) {
+    const ForeignServer server(script);
+    const Receiver receiver(server.options());
+    ASSERT_TRUE(wait_until([&] { return receiver.status().state == State::kPaused; })) << reason;
+    EXPECT_THAT(receiver.status().reason, HasSubstr(reason));
+  };
+  constexpr std::uint32_t kPrivate = 0x46574952;
+  expect_reason(ByteWriter().u8(77), "unknown message type 77");
+  expect_reason(update_of({1, 1, 2, 2}, 0), "outside the picture");
+  expect_reason(update_of({0, 0, 2, 2}, 7), "not offered");
+  expect_reason(update_of({0, 0, 2, 2}, kPrivate).u8(2).u32(0), "version");
+  expect_reason(update_of({0, 0, 2, 2}, kPrivate).u8(1).u32(0xffffffff), "too long");
+  expect_reason(update_of({0, 0, 16384, 16384}, kPrivate).u8(1).u32(0), "16384x16384");
+}
+
+}  // namespace
+}  // namespace framewire::test

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <string>
+
+#include "base/text.hpp"
+#include "net/dialogue.hpp"
+#include "net/tcp.hpp"
+#include "support/posix/process.hpp"
+
+namespace framewire::test {
+
+// Headless Chromium, driven through WebDriver. Failures throw.
+class Browser {
+ public:
+  using Json = nlohmann::json;
+
+  // `emulation` is ChromeDriver's mobileEmulation, if any.
+  explicit Browser(const Json& emulation = nullptr) {
+    constexpr std::string_view kStarted = "successfully on port ";
+    if (!wait_until([&] { return driver_.out().find(kStarted) != std::string::npos; })) {
+      throw std::runtime_error("chromedriver did not start: " + driver_.err());
+    }
+    const std::string out = driver_.out();
+    address_.port = static_cast<std::uint16_t>(std::stoi(out.substr(out.find(kStarted) + kStarted.size())));
+
+    Json chromium = {{"args",
+                      {"--headless", "--disable-gpu", "--disable-dev-shm-usage",
+                       "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
+                       "--window-size=1000,700", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                       "--user-data-dir=" + (home_ / "profile").string()}}};
+    if (geteuid() == 0) chromium["args"].push_back("--no-sandbox");
+    if (!emulation.is_null()) chromium["mobileEmulation"] = emulation;
+    const Json wishes = {{"acceptInsecureCerts", true},
+                         {"goog:loggingPrefs", {{"browser", "SEVERE"}}},
+                         {"goog:chromeOptions", chromium}};
+    session_ += '/' + post("", {{"capabilities", {{"alwaysMatch", wishes}}}})["sessionId"].get<std::string>();
+  }
+
+  void open(const std::string& url) { post("/url", {{"url", url}}); }
+  // Makes requests for these patterns fail, and no others.
+  void block(const std::vector<std::string>& urls) {
+    post("/goog/cdp/execute", {{"cmd", "Network.enable"}, {"params", Json::object()}});
+    post("/goog/cdp/execute", {{"cmd", "Network.setBlockedURLs"}, {"params", {{"urls", urls}}}});
+  }
+  void click(const std::string& selector) { post(find(selector) + "/click", Json::object()); }
+  void type(const std::string& selector, const std::string& text) {
+    post(find(selector) + "/clear", Json::object());
+    post(find(selector) + "/value", {{"text", text}});
+  }
+  // The value of a JavaScript expression, in which $ is querySelector.
+  Json value_of(const std::string& expression) {
+    return post("/execute/sync",
+                {{"script", "const $ = (s) => document.querySelector(s); return " + expression},
+                 {"args", Json::array()}});
+  }
+  bool comes_true(const std::string& expression) {
+    return wait_until([&] { return value_of(expression) == true; });
+  }
+  // What the console has shown since the last call, breaches of the content security policy included.
+  Json errors() { return post("/se/log", {{"type", "browser"}}); }
+
+ private:
+  std::string find(const std::string& selector) {
+    return "/element/" +
+           post("/element", {{"using", "css selector"}, {"value", selector}}).front().get<std::string>();
+  }
+
+  Json post(const std::string& path, const Json& body) {
+    const auto connection = net::connect(address_);
+    net::Dialogue driver(*connection, Clock::now() + 2 * kPatience);
+    const std::string text = body.dump();
+    driver.send(
+        ByteWriter().text(fmt::format("POST {}{} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{}",
+                                      session_, path, address_.text(), text.size(), text)));
+    std::string head;
+    while (!head.ends_with("\r\n\r\n")) head += lowercase(driver.text(1));
+    constexpr std::string_view kLength = "content-length:";
+    const std::string answer = driver.text(std::stoul(head.substr(head.find(kLength) + kLength.size())));
+    if (!head.starts_with("http/1.1 200")) throw std::runtime_error(path + ": " + answer);
+    return Json::parse(answer)["value"];
+  }
+
+  TempFolder home_;
+  Process driver_{{"chromedriver", "--port=0"}, {{"HOME", home_.path()}, {"TMPDIR", home_.path()}}};
+  net::Address address_{"127.0.0.1"};
+  std::string session_ = "/session";
+};
+
+}  // namespace framewire::test
