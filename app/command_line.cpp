@@ -10,7 +10,7 @@
 #include "framewire/error.hpp"
 #include "framewire/version.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 using Text = const std::string&;
@@ -261,4 +261,4 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   return Parser().parse(arguments);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -5,7 +5,7 @@
 
 #include "app/commands/commands.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 struct CommandLine {
   Command command;
@@ -16,4 +16,4 @@ struct CommandLine {
 // `arguments` are in UTF-8, without the program's name. Throws UsageError.
 CommandLine parse_command_line(const std::vector<std::string>& arguments);
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -5,7 +5,7 @@
 #include "framewire/error.hpp"
 
 int main(int argc, char** argv) {
-  using namespace framewire::cli;
+  using namespace framewire::app;
   enum ExitCode { kDone = 0, kFailed = 1, kBadUsage = 2 };
 
   Console console;

@@ -10,7 +10,7 @@
 #include "framewire/server.hpp"
 #include "image/geometry.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 std::optional<double> to_number(std::string_view text) {
@@ -90,4 +90,4 @@ int parse_quality(std::string_view text) {
   return quality;
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

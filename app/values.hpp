@@ -6,7 +6,7 @@
 #include "framewire/capture.hpp"
 
 // The values that options take. Each function throws a UsageError that says what the value must be.
-namespace framewire::cli {
+namespace framewire::app {
 
 int parse_whole_number(std::string_view text, int least, int most);
 double parse_number(std::string_view text, double least, double most);
@@ -19,4 +19,4 @@ Rect parse_region(std::string_view text);                          // WxH+X+Y
 void parse_scale(std::string_view text, CaptureOptions& options);  // FACTOR or WxH
 int parse_quality(std::string_view text);                          // auto, exact or 1..100
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -16,7 +16,7 @@
 
 // Each subcommand is a struct that the command line fills, and a run() in a file of the same name. A run()
 // returns when it is done or interrupted, and throws Error when it fails.
-namespace framewire::cli {
+namespace framewire::app {
 
 enum class StatsFormat { kNone, kLine, kJson };
 
@@ -98,4 +98,4 @@ inline void run(const PrintCommand& command, const Context& context) {
 using Command = std::variant<PrintCommand, ServeCommand, ViewCommand, NdiCommand, RecordCommand, ShotCommand,
                              ListCommand, DoctorCommand>;
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

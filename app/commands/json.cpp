@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 Json::Json(std::string_view text) : text_("\"") {
   for (const char byte : printable(text)) {
@@ -38,4 +38,4 @@ Json Json::array(const std::vector<Json>& items) {
   return result;
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // One JSON value, written out on one line. The program never reads JSON.
 class Json {
@@ -38,4 +38,4 @@ class Json {
   std::string text_ = "null";
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -4,7 +4,7 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 Json to_json(Rect area) {
@@ -66,4 +66,4 @@ void run(const ListCommand& command, const Context& context) {
   context.console.write_data(command.json ? to_json(targets) : to_text(targets));
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

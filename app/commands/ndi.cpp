@@ -2,7 +2,7 @@
 
 #include "app/commands/outputs.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 std::unique_ptr<NdiSender> start_ndi(const Feed& feed, const NdiOptions& options, const Context& context) {
   auto sender = std::make_unique<NdiSender>(feed, context.logged(options));
@@ -35,4 +35,4 @@ void run(const NdiCommand& command, const Context& context) {
   while (!context.interrupts.wait_for(1s)) throw_if_ended(capture);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -7,7 +7,7 @@
 #include "framewire/recorder.hpp"
 
 // What `serve` shares with `ndi` and `record`.
-namespace framewire::cli {
+namespace framewire::app {
 
 // The runtime's licence asks for this wherever NDI is offered.
 inline constexpr const char* kNdiNotice = "NDI® is a registered trademark of Vizrt NDI AB: https://ndi.video";
@@ -18,4 +18,4 @@ Meter ndi_meter(const NdiSender& sender);
 Meter recorder_meter(const Recorder& recorder);
 StatsReporter::Stdout stdout_beside(const RecorderOptions& options);
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -2,7 +2,7 @@
 
 #include "app/commands/outputs.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 std::string describe(const RecorderStats& stats) {
@@ -57,4 +57,4 @@ void run(const RecordCommand& command, const Context& context) {
   throw_if_ended(capture);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -8,7 +8,7 @@
 #include "framewire/error.hpp"
 #include "trust/password_file.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 std::unique_ptr<Server> start_server(const Feed& feed, ServerOptions options, bool page_is_optional) {
@@ -109,4 +109,4 @@ void run(const ServeCommand& command, const Context& context) {
   if (recording) recorder->finish();
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

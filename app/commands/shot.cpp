@@ -10,7 +10,7 @@
 #include "framewire/error.hpp"
 #include "image/image.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 constexpr auto kPatience = 10s;
@@ -78,4 +78,4 @@ void run(const ShotCommand& command, const Context& context) {
   save(command.file, png);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

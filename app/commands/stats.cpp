@@ -6,7 +6,7 @@
 #include "base/sleep.hpp"
 #include "framewire/error.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 std::string_view name_of(Status::State state) {
@@ -100,4 +100,4 @@ void StatsReporter::report() {
   }
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -10,7 +10,7 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // One reading of --stats in both of its forms. Each meter adds its part.
 struct Reading {
@@ -67,4 +67,4 @@ class StatsReporter {
   std::jthread thread_;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -12,7 +12,7 @@
 #include "trust/password_file.hpp"
 #include "receiver/watcher.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 bool ask_to_trust(const std::string& address, const std::string& fingerprint, Console& console) {
@@ -110,7 +110,7 @@ void run(const ViewCommand& command, const Context& context) {
   FrameReader(receiver).next(300ms);
 
   // The receiver's thread wakes this one directly, which a listener in between would delay.
-  Mailbox mailbox(hub_of(receiver), {.on_news = [&] { window.wake(); }});
+  Mailbox mailbox(hub_of(receiver), {.on_ready = [&] { window.wake(); }});
   window.wake();
   ShownFrames frames;
   const StatsReporter stats(context,
@@ -135,4 +135,4 @@ void run(const ViewCommand& command, const Context& context) {
   }
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -8,7 +8,7 @@
 #include "app/console/terminal.hpp"
 #include "framewire/error.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 using enum Terminal::Stream;
@@ -19,7 +19,7 @@ constexpr std::size_t kMaxLines = 2 * kMaxLogLines;
 
 }  // namespace
 
-// Only the spool's jobs call the methods.
+// Only the print_queue's jobs call the methods.
 class Console::Screen {
  public:
   void write_above_live_line(const std::string& text) {
@@ -53,7 +53,7 @@ class Console::Screen {
 };
 
 Console::Console()
-    : screen_(std::make_shared<Screen>()), spool_([screen = screen_](std::size_t count) {
+    : screen_(std::make_shared<Screen>()), print_queue_([screen = screen_](std::size_t count) {
         screen->write_above_live_line(
             fmt::format("warning: dropped {} line{}, because standard error was not read in time\n", count,
                         count == 1 ? "" : "s"));
@@ -62,7 +62,7 @@ Console::Console()
 Console::~Console() { end_live_line(); }
 
 void Console::write_data(std::string_view bytes) {
-  spool_.flush();  // Both streams may go to one place.
+  print_queue_.flush();  // Both streams may go to one place.
   if (!screen_->terminal.write(kOut, bytes))
     throw Error("cannot write to standard output: it is closed or full");
 }
@@ -70,7 +70,7 @@ void Console::write_data(std::string_view bytes) {
 void Console::say(std::string_view line) { print(printable(line) + '\n', kMaxLines); }
 
 LogSink Console::log_sink(bool verbose) {
-  spool_.start();
+  print_queue_.start();
   return [this, verbose](LogLevel level, std::string_view line) {
     if (level == LogLevel::kDebug && !verbose) return;
     print(fmt::format("{}{}\n", level == LogLevel::kWarning ? "warning: " : "", printable(line)),
@@ -79,11 +79,11 @@ LogSink Console::log_sink(bool verbose) {
 }
 
 void Console::set_live_line(std::string_view line) {
-  spool_.post([screen = screen_, text = printable(line)] { screen->set_live_line(text); }, kMaxLogLines);
+  print_queue_.post([screen = screen_, text = printable(line)] { screen->set_live_line(text); }, kMaxLogLines);
 }
 
 void Console::end_live_line() {
-  spool_.post([screen = screen_] { screen->end_live_line(); }, kMaxLines);
+  print_queue_.post([screen = screen_] { screen->end_live_line(); }, kMaxLines);
 }
 
 bool Console::can_ask() const { return screen_->terminal.is_interactive(); }
@@ -94,7 +94,7 @@ std::string Console::ask(std::string_view question, Answer answer) {
   // Before the question shows, since a program may answer at once.
   if (answer == Answer::kHidden) terminal.hide_echo();
   print(printable(question), kMaxLines);
-  spool_.flush();
+  print_queue_.flush();
   const std::optional<std::string> line = terminal.read_line();
   terminal.restore_echo();
   if (answer == Answer::kHidden || !line) say("");
@@ -104,7 +104,7 @@ std::string Console::ask(std::string_view question, Answer answer) {
 void Console::abandon() { screen_->terminal.restore_echo(); }
 
 void Console::print(std::string text, std::size_t limit) {
-  spool_.post([screen = screen_, text = std::move(text)] { screen->write_above_live_line(text); }, limit);
+  print_queue_.post([screen = screen_, text = std::move(text)] { screen->write_above_live_line(text); }, limit);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "app/console/spool.hpp"
+#include "app/console/print_queue.hpp"
 #include "framewire/log.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // All that the program prints and asks. Data goes to standard output and the rest to standard error, where
 // one live line can stay below the others. Once there is a log sink, it is thread-safe, and standard error
@@ -44,9 +44,9 @@ class Console {
 
   void print(std::string text, std::size_t limit);
 
-  // Shared with the spool's thread, which outlives the console if it is stuck.
+  // Shared with the print_queue's thread, which outlives the console if it is stuck.
   const std::shared_ptr<Screen> screen_;
-  Spool spool_;
+  PrintQueue print_queue_;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

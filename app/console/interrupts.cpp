@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-namespace framewire::cli {
+namespace framewire::app {
 
 Interrupts::Interrupts(Console& console) : console_(console), watcher_([this] { on_signal(); }) {}
 
@@ -31,4 +31,4 @@ void Interrupts::on_signal() {
   std::_Exit(EXIT_SUCCESS);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -8,7 +8,7 @@
 #include "app/console/console.hpp"
 #include "app/console/process.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // Ctrl-C and SIGTERM. At first they end the program on the spot with exit code 0, which covers prompts,
 // connecting and any other wait. A subcommand that has something to finish calls defer().
@@ -34,4 +34,4 @@ class Interrupts {
   SignalWatcher watcher_;  // last, because it calls on_signal()
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

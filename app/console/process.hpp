@@ -8,7 +8,7 @@
 #include "base/time.hpp"
 
 // What the program needs to know of its own process. Each platform folder defines it.
-namespace framewire::cli {
+namespace framewire::app {
 
 // In UTF-8, without the program's name.
 std::vector<std::string> arguments(int argc, char** argv);
@@ -30,4 +30,4 @@ class SignalWatcher {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

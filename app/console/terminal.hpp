@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // The three standard streams, in UTF-8 whatever the system. Each platform folder defines it.
 class Terminal {
@@ -33,4 +33,4 @@ class Terminal {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -8,12 +8,12 @@
 #include "app/doctor/trial.hpp"
 #include "framewire/version.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 constexpr auto kTrialLength = 2s;
 // Fewer frames than this say little about the rate, or the cost of one.
-constexpr std::uint64_t kTellingFrames = 10;
+constexpr std::uint64_t kLeastFramesForARate = 10;
 
 struct Diagnosis {
   std::string_view kind;
@@ -73,7 +73,7 @@ std::string to_text(const Finding& finding) {
   if (const auto ms = finding.first_frame_ms()) add("first frame", fmt::format("{:.1f} ms", *ms));
   if (const auto fps = finding.fps()) {
     add("rate", fmt::format("{:.1f} fps{}", *fps,
-                            trial.frames < kTellingFrames ? " (the screen hardly changed)" : ""));
+                            trial.frames < kLeastFramesForARate ? " (the screen hardly changed)" : ""));
   }
   if (const auto ms = finding.cpu_ms_per_frame()) add("CPU per frame", fmt::format("{:.2f} ms", *ms));
   if (!trial.wait_method.empty()) add("waits on", trial.wait_method);
@@ -188,4 +188,4 @@ void run(const DoctorCommand& command, const Context& context) {
     throw Error("no backend can capture here; the report gives the reason for each");
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

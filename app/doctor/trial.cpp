@@ -5,7 +5,7 @@
 #include "os/timer.hpp"
 #include "app/console/process.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 constexpr auto kFirstFramePatience = 3s;
@@ -34,11 +34,11 @@ class Newest {
 void measure(Source& source, Newest& newest, Duration length, Trial& trial) {
   const double refresh_hz = source.info().refresh_hz;
   const Duration period = from_seconds(1 / (refresh_hz > 0 ? refresh_hz : 60));
-  const std::unique_ptr<Alarm> alarm = make_precise_alarm();
+  const std::unique_ptr<Timer> timer = make_precise_alarm();
   const TimePoint start = Clock::now();
   const Duration cpu_at_start = cpu_time();
   for (TimePoint due = start + period; trial.elapsed < length; due = std::max(due + period, Clock::now())) {
-    alarm->sleep_until(due, {});
+    timer->sleep_until(due, {});
     if (const std::optional<Grab> grab = source.next(start + length)) {
       newest.take(*grab);
       ++trial.frames;
@@ -97,4 +97,4 @@ std::optional<double> agreement(const Trial& a, const Trial& b) {
   return still > 0 ? std::optional(equal / still) : std::nullopt;
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -7,7 +7,7 @@
 #include "image/image.hpp"
 
 // The measuring behind `doctor`.
-namespace framewire::cli {
+namespace framewire::app {
 
 // What one backend did on one monitor. No Supervisor stands between, so every failure shows.
 struct Trial {
@@ -30,4 +30,4 @@ Trial run_trial(Backend& backend, const std::string& monitor, Duration length, c
 // Nothing if there are none.
 std::optional<double> agreement(const Trial& a, const Trial& b);
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

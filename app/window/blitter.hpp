@@ -6,7 +6,7 @@
 
 struct SDL_Window;
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // Puts pictures on a window from where they were decoded, which spares a copy into the window's surface.
 // This one cannot; a platform's can.
@@ -26,4 +26,4 @@ class Blitter {
 // Each platform folder defines it.
 std::unique_ptr<Blitter> make_blitter(SDL_Window* window);
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

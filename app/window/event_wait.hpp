@@ -5,12 +5,12 @@
 struct SDL_Window;
 
 // The parts of the viewer's window that differ between systems. Each platform folder defines them.
-namespace framewire::cli {
+namespace framewire::app {
 
 // The SDL video driver to use. Throws Error if there is no display, where SDL would draw off screen.
 const char* video_driver();
 
-// Sleeps until the window has events, or another thread has news. SDL_WaitEvent could do both, but on X11 its
+// Sleeps until the window has events, or another thread wakes it. SDL_WaitEvent could do both, but on X11 its
 // wake-up travels through the X server, which delays every frame.
 class EventWait {
  public:
@@ -27,4 +27,4 @@ class EventWait {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -5,7 +5,7 @@
 
 #include "image/font.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 constexpr Pixel kBars = 0x000000;
@@ -90,4 +90,4 @@ Rect Painter::paint_message(MutableImageView window) {
   return box;
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -6,7 +6,7 @@
 #include "image/image.hpp"
 #include "image/scale.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // Keeps a window's pixels showing a picture between black bars, with a message over it. It redoes only what
 // changed, so the window must keep its pixels between calls.
@@ -37,4 +37,4 @@ class Painter {
   Rect message_area_;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

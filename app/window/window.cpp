@@ -9,7 +9,7 @@
 #include "framewire/error.hpp"
 #include "image/whole_rows.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 constexpr Size kSizeWithoutPicture{960, 540};
@@ -214,4 +214,4 @@ void Window::set_geometry(Rect area) {
   SDL_SetWindowPosition(window_.get(), area.x, area.y);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -10,7 +10,7 @@
 
 struct SDL_Surface;
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // The viewer's window. There is no texture to upload: the damage goes to the window system straight from the
 // picture, or through the window's surface where it must be scaled or painted over. Only allocate() and
@@ -68,4 +68,4 @@ class Window {
   bool closed_ = false;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

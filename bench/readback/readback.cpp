@@ -72,8 +72,8 @@ class PaintedScreen : public Screen {
 
  private:
   const Gpu& gpu_;
-  Sheet desktop_;
-  Sheet brush_;
+  RenderTexture desktop_;
+  RenderTexture brush_;
   TimePoint due_;
   int shade_ = 0;
   std::array<TimePoint, 256> presents_;

@@ -102,12 +102,12 @@ Result measure(ImageView page, rfb::Encoding encoding, int viewer_count, int sec
 
 bool meets_target(ImageView page, std::string_view name, rfb::Encoding encoding, int seconds) {
   const Result one = measure(page, encoding, 1, seconds);
-  const Result crowd = measure(page, encoding, kCrowd, seconds);
-  const double ratio = crowd.cpu_ms_per_frame / one.cpu_ms_per_frame;
+  const Result per_host = measure(page, encoding, kCrowd, seconds);
+  const double ratio = per_host.cpu_ms_per_frame / one.cpu_ms_per_frame;
   fmt::print(
       "{:9}  1 viewer: {:.2f} ms a frame at {:.0f} fps   {} viewers: {:.2f} ms at {:.0f} fps   ratio {:.1f} "
       "(at most {})\n",
-      name, one.cpu_ms_per_frame, one.fps, kCrowd, crowd.cpu_ms_per_frame, crowd.fps, ratio, kTargetRatio);
+      name, one.cpu_ms_per_frame, one.fps, kCrowd, per_host.cpu_ms_per_frame, per_host.fps, ratio, kTargetRatio);
   return ratio <= kTargetRatio;
 }
 

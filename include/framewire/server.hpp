@@ -45,7 +45,7 @@ struct ServerInfo {
 /// Totals over all viewers since the start, but for the first two.
 struct ServerStats {
   int viewers = 0;
-  std::chrono::nanoseconds round_trip{};  ///< From sending an update to the slowest viewer's receipt for it.
+  std::chrono::nanoseconds round_trip{};  ///< From sending an update to the slowest viewer's ack for it.
   std::uint64_t frames_sent = 0;
   std::uint64_t frames_skipped = 0;
   std::uint64_t bytes_sent = 0;

@@ -8,7 +8,7 @@
 
 namespace framewire {
 
-// Returns false if a stop cut the sleep short. For pacing frames, use the more precise Alarm.
+// Returns false if a stop cut the sleep short. For pacing frames, use the more precise Timer.
 inline bool sleep_unless_stopped(TimePoint deadline, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);

@@ -63,7 +63,7 @@ Backends choose_backends(const CaptureOptions& options) {
   return take_chosen(offered, options);
 }
 
-Lineup choose_lineup(const CaptureOptions& options) {
+BackendChoice choose_with_stand_in(const CaptureOptions& options) {
   Backends offered = platform_backends(options);
   for (std::size_t index = 0; index < offered.size(); ++index) {
     Backend& backend = *offered[index];

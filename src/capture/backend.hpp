@@ -50,13 +50,13 @@ Backends platform_backends(const CaptureOptions& options);
 // What options.backend allows, best first. Throws UsageError for an unknown name.
 Backends choose_backends(const CaptureOptions& options);
 
-struct Lineup {
+struct BackendChoice {
   Backends candidates;  // as from choose_backends()
   // A prompt backend that suits this desktop, whatever options.backend says; null if there is none. It
   // remembers the same target as the candidates, and must not be used once they are gone.
   std::unique_ptr<Backend> stand_in;
 };
 
-Lineup choose_lineup(const CaptureOptions& options);
+BackendChoice choose_with_stand_in(const CaptureOptions& options);
 
 }  // namespace framewire

@@ -19,12 +19,12 @@ constexpr Duration kLongestHold = 1s;
 // Everything that lives on the capture thread.
 class CaptureLoop {
  public:
-  CaptureLoop(const CaptureOptions& options, Lineup lineup, Hub& hub, const std::stop_token& stop)
+  CaptureLoop(const CaptureOptions& options, BackendChoice choice, Hub& hub, const std::stop_token& stop)
       : options_(options),
         hub_(hub),
         stop_(stop),
-        supervisor_(std::move(lineup.candidates), std::move(lineup.stand_in),
-                    {options, Log(options.log), stop}, *alarm_,
+        supervisor_(std::move(choice.candidates), std::move(choice.stand_in),
+                    {options, Log(options.log), stop}, *timer_,
                     {.on_grab = [this](const Grab& grab) { take(grab); },
                      .on_open = [this](const SourceInfo& info) { set_rate(info.refresh_hz); },
                      .on_status = [this](const Status& status) { hub_.set_status(status); }}) {
@@ -43,7 +43,7 @@ class CaptureLoop {
         hub_.wait_for_demand(stop_);
         continue;
       }
-      if (Clock::now() < pacer_.next_allowed()) alarm_->sleep_until(pacer_.next_allowed(), stop_);
+      if (Clock::now() < pacer_.next_allowed()) timer_->sleep_until(pacer_.next_allowed(), stop_);
       if (hub_.hold_back(grab_duration_, Clock::now() + kLongestHold, stop_)) {
         supervisor_.step(from_seconds(1 / hub_.fps()));
         hub_.confirm_newest();
@@ -71,7 +71,7 @@ class CaptureLoop {
   CaptureOptions options_;
   Hub& hub_;
   std::stop_token stop_;
-  std::unique_ptr<Alarm> alarm_ = make_precise_alarm();
+  std::unique_ptr<Timer> timer_ = make_precise_alarm();
   Pacer pacer_;
   Duration grab_duration_{};
   Supervisor supervisor_;
@@ -82,7 +82,7 @@ void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub
                  std::promise<void> started) {
   std::optional<CaptureLoop> loop;
   try {
-    loop.emplace(options, choose_lineup(options), hub, stop);
+    loop.emplace(options, choose_with_stand_in(options), hub, stop);
   } catch (...) {
     return started.set_exception(std::current_exception());
   }

@@ -34,10 +34,10 @@ std::optional<SourceFailure> attempt(Work work) {
 }  // namespace
 
 Supervisor::Supervisor(Backends backends, std::unique_ptr<Backend> stand_in, SourceRequest request,
-                       Alarm& alarm, Listener listener)
+                       Timer& timer, Listener listener)
     : stand_in_(std::move(stand_in)),
       request_(std::move(request)),
-      alarm_(alarm),
+      timer_(timer),
       listener_(std::move(listener)) {
   for (auto& backend : backends) {
     Backend::Traits traits = backend->traits();
@@ -52,9 +52,9 @@ void Supervisor::start() {
 
 void Supervisor::step(Duration patience) {
   const auto failure = attempt([&] {
-    if (current_ > 0 && alarm_.now() >= probe_at_ && probe_better()) return;
+    if (current_ > 0 && timer_.now() >= probe_at_ && probe_better()) return;
     if (!source_) {
-      alarm_.sleep_until(open_at_, request_.stop);
+      timer_.sleep_until(open_at_, request_.stop);
       if (request_.stop.stop_requested()) return;
       adopt(current_, candidates_[current_].backend->open(request_));
     }
@@ -76,16 +76,16 @@ void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
   current_ = index;
   source_ = std::move(source);
   grabs_ = 0;
-  stand_in_at_ = alarm_.now() + kFirstFrameDeadline;
+  stand_in_at_ = timer_.now() + kFirstFrameDeadline;
   listener_.on_open(source_->info());
 }
 
 void Supervisor::wait_for_grab(Duration patience) {
   const TimePoint deadline =
-      std::min({alarm_.now() + patience, stand_in_at_, current_ > 0 ? probe_at_ : kNever});
+      std::min({timer_.now() + patience, stand_in_at_, current_ > 0 ? probe_at_ : kNever});
   if (std::optional<Grab> grab = source_->next(deadline)) {
     deliver(*grab);
-  } else if (alarm_.now() >= stand_in_at_) {
+  } else if (timer_.now() >= stand_in_at_) {
     stand_in();
   }
 }
@@ -102,7 +102,7 @@ void Supervisor::deliver(Grab& grab) {
     request_.log.info("{} works again", candidate.traits.name);
   starting_ = false;
   failed_tries_ = 0;
-  steady_at_ = alarm_.now() + kSteadyTime;
+  steady_at_ = timer_.now() + kSteadyTime;
   stand_in_at_ = kNever;
   report(State::kRunning, problems(current_));
 }
@@ -116,7 +116,7 @@ void Supervisor::stand_in() {
   if (stand_in_ && !traits.prompt && !traits.user_picks) {
     const auto failure = attempt([&] {
       const std::unique_ptr<Source> source = stand_in_->open(request_);
-      std::optional<Grab> grab = source->next(alarm_.now() + kFirstFrameDeadline);
+      std::optional<Grab> grab = source->next(timer_.now() + kFirstFrameDeadline);
       if (!grab) return;
       grab->damage = grab->pixels.bounds();
       listener_.on_grab(*grab);
@@ -129,7 +129,7 @@ void Supervisor::stand_in() {
     report(State::kRunning, problems(current_));
   } else {
     // The source is open and may just be slow, so try the stand-in again rather than stay dark.
-    if (stand_in_) stand_in_at_ = alarm_.now() + kFirstFrameDeadline;
+    if (stand_in_) stand_in_at_ = timer_.now() + kFirstFrameDeadline;
     report(State::kPaused, "waiting for the first picture");
   }
 }
@@ -137,13 +137,13 @@ void Supervisor::stand_in() {
 bool Supervisor::probe_better() {
   for (std::size_t index = 0; index < current_; ++index) {
     // An unsteady backend passes any probe, so it is left alone for a while, unless nothing else works.
-    const bool shunned = alarm_.now() < candidates_[index].shunned_until && status_.state != State::kPaused;
-    if (candidates_[index].refused || shunned) continue;
+    const bool resting = timer_.now() < candidates_[index].no_probe_before && status_.state != State::kPaused;
+    if (candidates_[index].refused || resting) continue;
     std::unique_ptr<Source> source;
     std::optional<Grab> grab;
     const auto failure = attempt([&] {
       source = candidates_[index].backend->open(request_);
-      grab = source->next(alarm_.now() + kProbePatience);
+      grab = source->next(timer_.now() + kProbePatience);
     });
     if (failure) {
       candidates_[index].refused = failure->kind() == Kind::kEnded;
@@ -154,7 +154,7 @@ bool Supervisor::probe_better() {
     if (grab) deliver(*grab);
     return true;
   }
-  probe_at_ = alarm_.now() + kProbeInterval;
+  probe_at_ = timer_.now() + kProbeInterval;
   return false;
 }
 
@@ -183,7 +183,7 @@ void Supervisor::handle(const SourceFailure& failure) {
 // tries do, and to another backend only after a long run.
 void Supervisor::retry(const std::string& reason, int grabs) {
   if (++failed_tries_ >= kMaxTries) return give_up_backend(reason);
-  const TimePoint now = alarm_.now();
+  const TimePoint now = timer_.now();
   open_at_ = now + back_off(failed_tries_);
   if (grabs == 0) return;
 
@@ -191,25 +191,25 @@ void Supervisor::retry(const std::string& reason, int grabs) {
   candidate.short_lives = is_steady(grabs) ? 0 : std::min(candidate.short_lives + 1, kMaxShortLives);
   open_at_ = now + back_off(candidate.short_lives);
   if (candidate.short_lives == kMaxShortLives && current_ + 1 < candidates_.size()) {
-    candidate.shunned_until = now + kUnsteadyProbeInterval;
+    candidate.no_probe_before = now + kUnsteadyProbeInterval;
     give_up_backend(reason);
   }
 }
 
 bool Supervisor::is_steady(int grabs) const {
-  return grabs == kSteadyGrabs || (grabs > 0 && alarm_.now() >= steady_at_);
+  return grabs == kSteadyGrabs || (grabs > 0 && timer_.now() >= steady_at_);
 }
 
 void Supervisor::give_up_backend(const std::string& reason) {
   Candidate& failed = candidates_[current_];
-  const bool news = std::exchange(failed.problem, reason).empty();
+  const bool is_new = std::exchange(failed.problem, reason).empty();
   failed_tries_ = 0;
   if (current_ + 1 < candidates_.size()) {
     ++current_;
-    open_at_ = alarm_.now();
+    open_at_ = timer_.now();
     probe_at_ = open_at_ + kProbeInterval;
     // At the start, either the next backend works and the status says why, or the error lists every reason.
-    if (news && !starting_) {
+    if (is_new && !starting_) {
       request_.log.warn("{}: {}; trying {}", failed.traits.name, reason, candidates_[current_].traits.name);
     }
     return;
@@ -226,7 +226,7 @@ void Supervisor::pause(const std::string& reason) {
   failed_tries_ = 0;
   // Or an unsteady backend would be left again at once, for one that has just shown nothing.
   for (Candidate& candidate : candidates_) candidate.short_lives = 0;
-  open_at_ = alarm_.now() + kPausedRetry;
+  open_at_ = timer_.now() + kPausedRetry;
   report(State::kPaused, reason);
 }
 

@@ -33,7 +33,7 @@ class Supervisor {
   };
 
   // `backends` are best first. `stand_in` may be null.
-  Supervisor(Backends backends, std::unique_ptr<Backend> stand_in, SourceRequest request, Alarm& alarm,
+  Supervisor(Backends backends, std::unique_ptr<Backend> stand_in, SourceRequest request, Timer& timer,
              Listener listener);
 
   // Works until there is a first picture, a pause, or a source that is just slow. Throws if it is hopeless.
@@ -51,7 +51,7 @@ class Supervisor {
     std::string problem;   // why it was given up; empty once it delivers again
     bool refused = false;  // the user said no, so it is never probed
     int short_lives = 0;   // of its sources, in a row
-    TimePoint shunned_until{};
+    TimePoint no_probe_before{};
   };
 
   void adopt(std::size_t index, std::unique_ptr<Source> source);
@@ -70,7 +70,7 @@ class Supervisor {
   std::vector<Candidate> candidates_;
   std::unique_ptr<Backend> stand_in_;
   SourceRequest request_;
-  Alarm& alarm_;
+  Timer& timer_;
   Listener listener_;
 
   std::size_t current_ = 0;

@@ -48,7 +48,7 @@ MoveSearch::MoveSearch(ImageView before, ImageView after, const Region& changed,
   for (const Point spot : spots_) {
     for (int down = 0; down < kRowsPerSpot; ++down) {
       const Point run = spot + Point{0, down};
-      if (!is_telling(run)) continue;
+      if (!is_distinctive(run)) continue;
       runs_.push_back(run);
       break;
     }
@@ -76,7 +76,7 @@ MoveSearch::PointList MoveSearch::spread_spots(const Region& region, unsigned ro
 }
 
 // A flat run would be found everywhere, and an unchanged one did not move.
-bool MoveSearch::is_telling(Point run) const {
+bool MoveSearch::is_distinctive(Point run) const {
   if (!contains(after_.bounds(), rect_at(run, {kRunPx, 1}))) return false;
   const Pixel* pixels = after_.at(run);
   int edges = 0;
@@ -110,7 +110,7 @@ OffsetList MoveSearch::search(Rect box) const {
   for (const Point spot : spots_) {
     for (int down = 0; down < kRowsPerSpot; ++down) {
       const Point run = spot + Point{0, down};
-      if (!is_telling(run)) continue;
+      if (!is_distinctive(run)) continue;
       std::uint32_t hash = 0;
       for (const Pixel pixel : std::span(after_.at(run), kRunPx)) hash = roll(hash, pixel);
       table[hash >> (32 - kIndexBits)] = {hash, static_cast<std::int16_t>(run.x + kRunPx - 1),

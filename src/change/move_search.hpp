@@ -28,12 +28,12 @@ class MoveSearch {
 
   static PointList spread_spots(const Region& region, unsigned round);
   bool came_from(Point run, Point shift) const;
-  bool is_telling(Point run) const;
+  bool is_distinctive(Point run) const;
 
   ImageView before_;
   ImageView after_;
   PointList spots_;  // spread evenly over the region
-  PointList runs_;   // a telling run near each spot that has one
+  PointList runs_;   // a distinctive run near each spot that has one
 };
 
 }  // namespace framewire

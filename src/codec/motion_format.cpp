@@ -15,8 +15,8 @@ Quantiser::Quantiser(int step) {
     multiplier[i] = static_cast<std::int16_t>(scaled);
     reciprocal[i] = static_cast<std::int16_t>(131072 / scaled);
     // A lone 1 costs a whole entry, so where bytes count it has to be clearer to be kept.
-    const int thrift = (u + v > 2 ? 1 : 0) + (u + v > 4 && step > kFinestStep ? 1 : 0);
-    rounding[i] = static_cast<std::int16_t>(4 - thrift);
+    const int dead_zone = (u + v > 2 ? 1 : 0) + (u + v > 4 && step > kFinestStep ? 1 : 0);
+    rounding[i] = static_cast<std::int16_t>(4 - dead_zone);
   }
 }
 

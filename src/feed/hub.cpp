@@ -148,13 +148,13 @@ std::optional<Delivery> Mailbox::take(TimePoint deadline, const std::stop_token&
   std::unique_lock lock(hub_->mutex_);
   set_ready_at_locked(now);
   const auto ready = [this] {
-    return has_news_locked() || status_changed_ || hub_->status_.state == Status::State::kEnded;
+    return has_picture_locked() || status_changed_ || hub_->status_.state == Status::State::kEnded;
   };
   // Some standard libraries overflow when they convert the last time point to another clock.
   if (deadline == kNever) {
-    news_.wait(lock, stop, ready);
+    ready_.wait(lock, stop, ready);
   } else {
-    news_.wait_until(lock, stop, deadline, ready);
+    ready_.wait_until(lock, stop, deadline, ready);
   }
   status_changed_ = false;
   std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
@@ -177,12 +177,12 @@ std::optional<Delivery> Mailbox::take_current() {
   return take_locked();
 }
 
-bool Mailbox::has_news() const {
+bool Mailbox::has_picture() const {
   const std::lock_guard lock(hub_->mutex_);
-  return has_news_locked();
+  return has_picture_locked();
 }
 
-bool Mailbox::has_news_locked() const { return untaken_ > 0 && Clock::now() < hub_->newest_expires_at_; }
+bool Mailbox::has_picture_locked() const { return untaken_ > 0 && Clock::now() < hub_->newest_expires_at_; }
 
 void Mailbox::set_moves(bool wanted) {
   const std::lock_guard lock(hub_->mutex_);
@@ -203,8 +203,8 @@ void Mailbox::add(const Changes& changes, bool whole) {
 }
 
 void Mailbox::notify() {
-  news_.notify_all();
-  if (options_.on_news) options_.on_news();
+  ready_.notify_all();
+  if (options_.on_ready) options_.on_ready();
 }
 
 std::optional<Delivery> Mailbox::take_locked() {

@@ -95,7 +95,7 @@ class Mailbox {
   struct Options {
     bool moves = false;
     // Told of a first untaken picture or a new status. It runs under the hub's lock, so it may only wake.
-    std::function<void()> on_news;
+    std::function<void()> on_ready;
   };
 
   explicit Mailbox(std::shared_ptr<Hub> hub) : Mailbox(std::move(hub), Options{}) {}
@@ -112,7 +112,7 @@ class Mailbox {
 
   // For a consumer that sleeps elsewhere: it will be ready from `time` on, or kNever if it cannot tell.
   void set_ready_at(TimePoint time);
-  bool has_news() const;
+  bool has_picture() const;
   // With nothing new it gives the current picture again, so that nobody need hold on to one.
   std::optional<Delivery> take_current();
 
@@ -124,12 +124,12 @@ class Mailbox {
   void add(const Changes& changes, bool whole);
   void notify();
   void set_ready_at_locked(TimePoint time);
-  bool has_news_locked() const;
+  bool has_picture_locked() const;
   std::optional<Delivery> take_locked();
 
   std::shared_ptr<Hub> hub_;
   Options options_;
-  std::condition_variable_any news_;
+  std::condition_variable_any ready_;
   DemandForecast forecast_{Clock::now()};
   Changes changes_;
   std::uint64_t untaken_ = 0;

@@ -8,9 +8,9 @@
 namespace framewire {
 
 // Time as the capture thread sees it, so that tests can supply their own.
-class Alarm {
+class Timer {
  public:
-  virtual ~Alarm() = default;
+  virtual ~Timer() = default;
 
   virtual TimePoint now() const { return Clock::now(); }
   // Returns early on a stop.
@@ -19,6 +19,6 @@ class Alarm {
 
 // Sleeps to well within a millisecond, which Windows' ordinary timers do not. For one thread.
 // Each platform folder defines it.
-std::unique_ptr<Alarm> make_precise_alarm();
+std::unique_ptr<Timer> make_precise_alarm();
 
 }  // namespace framewire

@@ -29,12 +29,12 @@ void Client::run() {
 }
 
 void Client::greet() {
-  ByteReader init = inbox_.read(24);
+  ByteReader init = input_.read(24);
   screen_.resize({init.u16(), init.u16()});
   init.bytes(16);
   const std::uint32_t name_bytes = init.u32();
   if (name_bytes > kMaxNameBytes) throw ProtocolError("its name is too long");
-  inbox_.drop(name_bytes);
+  input_.drop(name_bytes);
 
   rfb::write(rfb::SetPixelFormat{}, out_);
   rfb::write(rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw,
@@ -44,7 +44,7 @@ void Client::greet() {
 }
 
 void Client::read_message() {
-  const std::uint8_t type = inbox_.read(1).u8();
+  const std::uint8_t type = input_.read(1).u8();
   switch (static_cast<Type>(type)) {
     case Type::kUpdate:
       read_update();
@@ -54,21 +54,21 @@ void Client::read_message() {
       if (!std::exchange(pushed_, true)) ask_for_pushes();
       return;
     case Type::kFence: {
-      ByteReader header(inbox_.take(8).subspan(3));
+      ByteReader header(input_.take(8).subspan(3));
       const std::uint32_t flags = header.u32();
       const std::size_t payload_bytes = header.u8();
       if (payload_bytes > rfb::kMaxFencePayloadBytes) throw ProtocolError("its fence is too long");
-      const rfb::Fence fence{flags, std::string(inbox_.read(payload_bytes).text(payload_bytes))};
+      const rfb::Fence fence{flags, std::string(input_.read(payload_bytes).text(payload_bytes))};
       if ((flags & rfb::kFenceRequest) != 0) rfb::write(fence.reply(), out_);
       return;
     }
     case Type::kCutText: {
-      const std::uint32_t length = ByteReader(inbox_.take(7).subspan(3)).u32();
+      const std::uint32_t length = ByteReader(input_.take(7).subspan(3)).u32();
       if (length > rfb::kMaxCutTextBytes) throw ProtocolError("its clipboard text is too long");
-      return inbox_.drop(length);
+      return input_.drop(length);
     }
     case Type::kSetColourMap:
-      return inbox_.drop(std::size_t{6} * ByteReader(inbox_.take(5).subspan(3)).u16());
+      return input_.drop(std::size_t{6} * ByteReader(input_.take(5).subspan(3)).u16());
     case Type::kBell:
       return;
   }
@@ -83,8 +83,8 @@ void Client::read_update() {
     if (std::exchange(picture, {}).data != nullptr) publish({.dirty = std::exchange(dirty, {})}, began);
   };
 
-  for (int left = ByteReader(inbox_.take(3).subspan(1)).u16(); left > 0; --left) {
-    ByteReader header = inbox_.read(12);
+  for (int left = ByteReader(input_.take(3).subspan(1)).u16(); left > 0; --left) {
+    ByteReader header = input_.read(12);
     const Rect rect = read_rect(header);
     const auto encoding = static_cast<Encoding>(header.u32());
     if (encoding == Encoding::kFramewire) {
@@ -107,14 +107,14 @@ void Client::read_update() {
 }
 
 void Client::read_framewire(Size size) {
-  ByteReader header = inbox_.read(5);
+  ByteReader header = input_.read(5);
   if (header.u8() != codec::kVersion)
     throw ProtocolError("it used a version of the encoding that was not offered");
   const std::size_t length = header.u32();
   resize(size);
   if (length > codec::max_update_bytes(size)) throw ProtocolError("an update is too long");
 
-  const ByteSpan commands = inbox_.take(length);
+  const ByteSpan commands = input_.take(length);
   const TimePoint began = Clock::now();
   const codec::Update update = codec::parse_update(commands, size);
   if (!update.changes.empty() || !update.stores.empty()) {
@@ -140,20 +140,20 @@ void Client::ask_for_pushes() {
 
 void Client::read_raw(Rect rect, MutableImageView picture) {
   for (int y = rect.y; y < rect.bottom(); ++y) {
-    const ByteSpan row = inbox_.take(rect.width * sizeof(Pixel));
+    const ByteSpan row = input_.take(rect.width * sizeof(Pixel));
     std::memcpy(picture.at({rect.x, y}), row.data(), row.size());
   }
 }
 
 void Client::read_copy(Rect rect, MutableImageView picture) {
-  ByteReader source = inbox_.read(4);
+  ByteReader source = input_.read(4);
   const Point from{source.u16(), source.u16()};
   require_inside(rect_at(from, rect.size()), picture.size);
   move_pixels(picture, from, rect);
 }
 
 void Client::publish(const Changes& changes, TimePoint decoding_began) {
-  hub_.add_stats({.received_bytes = inbox_.count_received(), .grab_time = Clock::now() - decoding_began});
+  hub_.add_stats({.received_bytes = input_.count_received(), .grab_time = Clock::now() - decoding_began});
   screen_.finish(changes);
   if (!std::exchange(has_picture_, true)) report_status();
 }

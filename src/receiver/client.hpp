@@ -3,7 +3,7 @@
 #include <string>
 
 #include "codec/decoder.hpp"
-#include "receiver/inbox.hpp"
+#include "receiver/read_buffer.hpp"
 #include "receiver/remote_screen.hpp"
 
 namespace framewire {
@@ -16,7 +16,7 @@ class Client {
          BufferPool::Allocate allocate = make_heap_buffer)
       : connection_(connection),
         hub_(hub),
-        inbox_(connection),
+        input_(connection),
         screen_(hub, std::move(allocate)),
         decoder_(workers) {}
 
@@ -37,7 +37,7 @@ class Client {
 
   net::Connection& connection_;
   Hub& hub_;
-  Inbox inbox_;
+  ReadBuffer input_;
   ByteWriter out_;
   RemoteScreen screen_;
   codec::Decoder decoder_;

@@ -17,7 +17,7 @@ namespace {
 
 constexpr Duration kAnswerTime = 10s;
 
-net::Dialogue talk_to(net::Connection& server) { return net::Dialogue(server, Clock::now() + kAnswerTime); }
+net::HandshakeIo talk_to(net::Connection& server) { return net::HandshakeIo(server, Clock::now() + kAnswerTime); }
 
 }  // namespace
 

@@ -7,18 +7,18 @@
 namespace framewire {
 namespace {
 
-using net::Dialogue;
+using net::HandshakeIo;
 using rfb::Version;
 
 constexpr std::uint32_t kMaxReasonBytes = 300;
 constexpr std::string_view kUserName = "framewire";
 constexpr std::uint8_t kShareTheScreen = 1;
 
-std::string read_reason(Dialogue& server) {
+std::string read_reason(HandshakeIo& server) {
   return printable(server.text(std::min(server.u32(), kMaxReasonBytes)));
 }
 
-Version agree_on_version(Dialogue& server) {
+Version agree_on_version(HandshakeIo& server) {
   const auto version = rfb::parse_greeting(server.text(rfb::kGreetingBytes));
   if (!version) throw ProtocolError("it is not a framewire or VNC server: check the port");
   server.send(ByteWriter().text(rfb::greeting(*version)));
@@ -26,7 +26,7 @@ Version agree_on_version(Dialogue& server) {
 }
 
 // Takes this security type if the server offers it.
-bool choose_security(Dialogue& server, Version version, std::uint8_t type) {
+bool choose_security(HandshakeIo& server, Version version, std::uint8_t type) {
   const std::uint32_t first = version == Version::k33 ? server.u32() : server.u8();
   // Anyone on the way could have written this, so it is no cause to give up for good.
   if (first == 0) throw Error(read_reason(server));
@@ -36,7 +36,7 @@ bool choose_security(Dialogue& server, Version version, std::uint8_t type) {
   return true;
 }
 
-bool choose_x509_plain(Dialogue& server) {
+bool choose_x509_plain(HandshakeIo& server) {
   if (server.u16() < rfb::kVeNCryptVersion) return false;
   server.send(ByteWriter().u16(rfb::kVeNCryptVersion));
   if (server.u8() != 0) return false;
@@ -46,7 +46,7 @@ bool choose_x509_plain(Dialogue& server) {
   return offered;
 }
 
-void read_result(Dialogue& server, Version version) {
+void read_result(HandshakeIo& server, Version version) {
   const std::uint32_t result = server.u32();
   if (result == rfb::kSecurityOk) return;
   const std::string reason = version == Version::k38 ? read_reason(server) : "it gave no reason";
@@ -56,7 +56,7 @@ void read_result(Dialogue& server, Version version) {
 
 }  // namespace
 
-void log_in_openly(Dialogue server) {
+void log_in_openly(HandshakeIo server) {
   const Version version = agree_on_version(server);
   if (!choose_security(server, version, rfb::kSecurityNone)) {
     throw LoginRefused("it wants a password: leave out --insecure");
@@ -65,7 +65,7 @@ void log_in_openly(Dialogue server) {
   server.send(ByteWriter().u8(kShareTheScreen));
 }
 
-Version ask_for_tls(Dialogue server) {
+Version ask_for_tls(HandshakeIo server) {
   const Version version = agree_on_version(server);
   if (!choose_security(server, version, rfb::kSecurityVeNCrypt) || !choose_x509_plain(server)) {
     throw LoginRefused(
@@ -76,7 +76,7 @@ Version ask_for_tls(Dialogue server) {
   return version;
 }
 
-void log_in_with_password(Dialogue server, Version version, std::string_view password) {
+void log_in_with_password(HandshakeIo server, Version version, std::string_view password) {
   server.send(ByteWriter()
                   .u32(kUserName.size())
                   .u32(static_cast<std::uint32_t>(password.size()))

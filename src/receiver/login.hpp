@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "net/dialogue.hpp"
+#include "net/handshake_io.hpp"
 #include "rfb/handshake.hpp"
 
 namespace framewire {
@@ -17,11 +17,11 @@ class LoginRefused : public Error {
 // for what may pass. Messages call the server "it".
 
 // With no TLS and no password, up to and including ClientInit.
-void log_in_openly(net::Dialogue server);
+void log_in_openly(net::HandshakeIo server);
 
 // Up to where the TLS handshake begins.
-rfb::Version ask_for_tls(net::Dialogue server);
+rfb::Version ask_for_tls(net::HandshakeIo server);
 // Inside TLS, up to and including ClientInit.
-void log_in_with_password(net::Dialogue server, rfb::Version version, std::string_view password);
+void log_in_with_password(net::HandshakeIo server, rfb::Version version, std::string_view password);
 
 }  // namespace framewire

@@ -19,7 +19,7 @@ Watcher::Watcher(const ReceiverOptions& options, Hub& hub, BufferPool::Allocate 
               dialer_.dial({})) {}
 
 void Watcher::run(const std::stop_token& stop, std::unique_ptr<net::Connection> connection) {
-  const std::unique_ptr<Alarm> alarm = make_precise_alarm();
+  const std::unique_ptr<Timer> timer = make_precise_alarm();
   while (true) {
     try {
       if (!connection) connection = dialer_.dial(stop);
@@ -32,7 +32,7 @@ void Watcher::run(const std::stop_token& stop, std::unique_ptr<net::Connection> 
       report_loss(error, connection != nullptr);
     }
     connection.reset();
-    alarm->sleep_until(Clock::now() + kRedialInterval, stop);
+    timer->sleep_until(Clock::now() + kRedialInterval, stop);
   }
 }
 

@@ -76,10 +76,10 @@ struct Recorder::Impl {
     };
     show(std::exchange(first, std::nullopt));
 
-    const std::unique_ptr<Alarm> alarm = make_precise_alarm();
+    const std::unique_ptr<Timer> timer = make_precise_alarm();
     while (recording.advance(Clock::now()) && goes_on(stop)) {
       publish(recording);
-      alarm->sleep_until(recording.next_opens(), stop);
+      timer->sleep_until(recording.next_opens(), stop);
       show(mailbox.take(recording.repeat_at(), stop));
     }
     show(mailbox.take());

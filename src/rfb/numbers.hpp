@@ -39,7 +39,7 @@ enum class Encoding : std::int32_t {
   kFence = -312,
   kContinuousUpdates = -313,
 
-  // Each of these starts a range of wishes.
+  // Each of these starts a range of requested.
   kQualityLevel0 = -32,
   kCompressionLevel0 = -256,
   kFineQuality0 = -512,

@@ -3,7 +3,7 @@
 #include "encode/palette.hpp"
 #include "encode/piece.hpp"
 #include "rfb/deflater.hpp"
-#include "rfb/style.hpp"
+#include "rfb/encoding_settings.hpp"
 
 // What Tight and ZRLE have in common.
 namespace framewire::rfb {
@@ -12,11 +12,11 @@ namespace framewire::rfb {
 struct PieceJob {
   ImageView pixels;
   Content content;
-  const Style& style;
+  const EncodingSettings& settings;
   const PixelConverter& converter;
 
   int zlib_level() const {
-    return content != Content::kGraphics && style.stores_photos ? Deflater::kStore : style.zlib_level;
+    return content != Content::kGraphics && settings.stores_photos ? Deflater::kStore : settings.zlib_level;
   }
 };
 

@@ -38,8 +38,8 @@ std::size_t useful_colours(std::size_t pixel_count, std::size_t pixel_bytes) {
 }  // namespace
 
 void write_tight(const PieceJob& job, std::size_t number, Scratch& scratch, ByteWriter& out) {
-  if (job.content == Content::kLossyPhoto && job.style.jpeg) {
-    return write_with_length(out.u8(kJpeg), [&] { scratch.jpeg.write(job.pixels, *job.style.jpeg, out); });
+  if (job.content == Content::kLossyPhoto && job.settings.jpeg) {
+    return write_with_length(out.u8(kJpeg), [&] { scratch.jpeg.write(job.pixels, *job.settings.jpeg, out); });
   }
 
   const std::size_t stream = number % kStreams;

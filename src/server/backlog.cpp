@@ -35,7 +35,7 @@ void Backlog::reset(Size size) {
 void Backlog::add_missing(Rect area) { missing_ = (missing_ | area).simplified(kMaxRects); }
 
 TimePoint Backlog::refinement_due(Rect area) const {
-  if (lossy_[kRipe].touches(area)) return {};
+  if (lossy_[kDue].touches(area)) return {};
   return lossy_[kFresh].touches(area) || lossy_[kWaiting].touches(area) ? next_ageing_ : kNever;
 }
 
@@ -59,7 +59,7 @@ Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint 
   Job job{.time = now, .moves = std::move(ordered.moves), .dirty = ordered.dirty & area};
   job.exposed = changes.exposed();
   job.lossy = lossy() - job.exposed;
-  if (refine_px > 0) job.refine = first_tiles((lossy_[kRipe] & area) - job.dirty, refine_px);
+  if (refine_px > 0) job.refine = first_tiles((lossy_[kDue] & area) - job.dirty, refine_px);
   for (Region& marks : lossy_) marks = marks - ordered.dirty - job.refine;
   return job;
 }
@@ -68,12 +68,12 @@ void Backlog::add_lossy(const Region& region, TimePoint now) {
   if (region.empty()) return;
   if (next_ageing_ == kNever) next_ageing_ = now + kAgeStep;
   // Pixels that did not change, and were only painted along with their neighbours, keep their age.
-  lossy_[kFresh] |= region - lossy_[kWaiting] - lossy_[kRipe];
+  lossy_[kFresh] |= region - lossy_[kWaiting] - lossy_[kDue];
 }
 
 void Backlog::age(TimePoint now) {
   if (now < next_ageing_) return;
-  lossy_[kRipe] |= std::exchange(lossy_[kWaiting], std::exchange(lossy_[kFresh], {}));
+  lossy_[kDue] |= std::exchange(lossy_[kWaiting], std::exchange(lossy_[kFresh], {}));
   next_ageing_ = lossy_[kWaiting].empty() ? kNever : now + kAgeStep;
 }
 

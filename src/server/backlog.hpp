@@ -30,10 +30,10 @@ class Backlog {
   void add_lossy(const Region& region, TimePoint now);
 
  private:
-  enum Age { kFresh, kWaiting, kRipe };
+  enum Age { kFresh, kWaiting, kDue };
 
   void age(TimePoint now);
-  Region lossy() const { return lossy_[kFresh] | lossy_[kWaiting] | lossy_[kRipe]; }
+  Region lossy() const { return lossy_[kFresh] | lossy_[kWaiting] | lossy_[kDue]; }
 
   Size size_;
   Region missing_;

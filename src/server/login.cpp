@@ -8,7 +8,7 @@
 namespace framewire {
 namespace {
 
-using net::Dialogue;
+using net::HandshakeIo;
 using rfb::Version;
 
 // VNC viewers show their certificate and password dialogs in the middle of the handshake.
@@ -20,7 +20,7 @@ ByteWriter& add_reason(ByteWriter& message, std::string_view reason) {
   return message.u32(static_cast<std::uint32_t>(reason.size())).text(reason);
 }
 
-void send_refusal(Dialogue& viewer, const ByteWriter& message) {
+void send_refusal(HandshakeIo& viewer, const ByteWriter& message) {
   try {
     viewer.send(message);
   } catch (const net::ConnectionClosed&) {
@@ -28,7 +28,7 @@ void send_refusal(Dialogue& viewer, const ByteWriter& message) {
   }
 }
 
-Version agree_on_version(Dialogue& viewer) {
+Version agree_on_version(HandshakeIo& viewer) {
   viewer.send(ByteWriter().text(rfb::greeting(Version::k38)));
   const auto version = rfb::parse_greeting(viewer.text(rfb::kGreetingBytes));
   if (!version) throw ProtocolError("it is not a VNC viewer; browsers use the web port");
@@ -36,20 +36,20 @@ Version agree_on_version(Dialogue& viewer) {
 }
 
 // An offer of no security type at all carries a reason, in every version.
-[[noreturn]] void offer_nothing(Dialogue& viewer, Version version, std::string_view reason) {
+[[noreturn]] void offer_nothing(HandshakeIo& viewer, Version version, std::string_view reason) {
   ByteWriter none;
   send_refusal(viewer, add_reason(version == Version::k33 ? none.u32(0) : none.u8(0), reason));
   throw Error(std::string(reason));
 }
 
-[[noreturn]] void refuse(Dialogue& viewer, Version version, std::uint32_t result, std::string_view reason) {
+[[noreturn]] void refuse(HandshakeIo& viewer, Version version, std::uint32_t result, std::string_view reason) {
   ByteWriter message;
   message.u32(result);
   send_refusal(viewer, version == Version::k38 ? add_reason(message, reason) : message);
   throw Error(std::string(reason));
 }
 
-void agree_on_security(Dialogue& viewer, Version version, std::uint8_t type) {
+void agree_on_security(HandshakeIo& viewer, Version version, std::uint8_t type) {
   if (version == Version::k33) {
     if (type == rfb::kSecurityNone) return viewer.send(ByteWriter().u32(type));
     offer_nothing(viewer, version, "RFB 3.3 has no encryption: use a viewer with VeNCrypt, or a browser");
@@ -60,7 +60,7 @@ void agree_on_security(Dialogue& viewer, Version version, std::uint8_t type) {
   }
 }
 
-void agree_on_vencrypt(Dialogue& viewer, std::uint32_t subtype) {
+void agree_on_vencrypt(HandshakeIo& viewer, std::uint32_t subtype) {
   viewer.send(ByteWriter().u16(rfb::kVeNCryptVersion));
   if (viewer.u16() != rfb::kVeNCryptVersion) {
     send_refusal(viewer, ByteWriter().u8(0xFF));
@@ -73,37 +73,37 @@ void agree_on_vencrypt(Dialogue& viewer, std::uint32_t subtype) {
 
 }  // namespace
 
-std::shared_ptr<net::Connection> Login::run(Guest& guest, std::shared_ptr<net::Connection> connection,
-                                            Route route, const std::function<void()>& on_seated) {
-  Dialogue opening(*connection);
+std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry, std::shared_ptr<net::Connection> connection,
+                                            Route route, const std::function<void()>& on_admitted) {
+  HandshakeIo opening(*connection);
   const Version version = agree_on_version(opening);
-  if (!guest.seat_is_free()) offer_nothing(opening, version, kFull);
+  if (!entry.has_room_for_viewer()) offer_nothing(opening, version, kFull);
   agree_on_security(opening, version, secrets_ ? rfb::kSecurityVeNCrypt : rfb::kSecurityNone);
   if (secrets_)
     agree_on_vencrypt(opening, route == Route::kWeb ? rfb::kVeNCryptPlain : rfb::kVeNCryptX509Plain);
   if (secrets_ && route == Route::kDirect) {
     opening.send(ByteWriter().u8(1));
     connection = secrets_->tls.accept(connection);
-    guest.set_deadline(Clock::now() + kTypingTime);
+    entry.set_deadline(Clock::now() + kTypingTime);
   }
 
-  Dialogue viewer(*connection);
-  if (const auto refusal = secrets_ ? check_password(viewer, guest.host()) : std::nullopt) {
+  HandshakeIo viewer(*connection);
+  if (const auto refusal = secrets_ ? check_password(viewer, entry.host()) : std::nullopt) {
     refuse(viewer, version, refusal->result, refusal->reason);
   }
   const bool expects_result = secrets_ || version == Version::k38;
-  if (!guest.take_seat()) {
+  if (!entry.become_viewer()) {
     if (expects_result) refuse(viewer, version, rfb::kSecurityTryLater, kFull);
     throw Error(std::string(kFull));
   }
-  on_seated();
+  on_admitted();
   if (expects_result) viewer.send(ByteWriter().u32(rfb::kSecurityOk));
   viewer.u8();  // ClientInit. A wish to have the screen alone is not granted.
-  guest.set_deadline(kNever);
+  entry.set_deadline(kNever);
   return connection;
 }
 
-std::optional<Login::Refusal> Login::check_password(Dialogue& viewer, const std::string& host) {
+std::optional<Login::Refusal> Login::check_password(HandshakeIo& viewer, const std::string& host) {
   const std::size_t name_bytes = viewer.u32();
   const std::size_t password_bytes = viewer.u32();
   if (name_bytes > kMaxUserNameBytes || password_bytes > net::kMaxPasswordBytes) {

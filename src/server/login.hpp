@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "net/dialogue.hpp"
+#include "net/handshake_io.hpp"
 #include "net/tls.hpp"
 #include "rfb/handshake.hpp"
-#include "server/lobby.hpp"
+#include "server/connection_table.hpp"
 #include "server/throttle.hpp"
 
 namespace framewire {
@@ -31,11 +31,11 @@ class Login {
 
   const net::TlsServer* tls() const { return secrets_ ? &secrets_->tls : nullptr; }
 
-  // Seats the guest and returns the connection to go on with. Throws ConnectionClosed, or another Error that
-  // says why the guest was refused. `on_seated` is called before the guest hears that it is in.
+  // Seats the entry and returns the connection to go on with. Throws ConnectionClosed, or another Error that
+  // says why the entry was refused. `on_admitted` is called before the entry hears that it is in.
   std::shared_ptr<net::Connection> run(
-      Guest& guest, std::shared_ptr<net::Connection> connection, Route route,
-      const std::function<void()>& on_seated = [] {});
+      ConnectionEntry& entry, std::shared_ptr<net::Connection> connection, Route route,
+      const std::function<void()>& on_admitted = [] {});
 
  private:
   struct Refusal {
@@ -43,7 +43,7 @@ class Login {
     std::string reason;
   };
 
-  std::optional<Refusal> check_password(net::Dialogue& viewer, const std::string& host);
+  std::optional<Refusal> check_password(net::HandshakeIo& viewer, const std::string& host);
 
   const std::optional<Secrets> secrets_;
   std::mutex mutex_;

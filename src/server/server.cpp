@@ -2,19 +2,19 @@
 
 #include <fmt/format.h>
 
-#include "server/gate.hpp"
+#include "server/acceptor.hpp"
 #include "server/session.hpp"
 
 namespace framewire {
 
 struct Server::Impl {
   Impl(const Feed& feed, const ServerOptions& options)
-      : gate(options, [this, hub = hub_of(feed), quality = options.quality](net::Connection& connection) {
-          Session(connection, hub, audience, quality).run();
+      : acceptor(options, [this, hub = hub_of(feed), quality = options.quality](net::Connection& connection) {
+          Session(connection, hub, group, quality).run();
         }) {}
 
-  Audience audience;
-  Gate gate;
+  SessionGroup group;
+  Acceptor acceptor;
 };
 
 Server::Server(const Feed& feed, const ServerOptions& options) {
@@ -27,8 +27,8 @@ Server::Server(const Feed& feed, const ServerOptions& options) {
 
 Server::~Server() = default;
 
-ServerInfo Server::info() const { return impl_->gate.info(); }
+ServerInfo Server::info() const { return impl_->acceptor.info(); }
 
-ServerStats Server::stats() const { return impl_->audience.stats(); }
+ServerStats Server::stats() const { return impl_->group.stats(); }
 
 }  // namespace framewire

@@ -29,13 +29,13 @@ Rect lasting(Rect area, Size screen) {
 
 }  // namespace
 
-Session::Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, Audience& audience,
+Session::Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, SessionGroup& group,
                  int quality)
     : connection_(connection),
       hub_(hub),
-      mailbox_(hub, {.on_news = [&connection] { connection.wake(); }}),
-      seat_(audience),
-      writer_(audience.shared_work()),
+      mailbox_(hub, {.on_ready = [&connection] { connection.wake(); }}),
+      member_(group),
+      writer_(group.shared_work()),
       quality_(quality) {}
 
 void Session::run() {
@@ -57,7 +57,7 @@ void Session::greet() {
   };
   mailbox_.set_ready_at(Clock::now());
   // The bytes are kept for later: only the wait, which a close ends, matters here.
-  while (!mailbox_.has_news() && may_come() && Clock::now() < deadline && !parser_.room().empty()) {
+  while (!mailbox_.has_picture() && may_come() && Clock::now() < deadline && !parser_.room().empty()) {
     parser_.received(connection_.read_some(parser_.room(), deadline));
   }
   const std::optional<Delivery> first = mailbox_.take();
@@ -136,7 +136,7 @@ Rect Session::wanted_area() const { return intersection(bounding(requested_, con
 TimePoint Session::update_due() const {
   const Rect area = wanted_area();
   if (area.empty()) return kNever;
-  const bool news = owes_layout_ || owes_resize_refusal_ || mailbox_.has_news();
+  const bool news = owes_layout_ || owes_resize_refusal_ || mailbox_.has_picture();
   if (!news && awaits_picture_) return kNever;
   return std::max(link_.ready_at(Clock::now()),
                   news || backlog_.is_missing(area) ? TimePoint{} : backlog_.refinement_due(area));
@@ -147,7 +147,7 @@ void Session::write_status() {
   const Status::State state = hub_->state();
   const bool stopped = state == Status::State::kPaused || state == Status::State::kEnded;
   const std::string reason = stopped ? hub_->status().reason : "";
-  if (std::exchange(paused_reason_, reason) != reason) UpdateWriter::write_status(size_, reason, out_);
+  if (std::exchange(paused_reason_, reason) != reason) EncoderSet::write_status(size_, reason, out_);
 }
 
 void Session::write_update() {
@@ -214,7 +214,7 @@ void Session::write_pixels(Delivery delivery, TimePoint now) {
 
 std::int64_t Session::refinement_budget_px(bool alongside_changes, TimePoint now) const {
   if (alongside_changes && now < last_refinement_ + kRefinementTurn) return 0;
-  // While nothing changes, a slice also fills the time that its receipt takes to come back.
+  // While nothing changes, a slice also fills the time that its ack takes to come back.
   const Duration slice =
       kRefinementSlice +
       (alongside_changes ? Duration{} : std::min(link_.base_round_trip(), kRefinementTurn));
@@ -232,7 +232,7 @@ void Session::flush() {
   unreported_.send_time = Clock::now() - start;
   unreported_.bytes_sent = out_.size();
   unreported_.round_trip = link_.round_trip();
-  seat_.report(std::exchange(unreported_, {}));
+  member_.report(std::exchange(unreported_, {}));
   out_.clear();
 }
 

@@ -6,8 +6,8 @@
 
 #include "feed/hub.hpp"
 #include "net/connection.hpp"
-#include "server/update_writer.hpp"
-#include "server/audience.hpp"
+#include "server/encoder_set.hpp"
+#include "server/session_group.hpp"
 #include "server/backlog.hpp"
 #include "server/link.hpp"
 #include "server/quality.hpp"
@@ -18,7 +18,7 @@ namespace framewire {
 // write, it holds no picture, so a stalled viewer costs one encoded update and nothing more.
 class Session {
  public:
-  Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, Audience& audience, int quality);
+  Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, SessionGroup& group, int quality);
 
   // Ends only by throwing: net::ConnectionClosed, or an Error that says what the viewer did wrong.
   [[noreturn]] void run();
@@ -46,9 +46,9 @@ class Session {
   net::Connection& connection_;
   std::shared_ptr<Hub> hub_;
   Mailbox mailbox_;
-  Audience::Seat seat_;
+  SessionGroup::Member member_;
   rfb::ClientParser parser_;
-  UpdateWriter writer_;
+  EncoderSet writer_;
   ByteWriter out_;
 
   Link link_;

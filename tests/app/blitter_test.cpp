@@ -15,7 +15,7 @@ namespace framewire::test {
 namespace {
 
 void put_random_parts(SDL_Window* window, const std::string& backend) {
-  const std::unique_ptr<cli::Blitter> blitter = cli::make_blitter(window);
+  const std::unique_ptr<app::Blitter> blitter = app::make_blitter(window);
   const Rect place{11, 7, 150, 100};
   const Capture capture({.backend = backend, .region = place, .cursor = CursorMode::kHidden});
   FrameReader reader(capture);
@@ -46,7 +46,7 @@ TEST(Blitter, PutsThePartsAndNothingElse) {
   const Xvfb server;
   const ScopedVariable display("DISPLAY", server.display()), driver("SDL_VIDEODRIVER", std::nullopt);
 #endif
-  SDL_SetHint(SDL_HINT_VIDEODRIVER, cli::video_driver());
+  SDL_SetHint(SDL_HINT_VIDEODRIVER, app::video_driver());
   SDL_SetMainReady();
   ASSERT_EQ(SDL_Init(SDL_INIT_VIDEO), 0) << SDL_GetError();
   SDL_Window* window = SDL_CreateWindow("test", 0, 0, 200, 120, SDL_WINDOW_BORDERLESS);

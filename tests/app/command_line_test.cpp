@@ -8,7 +8,7 @@
 #include "app/commands/json.hpp"
 #include "framewire/error.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -149,4 +149,4 @@ TEST(Json, WritesEveryKindOfValue) {
 }
 
 }  // namespace
-}  // namespace framewire::cli
+}  // namespace framewire::app

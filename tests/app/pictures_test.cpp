@@ -6,7 +6,7 @@
 #include "app/window/painter.hpp"
 #include "support/images.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 using namespace test;
@@ -100,4 +100,4 @@ TEST(Agreement, CountsOnlyPixelsThatStoodStill) {
 }
 
 }  // namespace
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -11,7 +11,7 @@
 #include "app/program.hpp"
 #include "framewire/server.hpp"
 #include "image/scale.hpp"
-#include "net/dialogue.hpp"
+#include "net/handshake_io.hpp"
 #include "net/tcp.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
@@ -128,19 +128,19 @@ TEST(ServeAndView, ReportStatsAsJson) {
 }
 
 TEST(ServeAndView, AskOnceAndKeepThePasswordOffTheScreen) {
-  const User host, guest;
+  const User host, entry;
   Screen source(kSize), glass(kSize);
   const auto server = host.start({"serve", "--listen", "127.0.0.1:0", "--no-web", "--no-cursor"}, &source);
   const Words view{"view", address_of(*server), "--fullscreen"};
   const std::string fingerprint = word_after(*server, "--fingerprint ");
   const std::string password = word_after(*server, "Password:");
 
-  AtTerminal doubter(guest, view, &glass);
+  AtTerminal doubter(entry, view, &glass);
   ASSERT_TRUE(doubter.prints("[y/N]"));
   doubter.type("");
   EXPECT_EQ(doubter.process->wait(), 1);
 
-  AtTerminal first(guest, view, &glass);
+  AtTerminal first(entry, view, &glass);
   ASSERT_TRUE(first.prints("[y/N]"));
   EXPECT_TRUE(has(first.shown, fingerprint));
   first.type("y");
@@ -149,7 +149,7 @@ TEST(ServeAndView, AskOnceAndKeepThePasswordOffTheScreen) {
   EXPECT_TRUE(glass.shows(paint_pattern(source, "#ff8000").view()));
   EXPECT_TRUE(first.prints(": \r\n") && !has(first.shown, password) && first.echoes()) << first.shown;
 
-  AtTerminal second(guest, view, &glass);
+  AtTerminal second(entry, view, &glass);
   ASSERT_TRUE(second.prints("Password for"));
   EXPECT_FALSE(has(second.shown, "[y/N]") || second.echoes());
   EXPECT_TRUE(ends_well_on(SIGINT, *second.process));
@@ -351,7 +351,7 @@ TEST(UnreadStandardError, HoldsUpNeitherLogInsNorTheExit) {
   const auto log_in = [&](int times) {
     for (int i = 0; i < times; ++i) {
       const auto connection = net::connect(address);
-      net::Dialogue viewer(*connection, Clock::now() + kPatience);
+      net::HandshakeIo viewer(*connection, Clock::now() + kPatience);
       viewer.send(ByteWriter().text("RFB 003.003\n").u8(1));
       viewer.text(16);
       ASSERT_EQ(static_cast<int>(viewer.u16()), kSize.width);

@@ -13,7 +13,7 @@ using Kind = SourceFailure::Kind;
 using State = Status::State;
 using testing::HasSubstr;
 
-class FakeAlarm : public Alarm {
+class FakeTimer : public Timer {
  public:
   TimePoint now() const override { return now_; }
   void sleep_until(TimePoint deadline, const std::stop_token& /*stop*/) override {
@@ -41,13 +41,13 @@ struct Script {
 
 class FakeSource : public Source {
  public:
-  FakeSource(Script& script, Alarm& alarm) : script_(script), alarm_(alarm) { ++script_.open_sources; }
+  FakeSource(Script& script, Timer& timer) : script_(script), timer_(timer) { ++script_.open_sources; }
   ~FakeSource() override { --script_.open_sources; }
 
   std::optional<Grab> next(TimePoint deadline) override {
     script_.act();
     if (grabs_ == script_.grabs_until_lost) throw SourceFailure(Kind::kLost, "scripted loss");
-    alarm_.sleep_until(script_.silent ? deadline : alarm_.now() + 7ms, {});
+    timer_.sleep_until(script_.silent ? deadline : timer_.now() + 7ms, {});
     if (script_.silent) return std::nullopt;
     ++grabs_;
     return Grab{.pixels = image_.view(), .damage = Rect{0, 0, 1, 1}};
@@ -56,15 +56,15 @@ class FakeSource : public Source {
 
  private:
   Script& script_;
-  Alarm& alarm_;
+  Timer& timer_;
   Image image_{{4, 4}};
   int grabs_ = 0;
 };
 
 class FakeBackend : public Backend {
  public:
-  FakeBackend(Traits traits, Script& script, Alarm& alarm)
-      : traits_(std::move(traits)), script_(script), alarm_(alarm) {}
+  FakeBackend(Traits traits, Script& script, Timer& timer)
+      : traits_(std::move(traits)), script_(script), timer_(timer) {}
 
   Traits traits() const override { return traits_; }
   std::vector<MonitorInfo> monitors() override { return {}; }
@@ -72,50 +72,50 @@ class FakeBackend : public Backend {
     // Desktop Duplication refuses a second duplication of one output.
     EXPECT_TRUE(traits_.prompt || script_.open_sources == 0);
     ++script_.opens;
-    alarm_.sleep_until(alarm_.now() + script_.time_to_open, {});
+    timer_.sleep_until(timer_.now() + script_.time_to_open, {});
     if (!script_.opens_despite_fault) script_.act();
-    return std::make_unique<FakeSource>(script_, alarm_);
+    return std::make_unique<FakeSource>(script_, timer_);
   }
 
  private:
   Traits traits_;
   Script& script_;
-  Alarm& alarm_;
+  Timer& timer_;
 };
 
 class SupervisorTest : public testing::Test {
  protected:
   void start(bool with_fallback = true) {
     const auto make_plain = [&] {
-      return std::make_unique<FakeBackend>(Backend::Traits{"plain", true}, plain, alarm);
+      return std::make_unique<FakeBackend>(Backend::Traits{"plain", true}, plain, timer);
     };
     Backends backends;
-    backends.push_back(std::make_unique<FakeBackend>(best_traits, best, alarm));
+    backends.push_back(std::make_unique<FakeBackend>(best_traits, best, timer));
     if (with_fallback) backends.push_back(make_plain());
     const Log log(
         [this](LogLevel level, std::string_view) { warnings += level == LogLevel::kWarning ? 1 : 0; });
     const auto on_grab = [this](const Grab& grab) {
-      if (grabs++ > 0) longest_gap = std::max(longest_gap, alarm.now() - grabbed_at);
-      grabbed_at = alarm.now();
+      if (grabs++ > 0) longest_gap = std::max(longest_gap, timer.now() - grabbed_at);
+      grabbed_at = timer.now();
       whole_grabs += grab.damage.covers(grab.pixels.bounds()) ? 1 : 0;
     };
     supervisor.emplace(
-        std::move(backends), make_plain(), SourceRequest{.log = log}, alarm,
+        std::move(backends), make_plain(), SourceRequest{.log = log}, timer,
         Supervisor::Listener{on_grab, [](const SourceInfo&) {}, [this](const Status& now) { status = now; }});
     supervisor->start();
   }
 
   void run_for(Duration duration) {
     int steps_at_one_instant = 0;
-    for (const TimePoint end = alarm.now() + duration; alarm.now() < end && !supervisor->ended();) {
-      const TimePoint before = alarm.now();
+    for (const TimePoint end = timer.now() + duration; timer.now() < end && !supervisor->ended();) {
+      const TimePoint before = timer.now();
       supervisor->step();
-      steps_at_one_instant = alarm.now() == before ? steps_at_one_instant + 1 : 0;
+      steps_at_one_instant = timer.now() == before ? steps_at_one_instant + 1 : 0;
       ASSERT_LT(steps_at_one_instant, 8) << "it spins";
     }
   }
 
-  FakeAlarm alarm;
+  FakeTimer timer;
   Backend::Traits best_traits{"best"};
   Script best;
   Script plain;
@@ -266,9 +266,9 @@ TEST_F(SupervisorTest, ANamedBackendIsRetriedButNeverReplaced) {
 
 TEST_F(SupervisorTest, ALateFirstFrameIsStoodInForOnce) {
   best.silent = true;
-  const TimePoint begun = alarm.now();
+  const TimePoint begun = timer.now();
   start();
-  EXPECT_LT(alarm.now() - begun, 520ms);
+  EXPECT_LT(timer.now() - begun, 520ms);
   run_for(1min);
   EXPECT_EQ(status, (Status{State::kRunning, "best", ""}));
   EXPECT_EQ(std::tuple(whole_grabs, best.opens, plain.opens), std::tuple(1, 1, 1));

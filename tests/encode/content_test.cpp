@@ -4,7 +4,7 @@
 #include "codec/encoder.hpp"
 #include "codec/mirror.hpp"
 #include "codec/motion.hpp"
-#include "server/update_writer.hpp"
+#include "server/encoder_set.hpp"
 #include "server/backlog.hpp"
 
 namespace framewire::test {
@@ -71,7 +71,7 @@ class ContentTest : public testing::Test {
   Backlog backlog_;
   SharedWork shared_{1};
   codec::Encoder encoder_{shared_};
-  UpdateWriter tight_{shared_};
+  EncoderSet tight_{shared_};
   Mirror mirror_{kScreen};
 };
 

@@ -200,13 +200,13 @@ TEST(Hub, HoldsBackForAConsumerThatIsAwayAndThenWithholdsTheOldPicture) {
     EXPECT_TRUE(wait_until(holds_back));
     mailbox.set_ready_at({});
     EXPECT_FALSE(holds_back());
-    EXPECT_FALSE(mailbox.has_news());
+    EXPECT_FALSE(mailbox.has_picture());
     if (changed) {
       publish();
     } else {
       hub->confirm_newest();
     }
-    EXPECT_TRUE(mailbox.has_news());
+    EXPECT_TRUE(mailbox.has_picture());
   }
 
   // One that polls can come at any moment.

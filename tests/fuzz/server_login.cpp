@@ -9,13 +9,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view input = fuzz::as_text(data, size);
   const auto peer = [&] { return std::make_shared<test::Playback>(input); };
   // It is never admitted, so it runs on this thread and takes no seat from the next input.
-  static Lobby lobby(1);
-  Guest guest(lobby, peer(), kNever);
+  static ConnectionTable table(1);
+  ConnectionEntry entry(table, peer(), kNever);
 
-  fuzz::accepts([&] { Login(std::nullopt).run(guest, peer(), Login::Route::kDirect); });
-  const bool direct = fuzz::accepts([&] { Login(secrets).run(guest, peer(), Login::Route::kDirect); });
+  fuzz::accepts([&] { Login(std::nullopt).run(entry, peer(), Login::Route::kDirect); });
+  const bool direct = fuzz::accepts([&] { Login(secrets).run(entry, peer(), Login::Route::kDirect); });
   fuzz::require(!direct, "nobody enters without TLS");
-  const bool web = fuzz::accepts([&] { Login(secrets).run(guest, peer(), Login::Route::kWeb); });
+  const bool web = fuzz::accepts([&] { Login(secrets).run(entry, peer(), Login::Route::kWeb); });
   fuzz::require(!web || input.find(secrets.password) != input.npos, "nobody enters without the password");
   return 0;
 }

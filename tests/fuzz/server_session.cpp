@@ -57,13 +57,13 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   using enum rfb::Encoding;
   for (const rfb::Encoding encoding : {kRaw, kTight, kZrle, kFramewire}) {
     for (const bool pushed : {false, true}) {
-      rfb::SetEncodings wishes{
+      rfb::SetEncodings requested{
           {encoding, kCopyRect, kQualityLevel0, kSubsampling0, kCompressionLevel0, kDesktopSize}};
       if (pushed)
-        wishes.encodings.insert(wishes.encodings.end(), {kFence, kContinuousUpdates, kExtendedDesktopSize});
+        requested.encodings.insert(requested.encodings.end(), {kFence, kContinuousUpdates, kExtendedDesktopSize});
       ByteWriter stream;
       rfb::write(rfb::SetPixelFormat{}, stream);
-      rfb::write(wishes, stream);
+      rfb::write(requested, stream);
       if (pushed) rfb::write(rfb::EnableContinuousUpdates{true, rect_of(fuzz::kScreen)}, stream);
       for (int i = 0; i < 16; ++i) {
         rfb::write(rfb::UpdateRequest{i > 0, rect_of(fuzz::kScreen)}, stream);
@@ -78,9 +78,9 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   // At a low quality even so small a photo is lossy.
   constexpr int kQuality = 50;
-  static Audience audience;
+  static SessionGroup group;
   Canvas canvas;
   Viewer viewer({data, size}, canvas);
-  fuzz::accepts([&] { Session(viewer, hub_of(canvas), audience, kQuality).run(); });
+  fuzz::accepts([&] { Session(viewer, hub_of(canvas), group, kQuality).run(); });
   return 0;
 }

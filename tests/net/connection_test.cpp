@@ -4,7 +4,7 @@
 #include <future>
 #include <thread>
 
-#include "net/dialogue.hpp"
+#include "net/handshake_io.hpp"
 #include "net/playback.hpp"
 #include "net/talk.hpp"
 #include "net/tcp.hpp"
@@ -122,9 +122,9 @@ TEST_P(ConnectionTest, CarriesEverySizeBothWaysThroughAStormOfWakes) {
   for (const std::size_t size : {0, 1, 16'384, 16'385, 262'144, 450'000, 9'000'000}) {
     const std::string data = noise(size);
     auto echo =
-        std::async(std::launch::async, [&] { send_text(*client, Dialogue(*client, soon()).text(size)); });
+        std::async(std::launch::async, [&] { send_text(*client, HandshakeIo(*client, soon()).text(size)); });
     send_text(*server, data);
-    EXPECT_TRUE(Dialogue(*server, soon()).text(size) == data) << size;
+    EXPECT_TRUE(HandshakeIo(*server, soon()).text(size) == data) << size;
   }
 }
 
@@ -174,7 +174,7 @@ TEST_P(ConnectionTest, CloseEndsASleepingReadAndWrite) {
 TEST_P(ConnectionTest, APeerThatLeftIsAnErrorAfterItsLastWordsAndNoSignal) {
   send_text(*client, "bye");
   client.reset();
-  EXPECT_EQ(Dialogue(*server, soon()).text(3), "bye");
+  EXPECT_EQ(HandshakeIo(*server, soon()).text(3), "bye");
   EXPECT_THROW(server->read_some(buffer, soon()), ConnectionClosed);
   EXPECT_THROW(for (const TimePoint end = soon(); Clock::now() < end;) send_text(*server, "anyone?"),
                ConnectionClosed);

@@ -3,7 +3,7 @@
 #include "change/change_finder.hpp"
 #include "codec/motion.hpp"
 #include "rfb/plain_viewer.hpp"
-#include "server/update_writer.hpp"
+#include "server/encoder_set.hpp"
 #include "support/random_desktop.hpp"
 
 namespace framewire::test {
@@ -53,7 +53,7 @@ struct Pair {
     return send({.picture = picture, .dirty = picture.bounds(), .step = step});
   }
 
-  UpdateWriter writer;
+  EncoderSet writer;
   Loop loop;
   PlainViewer viewer{loop};
   std::vector<PlainViewer::Part> parts;
@@ -77,10 +77,10 @@ PixelFormat random_format(Random& random) {
 }
 
 rfb::SetEncodings random_wishes(Random& random) {
-  rfb::SetEncodings wishes{{random.one_in(5) ? kRaw : random.one_in(2) ? kTight : kZrle, kCopyRect}};
-  if (!random.one_in(3)) wishes.encodings.push_back(kQualityLevel0 + random.between(0, 9));
-  if (random.one_in(2)) wishes.encodings.push_back(kCompressionLevel0 + random.between(0, 9));
-  return wishes;
+  rfb::SetEncodings requested{{random.one_in(5) ? kRaw : random.one_in(2) ? kTight : kZrle, kCopyRect}};
+  if (!random.one_in(3)) requested.encodings.push_back(kQualityLevel0 + random.between(0, 9));
+  if (random.one_in(2)) requested.encodings.push_back(kCompressionLevel0 + random.between(0, 9));
+  return requested;
 }
 
 // Runs of a few colours, at the counts and lengths where the codings change.
@@ -138,7 +138,7 @@ TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
     const Changes changes = finder.find({before.view(), desktop.view(), damage});
     const OrderedChanges ordered = in_order(changes);
     const PixelFormat format = random_format(random);
-    const rfb::SetEncodings wishes = random_wishes(random);
+    const rfb::SetEncodings requested = random_wishes(random);
     const int step = random.one_in(4) ? 40 : kFinestStep;
 
     for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -147,7 +147,7 @@ TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
         pairs[i].set_format(format);
         job.dirty = desktop.view().bounds();
       }
-      if (random.one_in(2)) pairs[i].writer.set_encodings(wishes);
+      if (random.one_in(2)) pairs[i].writer.set_encodings(requested);
       for (const Move& move : job.moves)
         lossy[i] |= lossy[i].translated(move.to.origin() - move.from) & move.to;
       if (random.one_in(3)) job.refine = lossy[i] - job.dirty;
@@ -174,8 +174,8 @@ class EncodingTest : public testing::Test {
 
 TEST_F(EncodingTest, TheFirstKnownEncodingIsUsed) {
   constexpr auto kHextile = static_cast<rfb::Encoding>(5);
-  const auto chosen = [&](const rfb::SetEncodings& wishes) {
-    pair.writer.set_encodings(wishes);
+  const auto chosen = [&](const rfb::SetEncodings& requested) {
+    pair.writer.set_encodings(requested);
     pair.send_whole(photo.view());
     return pair.parts.at(0).encoding;
   };
@@ -209,10 +209,10 @@ TEST_F(EncodingTest, JpegShrinksWithTheLevelAndWithTheLink) {
   EXPECT_EQ(bytes(0, 8), bytes(0, 128));
 }
 
-TEST(Style, FineWishesOverrideTheLevel) {
-  const auto jpeg = [](std::vector<rfb::Encoding> wishes) {
-    wishes.push_back(kTight);
-    return rfb::Style::asked_for({wishes}, {}).at_step(kFinestStep).jpeg;
+TEST(EncodingSettings, FineWishesOverrideTheLevel) {
+  const auto jpeg = [](std::vector<rfb::Encoding> requested) {
+    requested.push_back(kTight);
+    return rfb::EncodingSettings::asked_for({requested}, {}).at_step(kFinestStep).jpeg;
   };
   using Settings = rfb::JpegSettings;
   EXPECT_EQ(jpeg({kQualityLevel0 + 9}), (Settings{100, Subsampling::k444}));

@@ -86,7 +86,7 @@ Pixel PlainDecoders::read_pixel(ByteReader& in) const {
 }
 
 void PlainDecoders::read_raw(MutableImageView to) {
-  ByteReader in = inbox_.read(area(to.size) * format.pixel_bytes());
+  ByteReader in = input_.read(area(to.size) * format.pixel_bytes());
   paint(to, [&](int, int) { return read_pixel(in); });
   ++seen["raw"];
 }
@@ -104,8 +104,8 @@ Pixel PlainDecoders::read_tight_pixel(ByteReader& in) const {
 ByteSpan PlainDecoders::read_tight_block() {
   std::size_t length = 0;
   for (int shift = 0;; shift += 7) {
-    const std::size_t byte = inbox_.read(1).u8();
-    if (shift == 14 || byte < 128) return inbox_.take(length | byte << shift);
+    const std::size_t byte = input_.read(1).u8();
+    if (shift == 14 || byte < 128) return input_.take(length | byte << shift);
     length |= (byte - 128) << shift;
   }
 }
@@ -113,7 +113,7 @@ ByteSpan PlainDecoders::read_tight_block() {
 std::vector<std::uint8_t> PlainDecoders::read_tight_data(std::size_t stream, std::size_t bytes) {
   if (bytes >= 12) return tight_streams_.at(stream).inflate(read_tight_block(), bytes);
   ++seen["tight short"];
-  const ByteSpan plain = inbox_.take(bytes);
+  const ByteSpan plain = input_.take(bytes);
   return {plain.begin(), plain.end()};
 }
 
@@ -135,7 +135,7 @@ void PlainDecoders::read_jpeg(MutableImageView to) {
 void PlainDecoders::read_tight(MutableImageView to) {
   require(to.size.width <= 2048, "a Tight rectangle is at most 2048 wide");
   const std::size_t pixel_bytes = has_tight_pixels() ? 3 : format.pixel_bytes();
-  const unsigned control = inbox_.read(1).u8();
+  const unsigned control = input_.read(1).u8();
   for (std::size_t stream = 0; stream < 4; ++stream) {
     if ((control >> stream & 1) != 0) tight_streams_.at(stream).reset();
   }
@@ -143,7 +143,7 @@ void PlainDecoders::read_tight(MutableImageView to) {
   if (kind == 9) return read_jpeg(to);
   if (kind == 8) {
     ++seen["tight fill"];
-    ByteReader in = inbox_.read(pixel_bytes);
+    ByteReader in = input_.read(pixel_bytes);
     return fill_pixels(to, read_tight_pixel(in));
   }
   require(kind < 8, "Tight has no such kind");
@@ -154,10 +154,10 @@ void PlainDecoders::read_tight(MutableImageView to) {
     return paint(to, [&](int, int) { return read_tight_pixel(in); });
   }
 
-  require(inbox_.read(1).u8() == 1, "only the palette filter works with every viewer");
-  std::vector<Pixel> palette(inbox_.read(1).u8() + 1);
+  require(input_.read(1).u8() == 1, "only the palette filter works with every viewer");
+  std::vector<Pixel> palette(input_.read(1).u8() + 1);
   require(palette.size() >= 2, "a palette has two colours or more");
-  ByteReader colours = inbox_.read(palette.size() * pixel_bytes);
+  ByteReader colours = input_.read(palette.size() * pixel_bytes);
   for (Pixel& colour : palette) colour = read_tight_pixel(colours);
   const int bits = palette.size() == 2 ? 1 : 8;
   ++seen[bits == 1 ? "tight mono" : "tight palette"];
@@ -218,7 +218,7 @@ void PlainDecoders::read_zrle_tile(ByteReader& in, MutableImageView tile) {
 void PlainDecoders::read_zrle(MutableImageView to) {
   const std::size_t tiles = area(Size{ceil_div(to.size.width, 64), ceil_div(to.size.height, 64)});
   const auto plain =
-      zrle_stream_.inflate(inbox_.take(inbox_.read(4).u32()), area(to.size) * format.pixel_bytes() + tiles);
+      zrle_stream_.inflate(input_.take(input_.read(4).u32()), area(to.size) * format.pixel_bytes() + tiles);
   ByteReader in(plain);
   for_each_piece(to.bounds(), {64, 64}, [&](Rect tile) { read_zrle_tile(in, to.crop(tile)); });
   require(in.remaining() == 0, "nothing follows the last tile");

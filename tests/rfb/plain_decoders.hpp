@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "rfb/pixel_format.hpp"
-#include "receiver/inbox.hpp"
+#include "receiver/read_buffer.hpp"
 
 struct z_stream_s;
 
@@ -19,7 +19,7 @@ Image as_seen(ImageView picture, const rfb::PixelFormat& format);
 // throw ProtocolError for anything that a strict viewer could refuse.
 class PlainDecoders {
  public:
-  explicit PlainDecoders(Inbox& inbox) : inbox_(inbox) {}
+  explicit PlainDecoders(ReadBuffer& input) : input_(input) {}
 
   void read_raw(MutableImageView to);
   void read_tight(MutableImageView to);
@@ -49,7 +49,7 @@ class PlainDecoders {
   Pixel read_zrle_pixel(ByteReader& in) const;
   void read_zrle_tile(ByteReader& in, MutableImageView tile);
 
-  Inbox& inbox_;
+  ReadBuffer& input_;
   std::array<Inflater, 4> tight_streams_;
   Inflater zrle_stream_;
 };

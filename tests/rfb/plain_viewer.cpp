@@ -7,25 +7,25 @@ namespace framewire::test {
 using rfb::Encoding;
 
 void PlainViewer::read_server_init() {
-  ByteReader init = inbox_.read(24);
+  ByteReader init = input_.read(24);
   resize({init.u16(), init.u16()});
   decoders_.format = rfb::PixelFormat::read(init);
-  inbox_.drop(init.u32());
+  input_.drop(init.u32());
 }
 
 std::vector<PlainViewer::Part> PlainViewer::read_update() {
-  for (int type = 0; (type = inbox_.read(1).u8()) != 0;) {
+  for (int type = 0; (type = input_.read(1).u8()) != 0;) {
     if (type == 150) continue;
     if (type != 248) throw ProtocolError("an unknown message came");
-    inbox_.drop(3);
-    const std::uint32_t flags = inbox_.read(4).u32();
-    const std::size_t length = inbox_.read(1).u8();
-    send(rfb::Fence{flags, std::string(inbox_.read(length).text(length))}.reply());
+    input_.drop(3);
+    const std::uint32_t flags = input_.read(4).u32();
+    const std::size_t length = input_.read(1).u8();
+    send(rfb::Fence{flags, std::string(input_.read(length).text(length))}.reply());
   }
-  inbox_.drop(1);
-  std::vector<Part> parts(inbox_.read(2).u16());
+  input_.drop(1);
+  std::vector<Part> parts(input_.read(2).u16());
   for (Part& part : parts) {
-    ByteReader header = inbox_.read(12);
+    ByteReader header = input_.read(12);
     part = {read_rect(header), static_cast<Encoding>(header.u32())};
     read_part(part);
   }
@@ -52,12 +52,12 @@ void PlainViewer::read_part(const Part& part) {
       return decoders_.read_zrle(inside(part.rect));
     case Encoding::kCopyRect: {
       ++decoders_.seen["copy"];
-      ByteReader from = inbox_.read(4);
+      ByteReader from = input_.read(4);
       const Image copied = copy_of(inside(rect_at({from.u16(), from.u16()}, part.rect.size())));
       return copy_pixels(copied.view(), inside(part.rect));
     }
     case Encoding::kExtendedDesktopSize: {
-      ByteReader layout = inbox_.read(20);
+      ByteReader layout = input_.read(20);
       if (layout.u32() != 1 << 24 || layout.u32() == 0 ||
           read_rect(layout) != rect_of(part.rect.size())) {
         throw ProtocolError("the layout is not one numbered screen of the whole size");

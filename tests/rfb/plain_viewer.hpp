@@ -40,8 +40,8 @@ class PlainViewer {
   void read_part(const Part& part);
 
   net::Connection& connection_;
-  Inbox inbox_{connection_};
-  PlainDecoders decoders_{inbox_};
+  ReadBuffer input_{connection_};
+  PlainDecoders decoders_{input_};
   Image screen_;
 };
 

@@ -45,10 +45,10 @@ class Stage {
 
 // A plain viewer that has logged in and listed its encodings.
 struct Visitor {
-  Visitor(const Stage& stage, const rfb::SetEncodings& wishes) : connection(net::connect(stage.address())) {
-    log_in_openly(net::Dialogue(*connection));
+  Visitor(const Stage& stage, const rfb::SetEncodings& requested) : connection(net::connect(stage.address())) {
+    log_in_openly(net::HandshakeIo(*connection));
     viewer.read_server_init();
-    viewer.send(wishes);
+    viewer.send(requested);
   }
 
   std::unique_ptr<net::Connection> connection;

@@ -8,7 +8,7 @@
 #include <ctime>
 #include <thread>
 
-namespace framewire::cli {
+namespace framewire::app {
 
 std::vector<std::string> arguments(int argc, char** argv) { return {argv + std::min(argc, 1), argv + argc}; }
 
@@ -46,4 +46,4 @@ SignalWatcher::SignalWatcher(std::function<void()> on_signal) : impl_(std::make_
 
 SignalWatcher::~SignalWatcher() = default;
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <cstdlib>
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 // Returns whether that changed anything.
@@ -73,4 +73,4 @@ std::optional<std::string> Terminal::read_line() {
   }
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

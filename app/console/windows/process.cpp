@@ -11,7 +11,7 @@
 #include "base/handle.hpp"
 #include "os/windows/wide.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 template <typename Function>
@@ -67,4 +67,4 @@ SignalWatcher::~SignalWatcher() {
   Impl::on_signal = nullptr;
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -7,7 +7,7 @@
 
 #include "os/windows/wide.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 std::optional<DWORD> console_mode(HANDLE stream) {
@@ -81,4 +81,4 @@ std::optional<std::string> Terminal::read_line() {
   return narrowed(line.substr(0, line.find_first_of(L"\r\n")));
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -3,7 +3,7 @@
 // Last, because Xlib defines common words such as Status as macros.
 #include <SDL_syswm.h>
 
-namespace framewire::cli {
+namespace framewire::app {
 
 std::unique_ptr<Blitter> make_blitter([[maybe_unused]] SDL_Window* window) {
 #if defined(FRAMEWIRE_X11) && defined(SDL_VIDEO_DRIVER_X11)
@@ -17,4 +17,4 @@ std::unique_ptr<Blitter> make_blitter([[maybe_unused]] SDL_Window* window) {
   return std::make_unique<Blitter>();
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -11,7 +11,7 @@
 #include "os/posix/descriptor.hpp"
 #include "framewire/error.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 bool is_set(const char* variable) {
@@ -43,11 +43,11 @@ const char* video_driver() {
 
 struct EventWait::Impl {
   int socket = -1;
-  Descriptor news{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  Descriptor wake_event{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
 };
 
 EventWait::EventWait(SDL_Window* window) : impl_(std::make_unique<Impl>()) {
-  if (impl_->news) impl_->socket = x11_socket(window);
+  if (impl_->wake_event) impl_->socket = x11_socket(window);
 }
 
 EventWait::~EventWait() = default;
@@ -57,9 +57,9 @@ void EventWait::wait() {
     SDL_WaitEvent(nullptr);
     return;
   }
-  std::array<pollfd, 2> sources{{{impl_->news.get(), POLLIN}, {impl_->socket, POLLIN}}};
+  std::array<pollfd, 2> sources{{{impl_->wake_event.get(), POLLIN}, {impl_->socket, POLLIN}}};
   poll(sources.data(), sources.size(), -1);
-  if (eventfd_t count = 0; sources[0].revents != 0) eventfd_read(impl_->news.get(), &count);
+  if (eventfd_t count = 0; sources[0].revents != 0) eventfd_read(impl_->wake_event.get(), &count);
 }
 
 void EventWait::wake() {
@@ -67,8 +67,8 @@ void EventWait::wake() {
     SDL_Event event{.type = SDL_USEREVENT};
     SDL_PushEvent(&event);
   } else {
-    eventfd_write(impl_->news.get(), 1);
+    eventfd_write(impl_->wake_event.get(), 1);
   }
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

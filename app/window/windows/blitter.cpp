@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 // GDI takes pixels from any memory.
@@ -41,4 +41,4 @@ std::unique_ptr<Blitter> make_blitter(SDL_Window* window) {
   return std::make_unique<GdiBlitter>(info.info.win.hdc);
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

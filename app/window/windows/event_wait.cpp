@@ -5,25 +5,25 @@
 #include "base/handle.hpp"
 #include "framewire/error.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 const char* video_driver() { return "windows"; }
 
 struct EventWait::Impl {
-  Handle<void, CloseHandle> news{CreateEventW(nullptr, FALSE, FALSE, nullptr)};
+  Handle<void, CloseHandle> wake_event{CreateEventW(nullptr, FALSE, FALSE, nullptr)};
 };
 
 EventWait::EventWait(SDL_Window* /*window*/) : impl_(std::make_unique<Impl>()) {
-  if (!impl_->news) throw Error("Windows is out of handles; close some programs");
+  if (!impl_->wake_event) throw Error("Windows is out of handles; close some programs");
 }
 
 EventWait::~EventWait() = default;
 
 void EventWait::wait() {
-  const HANDLE news = impl_->news.get();
-  MsgWaitForMultipleObjectsEx(1, &news, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE);
+  const HANDLE wake_event = impl_->wake_event.get();
+  MsgWaitForMultipleObjectsEx(1, &wake_event, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE);
 }
 
-void EventWait::wake() { SetEvent(impl_->news.get()); }
+void EventWait::wake() { SetEvent(impl_->wake_event.get()); }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -9,7 +9,7 @@
 #include "capture/source.hpp"
 #include "capture/x11/display.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 constexpr int kDepth = 24;
@@ -99,4 +99,4 @@ std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint3
   }
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -5,9 +5,9 @@
 
 #include "app/window/blitter.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // Null unless the server shares memory with us and the window has our kind of pixels.
 std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint32_t window);
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

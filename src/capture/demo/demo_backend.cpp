@@ -30,10 +30,10 @@ class DemoSource final : public Source {
 
   bool wait_for_tick(TimePoint deadline) {
     const TimePoint due = time_of(tick_ + DemoDesktop::Tick{1});
-    while (alarm_->now() < std::min(due, deadline) && !stop_.stop_requested()) {
-      alarm_->sleep_until(std::min(due, deadline), stop_);
+    while (timer_->now() < std::min(due, deadline) && !stop_.stop_requested()) {
+      timer_->sleep_until(std::min(due, deadline), stop_);
     }
-    const TimePoint now = alarm_->now();
+    const TimePoint now = timer_->now();
     if (now < due || stop_.stop_requested()) return false;
     tick_ = std::chrono::floor<DemoDesktop::Tick>(now - start_);
     return true;
@@ -57,7 +57,7 @@ class DemoSource final : public Source {
   Region unseen_ = area_;
   TimePoint start_;
   std::stop_token stop_;
-  std::unique_ptr<Alarm> alarm_ = make_precise_alarm();
+  std::unique_ptr<Timer> timer_ = make_precise_alarm();
   BufferPool pool_;
   DemoDesktop desktop_;
   DemoDesktop::Tick tick_{-1};

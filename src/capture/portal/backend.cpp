@@ -36,7 +36,7 @@ class PortalBackend : public Backend {
       throw SourceFailure(SourceFailure::Kind::kNoTarget, "the portal shares one monitor at a time, not all");
     }
     portal::check_pipewire_is_installed();
-    portal::Share share{.lifelines = connect_to_services()};
+    portal::Share share{.service_sockets = connect_to_services()};
     share.session = std::make_unique<Session>(request.stop);
     share.session->check_offers(request.options);
     const Session::Grant grant = start(*share.session, request);

@@ -145,7 +145,7 @@ bool Reception::set_picture(const spa_buffer& buffer) {
 }
 
 // The compositor takes its buffers in turn, and drops a frame whose buffer is still out. So the picture
-// cannot stay in one while the cursor's news goes round the others.
+// cannot stay in one while the cursor's updates go round the others.
 void Reception::save_picture() {
   if (!picture_) return;
   if (saved_.size() != crop_.size()) saved_ = Image(crop_.size());

@@ -60,16 +60,16 @@ Session::Grant Session::start(const CaptureOptions& options, const std::string& 
     closed_ |= bus_.api().sd_bus_message_get_path(signal.get()) == path_;
   });
 
-  Options wishes{{"types", source_type(options)}};
-  if (const std::uint32_t mode = cursor_mode(options.cursor)) wishes["cursor_mode"] = mode;
+  Options requested{{"types", source_type(options)}};
+  if (const std::uint32_t mode = cursor_mode(options.cursor)) requested["cursor_mode"] = mode;
   if (version_ >= kFirstVersionWithTokens) {
-    wishes["persist_mode"] = kPersistUntilRevoked;
-    if (!restore_token.empty()) wishes["restore_token"] = restore_token;
+    requested["persist_mode"] = kPersistUntilRevoked;
+    if (!restore_token.empty()) requested["restore_token"] = restore_token;
   }
   const Message select = bus_.make_call(kScreenCast, "SelectSources");
   Bus::check(append(select.get(), "o", path_.c_str()));
   // Some desktops show their dialog here, and others at the start.
-  if (Grant selected = request(select, wishes).grant; selected.answer != Answer::kGranted) return selected;
+  if (Grant selected = request(select, requested).grant; selected.answer != Answer::kGranted) return selected;
 
   const Message start = bus_.make_call(kScreenCast, "Start");
   Bus::check(append(start.get(), "os", path_.c_str(), ""));

@@ -15,7 +15,7 @@ constexpr Duration kFormatPatience = 5s;
 constexpr Duration kFirstPicturePatience = 200ms;
 constexpr Duration kLongestPicturePatience = 5s;
 constexpr Duration kShortestRest = 50ms;
-// The news of one ending comes over three connections, in any order.
+// One ending is reported over three connections, in any order.
 constexpr Duration kEndingGrace = 500ms;
 
 bool has_hung_up(const Descriptor& connection) {
@@ -48,11 +48,11 @@ class PortalSource : public Source {
       visit([&](Stream::State& state) {
         has_picture = !resting_ && state.reception.picture();
         if (has_picture) grab = take(state.reception);
-        doubtful_ |= std::exchange(state.fell_behind, false);
+        may_be_stale_ |= std::exchange(state.fell_behind, false);
       });
-      if (grab || (has_picture && !doubtful_)) stop_prodding();
-      if (!has_picture || doubtful_) prod();
-    } while (!grab && !waiter_.stopped() && (wait(std::min(deadline, prod_at_)) || prod_at_ < deadline));
+      if (grab || (has_picture && !may_be_stale_)) stop_asking_for_frames();
+      if (!has_picture || may_be_stale_) ask_for_frame();
+    } while (!grab && !waiter_.stopped() && (wait(std::min(deadline, ask_for_frame_at_)) || ask_for_frame_at_ < deadline));
     if (grab && share_.on_first_picture) std::exchange(share_.on_first_picture, nullptr)();
     return grab;
   }
@@ -72,26 +72,26 @@ class PortalSource : public Source {
 
   // A picture is lost if it is sent before our end of the link runs, or while we are behind, and a still
   // screen sends no other. But compositors send one whenever the stream resumes.
-  void prod() {
+  void ask_for_frame() {
     const TimePoint now = Clock::now();
-    if (prod_at_ == kNever) prod_at_ = now + picture_patience_;
-    if (now < prod_at_) return;
+    if (ask_for_frame_at_ == kNever) ask_for_frame_at_ = now + picture_patience_;
+    if (now < ask_for_frame_at_) return;
     if (!std::exchange(resting_, false)) return rest_until(now + kShortestRest);
     stream_.set_active(true);
-    prod_at_ = now + picture_patience_;
+    ask_for_frame_at_ = now + picture_patience_;
     picture_patience_ = std::min(2 * picture_patience_, kLongestPicturePatience);
   }
 
-  void stop_prodding() {
-    prod_at_ = kNever;
+  void stop_asking_for_frames() {
+    ask_for_frame_at_ = kNever;
     picture_patience_ = kFirstPicturePatience;
   }
 
   void rest_until(TimePoint time) {
     stream_.set_active(false);
     resting_ = true;
-    doubtful_ = false;
-    prod_at_ = time;
+    may_be_stale_ = false;
+    ask_for_frame_at_ = time;
   }
 
   // Throws once the share is over.
@@ -109,7 +109,7 @@ class PortalSource : public Source {
   // taken up again.
   SourceFailure explain_ending(const std::string& stream_failure) {
     session_.bus().dispatch_until([this] { return session_.portal_gone(); }, Clock::now() + kEndingGrace);
-    if (session_.portal_gone() || std::ranges::any_of(share_.lifelines, has_hung_up)) {
+    if (session_.portal_gone() || std::ranges::any_of(share_.service_sockets, has_hung_up)) {
       return lost("the compositor, the portal or PipeWire went away");
     }
     if (!session_.closed()) return lost("the PipeWire stream broke off: " + stream_failure);
@@ -147,8 +147,8 @@ class PortalSource : public Source {
   Stream stream_;
   double refresh_hz_ = 0;
   bool resting_ = false;
-  bool doubtful_ = false;  // The newest picture that came may not be the newest there is.
-  TimePoint prod_at_ = kNever;
+  bool may_be_stale_ = false;  // The newest picture that came may not be the newest there is.
+  TimePoint ask_for_frame_at_ = kNever;
   Duration picture_patience_ = kFirstPicturePatience;
   std::optional<BufferPool> pool_;
   Cursor shown_cursor_;

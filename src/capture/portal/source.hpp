@@ -14,7 +14,7 @@ struct Share {
   std::unique_ptr<Session> session;
   std::uint32_t node = 0;
   // Idle connections to the compositor and to PipeWire, which hang up when those die.
-  std::vector<Descriptor> lifelines;
+  std::vector<Descriptor> service_sockets;
   std::function<void()> on_first_picture;
 };
 

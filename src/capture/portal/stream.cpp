@@ -112,7 +112,7 @@ std::shared_ptr<T> own(T* object, void (*destroy)(T*)) {
 class Stream::Impl {
  public:
   Impl(const Descriptor& remote, std::uint32_t node, double max_fps) {
-    if (!news_) throw system_failure("cannot make an event");
+    if (!changed_event_) throw system_failure("cannot make an event");
     api_.pw_init(nullptr, nullptr);
     loop_ = own(api_.pw_thread_loop_new("framewire", nullptr), api_.pw_thread_loop_destroy);
     context_ = own(api_.pw_context_new(api_.pw_thread_loop_get_loop(loop_.get()), nullptr, 0),
@@ -145,12 +145,12 @@ class Stream::Impl {
   void lock() { api_.pw_thread_loop_lock(loop_.get()); }
   void unlock() { api_.pw_thread_loop_unlock(loop_.get()); }
 
-  int descriptor() const { return news_.get(); }
+  int descriptor() const { return changed_event_.get(); }
 
   void visit(const std::function<void(State&)>& visitor) {
     const std::lock_guard guard(*this);
     eventfd_t count = 0;
-    eventfd_read(news_.get(), &count);
+    eventfd_read(changed_event_.get(), &count);
     visitor(state_);
   }
 
@@ -216,10 +216,10 @@ class Stream::Impl {
     announce();
   }
 
-  void announce() { eventfd_write(news_.get(), 1); }
+  void announce() { eventfd_write(changed_event_.get(), 1); }
 
   PipeWire api_;
-  Descriptor news_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  Descriptor changed_event_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
   State state_;
   pw_buffer* held_ = nullptr;
   spa_hook listener_{};

@@ -8,7 +8,7 @@
 namespace framewire {
 namespace {
 
-class TimerAlarm : public Alarm {
+class TimerAlarm : public Timer {
  public:
   void sleep_until(TimePoint deadline, const std::stop_token& stop) override {
     if (!waiter_ || waiter_->stop() != stop) waiter_.emplace(stop);
@@ -21,7 +21,7 @@ class TimerAlarm : public Alarm {
 
 }  // namespace
 
-std::unique_ptr<Alarm> make_precise_alarm() { return std::make_unique<TimerAlarm>(); }
+std::unique_ptr<Timer> make_precise_alarm() { return std::make_unique<TimerAlarm>(); }
 
 Backends platform_backends(const CaptureOptions& options) {
   const auto memory = std::make_shared<win32::TargetMemory>();

@@ -53,17 +53,17 @@ void Compositor::draw(const Surface& surface, Point corner, bool whole) {
 
 // Windows does not promise that shaders can read its textures, so the pixels go through one of ours.
 void Compositor::convert(const Surface& surface, Point corner, const Region& region) {
-  const Sheet& inlet = inlet_for(shape_of(surface.texture));
+  const RenderTexture& input = input_for(shape_of(surface.texture));
   gpu_.copy(surface.texture,
             rotated_region(region.translated(-corner), surface.upright_size(), inverse(surface.rotation)),
-            inlet.texture.Get());
+            input.texture.Get());
   if (!upright_pass_) upright_pass_.emplace(gpu_, kUprightShader);
-  upright_pass_->draw(inlet, upright_mapping(surface, corner, inlet.shape.format), picture_, region);
+  upright_pass_->draw(input, upright_mapping(surface, corner, input.shape.format), picture_, region);
 }
 
-const Sheet& Compositor::inlet_for(TextureShape shape) {
-  const auto found = std::ranges::find(inlets_, shape, &Sheet::shape);
-  return found != inlets_.end() ? *found : inlets_.emplace_back(gpu_, shape);
+const RenderTexture& Compositor::input_for(TextureShape shape) {
+  const auto found = std::ranges::find(inputs_, shape, &RenderTexture::shape);
+  return found != inputs_.end() ? *found : inputs_.emplace_back(gpu_, shape);
 }
 
 void Compositor::upload(ImageView pixels, Point corner) {

@@ -16,7 +16,7 @@ class Compositor {
   Compositor(const Gpu& gpu, Size size, Size scaled_size);
 
   Size size() const { return picture_.shape.size; }
-  const Sheet& output() const { return scaled_ ? *scaled_ : picture_; }
+  const RenderTexture& output() const { return scaled_ ? *scaled_ : picture_; }
   bool changed() const { return !damage_.empty(); }
 
   // Draws the surface with its upright corner at `corner`, as far as it is damaged or else wholly.
@@ -27,14 +27,14 @@ class Compositor {
 
  private:
   void convert(const Surface& surface, Point corner, const Region& region);
-  const Sheet& inlet_for(TextureShape shape);
+  const RenderTexture& input_for(TextureShape shape);
 
   const Gpu& gpu_;
-  Sheet picture_;
+  RenderTexture picture_;
   Region damage_;
-  std::vector<Sheet> inlets_;
+  std::vector<RenderTexture> inputs_;
   std::optional<ShaderPass> upright_pass_;
-  std::optional<Sheet> scaled_;
+  std::optional<RenderTexture> scaled_;
   std::optional<ShaderPass> scale_pass_;
 };
 

@@ -28,18 +28,18 @@ class RemoteDuplication : public Duplication {
 
   bool poll(Waiter& waiter, TimePoint deadline, const Use& use) override {
     const TimePoint start = Clock::now();
-    const bool had_news = Duplication::poll(waiter, deadline, [&](const Surface& surface) {
+    const bool updated = Duplication::poll(waiter, deadline, [&](const Surface& surface) {
       sample_ = nullptr;
       changed_at_ = kNever;
       sample_due_ = start + kSamplePeriod;
       use(surface);
     });
     // A change that GDI saw has had time to arrive.
-    if (!had_news && start - kGrace > changed_at_) {
+    if (!updated && start - kGrace > changed_at_) {
       *stalled_ = true;
       throw remote_stall();
     }
-    return had_news;
+    return updated;
   }
 
   void check() override {

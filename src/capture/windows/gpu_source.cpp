@@ -15,7 +15,7 @@ namespace {
 
 constexpr Duration kCheckPeriod = 500ms;
 constexpr Duration kSilencePatience = 250ms;
-// A mouse can report 8000 times a second. News that changed nothing is followed by this rest, to merge it.
+// A mouse can report 8000 times a second. An update that changed nothing is followed by this rest, to merge it.
 constexpr Duration kRest = 2ms;
 
 // What the compositor holds of a screen.
@@ -63,32 +63,32 @@ class GpuSource : public Source {
     return std::nullopt;
   }
 
-  // Waits for news from the screens, and starts reading back what it changed.
+  // Waits for an update from the screens, and starts reading back what it changed.
   void look(TimePoint deadline) {
-    const bool had_news = poll_screens(is_complete() && compositor_->changed() ? TimePoint{} : deadline);
+    const bool updated = poll_screens(is_complete() && compositor_->changed() ? TimePoint{} : deadline);
     const Cursor cursor = read_cursor();
     if (is_complete() && (compositor_->changed() || cursor != cursor_)) {
       submit(cursor);
-    } else if (had_news) {
+    } else if (updated) {
       waiter_.sleep_until(std::min(deadline, Clock::now() + kRest));
     }
   }
 
   bool is_complete() const { return std::ranges::count(contents_, Content::kNone) == 0; }
 
-  // A thread can sleep on only one screen. That is the one that last had news, and for one frame at most.
+  // A thread can sleep on only one screen. That is the one that last had an update, and for one frame at most.
   bool poll_screens(TimePoint deadline) {
     if (scene_.screens.size() == 1) return poll(0, deadline);
-    bool had_news = false;
-    for (std::size_t index = 0; index < scene_.screens.size(); ++index) had_news |= poll(index, TimePoint{});
-    return had_news || poll(liveliest_, std::min(deadline, Clock::now() + period_));
+    bool updated = false;
+    for (std::size_t index = 0; index < scene_.screens.size(); ++index) updated |= poll(index, TimePoint{});
+    return updated || poll(last_updated_, std::min(deadline, Clock::now() + period_));
   }
 
   bool poll(std::size_t index, TimePoint deadline) {
     const auto use = [this, index](const Surface& surface) { draw(index, surface); };
-    const bool had_news = scene_.screens[index].screen->poll(waiter_, deadline, use);
-    if (had_news) liveliest_ = index;
-    return had_news;
+    const bool updated = scene_.screens[index].screen->poll(waiter_, deadline, use);
+    if (updated) last_updated_ = index;
+    return updated;
   }
 
   void draw(std::size_t index, const Surface& surface) {
@@ -117,15 +117,15 @@ class GpuSource : public Source {
     cursor_ = cursor;
     looked_ = Clock::now();
     submitted_ = std::exchange(presented_, {}).value_or(looked_);
-    Grab news{.damage = compositor_->finish(),
+    Grab metadata{.damage = compositor_->finish(),
               .move_hints = std::exchange(move_hints_, {}),
               .cursor = cursor,
               .time = submitted_};
     if (compositor_->output().shape.size != area_.size()) {
-      news.unscaled_size = area_.size();
-      news.move_hints.clear();
+      metadata.unscaled_size = area_.size();
+      metadata.move_hints.clear();
     }
-    ring_->submit(compositor_->output().texture.Get(), std::move(news));
+    ring_->submit(compositor_->output().texture.Get(), std::move(metadata));
   }
 
   Cursor read_cursor() const {
@@ -164,7 +164,7 @@ class GpuSource : public Source {
   std::optional<Compositor> compositor_;
   std::optional<ReadbackRing> ring_;
   std::vector<Content> contents_;  // one for each screen
-  std::size_t liveliest_ = 0;
+  std::size_t last_updated_ = 0;
 
   // What the next submission will carry.
   OffsetList move_hints_;

@@ -38,9 +38,9 @@ class Mosaic : public Source {
   // No call sleeps on several GPUs, so they are asked in turn, twice a frame.
   std::optional<Grab> next(TimePoint deadline) override {
     do {
-      bool had_news = false;
-      for (Tile& tile : tiles_) had_news |= collect(tile);
-      if (had_news && std::ranges::all_of(tiles_, &Tile::has_picture)) return take_news();
+      bool updated = false;
+      for (Tile& tile : tiles_) updated |= collect(tile);
+      if (updated && std::ranges::all_of(tiles_, &Tile::has_picture)) return take_pending();
       waiter_.sleep_until(std::min(deadline, Clock::now() + period_ / 2));
     } while (!waiter_.expired(deadline));
     return std::nullopt;
@@ -56,14 +56,14 @@ class Mosaic : public Source {
     copy_pixels(grab->pixels, picture_.view().crop(rect_at(tile.corner, grab->pixels.size)), damage);
     tile.has_picture = true;
     tile.cursor = {grab->cursor.shape, grab->cursor.position + tile.corner};
-    news_.damage |= damage.translated(tile.corner);
-    news_.move_hints = grab->move_hints;
+    pending_.damage |= damage.translated(tile.corner);
+    pending_.move_hints = grab->move_hints;
     time_ = std::max(time_, grab->time);
     return true;
   }
 
-  Grab take_news() {
-    Grab grab = std::exchange(news_, {});
+  Grab take_pending() {
+    Grab grab = std::exchange(pending_, {});
     grab.pixels = picture_.view();
     grab.time = time_;
     for (const Tile& tile : tiles_) {
@@ -76,7 +76,7 @@ class Mosaic : public Source {
   Waiter waiter_;
   Image picture_;
   std::vector<Tile> tiles_;
-  Grab news_;
+  Grab pending_;
   TimePoint time_;
 };
 

@@ -69,12 +69,12 @@ bool ReadbackRing::has_room() const {
   return flights_.size() < Gpu::kMaxFlushesInFlight && flights_.size() + lent_count() < kMaxSlots;
 }
 
-void ReadbackRing::submit(ID3D11Texture2D* picture, Grab news) {
+void ReadbackRing::submit(ID3D11Texture2D* picture, Grab metadata) {
   reclaim();
-  for (const auto& slot : slots_) slot->stale = (slot->stale | news.damage).simplified(kMaxCopyRects);
+  for (const auto& slot : slots_) slot->stale = (slot->stale | metadata.damage).simplified(kMaxCopyRects);
   std::shared_ptr<Slot> slot = least_stale_free_slot();
   slot->start_copy(picture);
-  flights_.push_back({std::move(slot), &gpu_->flush(), Clock::now(), std::move(news)});
+  flights_.push_back({std::move(slot), &gpu_->flush(), Clock::now(), std::move(metadata)});
 }
 
 std::optional<Grab> ReadbackRing::take(Waiter& waiter, TimePoint deadline) {
@@ -90,14 +90,14 @@ std::optional<Grab> ReadbackRing::take(Waiter& waiter, TimePoint deadline) {
   Flight newest = std::move(oldest);
   flights_.erase(flights_.begin());
   for (; busy() && flights_.front().slot->try_map(); flights_.erase(flights_.begin())) {
-    flights_.front().news.damage |= newest.news.damage;
+    flights_.front().metadata.damage |= newest.metadata.damage;
     newest = std::move(flights_.front());
   }
   return hand_over(std::move(newest));
 }
 
 Grab ReadbackRing::hand_over(Flight flight) const {
-  Grab grab = std::move(flight.news);
+  Grab grab = std::move(flight.metadata);
   grab.pixels = flight.slot->pixels;
   // The flight's own slot is in this count.
   if (lent_count() < kMaxSlots) grab.buffer = std::move(flight.slot);

@@ -26,9 +26,9 @@ class ReadbackRing {
   // Always true while it is not busy.
   bool has_room() const;
 
-  // Starts reading `picture` back, and keeps `news` (its damage, time and so on) to go with the pixels.
+  // Starts reading `picture` back, and keeps `metadata` (its damage, time and so on) to go with the pixels.
   // This ends the loan of pixels that were only borrowed.
-  void submit(ID3D11Texture2D* picture, Grab news);
+  void submit(ID3D11Texture2D* picture, Grab metadata);
   // Sleeps until a copy has arrived, and gives the newest that has. The ring must be busy.
   std::optional<Grab> take(Waiter& waiter, TimePoint deadline);
   // Unmaps the textures whose readers have let go.
@@ -40,7 +40,7 @@ class ReadbackRing {
     std::shared_ptr<Slot> slot;
     const Event* done = nullptr;
     TimePoint start;
-    Grab news;
+    Grab metadata;
   };
 
   std::shared_ptr<Slot> least_stale_free_slot();

@@ -30,8 +30,8 @@ class Screen {
 
   virtual ~Screen() = default;
 
-  // Sleeps until Windows has news, but may give up before the deadline. A new picture is lent to `use`.
-  // Returns whether there was news, which may be of the pointer alone.
+  // Sleeps until Windows has an update, but may give up before the deadline. A new picture is lent to `use`.
+  // Returns whether there was one, which may be of the pointer alone.
   virtual bool poll(Waiter& waiter, TimePoint deadline, const Use& use) = 0;
   // Relative to the screen's upright corner.
   virtual Cursor cursor() = 0;

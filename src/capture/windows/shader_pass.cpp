@@ -4,7 +4,7 @@
 
 namespace framewire::win32 {
 
-Sheet::Sheet(const Gpu& gpu, TextureShape its_shape)
+RenderTexture::RenderTexture(const Gpu& gpu, TextureShape its_shape)
     : shape(its_shape),
       texture(gpu.make_texture(shape, D3D11_BIND_SHADER_RESOURCE | D3D11_BIND_RENDER_TARGET)) {
   gpu.check("CreateShaderResourceView",
@@ -25,7 +25,7 @@ ShaderPass::ShaderPass(const Gpu& gpu, std::span<const std::uint32_t> pixel_shad
   gpu.check("CreateBuffer", device.CreateBuffer(&description, nullptr, &constants_));
 }
 
-void ShaderPass::draw(const Sheet& from, const Mapping& mapping, const Sheet& to,
+void ShaderPass::draw(const RenderTexture& from, const Mapping& mapping, const RenderTexture& to,
                       const Region& region) const {
   const std::scoped_lock lock(gpu_);
   ID3D11DeviceContext& context = gpu_.context();
@@ -41,7 +41,7 @@ void ShaderPass::draw(const Sheet& from, const Mapping& mapping, const Sheet& to
     context.RSSetViewports(1, &viewport);
     context.Draw(3, 0);
   }
-  // A sheet that stays bound as a target cannot be the next pass's source, and is never freed.
+  // A texture that stays bound as a target cannot be the next pass's source, and is never freed.
   context.ClearState();
 }
 

@@ -9,8 +9,8 @@
 namespace framewire::win32 {
 
 // A texture that shaders can read and draw into. It starts out black.
-struct Sheet {
-  Sheet(const Gpu& gpu, TextureShape its_shape);
+struct RenderTexture {
+  RenderTexture(const Gpu& gpu, TextureShape its_shape);
 
   TextureShape shape;
   ComPtr<ID3D11Texture2D> texture;
@@ -26,12 +26,12 @@ struct alignas(16) Mapping {
   float linear_gain = 0;
 };
 
-// Draws one sheet into another through a pixel shader.
+// Draws one texture into another through a pixel shader.
 class ShaderPass {
  public:
   ShaderPass(const Gpu& gpu, std::span<const std::uint32_t> pixel_shader);
 
-  void draw(const Sheet& from, const Mapping& mapping, const Sheet& to, const Region& region) const;
+  void draw(const RenderTexture& from, const Mapping& mapping, const RenderTexture& to, const Region& region) const;
 
  private:
   const Gpu& gpu_;

@@ -69,34 +69,34 @@ ComPtr<IHandler> Inbox::frame_handler() {
 ComPtr<IHandler> Inbox::closed_handler() {
   return Handler::make(IHandler::kClosedId, [self = shared_from_this()](IInspectable* /*sender*/) {
     const std::scoped_lock lock(self->mutex_);
-    self->news_.item_closed = true;
-    self->has_news_.set();
+    self->pending_.item_closed = true;
+    self->has_update_.set();
   });
 }
 
 void Inbox::drain(IDirect3D11CaptureFramePool& pool) {
   constexpr std::size_t kMaxRects = 256;
   const std::scoped_lock lock(mutex_);
-  while (!shut_ && news_.error == S_OK) {
+  while (!shut_ && pending_.error == S_OK) {
     IDirect3D11CaptureFrame* frame = nullptr;
-    news_.error = pool.TryGetNextFrame(&frame);
+    pending_.error = pool.TryGetNextFrame(&frame);
     if (!frame) break;
-    news_.frame.reset(frame);
-    news_.damage = (news_.damage | damage_of(*frame)).simplified(kMaxRects);
+    pending_.frame.reset(frame);
+    pending_.damage = (pending_.damage | damage_of(*frame)).simplified(kMaxRects);
   }
-  if (news_.frame || news_.error != S_OK) has_news_.set();
+  if (pending_.frame || pending_.error != S_OK) has_update_.set();
 }
 
-Inbox::News Inbox::take() {
+Inbox::Update Inbox::take() {
   const std::scoped_lock lock(mutex_);
-  has_news_.reset();
-  return std::exchange(news_, {});
+  has_update_.reset();
+  return std::exchange(pending_, {});
 }
 
 void Inbox::shut() {
   std::unique_lock lock(mutex_);
   shut_ = true;
-  const News last = std::move(news_);
+  const Update last = std::move(pending_);
   lock.unlock();  // closing its frame may wait for a handler, which waits for the lock
 }
 

@@ -9,11 +9,11 @@
 
 namespace framewire::win32::wgc {
 
-// Where Windows' threads leave news for the capture thread. It keeps only the newest frame and returns the
+// Where Windows' threads leave update for the capture thread. It keeps only the newest frame and returns the
 // others at once: a pool that has run out of buffers drops frames, and one of them could be the last.
 class Inbox : public std::enable_shared_from_this<Inbox> {
  public:
-  struct News {
+  struct Update {
     Closing<IDirect3D11CaptureFrame> frame;
     Region damage;  // of this frame and those that it replaced
     HRESULT error = S_OK;
@@ -24,17 +24,17 @@ class Inbox : public std::enable_shared_from_this<Inbox> {
   ComPtr<IHandler> frame_handler();
   ComPtr<IHandler> closed_handler();
 
-  const Event& has_news() const { return has_news_; }
-  News take();
+  const Event& has_update() const { return has_update_; }
+  Update take();
   // Returns the frame that it holds, and takes no more.
   void shut();
 
  private:
   void drain(IDirect3D11CaptureFramePool& pool);
 
-  Event has_news_;
+  Event has_update_;
   std::mutex mutex_;
-  News news_;
+  Update pending_;
   bool shut_ = false;
 };
 

@@ -65,18 +65,18 @@ class Session : public Screen {
   bool poll(Waiter& waiter, TimePoint deadline, const Use& use) override {
     // Nothing announces the moves of a pointer that Windows does not paint.
     if (cursor_mode_ == CursorMode::kSeparate) deadline = std::min(deadline, Clock::now() + period_);
-    if (!waiter.wait_for(inbox_->has_news(), std::min(deadline, redraw_due_))) {
+    if (!waiter.wait_for(inbox_->has_update(), std::min(deadline, redraw_due_))) {
       if (Clock::now() < redraw_due_) return false;
       // A new session always begins with a frame.
       throw SourceFailure(Kind::kLost, "no frame came after a change of size; capture restarts by itself");
     }
 
-    Inbox::News news = inbox_->take();
-    if (news.item_closed) throw SourceFailure(Kind::kLost, "the window or monitor was closed");
-    gpu_->check("TryGetNextFrame", news.error);
-    if (!news.frame) return true;
-    const std::optional<Size> needed = lend(*news.frame, std::move(news.damage), use);
-    news.frame = nullptr;
+    Inbox::Update update = inbox_->take();
+    if (update.item_closed) throw SourceFailure(Kind::kLost, "the window or monitor was closed");
+    gpu_->check("TryGetNextFrame", update.error);
+    if (!update.frame) return true;
+    const std::optional<Size> needed = lend(*update.frame, std::move(update.damage), use);
+    update.frame = nullptr;
     if (needed) grow_pool(*needed);
     return true;
   }

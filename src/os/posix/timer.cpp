@@ -7,7 +7,7 @@ namespace framewire {
 namespace {
 
 // Linux's ordinary timed waits are precise to about 50 microseconds.
-class FutexAlarm : public Alarm {
+class FutexAlarm : public Timer {
  public:
   void sleep_until(TimePoint deadline, const std::stop_token& stop) override {
     if (deadline <= now()) return;
@@ -22,6 +22,6 @@ class FutexAlarm : public Alarm {
 
 }  // namespace
 
-std::unique_ptr<Alarm> make_precise_alarm() { return std::make_unique<FutexAlarm>(); }
+std::unique_ptr<Timer> make_precise_alarm() { return std::make_unique<FutexAlarm>(); }
 
 }  // namespace framewire

@@ -150,10 +150,10 @@ TEST_P(EveryBackend, SharesItsMonitorWithTheStandIn) {
   const sim::Monitor wanted{.area = {200, 0, 90, 70}, .number = 2};
   SimulatedDesktop desktop(GetParam(), {primary, wanted});
   desktop.capture_options.monitor = "2";
-  const Lineup lineup = choose_lineup(desktop.options());
-  lineup.candidates.front()->open({desktop.options()});
+  const BackendChoice choice = choose_with_stand_in(desktop.options());
+  choice.candidates.front()->open({desktop.options()});
   desktop.plug({primary, {.area = {-80, 0, 80, 64}, .number = 3}, wanted});
-  const auto source = lineup.stand_in->open({desktop.options()});
+  const auto source = choice.stand_in->open({desktop.options()});
   EXPECT_TRUE(same_pixels(next_grab(*source).pixels, desktop.machine.pixels_of(wanted.area)));
 }
 

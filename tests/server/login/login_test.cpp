@@ -1,7 +1,7 @@
 #include <future>
 
 #include "os/config_folder.hpp"
-#include "server/login/gate_fixture.hpp"
+#include "server/login/acceptor_fixture.hpp"
 #include "net/layer.hpp"
 #include "net/playback.hpp"
 #include "net/tls.hpp"
@@ -19,12 +19,12 @@ using testing::StartsWith;
 
 const std::string kHello = "RFB 003.008\n";
 
-class LoginTest : public GateTest {
+class LoginTest : public AcceptorTest {
  protected:
   void expect_answer(std::string_view request, const std::string& answer) {
     const auto connection = knock();
     send_text(*connection, request);
-    EXPECT_EQ(net::Dialogue(*connection, soon()).text(answer.size()), answer) << request;
+    EXPECT_EQ(net::HandshakeIo(*connection, soon()).text(answer.size()), answer) << request;
   }
 
   std::string answer_before_hanging_up(std::string_view request) {
@@ -101,7 +101,7 @@ TEST_F(LoginTest, LengthsAreCheckedBeforeAnythingIsRead) {
   start();
   for (const std::string& lengths : {"\xFF\xFF\xFF\xFF\0\0\0\1"s, "\0\0\0\1\xFF\xFF\xFF\xFF"s}) {
     const std::shared_ptr tcp = knock();
-    ask_for_tls(net::Dialogue(*tcp, soon()));
+    ask_for_tls(net::HandshakeIo(*tcp, soon()));
     const auto tls = net::connect_tls(tcp, soon()).connection;
     send_text(*tls, lengths);
     EXPECT_THAT(read_to_end(*tls), HasSubstr("too long"));
@@ -147,12 +147,12 @@ class Hasty final : public net::Layer {
 
 TEST(Login, AResetHidesNoVerdict) {
   Login login(Login::Secrets{net::TlsServer(net::Identity::make({})), "yes"});
-  Lobby lobby(1);
+  ConnectionTable table(1);
   int seated = 0;
   const auto saying = [&](const std::string& words) {
     return [&, words] {
-      Guest guest(lobby, std::make_shared<Hasty>(words), kNever);
-      login.run(guest, guest.connection(), Login::Route::kWeb, [&] { ++seated; });
+      ConnectionEntry entry(table, std::make_shared<Hasty>(words), kNever);
+      login.run(entry, entry.connection(), Login::Route::kWeb, [&] { ++seated; });
     };
   };
   const std::string plain = kHello + "\x13\0\2\0\0\1\0\0\0\0\0\0\0\0\3"s;
@@ -169,7 +169,7 @@ TEST_F(LoginTest, TheRightPasswordIsLoggedWithoutClientInit) {
   options.password = "yes";
   start();
   const std::shared_ptr tcp = knock();
-  ask_for_tls(net::Dialogue(*tcp, soon()));
+  ask_for_tls(net::HandshakeIo(*tcp, soon()));
   const auto tls = net::connect_tls(tcp, soon()).connection;
   send_text(*tls, "\0\0\0\0\0\0\0\3yes"s);
   EXPECT_TRUE(log.comes_to_say("logged in"));
@@ -182,7 +182,7 @@ TEST_F(LoginTest, AViewerMaySendAnyAmount) {
   const std::string piece(16 * 1024, 'x');
   for (int i = 0; i < 64; ++i) {
     send_text(*viewer, piece);
-    ASSERT_EQ(net::Dialogue(*viewer, soon()).text(piece.size()), piece);
+    ASSERT_EQ(net::HandshakeIo(*viewer, soon()).text(piece.size()), piece);
   }
 }
 
@@ -264,7 +264,7 @@ TEST_F(LoginTest, AFullServerSaysSoUntilASeatIsFree) {
 }
 
 TEST_F(LoginTest, WrongOptionsAreRefused) {
-  const auto refuses = [](const ServerOptions& wrong) { EXPECT_THROW(Gate(wrong, {}), UsageError); };
+  const auto refuses = [](const ServerOptions& wrong) { EXPECT_THROW(Acceptor(wrong, {}), UsageError); };
   refuses({.insecure = true});
   refuses({.listen = "127.0.0.1:0", .insecure = true, .password = "secret"});
   refuses({.listen = "127.0.0.1:0", .certificate_file = "alone.pem"});

@@ -10,7 +10,7 @@
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
 #include "rfb/client_messages.hpp"
-#include "server/gate.hpp"
+#include "server/acceptor.hpp"
 #include "support/canvas.hpp"
 #include "support/environment.hpp"
 #include "support/random_desktop.hpp"
@@ -170,20 +170,20 @@ TEST_F(StreamTest, PhotosAreLossyFirstUnlessTheQualityIsExact) {
     serve(quality);
     // By hand, so that no refinement can overtake the first update.
     const auto connection = Dialer(options).dial({});
-    ByteWriter wishes;
-    rfb::write(rfb::SetEncodings{{rfb::Encoding::kFramewire}}, wishes);
-    rfb::write(rfb::UpdateRequest{false, rect_of(photo.size())}, wishes);
-    connection->write(wishes.span());
+    ByteWriter requested;
+    rfb::write(rfb::SetEncodings{{rfb::Encoding::kFramewire}}, requested);
+    rfb::write(rfb::UpdateRequest{false, rect_of(photo.size())}, requested);
+    connection->write(requested.span());
 
-    Inbox inbox(*connection);
-    EXPECT_EQ(inbox.read(33).text(33),
+    ReadBuffer input(*connection);
+    EXPECT_EQ(input.read(33).text(33),
               std::string_view("\x02\x80\x01\xe0\x20\x18\0\x01\0\xff\0\xff\0\xff\x10\x08\0\0\0\0\0\0\0\x09"
                                "framewire",
                                33));
-    EXPECT_EQ(inbox.read(17).text(17), std::string_view("\0\0\0\x01\0\0\0\0\x02\x80\x01\xe0"
+    EXPECT_EQ(input.read(17).text(17), std::string_view("\0\0\0\x01\0\0\0\0\x02\x80\x01\xe0"
                                                         "FWIR\x01",
                                                         17));
-    const codec::Update update = codec::parse_update(inbox.take(inbox.read(4).u32()), photo.size());
+    const codec::Update update = codec::parse_update(input.take(input.read(4).u32()), photo.size());
     const bool lossy =
         std::ranges::count(update.paints, codec::Command::kMotion, &codec::Update::Paint::command) > 0;
     EXPECT_EQ(lossy, quality == ServerOptions::kAutoQuality);
@@ -270,7 +270,7 @@ TEST_F(StreamTest, TheViewerReconnectsByItself) {
 class ForeignServer {
  public:
   explicit ForeignServer(const ByteWriter& script)
-      : gate_({.listen = "127.0.0.1:0", .web_port = {}, .insecure = true},
+      : acceptor_({.listen = "127.0.0.1:0", .web_port = {}, .insecure = true},
               [&script](net::Connection& viewer) {
                 ByteWriter init;
                 rfb::PixelFormat().write(init.u16(2).u16(2));
@@ -278,10 +278,10 @@ class ForeignServer {
                 for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
               }) {}
 
-  ReceiverOptions options() const { return {.address = gate_.info().address, .insecure = true}; }
+  ReceiverOptions options() const { return {.address = acceptor_.info().address, .insecure = true}; }
 
  private:
-  Gate gate_;
+  Acceptor acceptor_;
 };
 
 ByteWriter update_of(Rect rect, std::uint32_t encoding) {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "server/login/gate_fixture.hpp"
+#include "server/login/acceptor_fixture.hpp"
 #include "net/http.hpp"
 #include "net/tls.hpp"
-#include "server/lobby.hpp"
+#include "server/connection_table.hpp"
 #include "server/web_files.hpp"
 #include "receiver/login.hpp"
 
@@ -19,7 +19,7 @@ using testing::StartsWith;
 
 auto has_status(int status) { return StartsWith(fmt::format("HTTP/1.1 {} ", status)); }
 
-class WebsiteTest : public GateTest {
+class WebsiteTest : public AcceptorTest {
  protected:
   void start_with_page(bool insecure) {
     options.insecure = insecure;
@@ -45,7 +45,7 @@ class WebsiteTest : public GateTest {
 
   static std::string read_head(net::Connection& connection) {
     std::string head;
-    while (!head.ends_with("\r\n\r\n")) head += net::Dialogue(connection, soon()).text(1);
+    while (!head.ends_with("\r\n\r\n")) head += net::HandshakeIo(connection, soon()).text(1);
     return head;
   }
 
@@ -86,7 +86,7 @@ TEST_F(WebsiteTest, ServesEveryFileOnOneConnection) {
         read_head(*connection),
         AllOf(has_status(200), HasSubstr("default-src 'none'; script-src 'self';"), Not(HasSubstr("unsafe")),
               HasSubstr(fmt::format("Content-Length: {}\r\n", file.contents.size()))));
-    EXPECT_TRUE(net::Dialogue(*connection, soon()).text(file.contents.size()) ==
+    EXPECT_TRUE(net::HandshakeIo(*connection, soon()).text(file.contents.size()) ==
                 std::string(file.contents.begin(), file.contents.end()));
   }
   send_text(*connection, get("/licences.txt") + "HEAD" + get("/?any", "Connection: close\r\n").substr(3));
@@ -210,10 +210,10 @@ TEST_F(WebsiteTest, FramesThatSayNothingRunOut) {
 TEST_F(WebsiteTest, IdleBrowsersPushOutNobodyWhoIsLoggingIn) {
   start_with_page(false);
   const std::shared_ptr tcp = knock();
-  ask_for_tls(net::Dialogue(*tcp, soon()));
+  ask_for_tls(net::HandshakeIo(*tcp, soon()));
   const auto typing = net::connect_tls(tcp, soon()).connection;
   options.insecure = true;  // The redirect keeps a connection open too.
-  std::vector<std::unique_ptr<net::Connection>> idle(2 * Lobby::kMaxWaiting);
+  std::vector<std::unique_ptr<net::Connection>> idle(2 * ConnectionTable::kMaxWaiting);
   for (auto& browser : idle) {
     browser = open();
     send_text(*browser, get("/"));
@@ -221,7 +221,7 @@ TEST_F(WebsiteTest, IdleBrowsersPushOutNobodyWhoIsLoggingIn) {
   }
   const auto size = static_cast<std::uint32_t>(info.password.size());
   typing->write(ByteWriter().u32(0).u32(size).text(info.password).span());
-  EXPECT_EQ(net::Dialogue(*typing, soon()).u32(), 0U);
+  EXPECT_EQ(net::HandshakeIo(*typing, soon()).u32(), 0U);
 }
 
 TEST_F(WebsiteTest, ABusyWebPortNamesItsOption) {

@@ -50,8 +50,8 @@ class Duplication {
       breach("AcquireNextFrame holds the device while a copy waits to be read");
     }
     if (const HRESULT fault = machine().enter("AcquireNextFrame"); fault != S_OK) return fault;
-    const auto has_news = [&] { return is_lost() || has_present() || watch_.pointer_moved; };
-    if (!machine().changed.wait_for(lock, timeout_ms * 1ms, has_news)) return DXGI_ERROR_WAIT_TIMEOUT;
+    const auto has_picture = [&] { return is_lost() || has_present() || watch_.pointer_moved; };
+    if (!machine().changed.wait_for(lock, timeout_ms * 1ms, has_picture)) return DXGI_ERROR_WAIT_TIMEOUT;
     if (is_lost()) return DXGI_ERROR_ACCESS_LOST;
 
     *info = {.ProtectedContentMaskedOut = machine().quirks.protected_content};

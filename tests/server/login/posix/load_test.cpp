@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "os/posix/descriptor.hpp"
-#include "server/login/gate_fixture.hpp"
+#include "server/login/acceptor_fixture.hpp"
 #include "net/tls.hpp"
-#include "server/lobby.hpp"
+#include "server/connection_table.hpp"
 #include "support/images.hpp"
 #include "support/posix/limits.hpp"
 #include "receiver/login.hpp"
@@ -27,7 +27,7 @@ std::set<int> open_descriptors() {
   return numbers;
 }
 
-class LoadTest : public GateTest {
+class LoadTest : public AcceptorTest {
  protected:
   LoadTest() {
     options.web_port = 0;
@@ -47,7 +47,7 @@ class LoadTest : public GateTest {
     std::string words = web ? "GET /websockify HTTP/1.1\r\nHost: a\r\n\r\n"
                             : "RFB 003.008\n\x13\0\2\0\0\1\6\x16\3\1\xFF\xFF"s;
     if (random.one_in(50)) {
-      if (!web) ask_for_tls(net::Dialogue(*client, soon()));
+      if (!web) ask_for_tls(net::HandshakeIo(*client, soon()));
       client = net::connect_tls(client, soon()).connection;
       if (!web) words = "\x7F\xFF\xFF\xFF\x7F\xFF\xFF\xFF";
     }
@@ -74,13 +74,13 @@ TEST_F(LoadTest, TenThousandBadClientsLeakNothingAndDisturbNobody) {
       const auto client = misbehave(random);
       if (random.one_in(4)) lingering.push_back(client);
     } catch (const net::ConnectionClosed&) {
-      // The gate was quicker.
+      // The acceptor was quicker.
     }
-    if (lingering.size() > 2 * Lobby::kMaxWaiting) lingering.pop_front();
+    if (lingering.size() > 2 * ConnectionTable::kMaxWaiting) lingering.pop_front();
     if (i % 100 != 0) continue;
     ASSERT_TRUE(echoes(*good));
     // The kernel still counts a thread for a moment after it has been joined.
-    ASSERT_LE(status_number("Threads"), threads + static_cast<long>(Lobby::kMaxWaiting) + 16);
+    ASSERT_LE(status_number("Threads"), threads + static_cast<long>(ConnectionTable::kMaxWaiting) + 16);
   }
   EXPECT_TRUE(echoes(*watch()));
   lingering.clear();
@@ -110,7 +110,7 @@ TEST_F(LoadTest, SilentSlowAndStalledClientsCostOnlyThemselves) {
   EXPECT_TRUE(log.comes_to_say("did not log in in time", 2));
   EXPECT_TRUE(echoes(*good));
 
-  gate.reset();
+  acceptor.reset();
   stalled->close();
   EXPECT_THROW(stuffing.get(), net::ConnectionClosed);
 }
@@ -134,7 +134,7 @@ TEST_F(LoadTest, RunningOutOfThreadsPasses) {
   if (kSanitized) GTEST_SKIP() << "sanitizers do not run under a memory cap";
   {
     const ScopedLimit cap = cap_memory(4);
-    std::vector<std::unique_ptr<net::Connection>> clients(Lobby::kMaxWaiting);
+    std::vector<std::unique_ptr<net::Connection>> clients(ConnectionTable::kMaxWaiting);
     for (auto& client : clients) client = knock();
     EXPECT_TRUE(log.comes_to_say("cannot take new connections"));
     EXPECT_TRUE(echoes(*good));
@@ -142,7 +142,7 @@ TEST_F(LoadTest, RunningOutOfThreadsPasses) {
   EXPECT_TRUE(echoes(*watch()));
 }
 
-TEST_F(GateTest, CredentialsThatAreOpenToOthersGetAWarning) {
+TEST_F(AcceptorTest, CredentialsThatAreOpenToOthersGetAWarning) {
   int warnings = 0;
   start();
   for (const int mode : {0600, 0400, 0640, 0604, 0620, 0602}) {
@@ -154,7 +154,7 @@ TEST_F(GateTest, CredentialsThatAreOpenToOthersGetAWarning) {
   EXPECT_TRUE(log.comes_to_say("chmod 600", 4));
 }
 
-TEST_F(GateTest, NoDescriptorReachesAChildProcess) {
+TEST_F(AcceptorTest, NoDescriptorReachesAChildProcess) {
   const std::set<int> before = open_descriptors();
   options.web_port = 0;
   start();

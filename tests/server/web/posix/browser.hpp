@@ -8,7 +8,7 @@
 #include <string>
 
 #include "base/text.hpp"
-#include "net/dialogue.hpp"
+#include "net/handshake_io.hpp"
 #include "net/tcp.hpp"
 #include "support/posix/process.hpp"
 
@@ -35,10 +35,10 @@ class Browser {
                        "--user-data-dir=" + (home_ / "profile").string()}}};
     if (geteuid() == 0) chromium["args"].push_back("--no-sandbox");
     if (!emulation.is_null()) chromium["mobileEmulation"] = emulation;
-    const Json wishes = {{"acceptInsecureCerts", true},
+    const Json requested = {{"acceptInsecureCerts", true},
                          {"goog:loggingPrefs", {{"browser", "SEVERE"}}},
                          {"goog:chromeOptions", chromium}};
-    session_ += '/' + post("", {{"capabilities", {{"alwaysMatch", wishes}}}})["sessionId"].get<std::string>();
+    session_ += '/' + post("", {{"capabilities", {{"alwaysMatch", requested}}}})["sessionId"].get<std::string>();
   }
 
   void open(const std::string& url) { post("/url", {{"url", url}}); }
@@ -72,7 +72,7 @@ class Browser {
 
   Json post(const std::string& path, const Json& body) {
     const auto connection = net::connect(address_);
-    net::Dialogue driver(*connection, Clock::now() + 2 * kPatience);
+    net::HandshakeIo driver(*connection, Clock::now() + 2 * kPatience);
     const std::string text = body.dump();
     driver.send(
         ByteWriter().text(fmt::format("POST {}{} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{}",

@@ -111,7 +111,7 @@ TEST_F(BrowserTest, WithoutAPasswordItOpensAtOnceAndItsButtonsWork) {
   options.max_viewers = 1;
   start();
   auto first = net::connect(net::parse_address(server->info().address));
-  net::Dialogue viewer(*first);
+  net::HandshakeIo viewer(*first);
   viewer.send(ByteWriter().text("RFB 003.008\n").u8(1).u8(1));
   ASSERT_TRUE(wait_until([&] { return server->stats().viewers == 1; }));
 

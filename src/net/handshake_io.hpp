@@ -7,9 +7,9 @@
 namespace framewire::net {
 
 // The turns of a handshake. It never reads ahead, because what follows may belong to another layer.
-class Dialogue {
+class HandshakeIo {
  public:
-  explicit Dialogue(Connection& connection, TimePoint deadline = kNever)
+  explicit HandshakeIo(Connection& connection, TimePoint deadline = kNever)
       : connection_(connection), deadline_(deadline) {}
 
   void send(const ByteWriter& message) { connection_.write(message.span()); }

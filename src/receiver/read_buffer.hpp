@@ -7,9 +7,9 @@
 namespace framewire {
 
 // Reads ahead from a connection, so that a small update and its fence take one system call.
-class Inbox {
+class ReadBuffer {
  public:
-  explicit Inbox(net::Connection& connection) : connection_(connection), buffer_(64 * 1024) {}
+  explicit ReadBuffer(net::Connection& connection) : connection_(connection), buffer_(64 * 1024) {}
 
   // Sleeps until that many bytes have come. They stay valid until the next call. Memory grows only with the
   // bytes that really arrive.

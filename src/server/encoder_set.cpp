@@ -1,4 +1,4 @@
-#include "server/update_writer.hpp"
+#include "server/encoder_set.hpp"
 
 #include "rfb/server_messages.hpp"
 #include "rfb/tight.hpp"
@@ -31,17 +31,17 @@ void begin_update(std::span<const Move> moves, std::size_t painted_rects, ByteWr
 
 }  // namespace
 
-void UpdateWriter::set_pixel_format(const PixelFormat& format) {
-  style_ = Style::asked_for(wishes_, format);
+void EncoderSet::set_pixel_format(const PixelFormat& format) {
+  style_ = EncodingSettings::asked_for(requested_, format);
   converter_ = PixelConverter(format, style_.packing());
 }
 
-void UpdateWriter::set_encodings(const SetEncodings& wishes) {
-  wishes_ = wishes;
+void EncoderSet::set_encodings(const SetEncodings& requested) {
+  requested_ = requested;
   set_pixel_format(PixelFormat(style_.format));
 }
 
-Region UpdateWriter::write(const Job& job, ByteWriter& out) {
+Region EncoderSet::write(const Job& job, ByteWriter& out) {
   Region lossy;
   if (is_framewire()) {
     if (!framewire_) framewire_.emplace(shared_);
@@ -54,19 +54,19 @@ Region UpdateWriter::write(const Job& job, ByteWriter& out) {
   return lossy;
 }
 
-void UpdateWriter::write_status(Size size, std::string_view paused_reason, ByteWriter& out) {
+void EncoderSet::write_status(Size size, std::string_view paused_reason, ByteWriter& out) {
   write_framewire(size, out, [&] { codec::write_status(paused_reason, out); });
 }
 
-void UpdateWriter::write_raw(const Job& job, ByteWriter& out) const {
+void EncoderSet::write_raw(const Job& job, ByteWriter& out) const {
   const Region painted = (job.dirty | job.refine).simplified(kMaxRawRects);
   begin_update(job.moves, painted.rect_count(), out);
   for (const Rect rect : painted)
     converter_.write(job.picture.crop(rect), write_rect_header(rect, Encoding::kRaw, out));
 }
 
-Region UpdateWriter::write_compressed(const Job& job, ByteWriter& out) {
-  const Style style = style_.at_step(job.step);
+Region EncoderSet::write_compressed(const Job& job, ByteWriter& out) {
+  const EncodingSettings style = style_.at_step(job.step);
   style_key_.clear();
   style.write_key(style_key_);
   SharedWork::Key key{
@@ -85,7 +85,7 @@ Region UpdateWriter::write_compressed(const Job& job, ByteWriter& out) {
 
 // Each JPEG costs tables and a decoder's start, so those pieces are large. The others fit a palette more
 // often if they are small.
-std::span<const Piece> UpdateWriter::plan(const Job& job, const Style& style) {
+std::span<const Piece> EncoderSet::plan(const Job& job, const EncodingSettings& style) {
   const auto add_lossless = [&](Piece whole) {
     for_each_piece(whole.rect, codec::kMaxPiece, [&](Rect rect) {
       pieces_.push_back({rect, whole.content});
@@ -108,7 +108,7 @@ std::span<const Piece> UpdateWriter::plan(const Job& job, const Style& style) {
   return pieces_;
 }
 
-void UpdateWriter::write_pieces(ImageView picture, std::span<const Piece> pieces, const Style& style,
+void EncoderSet::write_pieces(ImageView picture, std::span<const Piece> pieces, const EncodingSettings& style,
                                 ByteWriter& out) {
   lanes_.write(pieces, out, [&](std::size_t index, Scratch& scratch, ByteWriter& bytes) {
     const PieceJob job{picture.crop(pieces[index].rect), pieces[index].content, style, converter_};

@@ -9,21 +9,21 @@
 namespace framewire {
 
 // What the sessions of one server share. Thread-safe.
-class Audience {
+class SessionGroup {
  public:
   // One viewer's place in it, for as long as this lives.
-  class Seat {
+  class Member {
    public:
-    explicit Seat(Audience& audience);
-    Seat(const Seat&) = delete;
-    Seat& operator=(const Seat&) = delete;
-    ~Seat();
+    explicit Member(SessionGroup& group);
+    Member(const Member&) = delete;
+    Member& operator=(const Member&) = delete;
+    ~Member();
 
     // Adds to the totals, and replaces this viewer's round trip.
     void report(const ServerStats& more);
 
    private:
-    Audience& audience_;
+    SessionGroup& group_;
   };
 
   SharedWork& shared_work() { return shared_work_; }
@@ -32,7 +32,7 @@ class Audience {
  private:
   SharedWork shared_work_;
   mutable std::mutex mutex_;
-  std::map<const Seat*, std::chrono::nanoseconds> round_trips_;
+  std::map<const Member*, std::chrono::nanoseconds> round_trips_;
   ServerStats totals_;
 };
 

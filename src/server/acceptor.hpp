@@ -8,17 +8,17 @@
 
 namespace framewire {
 
-// The server's front door. It listens, serves the web page, logs viewers in and keeps the limits.
-class Gate {
+// The server's front socket. It listens, serves the web page, logs viewers in and keeps the limits.
+class Acceptor {
  public:
   // Runs on the connection's own thread, once the viewer has logged in and sent ClientInit. The connection
-  // ends when it returns or throws, and the gate logs why.
+  // ends when it returns or throws, and the acceptor logs why.
   using Serve = std::function<void(net::Connection&)>;
 
   // Throws as Server's constructor does.
-  Gate(const ServerOptions& options, Serve serve);
+  Acceptor(const ServerOptions& options, Serve serve);
   // Closes every connection and waits for their threads.
-  ~Gate();
+  ~Acceptor();
 
   ServerInfo info() const;
 

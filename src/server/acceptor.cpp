@@ -1,4 +1,4 @@
-#include "server/gate.hpp"
+#include "server/acceptor.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include "base/sleep.hpp"
 #include "trust/credentials.hpp"
 #include "trust/password_file.hpp"
-#include "net/ration.hpp"
+#include "net/byte_limit.hpp"
 #include "net/tcp.hpp"
-#include "server/lobby.hpp"
+#include "server/connection_table.hpp"
 #include "server/login.hpp"
 #include "server/website.hpp"
 
@@ -75,7 +75,7 @@ std::vector<std::string> own_names(const net::Address& address) {
 
 }  // namespace
 
-struct Gate::Impl {
+struct Acceptor::Impl {
   Impl(const ServerOptions& options, Serve serve_viewer)
       : log(options.log),
         serve(std::move(serve_viewer)),
@@ -84,7 +84,7 @@ struct Gate::Impl {
         credentials(credentials_for(options)),
         login(secrets_of(credentials)),
         website(login.tls(), own_names(address)),
-        lobby(static_cast<std::size_t>(options.max_viewers)) {
+        table(static_cast<std::size_t>(options.max_viewers)) {
     const std::string host = listener.address().host.empty() ? net::local_addresses().front() : address.host;
     info.address = net::Address{host, listener.address().port}.text();
     if (credentials) {
@@ -96,20 +96,20 @@ struct Gate::Impl {
                            "--web-port, or add --no-web");
       info.web_url = fmt::format("{}://{}/", credentials ? "https" : "http",
                                  net::Address{host, web_listener->address().port}.text());
-      open_door(*web_listener, Login::Route::kWeb);
+      start_accepting(*web_listener, Login::Route::kWeb);
     }
-    open_door(listener, Login::Route::kDirect);
+    start_accepting(listener, Login::Route::kDirect);
   }
 
-  void open_door(net::Listener& door, Login::Route route) {
-    porters.emplace_back([this, &door, route](const std::stop_token& stop) { admit_all(door, route, stop); });
+  void start_accepting(net::Listener& socket, Login::Route route) {
+    accept_threads.emplace_back([this, &socket, route](const std::stop_token& stop) { accept_all(socket, route, stop); });
   }
 
-  void admit_all(net::Listener& door, Login::Route route, const std::stop_token& stop) {
+  void accept_all(net::Listener& socket, Login::Route route, const std::stop_token& stop) {
     for (bool failing = false; !stop.stop_requested();) {
       try {
-        if (auto connection = door.accept(stop)) {
-          lobby.admit(std::move(connection), [this, route](Guest& guest) { visit(guest, route); });
+        if (auto connection = socket.accept(stop)) {
+          table.admit(std::move(connection), [this, route](ConnectionEntry& entry) { handle(entry, route); });
         }
         failing = false;
       } catch (const std::exception& error) {
@@ -119,30 +119,30 @@ struct Gate::Impl {
     }
   }
 
-  void visit(Guest& guest, Login::Route route) {
-    const std::string peer = guest.connection()->peer();
+  void handle(ConnectionEntry& entry, Login::Route route) {
+    const std::string peer = entry.connection()->peer();
     const bool web = route == Login::Route::kWeb;
-    const auto ration = std::make_shared<net::Ration>(guest.connection(), kMaxBytesBeforeLogin);
+    const auto limit = std::make_shared<net::ByteLimit>(entry.connection(), kMaxBytesBeforeLogin);
     bool watching = false;
     try {
-      std::shared_ptr<net::Connection> connection = ration;
-      if (web) connection = website.serve(connection, [&](bool idle) { guest.set_idle(idle); });
+      std::shared_ptr<net::Connection> connection = limit;
+      if (web) connection = website.serve(connection, [&](bool idle) { entry.set_idle(idle); });
       if (!connection) return;
-      connection = login.run(guest, connection, route, [&] {
+      connection = login.run(entry, connection, route, [&] {
         watching = true;
         log.info("{} logged in{}", peer, web ? " from a browser" : "");
       });
-      ration->lift();
+      limit->lift();
       serve(*connection);
       log.info("{} left", peer);
     } catch (const net::ConnectionClosed& closed) {
-      const std::string_view dismissal = guest.dismissal();
-      const std::string_view why = dismissal.empty() ? closed.what() : dismissal;
+      const std::string_view close_reason = entry.close_reason();
+      const std::string_view why = close_reason.empty() ? closed.what() : close_reason;
       if (watching) {
         log.info("{} left: {}", peer, why);
-      } else if (ration->spent()) {
+      } else if (limit->spent()) {
         log.warn("refused {}: it sent {} kB without logging in", peer, kMaxBytesBeforeLogin / 1024);
-      } else if (!dismissal.empty() && !web) {
+      } else if (!close_reason.empty() && !web) {
         log.info("dropped {}: {}", peer, why);
       } else {
         // Browsers open spare connections and leave them lying.
@@ -162,16 +162,16 @@ struct Gate::Impl {
   Login login;
   const Website website;
   ServerInfo info;
-  // These own the threads that use the rest, so they go first: the porters, and then the lobby.
-  Lobby lobby;
-  std::vector<std::jthread> porters;
+  // These own the threads that use the rest, so they go first: the accept_threads, and then the table.
+  ConnectionTable table;
+  std::vector<std::jthread> accept_threads;
 };
 
-Gate::Gate(const ServerOptions& options, Serve serve)
+Acceptor::Acceptor(const ServerOptions& options, Serve serve)
     : impl_(std::make_unique<Impl>(checked(options), std::move(serve))) {}
 
-Gate::~Gate() = default;
+Acceptor::~Acceptor() = default;
 
-ServerInfo Gate::info() const { return impl_->info; }
+ServerInfo Acceptor::info() const { return impl_->info; }
 
 }  // namespace framewire

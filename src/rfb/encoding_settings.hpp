@@ -8,7 +8,7 @@
 namespace framewire::rfb {
 
 // How a viewer's pieces are written: all that their bytes depend on, but for the pixels.
-struct Style {
+struct EncodingSettings {
   Encoding encoding = Encoding::kRaw;
   PixelFormat format;
   int zlib_level = 1;
@@ -16,13 +16,13 @@ struct Style {
   bool stores_photos = true;
   std::optional<JpegSettings> jpeg;
 
-  // The first encoding in the list that we know, with the first wish of each kind.
-  static Style asked_for(const SetEncodings& wishes, const PixelFormat& format);
+  // The first encoding in the list that we know, with the first request of each kind.
+  static EncodingSettings asked_for(const SetEncodings& requested, const PixelFormat& format);
   // Gives way to the link and to the user's choice. `step` is that of Job.
-  Style at_step(int step) const;
+  EncodingSettings at_step(int step) const;
 
   Packing packing() const;
-  // Bytes that are equal for equal styles only.
+  // Bytes that are equal for equal settings only.
   void write_key(ByteWriter& key) const;
 };
 

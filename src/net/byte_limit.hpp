@@ -8,9 +8,9 @@
 namespace framewire::net {
 
 // Ends a connection whose peer sends more than its share. It goes below TLS, so that every byte counts.
-class Ration final : public Layer {
+class ByteLimit final : public Layer {
  public:
-  Ration(std::shared_ptr<Connection> transport, std::size_t bytes)
+  ByteLimit(std::shared_ptr<Connection> transport, std::size_t bytes)
       : Layer(std::move(transport)), bytes_left_(bytes) {}
 
   void lift() { bytes_left_.reset(); }

@@ -10,16 +10,16 @@
 namespace framewire::rfb {
 
 // Writes one viewer's updates, in the encoding and the pixel format that it asked for.
-class UpdateWriter {
+class EncoderSet {
  public:
-  explicit UpdateWriter(SharedWork& shared) : shared_(shared), lanes_(shared) {}
+  explicit EncoderSet(SharedWork& shared) : shared_(shared), lanes_(shared) {}
 
   void set_pixel_format(const PixelFormat& format);
-  void set_encodings(const SetEncodings& wishes);
+  void set_encodings(const SetEncodings& requested);
 
   // Whether the viewer is framewire's own. Its updates carry their size, and it can be told the status.
   bool is_framewire() const { return style_.encoding == Encoding::kFramewire; }
-  bool can_copy() const { return is_framewire() || wishes_.has(Encoding::kCopyRect); }
+  bool can_copy() const { return is_framewire() || requested_.has(Encoding::kCopyRect); }
 
   // Writes one whole message, and returns the area that it painted lossily.
   Region write(const Job& job, ByteWriter& out);
@@ -29,13 +29,13 @@ class UpdateWriter {
  private:
   void write_raw(const Job& job, ByteWriter& out) const;
   Region write_compressed(const Job& job, ByteWriter& out);
-  std::span<const Piece> plan(const Job& job, const Style& style);
-  void write_pieces(ImageView picture, std::span<const Piece> pieces, const Style& style,
+  std::span<const Piece> plan(const Job& job, const EncodingSettings& style);
+  void write_pieces(ImageView picture, std::span<const Piece> pieces, const EncodingSettings& style,
                     ByteWriter& out);
 
   SharedWork& shared_;
-  SetEncodings wishes_;
-  Style style_;
+  SetEncodings requested_;
+  EncodingSettings style_;
   PixelConverter converter_;
   TileCutter cutter_;
   Planner planner_;

@@ -1,4 +1,4 @@
-#include "server/lobby.hpp"
+#include "server/connection_table.hpp"
 
 #include <gtest/gtest.h>
 
@@ -35,56 +35,56 @@ class Silent final : public net::Connection {
   std::future<void> ended_ = end_.get_future();
 };
 
-std::shared_ptr<Silent> arrive(Lobby& lobby, const std::string& host, bool logs_in = false,
+std::shared_ptr<Silent> arrive(ConnectionTable& table, const std::string& host, bool logs_in = false,
                                bool idle = false) {
   auto peer = std::make_shared<Silent>(host);
   const auto settled = std::make_shared<std::promise<void>>();
-  lobby.admit(peer, [=](Guest& guest) {
-    if (logs_in && guest.take_seat()) guest.set_deadline(kNever);
-    guest.set_idle(idle);
+  table.admit(peer, [=](ConnectionEntry& entry) {
+    if (logs_in && entry.become_viewer()) entry.set_deadline(kNever);
+    entry.set_idle(idle);
     settled->set_value();
-    guest.connection()->read_some({}, kNever);
+    entry.connection()->read_some({}, kNever);
   });
   settled->get_future().wait();
   return peer;
 }
 
-TEST(Lobby, TheOldestOfTheMostCrowdedAddressGivesWay) {
-  std::deque<std::shared_ptr<Silent>> crowd;
+TEST(ConnectionTable, TheOldestOfTheMostCrowdedAddressGivesWay) {
+  std::deque<std::shared_ptr<Silent>> per_host;
   std::shared_ptr<Silent> viewer;
   {
-    Lobby lobby(1, 1h);
-    viewer = arrive(lobby, "crowd", true);
-    const auto loner = arrive(lobby, "loner");
-    for (int i = 0; i < 200; ++i) crowd.push_back(arrive(lobby, "crowd"));
+    ConnectionTable table(1, 1h);
+    viewer = arrive(table, "crowd", true);
+    const auto loner = arrive(table, "loner");
+    for (int i = 0; i < 200; ++i) per_host.push_back(arrive(table, "crowd"));
     EXPECT_FALSE(viewer->closed);
     EXPECT_FALSE(loner->closed);
-    for (std::size_t i = 0; i < crowd.size(); ++i) {
-      EXPECT_EQ(crowd[i]->closed, i < crowd.size() - (Lobby::kMaxWaiting - 1)) << i;
+    for (std::size_t i = 0; i < per_host.size(); ++i) {
+      EXPECT_EQ(per_host[i]->closed, i < per_host.size() - (ConnectionTable::kMaxWaiting - 1)) << i;
     }
   }
   EXPECT_TRUE(viewer->closed);
-  EXPECT_TRUE(crowd.back()->closed);
+  EXPECT_TRUE(per_host.back()->closed);
 }
 
-TEST(Lobby, TheIdleGiveWayFirst) {
-  Lobby lobby(1, 1h);
-  const auto oldest = arrive(lobby, "crowd");
-  const auto idle_loner = arrive(lobby, "loner", false, true);
-  const auto idle_in_crowd = arrive(lobby, "crowd", false, true);
-  for (std::size_t i = 3; i < Lobby::kMaxWaiting; ++i) arrive(lobby, "crowd");
+TEST(ConnectionTable, TheIdleGiveWayFirst) {
+  ConnectionTable table(1, 1h);
+  const auto oldest = arrive(table, "crowd");
+  const auto idle_loner = arrive(table, "loner", false, true);
+  const auto idle_in_crowd = arrive(table, "crowd", false, true);
+  for (std::size_t i = 3; i < ConnectionTable::kMaxWaiting; ++i) arrive(table, "crowd");
   for (const auto& next : {idle_in_crowd, idle_loner, oldest}) {
     EXPECT_FALSE(next->closed);
-    arrive(lobby, "crowd");
+    arrive(table, "crowd");
     EXPECT_TRUE(next->closed);
   }
 }
 
-TEST(Lobby, OnlyThoseWithoutASeatRunOutOfTime) {
-  Lobby lobby(1, 2s);
-  const auto viewer = arrive(lobby, "a", true);
-  const auto one_too_many = arrive(lobby, "b", true);
-  const auto silent = arrive(lobby, "c");
+TEST(ConnectionTable, OnlyThoseWithoutASeatRunOutOfTime) {
+  ConnectionTable table(1, 2s);
+  const auto viewer = arrive(table, "a", true);
+  const auto one_too_many = arrive(table, "b", true);
+  const auto silent = arrive(table, "c");
   EXPECT_TRUE(test::wait_until([&] { return silent->closed && one_too_many->closed; }));
   EXPECT_FALSE(viewer->closed);
 }

@@ -1,4 +1,4 @@
-#include "app/console/spool.hpp"
+#include "app/console/print_queue.hpp"
 
 #include <condition_variable>
 #include <cstdint>
@@ -6,9 +6,9 @@
 #include <mutex>
 #include <optional>
 
-namespace framewire::cli {
+namespace framewire::app {
 
-struct Spool::Queue {
+struct PrintQueue::Queue {
   struct Entry {
     Job job;
     std::size_t dropped_after = 0;
@@ -42,9 +42,9 @@ struct Spool::Queue {
   bool closed = false;
 };
 
-Spool::Spool(DropReport report) : queue_(std::make_shared<Queue>()) { queue_->report = std::move(report); }
+PrintQueue::PrintQueue(DropReport report) : queue_(std::make_shared<Queue>()) { queue_->report = std::move(report); }
 
-Spool::~Spool() {
+PrintQueue::~PrintQueue() {
   if (!thread_.joinable()) return;
   const bool idle = flush();
   {
@@ -55,11 +55,11 @@ Spool::~Spool() {
   idle ? thread_.join() : thread_.detach();
 }
 
-void Spool::start() {
+void PrintQueue::start() {
   if (!thread_.joinable()) thread_ = std::thread([queue = queue_] { queue->work(); });
 }
 
-void Spool::post(Job job, std::size_t limit) {
+void PrintQueue::post(Job job, std::size_t limit) {
   if (!thread_.joinable()) return job();
   const std::scoped_lock lock(queue_->mutex);
   if (queue_->waiting.size() >= limit) {
@@ -71,7 +71,7 @@ void Spool::post(Job job, std::size_t limit) {
   queue_->changed.notify_all();
 }
 
-bool Spool::flush() {
+bool PrintQueue::flush() {
   std::unique_lock lock(queue_->mutex);
   // A job that has long been stuck is not waited for again.
   const TimePoint deadline = queue_->busy_since.value_or(Clock::now()) + kPatience;
@@ -79,4 +79,4 @@ bool Spool::flush() {
   return queue_->changed.wait_until(lock, deadline, [&] { return queue_->done >= last; });
 }
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

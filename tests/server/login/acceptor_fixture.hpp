@@ -4,31 +4,31 @@
 
 #include <atomic>
 
-#include "net/dialogue.hpp"
+#include "net/handshake_io.hpp"
 #include "net/talk.hpp"
 #include "net/tcp.hpp"
-#include "server/gate.hpp"
+#include "server/acceptor.hpp"
 #include "support/messages.hpp"
 #include "receiver/dialer.hpp"
 
 namespace framewire::test {
 
-// A gate with a config folder of its own. It greets those who log in, and then echoes them.
-class GateTest : public testing::Test {
+// A acceptor with a config folder of its own. It greets those who log in, and then echoes them.
+class AcceptorTest : public testing::Test {
  protected:
   static constexpr std::string_view kScreen = "the screen";
 
   void start() {
-    gate.reset();
+    acceptor.reset();
     options.log = log.sink();
-    gate = std::make_unique<Gate>(options, [this](net::Connection& viewer) {
+    acceptor = std::make_unique<Acceptor>(options, [this](net::Connection& viewer) {
       ++served;
       send_text(viewer, kScreen);
       for (std::vector<std::uint8_t> piece(100'000);;) {
         viewer.write(std::span(piece).first(viewer.read_some(piece, kNever)));
       }
     });
-    info = gate->info();
+    info = acceptor->info();
   }
 
   ReceiverOptions viewer_options() const {
@@ -40,7 +40,7 @@ class GateTest : public testing::Test {
 
   static std::unique_ptr<net::Connection> watch(Dialer& dialer) {
     auto connection = dialer.dial({});
-    EXPECT_EQ(net::Dialogue(*connection, soon()).text(kScreen.size()), kScreen);
+    EXPECT_EQ(net::HandshakeIo(*connection, soon()).text(kScreen.size()), kScreen);
     return connection;
   }
   static std::unique_ptr<net::Connection> watch(const ReceiverOptions& viewer) {
@@ -51,17 +51,17 @@ class GateTest : public testing::Test {
 
   static bool echoes(net::Connection& connection) {
     send_text(connection, "echo");
-    return net::Dialogue(connection, soon()).text(4) == "echo";
+    return net::HandshakeIo(connection, soon()).text(4) == "echo";
   }
 
   std::unique_ptr<net::Connection> knock() const { return net::connect(net::parse_address(info.address)); }
 
-  void TearDown() override { gate.reset(); }
+  void TearDown() override { acceptor.reset(); }
 
   TempFolder home;
   LogBook log;
   ServerOptions options{.listen = "127.0.0.1:0", .web_port = std::nullopt};
-  std::unique_ptr<Gate> gate;
+  std::unique_ptr<Acceptor> acceptor;
   ServerInfo info;
   std::atomic<int> served = 0;
 

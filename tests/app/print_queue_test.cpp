@@ -1,4 +1,4 @@
-#include "app/console/spool.hpp"
+#include "app/console/print_queue.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,16 +8,16 @@
 
 #include "support/environment.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 namespace {
 
 // Stands for a stream that nobody reads until `reader` is set.
 class SpoolTest : public testing::Test {
  protected:
-  void block(Spool& spool) {
+  void block(PrintQueue& print_queue) {
     const auto stuck = std::make_shared<std::promise<void>>();
-    spool.start();
-    spool.post(
+    print_queue.start();
+    print_queue.post(
         [stuck, read = reader.get_future().share()] {
           stuck->set_value();
           read.wait();
@@ -31,28 +31,28 @@ class SpoolTest : public testing::Test {
 
 TEST_F(SpoolTest, KeepsTheOrderAndCountsWhatItDropsInItsPlace) {
   std::string seen;
-  Spool spool([&](std::size_t count) { seen += '(' + std::to_string(count) + ')'; });
+  PrintQueue print_queue([&](std::size_t count) { seen += '(' + std::to_string(count) + ')'; });
   const auto post = [&](std::string_view letters, std::size_t limit) {
-    for (const char letter : letters) spool.post([&, letter] { seen += letter; }, limit);
+    for (const char letter : letters) print_queue.post([&, letter] { seen += letter; }, limit);
   };
   post("a", 1);
-  block(spool);
+  block(print_queue);
   post("bcdefgh", 3);
   post("XYZ", 5);
-  EXPECT_FALSE(spool.flush());
+  EXPECT_FALSE(print_queue.flush());
   reader.set_value();
-  ASSERT_TRUE(test::wait_until([&] { return spool.flush(); }));
+  ASSERT_TRUE(test::wait_until([&] { return print_queue.flush(); }));
   post("i", 3);
-  ASSERT_TRUE(test::wait_until([&] { return spool.flush(); }));
+  ASSERT_TRUE(test::wait_until([&] { return print_queue.flush(); }));
   EXPECT_EQ(seen, "abcd(4)XY(1)i");
 }
 
 TEST_F(SpoolTest, AStuckJobDoesNotHoldUpTheEnd) {
   const auto ran = std::make_shared<std::atomic<bool>>(false);
   {
-    Spool spool([](std::size_t) {});
-    block(spool);
-    spool.post([ran] { *ran = true; }, 1);
+    PrintQueue print_queue([](std::size_t) {});
+    block(print_queue);
+    print_queue.post([ran] { *ran = true; }, 1);
   }
   reader.set_value();
   EXPECT_TRUE(test::wait_until([&] { return ran.use_count() == 1; }));
@@ -60,4 +60,4 @@ TEST_F(SpoolTest, AStuckJobDoesNotHoldUpTheEnd) {
 }
 
 }  // namespace
-}  // namespace framewire::cli
+}  // namespace framewire::app

@@ -6,10 +6,10 @@
 
 #include "base/time.hpp"
 
-namespace framewire::cli {
+namespace framewire::app {
 
 // Runs jobs that may block, in order, on a thread of its own, so that whoever posts one never waits.
-class Spool {
+class PrintQueue {
  public:
   using Job = std::function<void()>;
   using DropReport = std::function<void(std::size_t count)>;
@@ -18,11 +18,11 @@ class Spool {
   static constexpr Duration kPatience = 2s;
 
   // The report runs where the dropped jobs would have. It and the jobs must own what they use.
-  explicit Spool(DropReport report);
+  explicit PrintQueue(DropReport report);
   // Flushes. A job that is still stuck then is left behind, and those after it never run.
-  ~Spool();
+  ~PrintQueue();
 
-  // Until this is called, post() runs its job at once and only one thread may use the spool.
+  // Until this is called, post() runs its job at once and only one thread may use the print_queue.
   void start();
   // Drops the job if `limit` are already waiting, which must be at least 1.
   void post(Job job, std::size_t limit);
@@ -35,4 +35,4 @@ class Spool {
   std::thread thread_;
 };
 
-}  // namespace framewire::cli
+}  // namespace framewire::app

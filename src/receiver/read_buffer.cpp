@@ -1,4 +1,4 @@
-#include "receiver/inbox.hpp"
+#include "receiver/read_buffer.hpp"
 
 namespace framewire {
 namespace {
@@ -8,7 +8,7 @@ constexpr std::size_t kReadAheadBytes = 16 * 1024;
 
 }  // namespace
 
-ByteSpan Inbox::take(std::size_t count) {
+ByteSpan ReadBuffer::take(std::size_t count) {
   if (end_ - begin_ < count) {
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
     end_ -= std::exchange(begin_, 0);
@@ -23,7 +23,7 @@ ByteSpan Inbox::take(std::size_t count) {
   return {buffer_.data() + std::exchange(begin_, begin_ + count), count};
 }
 
-void Inbox::drop(std::size_t count) {
+void ReadBuffer::drop(std::size_t count) {
   while (count > 0) count -= take(std::min(count, kReadAheadBytes)).size();
 }
 

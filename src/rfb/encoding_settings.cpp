@@ -1,4 +1,4 @@
-#include "rfb/style.hpp"
+#include "rfb/encoding_settings.hpp"
 
 #include <array>
 
@@ -31,23 +31,23 @@ constexpr int kHighestLanLevel = 2;
 // Beyond this, zlib takes several times as long for a few percent.
 constexpr int kHighestZlibLevel = 6;
 
-// The first wish among the `count` numbers from `lowest`, counted from there.
-std::optional<int> wish_in(const SetEncodings& wishes, Encoding lowest, int count) {
-  for (const Encoding wish : wishes.encodings) {
-    const std::int64_t offset = static_cast<std::int64_t>(wish) - static_cast<std::int64_t>(lowest);
+// The first encoding among the `count` numbers from `lowest`, counted from there.
+std::optional<int> requested_in(const SetEncodings& requested, Encoding lowest, int count) {
+  for (const Encoding encoding : requested.encodings) {
+    const std::int64_t offset = static_cast<std::int64_t>(encoding) - static_cast<std::int64_t>(lowest);
     if (offset >= 0 && offset < count) return static_cast<int>(offset);
   }
   return std::nullopt;
 }
 
-std::optional<JpegSettings> jpeg_asked_for(const SetEncodings& wishes) {
-  const auto level = wish_in(wishes, Encoding::kQualityLevel0, kQualityLevels.size());
-  const auto quality = wish_in(wishes, Encoding::kFineQuality0, 101);
+std::optional<JpegSettings> jpeg_asked_for(const SetEncodings& requested) {
+  const auto level = requested_in(requested, Encoding::kQualityLevel0, kQualityLevels.size());
+  const auto quality = requested_in(requested, Encoding::kFineQuality0, 101);
   if (!level && !quality) return std::nullopt;
 
   JpegSettings jpeg = level ? kQualityLevels.at(*level) : JpegSettings{};
   if (quality) jpeg.quality = std::max(*quality, 1);
-  if (const auto index = wish_in(wishes, Encoding::kSubsampling0, kSubsamplings.size())) {
+  if (const auto index = requested_in(requested, Encoding::kSubsampling0, kSubsamplings.size())) {
     jpeg.subsampling = kSubsamplings.at(*index);
   }
   return jpeg;
@@ -55,39 +55,39 @@ std::optional<JpegSettings> jpeg_asked_for(const SetEncodings& wishes) {
 
 }  // namespace
 
-Style Style::asked_for(const SetEncodings& wishes, const PixelFormat& format) {
-  Style style{.format = format};
-  const auto known = std::ranges::find_first_of(wishes.encodings, kPixelEncodings);
-  if (known != wishes.encodings.end()) style.encoding = *known;
+EncodingSettings EncodingSettings::asked_for(const SetEncodings& requested, const PixelFormat& format) {
+  EncodingSettings settings{.format = format};
+  const auto known = std::ranges::find_first_of(requested.encodings, kPixelEncodings);
+  if (known != requested.encodings.end()) settings.encoding = *known;
 
-  const int level = wish_in(wishes, Encoding::kCompressionLevel0, 10).value_or(1);
-  style.zlib_level = std::clamp(level, 1, kHighestZlibLevel);
+  const int level = requested_in(requested, Encoding::kCompressionLevel0, 10).value_or(1);
+  settings.zlib_level = std::clamp(level, 1, kHighestZlibLevel);
   // A viewer that gives up colours is short of bandwidth.
-  style.stores_photos = level <= kHighestLanLevel && format.bits_per_pixel == 32;
-  if (style.encoding == Encoding::kTight && format.bits_per_pixel > 8) style.jpeg = jpeg_asked_for(wishes);
-  return style;
+  settings.stores_photos = level <= kHighestLanLevel && format.bits_per_pixel == 32;
+  if (settings.encoding == Encoding::kTight && format.bits_per_pixel > 8) settings.jpeg = jpeg_asked_for(requested);
+  return settings;
 }
 
-Style Style::at_step(int step) const {
-  Style style = *this;
-  if (step == 0) style.jpeg.reset();
-  if (step <= kFinestStep) return style;
+EncodingSettings EncodingSettings::at_step(int step) const {
+  EncodingSettings settings = *this;
+  if (step == 0) settings.jpeg.reset();
+  if (step <= kFinestStep) return settings;
 
-  style.stores_photos = false;
-  if (style.jpeg) {
+  settings.stores_photos = false;
+  if (settings.jpeg) {
     // JPEG's quantisers grow in proportion to what the quality lacks of 100.
-    style.jpeg->quality = std::min(style.jpeg->quality, std::max(100 - step, kLowestForcedQuality));
-    style.jpeg->subsampling = std::max(style.jpeg->subsampling, k420);
+    settings.jpeg->quality = std::min(settings.jpeg->quality, std::max(100 - step, kLowestForcedQuality));
+    settings.jpeg->subsampling = std::max(settings.jpeg->subsampling, k420);
   }
-  return style;
+  return settings;
 }
 
-Packing Style::packing() const {
+Packing EncodingSettings::packing() const {
   if (encoding == Encoding::kTight) return Packing::kTight;
   return encoding == Encoding::kZrle ? Packing::kZrle : Packing::kWhole;
 }
 
-void Style::write_key(ByteWriter& key) const {
+void EncodingSettings::write_key(ByteWriter& key) const {
   format.write(key.u32(static_cast<std::uint32_t>(encoding)).u8(zlib_level).u8(stores_photos ? 1 : 0));
   if (jpeg) key.u8(jpeg->quality).u8(static_cast<std::uint8_t>(jpeg->subsampling));
 }

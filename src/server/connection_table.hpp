@@ -1,0 +1,83 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "net/connection.hpp"
+
+namespace framewire {
+
+class ConnectionTable;
+
+// One connection, as its own thread sees it.
+class ConnectionEntry {
+ public:
+  ConnectionEntry(ConnectionTable& table, std::shared_ptr<net::Connection> connection, TimePoint deadline);
+
+  const std::shared_ptr<net::Connection>& connection() const { return connection_; }
+  const std::string& host() const { return host_; }
+
+  // When the table will close the connection.
+  void set_deadline(TimePoint deadline);
+  // An idle connection is only kept for later, so its peer loses nothing if it is closed.
+  void set_idle(bool idle);
+  bool has_room_for_viewer() const;
+  // Makes it a viewer, which no newcomer pushes out. Returns false if all max_viewers are taken.
+  bool become_viewer();
+  // Why the table closed the connection; empty if it did not.
+  std::string_view close_reason() const;
+
+ private:
+  friend class ConnectionTable;
+
+  void close(std::string_view reason);
+  bool leaving() const { return finished_ || !close_reason_.empty(); }
+
+  ConnectionTable& table_;
+  const std::shared_ptr<net::Connection> connection_;
+  const std::string host_;
+  // The table's mutex guards the rest.
+  TimePoint deadline_;
+  std::string_view close_reason_;
+  bool idle_ = false;
+  bool is_viewer_ = false;
+  bool finished_ = false;
+  std::jthread thread_;
+};
+
+// Gives each connection a thread, and bounds how many there are and how long they may take to log in.
+class ConnectionTable {
+ public:
+  static constexpr std::size_t kMaxWaiting = 64;
+  static constexpr Duration kLoginTime = 10s;
+
+  explicit ConnectionTable(std::size_t max_viewers, Duration login_time = kLoginTime);
+  // Closes every connection and waits for their threads.
+  ~ConnectionTable();
+
+  // `handle` must not throw. If too many are waiting, the oldest from the address with the most gives way,
+  // and idle ones go before all others. Throws std::system_error if there is no thread to be had.
+  void admit(std::shared_ptr<net::Connection> connection, std::function<void(ConnectionEntry&)> handle);
+
+ private:
+  friend class ConnectionEntry;
+
+  bool has_room_for_viewer() const;
+  bool make_room();
+  void enforce_deadlines();
+
+  const std::size_t max_viewers_;
+  const Duration login_time_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<ConnectionEntry> entries_;  // The oldest first.
+  bool closing_ = false;
+  std::jthread supervisor_thread_;
+};
+
+}  // namespace framewire

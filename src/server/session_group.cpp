@@ -1,0 +1,38 @@
+#include "server/session_group.hpp"
+
+#include <algorithm>
+
+namespace framewire {
+
+SessionGroup::Member::Member(SessionGroup& group) : group_(group) {
+  const std::lock_guard lock(group_.mutex_);
+  group_.round_trips_[this] = {};
+  group_.shared_work_.set_viewers(++group_.totals_.viewers);
+}
+
+SessionGroup::Member::~Member() {
+  const std::lock_guard lock(group_.mutex_);
+  group_.round_trips_.erase(this);
+  group_.shared_work_.set_viewers(--group_.totals_.viewers);
+}
+
+void SessionGroup::Member::report(const ServerStats& more) {
+  const std::lock_guard lock(group_.mutex_);
+  group_.round_trips_[this] = more.round_trip;
+  ServerStats& totals = group_.totals_;
+  totals.frames_sent += more.frames_sent;
+  totals.frames_skipped += more.frames_skipped;
+  totals.bytes_sent += more.bytes_sent;
+  totals.encode_time += more.encode_time;
+  totals.send_time += more.send_time;
+}
+
+ServerStats SessionGroup::stats() const {
+  const std::lock_guard lock(mutex_);
+  ServerStats stats = totals_;
+  for (const auto& [member, round_trip] : round_trips_)
+    stats.round_trip = std::max(stats.round_trip, round_trip);
+  return stats;
+}
+
+}  // namespace framewire
