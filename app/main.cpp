@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/advice.hpp"
 #include "app/command_line.hpp"
 #include "app/console/process.hpp"
 #include "framewire/error.hpp"
@@ -22,7 +23,9 @@ int main(int argc, char** argv) {
     std::visit([&](const auto& command) { run(command, context); }, line.command);
     return kDone;
   } catch (const framewire::UsageError& error) {
-    return fail(kBadUsage, error.what());
+    return fail(kBadUsage, with_advice(error));
+  } catch (const framewire::Error& error) {
+    return fail(kFailed, with_advice(error));
   } catch (const std::bad_alloc&) {
     return fail(kFailed, "out of memory; free some, or use a smaller picture");
   } catch (const std::exception& error) {

@@ -35,9 +35,9 @@ struct Context {
   }
 };
 
-// To be asked now and then: listening for the end would count as watching, and keep the capture busy.
 inline void throw_if_ended(const Feed& feed) {
-  if (const Status status = feed.status(); status.state == Status::State::kEnded) throw Error(status.reason);
+  if (const Status status = feed.status(); status.state == Status::State::kEnded)
+    throw Error(status.code, status.reason);
 }
 
 struct ServeCommand {

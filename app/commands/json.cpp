@@ -1,41 +1,28 @@
 #include "app/commands/json.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
-#include "base/text.hpp"
-
 namespace framewire::app {
+namespace {
 
-Json::Json(std::string_view text) : text_("\"") {
-  for (const char byte : printable(text)) {
-    if (byte == '"' || byte == '\\') text_ += '\\';
-    text_ += byte;
+// NOLINTNEXTLINE(misc-no-recursion): our documents are three levels deep
+void round_numbers(Json& json) {
+  if (json.is_structured()) {
+    for (Json& item : json) round_numbers(item);
+  } else if (json.is_number_float()) {
+    const double rounded = std::round(json.get<double>() * 1000) / 1000;
+    // Whole numbers have always come without a fraction, and a reader may take them as integers.
+    constexpr double kLargestExact = 1e15;
+    const bool whole = rounded == std::floor(rounded) && std::abs(rounded) < kLargestExact;
+    json = whole ? Json(static_cast<std::int64_t>(rounded)) : Json(rounded);
   }
-  text_ += '"';
 }
 
-Json::Json(double number) {
-  if (std::isfinite(number)) text_ = fmt::format("{}", std::round(number * 1000) / 1000);
-}
+}  // namespace
 
-Json Json::object(const Members& members) {
-  std::string inside;
-  for (const auto& [name, value] : members) {
-    inside += fmt::format("{}{}:{}", inside.empty() ? "" : ",", Json(name).text_, value.text_);
-  }
-  Json result;
-  result.text_ = '{' + inside + '}';
-  return result;
-}
-
-Json Json::array(const std::vector<Json>& items) {
-  std::string inside;
-  for (const Json& item : items) inside += (inside.empty() ? "" : ",") + item.text_;
-  Json result;
-  result.text_ = '[' + inside + ']';
-  return result;
+std::string to_line(Json json) {
+  round_numbers(json);
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
 }  // namespace framewire::app

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "base/text.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
+#include "base/text.hpp"
 
 namespace framewire::app {
 namespace {
@@ -28,12 +28,11 @@ std::string to_json(const Targets& targets) {
   for (const BackendInfo& backend : targets.backends) {
     backends.push_back(Json::object({{"name", backend.name},
                                      {"usable", backend.problem.empty()},
-                                     {"problem", Json::text_or_null(backend.problem)}}));
+                                     {"problem", text_or_null(backend.problem)}}));
   }
-  const Json all = Json::object({{"monitors", Json::array(monitors)},
-                                 {"windows", Json::array(windows)},
-                                 {"backends", Json::array(backends)}});
-  return all.text() + '\n';
+  const Json all =
+      Json::object({{"monitors", Json(monitors)}, {"windows", Json(windows)}, {"backends", Json(backends)}});
+  return to_line(all) + '\n';
 }
 
 std::string to_text(Rect area) {

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
-#include "os/config_folder.hpp"
-#include "base/log.hpp"
+#include "app/advice.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/outputs.hpp"
 #include "app/commands/stats.hpp"
+#include "base/log.hpp"
 #include "framewire/error.hpp"
-#include "trust/password_file.hpp"
+#include "framewire/password.hpp"
+#include "os/config_folder.hpp"
 
 namespace framewire::app {
 namespace {
@@ -14,16 +15,12 @@ namespace {
 std::unique_ptr<Server> start_server(const Feed& feed, ServerOptions options, bool page_is_optional) {
   try {
     return std::make_unique<Server>(feed, options);
-  } catch (const UsageError&) {
-    throw;
   } catch (const Error& error) {
-    if (!options.web_port || !page_is_optional) throw;
-    // If the page was not the trouble, this fails in the same way.
-    options.web_port.reset();
-    auto server = std::make_unique<Server>(feed, options);
-    Log(options.log).warn("there is no browser page: {}", error.what());
-    return server;
+    if (error.code() != ErrorCode::kCannotListenForWeb || !page_is_optional) throw;
+    Log(options.log).warn("there is no browser page: {}", with_advice(error));
   }
+  options.web_port.reset();
+  return std::make_unique<Server>(feed, options);
 }
 
 void say_how_to_connect(const ServeCommand& command, const ServerInfo& info, Console& console) {
@@ -78,10 +75,10 @@ void report_end(Recorder& recorder, const Log& log) {
 
 void run(const ServeCommand& command, const Context& context) {
   ServerOptions options = context.logged(command.server);
-  if (command.password_file) options.password = net::read_password_file(*command.password_file);
+  if (command.password_file) options.password = read_password_file(*command.password_file);
 
   const Capture capture(context.logged(command.capture));
-  // Several test servers on one machine should not each need a port for a page that nobody asked for.
+  // An insecure server names its own port, so several may run, and need not each name another for the page.
   const auto server = start_server(capture, options, options.insecure && !command.web_port_was_given);
 
   std::vector meters{status_meter(capture), capture_meter(capture), server_meter(*server)};

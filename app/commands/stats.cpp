@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/sleep.hpp"
 #include "framewire/error.hpp"
+#include "os/timer.hpp"
 
 namespace framewire::app {
 namespace {
@@ -23,11 +23,18 @@ std::string_view name_of(Status::State state) {
   return "ended";
 }
 
+// Of these a Receiver says in its reason that it is reconnecting, or that sharing has ended.
+bool explains_itself(ErrorCode code) {
+  using enum ErrorCode;
+  return code == kShareEnded || code == kUnreachable || code == kConnectionLost || code == kServerSilent ||
+         code == kProtocolBroken || code == kTryLater;
+}
+
 }  // namespace
 
-void Reading::add(std::string line_part, const Json::Members& more_fields) {
+void Reading::add(std::string line_part, const Json& more_fields) {
   if (!line_part.empty()) line_parts.push_back(std::move(line_part));
-  fields.insert(fields.end(), more_fields.begin(), more_fields.end());
+  fields.update(more_fields);
 }
 
 double ms_each(Duration total, std::uint64_t count) {
@@ -37,7 +44,7 @@ double ms_each(Duration total, std::uint64_t count) {
 std::string trouble_of(const Status& status) {
   if (status.state == Status::State::kStarting) return "waiting for the first picture";
   if (status.state == Status::State::kRunning) return "";
-  if (status.reason.starts_with("reconnecting")) return status.reason;
+  if (status.state == Status::State::kPaused && explains_itself(status.code)) return status.reason;
   return fmt::format("{}: {}", name_of(status.state), status.reason);
 }
 
@@ -46,8 +53,8 @@ Meter status_meter(const Feed& feed) {
     const Status status = feed.status();
     reading.add(status.state == Status::State::kPaused ? trouble_of(status) : status.backend,
                 {{"state", name_of(status.state)},
-                 {"backend", Json::text_or_null(status.backend)},
-                 {"reason", Json::text_or_null(status.reason)}});
+                 {"backend", text_or_null(status.backend)},
+                 {"reason", text_or_null(status.reason)}});
   };
 }
 
@@ -66,7 +73,7 @@ StatsReporter::StatsReporter(const Context& context, std::vector<Meter> meters, 
     : context_(context), meters_(std::move(meters)), out_(out) {
   if (context.stats == StatsFormat::kNone) return;
   thread_ = std::jthread([this](const std::stop_token& stop) {
-    while (sleep_unless_stopped(previous_ + 1s, stop)) report();
+    while (sleep_until(previous_ + 1s, stop)) report();
   });
 }
 
@@ -80,18 +87,19 @@ StatsReporter::~StatsReporter() {
 void StatsReporter::report() {
   const TimePoint now = Clock::now();
   const Duration cpu_now = cpu_time();
-  Reading reading{.interval = now - std::exchange(previous_, now),
-                  .fields = {{"elapsed_s", to_seconds(now - start_)}}};
+  Reading reading{.interval = now - previous_};
+  reading.fields["elapsed_s"] = to_seconds(now - start_);
   for (const Meter& meter : meters_) meter(reading);
-  const double cpu_percent =
-      100 * to_seconds(cpu_now - std::exchange(previous_cpu_, cpu_now)) / to_seconds(reading.interval);
+  const double cpu_percent = 100 * to_seconds(cpu_now - previous_cpu_) / to_seconds(reading.interval);
+  previous_ = now;
+  previous_cpu_ = cpu_now;
   reading.add(fmt::format("CPU {:.0f}%", cpu_percent), {{"cpu_percent", cpu_percent}});
 
   Console& console = context_.console;
   if (context_.stats == StatsFormat::kLine) {
     return console.set_live_line(fmt::to_string(fmt::join(reading.line_parts, " | ")));
   }
-  const std::string json = Json::object(reading.fields).text();
+  const std::string json = to_line(reading.fields);
   if (out_ == Stdout::kTaken) return console.say(json);
   try {
     console.write_data(json + '\n');

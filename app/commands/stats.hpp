@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/time.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
+#include "base/time.hpp"
 
 namespace framewire::app {
 
@@ -16,11 +16,11 @@ namespace framewire::app {
 struct Reading {
   Duration interval{};
   std::vector<std::string> line_parts;
-  Json::Members fields;
+  Json fields = Json::object();
 
   double per_second(std::uint64_t count) const { return static_cast<double>(count) / to_seconds(interval); }
   double mbit_per_s(std::uint64_t bytes) const { return per_second(bytes) * 8 / 1e6; }
-  void add(std::string line_part, const Json::Members& more_fields);
+  void add(std::string line_part, const Json& more_fields);
 };
 
 // 0 if there were none.

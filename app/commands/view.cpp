@@ -2,15 +2,12 @@
 
 #include <mutex>
 
-#include "base/log.hpp"
-#include "feed/hub.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/stats.hpp"
 #include "app/window/window.hpp"
+#include "base/log.hpp"
 #include "framewire/error.hpp"
-#include "net/address.hpp"
-#include "trust/password_file.hpp"
-#include "receiver/watcher.hpp"
+#include "framewire/password.hpp"
 
 namespace framewire::app {
 namespace {
@@ -29,27 +26,18 @@ std::string ask_for_password(const std::string& address, Console& console) {
   return console.ask(fmt::format("Password for {}: ", address), Console::Answer::kHidden);
 }
 
-ReceiverOptions receiver_options(const ViewCommand& command, const Context& context) {
+ReceiverOptions receiver_options(const ViewCommand& command, Window& window, const Context& context) {
   ReceiverOptions options = context.logged(command.receiver);
+  options.allocate = [&window](Size size) { return window.allocate(size); };
   const std::string& address = command.receiver.address;
   Console& console = context.console;
   options.trust = [&](const std::string& fingerprint) { return ask_to_trust(address, fingerprint, console); };
   options.password = [&] { return ask_for_password(address, console); };
   if (command.password_file) {
-    options.password = [password = net::read_password_file(*command.password_file)] { return password; };
+    options.password = [password = read_password_file(*command.password_file)] { return password; };
   }
   return options;
 }
-
-// A Receiver that decodes into the window's own kind of memory.
-class WindowReceiver : public Feed {
- public:
-  WindowReceiver(const ReceiverOptions& options, Window& window)
-      : watcher_(options, *hub_of(*this), [&window](Size size) { return window.allocate(size); }) {}
-
- private:
-  Watcher watcher_;
-};
 
 // What the window's thread tells the one that reports.
 class ShownFrames {
@@ -101,16 +89,16 @@ Meter window_meter(const ShownFrames& frames) {
 void run(const ViewCommand& command, const Context& context) {
   // A wrong address and a missing display are both found before the user is asked anything.
   const std::string& address = command.receiver.address;
-  net::parse_address(address);
+  check_options(command.receiver);
   Window window(address + " - framewire", command.fullscreen);
   Log(context.log).debug("connecting to {}", address);
-  const WindowReceiver receiver(receiver_options(command, context), window);
+  const Receiver receiver(receiver_options(command, window, context));
 
   // With a picture at hand, the window opens at its size.
   FrameReader(receiver).next(300ms);
 
   // The receiver's thread wakes this one directly, which a listener in between would delay.
-  Mailbox mailbox(hub_of(receiver), {.on_ready = [&] { window.wake(); }});
+  FrameReader reader(receiver, {.on_ready = [&] { window.wake(); }});
   window.wake();
   ShownFrames frames;
   const StatsReporter stats(context,
@@ -119,19 +107,20 @@ void run(const ViewCommand& command, const Context& context) {
   const std::stop_callback wake_on_interrupt(interrupt, [&] { window.wake(); });
 
   std::optional<Status> told;
-  Picture picture;  // kept for when the window is resized or the message changes
+  Frame frame;  // kept for when the window is resized or the message changes
   while (window.wait() && !interrupt.stop_requested()) {
     if (const Status status = receiver.status(); status != told) {
-      if (status.state == Status::State::kEnded) throw Error(status.reason);
+      throw_if_ended(receiver);
       window.set_message(trouble_of(status));
+      window.set_blank(status.code == ErrorCode::kShareEnded);
       told = status;
     }
-    const std::optional<Delivery> delivery = mailbox.take();
-    if (delivery) picture = delivery->picture;
+    std::optional<Frame> next = reader.next(0ms);
+    if (next) frame = std::move(*next);
 
     const TimePoint start = Clock::now();
-    window.present(picture.pixels, delivery ? delivery->changes.dirty : Region{});
-    if (delivery) frames.count(Clock::now() - start);
+    window.present(view_of(frame), next ? Region(frame.dirty) : Region{});
+    if (next) frames.count(Clock::now() - start);
   }
 }
 

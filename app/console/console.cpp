@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "app/console/terminal.hpp"
+#include "base/text.hpp"
 #include "framewire/error.hpp"
 
 namespace framewire::app {
@@ -19,7 +19,7 @@ constexpr std::size_t kMaxLines = 2 * kMaxLogLines;
 
 }  // namespace
 
-// Only the print_queue's jobs call the methods.
+// Only the queue's jobs call the methods.
 class Console::Screen {
  public:
   void write_above_live_line(const std::string& text) {
@@ -79,7 +79,8 @@ LogSink Console::log_sink(bool verbose) {
 }
 
 void Console::set_live_line(std::string_view line) {
-  print_queue_.post([screen = screen_, text = printable(line)] { screen->set_live_line(text); }, kMaxLogLines);
+  print_queue_.post([screen = screen_, text = printable(line)] { screen->set_live_line(text); },
+                    kMaxLogLines);
 }
 
 void Console::end_live_line() {
@@ -104,7 +105,8 @@ std::string Console::ask(std::string_view question, Answer answer) {
 void Console::abandon() { screen_->terminal.restore_echo(); }
 
 void Console::print(std::string text, std::size_t limit) {
-  print_queue_.post([screen = screen_, text = std::move(text)] { screen->write_above_live_line(text); }, limit);
+  print_queue_.post([screen = screen_, text = std::move(text)] { screen->write_above_live_line(text); },
+                    limit);
 }
 
 }  // namespace framewire::app

@@ -44,7 +44,7 @@ class Console {
 
   void print(std::string text, std::size_t limit);
 
-  // Shared with the print_queue's thread, which outlives the console if it is stuck.
+  // Shared with the queue's thread, which outlives the console if it is stuck.
   const std::shared_ptr<Screen> screen_;
   PrintQueue print_queue_;
 };

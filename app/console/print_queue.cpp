@@ -42,7 +42,9 @@ struct PrintQueue::Queue {
   bool closed = false;
 };
 
-PrintQueue::PrintQueue(DropReport report) : queue_(std::make_shared<Queue>()) { queue_->report = std::move(report); }
+PrintQueue::PrintQueue(DropReport report) : queue_(std::make_shared<Queue>()) {
+  queue_->report = std::move(report);
+}
 
 PrintQueue::~PrintQueue() {
   if (!thread_.joinable()) return;
@@ -52,7 +54,11 @@ PrintQueue::~PrintQueue() {
     queue_->closed = true;
     queue_->changed.notify_all();
   }
-  idle ? thread_.join() : thread_.detach();
+  if (idle) {
+    thread_.join();
+  } else {
+    thread_.detach();
+  }
 }
 
 void PrintQueue::start() {

@@ -22,7 +22,7 @@ class PrintQueue {
   // Flushes. A job that is still stuck then is left behind, and those after it never run.
   ~PrintQueue();
 
-  // Until this is called, post() runs its job at once and only one thread may use the print_queue.
+  // Until this is called, post() runs its job at once and only one thread may use the queue.
   void start();
   // Drops the job if `limit` are already waiting, which must be at least 1.
   void post(Job job, std::size_t limit);

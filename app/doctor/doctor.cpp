@@ -100,13 +100,13 @@ Json to_json(const Finding& finding) {
   return Json::object({{"backend", finding.backend},
                        {"monitor", finding.monitor ? Json(finding.monitor->name) : Json()},
                        {"works", !trial.failure},
-                       {"first_frame_ms", finding.first_frame_ms()},
+                       {"first_frame_ms", value_or_null(finding.first_frame_ms())},
                        {"frames", trial.frames},
-                       {"fps", finding.fps()},
-                       {"cpu_ms_per_frame", finding.cpu_ms_per_frame()},
-                       {"wait_method", Json::text_or_null(trial.wait_method)},
-                       {"compared_with", Json::text_or_null(finding.compared_with)},
-                       {"agreement_percent", finding.agreement_percent},
+                       {"fps", value_or_null(finding.fps())},
+                       {"cpu_ms_per_frame", value_or_null(finding.cpu_ms_per_frame())},
+                       {"wait_method", text_or_null(trial.wait_method)},
+                       {"compared_with", text_or_null(finding.compared_with)},
+                       {"agreement_percent", value_or_null(finding.agreement_percent)},
                        {"error", trial.failure ? to_json(*trial.failure) : Json()}});
 }
 
@@ -130,7 +130,7 @@ class Examination {
   }
 
   bool any_works() const { return any_works_; }
-  Json findings() const { return Json::array(findings_); }
+  Json findings() const { return Json(findings_); }
 
  private:
   void try_on(Backend& backend, const std::optional<MonitorInfo>& monitor) {
@@ -182,7 +182,7 @@ void run(const DoctorCommand& command, const Context& context) {
   if (command.json) {
     const Json report =
         Json::object({{"version", kVersion}, {"system", system_name()}, {"trials", examination.findings()}});
-    console.write_data(report.text() + '\n');
+    console.write_data(to_line(report) + '\n');
   }
   if (!examination.any_works())
     throw Error("no backend can capture here; the report gives the reason for each");

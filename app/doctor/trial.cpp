@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "os/timer.hpp"
 #include "app/console/process.hpp"
+#include "os/timer.hpp"
 
 namespace framewire::app {
 namespace {
@@ -34,11 +34,10 @@ class Newest {
 void measure(Source& source, Newest& newest, Duration length, Trial& trial) {
   const double refresh_hz = source.info().refresh_hz;
   const Duration period = from_seconds(1 / (refresh_hz > 0 ? refresh_hz : 60));
-  const std::unique_ptr<Timer> timer = make_precise_alarm();
   const TimePoint start = Clock::now();
   const Duration cpu_at_start = cpu_time();
   for (TimePoint due = start + period; trial.elapsed < length; due = std::max(due + period, Clock::now())) {
-    timer->sleep_until(due, {});
+    sleep_until(due, {});
     if (const std::optional<Grab> grab = source.next(start + length)) {
       newest.take(*grab);
       ++trial.frames;
@@ -87,8 +86,8 @@ std::optional<double> agreement(const Trial& a, const Trial& b) {
 
   double still = 0;
   double equal = 0;
-  for_each_piece(rect_of(size), {1, 1}, [&](Rect place) {
-    const auto at = [&](const Image& image) { return *image.view().at(place.origin()); };
+  for_each_point(rect_of(size), [&](Point place) {
+    const auto at = [&](const Image& image) { return *image.view().at(place); };
     if (!same_colour(at(a.first_picture), at(a.last_picture))) return;
     if (!same_colour(at(b.first_picture), at(b.last_picture))) return;
     ++still;

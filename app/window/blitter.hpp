@@ -2,7 +2,8 @@
 
 #include <memory>
 
-#include "feed/buffer_pool.hpp"
+#include "framewire/receiver.hpp"
+#include "image/image.hpp"
 
 struct SDL_Window;
 
@@ -14,8 +15,8 @@ class Blitter {
  public:
   virtual ~Blitter() = default;
 
-  // Memory for a picture, which may outlive the blitter. Thread-safe.
-  virtual std::unique_ptr<Buffer> allocate(Size size) { return make_heap_buffer(size); }
+  // Memory for a picture, which may outlive the blitter; none if the heap will do. Thread-safe.
+  virtual PixelMemory allocate(Size /*size*/) { return {}; }
   // Shows these parts of a picture from allocate(), whose corner lies at `corner` in the window. It has read
   // them when it returns. False if that did not work.
   virtual bool put(ImageView /*picture*/, const Region& /*parts*/, Point /*corner*/) { return false; }

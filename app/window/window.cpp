@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "framewire/error.hpp"
-#include "image/whole_rows.hpp"
 
 namespace framewire::app {
 namespace {
@@ -45,10 +44,6 @@ Size size_for(Size picture, Size screen) {
   }
   const bool tiny = picture.width < kSmallestChosenSize.width && picture.height < kSmallestChosenSize.height;
   return tiny ? kSmallestChosenSize : picture;
-}
-
-Region to_requests(const Region& changed, int width) {
-  return with_whole_rows(changed, width).simplified(kMaxUpdateRects);
 }
 
 void convert(ImageView from, SDL_Surface& to, const Region& region) {
@@ -106,6 +101,11 @@ void Window::set_message(const std::string& message) {
                      printable(message.empty() ? title_ : fmt::format("{} ({})", title_, message)).c_str());
 }
 
+void Window::set_blank(bool blank) {
+  if (blank != blank_) painter_.invalidate();
+  blank_ = blank;
+}
+
 void Window::present(ImageView picture, const Region& damage) {
   if (picture.size != picture_size_) follow(picture.size);
   SDL_Surface* surface = SDL_GetWindowSurface(window_.get());
@@ -114,8 +114,13 @@ void Window::present(ImageView picture, const Region& damage) {
   if (!is_valid(size)) return painter_.invalidate();
 
   // SDL makes a new surface whenever the window's size changes, perhaps back to the same size and address.
-  if (std::exchange(surface->userdata, this) != this) painter_.invalidate();
-  if (!put_directly(picture, damage, size)) put_through(*surface, picture, damage);
+  if (surface->userdata != this) painter_.invalidate();
+  surface->userdata = this;
+  if (blank_) {
+    put_through(*surface, {}, {});
+  } else if (!put_directly(picture, damage, size)) {
+    put_through(*surface, picture, damage);
+  }
   blitter_->tidy();
 }
 
@@ -123,13 +128,14 @@ bool Window::put_directly(ImageView picture, const Region& damage, Size window) 
   const std::optional<Point> corner = painter_.plain_corner(picture.size, window);
   if (!corner || exposed_) return false;
   if (damage.empty()) return true;
-  if (!blitter_->put(picture, to_requests(damage, picture.size.width), *corner)) return false;
+  if (!blitter_->put(picture, damage.simplified(kMaxUpdateRects), *corner)) return false;
   surface_behind_ = true;
   return true;
 }
 
 void Window::put_through(SDL_Surface& surface, ImageView picture, const Region& damage) {
-  if (std::exchange(surface_behind_, false)) painter_.invalidate();
+  if (surface_behind_) painter_.invalidate();
+  surface_behind_ = false;
   const Size size{surface.w, surface.h};
   Region changed;
   if (surface.format->format == SDL_PIXELFORMAT_RGB888) {
@@ -139,10 +145,11 @@ void Window::put_through(SDL_Surface& surface, ImageView picture, const Region& 
     changed = painter_.paint(picture, damage, staging_.view());
     convert(staging_.view(), surface, changed);
   }
-  if (std::exchange(exposed_, false)) changed = rect_of(size);
+  if (exposed_) changed = rect_of(size);
+  exposed_ = false;
 
   SmallList<SDL_Rect, kMaxUpdateRects> rects;
-  for (const Rect rect : to_requests(changed, size.width))
+  for (const Rect rect : changed.simplified(kMaxUpdateRects))
     rects.push_back({rect.x, rect.y, rect.width, rect.height});
   if (!rects.empty())
     SDL_UpdateWindowSurfaceRects(window_.get(), rects.data(), static_cast<int>(rects.size()));
@@ -171,7 +178,8 @@ bool Window::handle_events() {
 // The window takes the picture's size, until the user gives it another.
 void Window::follow(Size picture) {
   const bool first = !picture_size_;
-  const bool had_picture = is_valid(std::exchange(picture_size_, picture).value_or(Size{}));
+  const bool had_picture = is_valid(picture_size_.value_or(Size{}));
+  picture_size_ = picture;
   const Rect screen = display_area<SDL_GetDisplayUsableBounds>(window_.get());
   const Rect was = fullscreen_ ? windowed_area_ : geometry();
   if (!first && was.size() != chosen_size_) return;

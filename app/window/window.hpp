@@ -22,9 +22,11 @@ class Window {
   ~Window();
 
   // The memory from which pictures are cheapest to show.
-  std::unique_ptr<Buffer> allocate(Size size) { return blitter_->allocate(size); }
+  PixelMemory allocate(Size size) { return blitter_->allocate(size); }
   // Shows this over the picture and in the title; nothing if it is empty.
   void set_message(const std::string& message);
+  // Shows black in place of the picture.
+  void set_blank(bool blank);
   // Brings the window up to date. `damage` is where the picture changed since the previous call.
   void present(ImageView picture, const Region& damage);
 
@@ -64,6 +66,7 @@ class Window {
   Rect windowed_area_;
   bool must_restore_area_ = false;  // on leaving full screen; otherwise the window manager does
   bool fullscreen_;
+  bool blank_ = false;
   bool exposed_ = false;
   bool closed_ = false;
 };

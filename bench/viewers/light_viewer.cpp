@@ -1,10 +1,10 @@
 #include "light_viewer.hpp"
 
-#include "codec/format.hpp"
+#include "image/rect_bytes.hpp"
 #include "net/tcp.hpp"
-#include "rfb/client_messages.hpp"
-#include "receiver/read_buffer.hpp"
 #include "receiver/login.hpp"
+#include "receiver/read_buffer.hpp"
+#include "rfb/client_messages.hpp"
 
 namespace framewire {
 namespace {

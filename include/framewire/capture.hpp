@@ -37,6 +37,8 @@ struct Targets {
 
 /// What `backend` can capture now, and the state of every backend. Thread-safe.
 Targets list_targets(const std::string& backend = "auto");
+/// The same, but a stop ends the wait for a display that does not answer, with kCancelled.
+Targets list_targets(const std::string& backend, const std::stop_token& stop);
 
 enum class CursorMode {
   kPainted,   ///< In the pixels, and in Frame::cursor where the backend tells.
@@ -64,6 +66,9 @@ class Capture : public Feed {
   /// Returns once a backend has opened or paused. Throws UsageError for wrong options, and Error if nothing
   /// can capture here.
   explicit Capture(const CaptureOptions& options = {});
+  /// The same, but a stop ends the wait, as for the desktop's dialog, with kCancelled. Later stops do
+  /// nothing.
+  Capture(const CaptureOptions& options, const std::stop_token& stop);
   ~Capture() override;
 
  private:

@@ -1,19 +1,69 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace framewire {
 
-/// Every failure that framewire throws. what() is one line: the cause, and what to do about it.
+/// The cause of an Error, or of a Status that is paused or ended. Act on this; messages are for people, and
+/// their wording changes. Later versions add codes, so give a switch a default. The numbers never change.
+enum class ErrorCode {
+  kNone = 0,  ///< In a Status with no trouble.
+  kOther = 1,
+  kCancelled = 2,  ///< By the caller's stop token.
+  kBadOption = 3,
+
+  // Capturing
+  kNoTarget = 10,      ///< No such monitor, window or region, for now.
+  kNoBackend = 11,     ///< Nothing can capture here, for now.
+  kScreenLocked = 12,  ///< Also a UAC prompt, or a remote desktop that is disconnected.
+  kTargetHidden = 13,  ///< The window is minimised, or the monitor is off.
+  kShareEnded = 14,    ///< The window was closed, or the user or the server stopped sharing.
+  kFeedClosed = 15,    ///< The Feed was destroyed.
+
+  // Serving
+  kCannotListen = 20,
+  kCannotListenForWeb = 21,
+  kNeedsListenAddress = 22,  ///< An insecure server must be given one.
+
+  // Receiving
+  kUnreachable = 30,
+  kConnectionLost = 31,
+  kServerSilent = 32,  ///< The connection is open, but nothing comes.
+  kProtocolBroken = 33,
+  kTryLater = 34,  ///< The server is full, or has had too many wrong passwords.
+  kUntrustedServer = 35,
+  kCertificateChanged = 36,
+  kPasswordNeeded = 37,
+  kWrongPassword = 38,
+  kServerIsInsecure = 39,  ///< It offers no TLS, which the options do not allow.
+  kServerIsSecure = 40,    ///< It wants TLS and a password, which the options rule out.
+
+  // Outputs
+  kFileExists = 50,
+  kEncoderFailed = 51,
+  kNoNdiRuntime = 52,
+};
+
+/// Every failure that framewire throws, but for running out of memory or threads. what() is one line: the
+/// cause, and what to do about it.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  ErrorCode code() const noexcept { return code_; }
+
+ private:
+  ErrorCode code_ = ErrorCode::kOther;
 };
 
-/// The options are wrong, so trying again with the same ones is pointless.
+/// The options are wrong, so trying again with the same ones is pointless. With kNoTarget, that holds until
+/// the monitor or window appears.
 class UsageError : public Error {
  public:
-  using Error::Error;
+  explicit UsageError(const std::string& message) : Error(ErrorCode::kBadOption, message) {}
+  UsageError(ErrorCode code, const std::string& message) : Error(code, message) {}
 };
 
 }  // namespace framewire

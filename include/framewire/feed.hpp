@@ -5,9 +5,16 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
+#include <tuple>
 
+#include "framewire/error.hpp"
 #include "framewire/frame.hpp"
+
+// Xlib defines Status as a macro. Code that includes Xlib calls the type FeedStatus.
+#pragma push_macro("Status")
+#undef Status
 
 namespace framewire {
 
@@ -22,11 +29,27 @@ struct Status {
   };
 
   State state = State::kStarting;
-  std::string backend;  ///< Such as "dxgi" or "x11".
-  std::string reason;   ///< Why it is paused or ended, or why a better backend is not in use.
+  std::string backend;                ///< Such as "dxgi" or "x11".
+  std::string reason;                 ///< Why it is paused or ended, or why a better backend is not in use.
+  ErrorCode code = ErrorCode::kNone;  ///< Why it is paused or ended.
 
-  friend bool operator==(const Status&, const Status&) = default;
+  /// The reason tells as much as the code does, so that is left out.
+  friend bool operator==(const Status& a, const Status& b) {
+    return a.state == b.state && a.backend == b.backend && a.reason == b.reason;
+  }
+
+  /// A structured binding takes the first three fields, however many follow.
+  template <std::size_t kIndex>
+  auto& get() {
+    return std::get<kIndex>(std::tie(state, backend, reason));
+  }
+  template <std::size_t kIndex>
+  const auto& get() const {
+    return std::get<kIndex>(std::tie(state, backend, reason));
+  }
 };
+
+using FeedStatus = Status;
 
 /// Totals since the feed was made; subtract two readings for a rate.
 struct FeedStats {
@@ -46,6 +69,8 @@ class Feed {
 
   Status status() const;
   FeedStats stats() const;
+  /// The most frames a second that it means to make. It follows the monitor, or the server.
+  double fps() const;
 
  protected:
   Feed();
@@ -58,10 +83,15 @@ class Feed {
 struct ReaderOptions {
   /// Looks for scrolled and dragged pixels, at some cost. Without it, all that changed is dirty.
   bool moves = false;
+  /// For a FrameReader in an event loop: called when next() has a frame to give, or the status has changed.
+  /// It runs on the feed's thread and under its lock, so it may only wake the loop.
+  std::function<void()> on_ready{};
 };
 
 /// Waits for a feed's frames. There is no queue: a slow reader gets the newest frame, with all the changes
-/// that it missed. Use each reader from one thread at a time.
+/// that it missed. While every reader is busy, a Capture grabs nothing; one whose timeout is
+/// under 10 ms can come at any moment, and keeps it at its full rate. Use each reader from one thread at a
+/// time.
 class FrameReader {
  public:
   explicit FrameReader(const Feed& feed, ReaderOptions options = {});
@@ -72,6 +102,8 @@ class FrameReader {
   /// Gives the current picture first, and then each change. Gives nothing if the timeout passes, as on a
   /// still or paused screen. Throws Error once the feed has ended.
   std::optional<Frame> next(std::chrono::milliseconds timeout);
+  /// The same, but it also gives nothing on a stop.
+  std::optional<Frame> next(std::chrono::milliseconds timeout, const std::stop_token& stop);
 
  private:
   struct Impl;
@@ -94,4 +126,25 @@ class FrameListener {
   std::unique_ptr<Impl> impl_;
 };
 
+/// As a FrameListener for the status alone. It does not count as watching, so it starts no capture.
+class StatusListener {
+ public:
+  StatusListener(const Feed& feed, std::function<void(const Status&)> on_status);
+  StatusListener(const StatusListener&) = delete;
+  StatusListener& operator=(const StatusListener&) = delete;
+  ~StatusListener();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
 }  // namespace framewire
+
+template <>
+struct std::tuple_size<framewire::Status> : std::integral_constant<std::size_t, 3> {};
+template <std::size_t kIndex>
+struct std::tuple_element<kIndex, framewire::Status>
+    : std::tuple_element<kIndex, std::tuple<framewire::Status::State, std::string, std::string>> {};
+
+#pragma pop_macro("Status")

@@ -50,7 +50,7 @@ struct Frame {
   std::vector<Rect> dirty;
 
   Cursor cursor;
-  std::chrono::steady_clock::time_point time;  ///< When it was captured, pushed or received.
+  std::chrono::steady_clock::time_point time;  ///< When it was captured or pushed, on this machine's clock.
   std::uint64_t skipped = 0;                   ///< Frames that this reader missed since its previous one.
 };
 

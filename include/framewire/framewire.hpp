@@ -1,7 +1,11 @@
 #pragma once
 
 // The whole API. Frames come from a Feed (Capture, Canvas or Receiver) and go to any number of readers
-// (FrameReader, FrameListener) and outputs (Server, NdiSender, Recorder).
+// (FrameReader, FrameListener, StatusListener) and outputs (Server, NdiSender, Recorder).
+//
+// Later versions add fields at the end of structs, and enumerators. So fill structs by name, and give a
+// switch a default. Point, Size, Rect and Move never grow, and any other pixel format will have to be asked
+// for.
 #include "framewire/canvas.hpp"
 #include "framewire/capture.hpp"
 #include "framewire/error.hpp"
@@ -10,6 +14,7 @@
 #include "framewire/geometry.hpp"
 #include "framewire/log.hpp"
 #include "framewire/ndi.hpp"
+#include "framewire/password.hpp"
 #include "framewire/receiver.hpp"
 #include "framewire/recorder.hpp"
 #include "framewire/server.hpp"

@@ -9,6 +9,13 @@
 
 namespace framewire {
 
+/// Room for one picture, in rows of 4 bytes a pixel that are aligned to 4 bytes. It is given back by dropping
+/// the pointer, on any thread.
+struct PixelMemory {
+  std::shared_ptr<std::uint8_t> pixels;
+  std::ptrdiff_t stride_bytes = 0;
+};
+
 struct ReceiverOptions {
   std::string address;  ///< "HOST" or "HOST:PORT".
   /// Allows a server with no TLS and no password, and only such a server.
@@ -22,15 +29,24 @@ struct ReceiverOptions {
   std::function<std::string()> password;
 
   LogSink log;
+  /// Gives the memory that pictures are decoded into, such as some that a window system shares. It is called
+  /// on the receiver's thread. If it is empty, or gives no pixels, they go on the heap.
+  std::function<PixelMemory(Size)> allocate{};
 };
 
-/// A server's screen as a feed. While the connection is lost or the server's capture is paused, the status is
-/// kPaused with the reason; it reconnects by itself. A refused certificate or password ends it.
+/// Throws UsageError where Receiver's constructor would, without connecting.
+void check_options(const ReceiverOptions& options);
+
+/// A server's screen as a feed. While the connection is lost or silent, or the server has paused or stopped
+/// sharing, the status is kPaused with the cause; it reconnects by itself. A refused certificate or password
+/// ends it.
 class Receiver : public Feed {
  public:
   /// Connects and logs in, calling `trust` and `password` on this thread. Throws UsageError for wrong
   /// options, and Error if the server cannot be reached or refuses.
   explicit Receiver(const ReceiverOptions& options);
+  /// The same, but a stop ends the wait with kCancelled. Later stops do nothing.
+  Receiver(const ReceiverOptions& options, const std::stop_token& stop);
   ~Receiver() override;
 
  private:

@@ -42,6 +42,8 @@ class Recorder {
   /// Tries the encoder first, which takes a moment. Throws UsageError for wrong options, and Error if the
   /// file exists or if ffmpeg or the encoder does not work.
   Recorder(const Feed& feed, const RecorderOptions& options);
+  /// The same, but a stop ends the trial with kCancelled. Later stops do nothing.
+  Recorder(const Feed& feed, const RecorderOptions& options, const std::stop_token& stop);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   /// As finish(), but a failure goes to the log.
@@ -50,6 +52,8 @@ class Recorder {
   /// Ends the recording and waits until the file is complete. Throws Error if it failed, now or earlier; what
   /// was written before that still plays.
   void finish();
+  /// The same, but a stop ends ffmpeg at once, with kCancelled. What was written before that still plays.
+  void finish(const std::stop_token& stop);
 
   RecorderStats stats() const;
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <cstring>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -17,7 +19,7 @@ using ByteSpan = std::span<const std::uint8_t>;
 // The other side broke the protocol. It costs that connection and nothing else.
 class ProtocolError : public Error {
  public:
-  using Error::Error;
+  explicit ProtocolError(const std::string& message) : Error(ErrorCode::kProtocolBroken, message) {}
 };
 
 // Appends big-endian numbers and bytes. Unlike a vector it never fills the room that it makes.
@@ -27,6 +29,7 @@ class ByteWriter {
   ByteWriter& u16(std::uint32_t value) { return number(value, 2); }
   ByteWriter& u24(std::uint32_t value) { return number(value, 3); }
   ByteWriter& u32(std::uint32_t value) { return number(value, 4); }
+  ByteWriter& u64(std::uint64_t value) { return u32(value >> 32).u32(static_cast<std::uint32_t>(value)); }
   ByteWriter& bytes(ByteSpan data) {
     std::ranges::copy(data, extend(data.size()));
     return *this;
@@ -39,10 +42,12 @@ class ByteWriter {
   // Adds `count` bytes for the caller to fill. The pointer lasts until the next addition.
   std::uint8_t* extend(std::size_t count) {
     if (count > capacity_ - size_) grow(size_ + count);
-    return data_.get() + std::exchange(size_, size_ + count);
+    size_ += count;
+    return data_.get() + size_ - count;
   }
   // Overwrites `width` bytes at `offset`, for a length that was not known in time.
   void patch(std::size_t offset, std::size_t value, std::size_t width) {
+    assert(offset + width <= size_);
     for (std::size_t i = 0; i < width; ++i) {
       data_[offset + i] = static_cast<std::uint8_t>(value >> 8 * (width - 1 - i));
     }
@@ -81,9 +86,15 @@ class ByteReader {
   std::uint16_t u16() { return static_cast<std::uint16_t>(number(2)); }
   std::uint32_t u24() { return number(3); }
   std::uint32_t u32() { return number(4); }
+  std::uint64_t u64() {
+    const std::uint64_t high = u32();
+    return high << 32 | u32();
+  }
   ByteSpan bytes(std::size_t count) {
     if (count > rest_.size()) throw ProtocolError("a message is cut short");
-    return std::exchange(rest_, rest_.subspan(count)).first(count);
+    const ByteSpan taken = rest_.first(count);
+    rest_ = rest_.subspan(count);
+    return taken;
   }
   std::string_view text(std::size_t count) {
     return {reinterpret_cast<const char*>(bytes(count).data()), count};

@@ -1,29 +1,18 @@
 #include "base/text.hpp"
 
-#include <array>
-#include <bit>
-#include <cstdint>
+#include <iterator>
+
+#include <boost/locale/utf.hpp>
 
 namespace framewire {
 namespace {
 
-// The length of the printable character at the front of `text`, or 0.
-std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<std::uint8_t>(text.front());
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+namespace utf = boost::locale::utf;
 
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7fU >> length);
-  for (const char follower : text.substr(1, length - 1)) {
-    if ((follower & 0xc0) != 0x80) return 0;
-    code = code << 6 | (follower & 0x3f);
-  }
-  // Two-byte characters start after the C1 controls; longer ones where no shorter form exists.
-  constexpr std::array<char32_t, 5> kFirst{0, 0, 0xa0, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+bool is_printable(utf::code_point code) {
+  const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
   const bool reorders_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-  return code >= kFirst[length] && code <= 0x10ffff && !surrogate && !reorders_text ? length : 0;
+  return code != utf::illegal && code != utf::incomplete && !control && !reorders_text;
 }
 
 }  // namespace
@@ -31,9 +20,21 @@ std::size_t printable_length(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    result += length > 0 ? text.substr(0, length) : "?";
-    text.remove_prefix(length > 0 ? length : 1);
+    auto end = text.begin();
+    const bool keep = is_printable(utf::utf_traits<char>::decode(end, text.end()));
+    const auto length = keep ? static_cast<std::size_t>(end - text.begin()) : 1;
+    result += keep ? text.substr(0, length) : "?";
+    text.remove_prefix(length);
+  }
+  return result;
+}
+
+std::optional<std::string> utf16_to_utf8(std::u16string_view text) {
+  std::string result;
+  for (auto next = text.begin(); next != text.end();) {
+    const utf::code_point code = utf::utf_traits<char16_t>::decode(next, text.end());
+    if (code == utf::illegal || code == utf::incomplete) return std::nullopt;
+    utf::utf_traits<char>::encode(code, std::back_inserter(result));
   }
   return result;
 }

@@ -10,6 +10,9 @@ namespace framewire {
 // Replaces control characters and broken UTF-8, so that a stranger's text cannot steer a terminal.
 std::string printable(std::string_view text);
 
+// Nothing if the text is broken.
+std::optional<std::string> utf16_to_utf8(std::u16string_view text);
+
 // Lowers ASCII letters only.
 std::string lowercase(std::string_view text);
 

@@ -1,8 +1,11 @@
 #include "capture/backend.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "capture/demo/demo_backend.hpp"
+#include "os/abandonable.hpp"
 
 namespace framewire {
 namespace {
@@ -51,9 +54,14 @@ Backends take_chosen(Backends& offered, const CaptureOptions& options) {
     }
   }
   if (!chosen.empty()) return chosen;
-  if (automatic) throw Error("no backend can capture this desktop" + passed_over);
+  if (automatic) throw Error(ErrorCode::kNoBackend, "no backend can capture this desktop" + passed_over);
   throw UsageError(
       fmt::format("this build has no backend '{}'; choose auto{}", printable(options.backend), passed_over));
+}
+
+// Throws UsageError for an unknown one.
+void check_backend_name(const CaptureOptions& options) {
+  if (options.backend != "auto") choose_backends(options);
 }
 
 }  // namespace
@@ -65,19 +73,29 @@ Backends choose_backends(const CaptureOptions& options) {
 
 BackendChoice choose_with_stand_in(const CaptureOptions& options) {
   Backends offered = platform_backends(options);
-  for (std::size_t index = 0; index < offered.size(); ++index) {
-    Backend& backend = *offered[index];
-    if (!backend.traits().prompt || !backend.traits().unsuitable.empty()) continue;
-    Backends candidates = take_chosen(offered, options);
-    if (!offered[index]) offered[index] = std::make_unique<BorrowedBackend>(backend);
-    return {std::move(candidates), std::move(offered[index])};
+  const auto found = std::ranges::find_if(offered, [](const auto& backend) {
+    return backend->traits().prompt && backend->traits().unsuitable.empty();
+  });
+  Backend* const stand_in = found == offered.end() ? nullptr : found->get();
+
+  BackendChoice choice{.candidates = take_chosen(offered, options)};
+  if (stand_in == nullptr) return choice;
+  const auto left_over = std::ranges::find(offered, stand_in, &std::unique_ptr<Backend>::get);
+  if (left_over != offered.end()) {
+    choice.stand_in = std::move(*left_over);
+  } else {
+    choice.stand_in = std::make_unique<BorrowedBackend>(*stand_in);
   }
-  return {take_chosen(offered, options), nullptr};
+  return choice;
+}
+
+Targets list_targets(const std::string& backend, const std::stop_token& stop) {
+  return run_until_stopped([backend] { return list_targets(backend); }, stop);
 }
 
 Targets list_targets(const std::string& backend) {
   const CaptureOptions options{.backend = backend};
-  if (backend != "auto") choose_backends(options);  // only to refuse an unknown name
+  check_backend_name(options);
 
   Targets targets;
   for (const auto& each : all_backends(options)) {

@@ -4,9 +4,10 @@
 #include <thread>
 
 #include "capture/pacer.hpp"
-#include "feed/pipeline.hpp"
 #include "capture/supervisor.hpp"
 #include "capture/target.hpp"
+#include "feed/pipeline.hpp"
+#include "os/abandonable.hpp"
 
 namespace framewire {
 namespace {
@@ -24,7 +25,7 @@ class CaptureLoop {
         hub_(hub),
         stop_(stop),
         supervisor_(std::move(choice.candidates), std::move(choice.stand_in),
-                    {options, Log(options.log), stop}, *timer_,
+                    {options, Log(options.log), stop}, timer_,
                     {.on_grab = [this](const Grab& grab) { take(grab); },
                      .on_open = [this](const SourceInfo& info) { set_rate(info.refresh_hz); },
                      .on_status = [this](const Status& status) { hub_.set_status(status); }}) {
@@ -43,7 +44,7 @@ class CaptureLoop {
         hub_.wait_for_demand(stop_);
         continue;
       }
-      if (Clock::now() < pacer_.next_allowed()) timer_->sleep_until(pacer_.next_allowed(), stop_);
+      if (Clock::now() < pacer_.next_allowed()) sleep_until(pacer_.next_allowed(), stop_);
       if (hub_.hold_back(grab_duration_, Clock::now() + kLongestHold, stop_)) {
         supervisor_.step(from_seconds(1 / hub_.fps()));
         hub_.confirm_newest();
@@ -56,8 +57,8 @@ class CaptureLoop {
  private:
   void take(const Grab& grab) {
     pacer_.count_frame(Clock::now());
-    if (!pipeline_) pipeline_.emplace(options_, hub_);
-    pipeline_->push(grab);
+    if (!pipeline_) pipeline_.emplace(options_.cursor, hub_);
+    pipeline_->push(grab, output_size(grab.unscaled_size.value_or(grab.pixels.size), options_));
     // A grab's time can be when the OS presented it, which is long ago after holding back.
     grab_duration_ = std::min(Clock::now() - grab.time, from_seconds(1 / hub_.fps()));
   }
@@ -71,7 +72,7 @@ class CaptureLoop {
   CaptureOptions options_;
   Hub& hub_;
   std::stop_token stop_;
-  std::unique_ptr<Timer> timer_ = make_precise_alarm();
+  Timer timer_;
   Pacer pacer_;
   Duration grab_duration_{};
   Supervisor supervisor_;
@@ -90,7 +91,10 @@ void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub
   try {
     loop->run();
   } catch (const std::exception& error) {
-    hub.set_status({.state = Status::State::kEnded, .backend = hub.status().backend, .reason = error.what()});
+    hub.set_status({.state = Status::State::kEnded,
+                    .backend = hub.status().backend,
+                    .reason = error.what(),
+                    .code = ErrorCode::kOther});
   }
 }
 
@@ -100,11 +104,19 @@ struct Capture::Impl {
   std::jthread thread;
 };
 
-Capture::Capture(const CaptureOptions& options) : impl_(std::make_unique<Impl>()) {
+Capture::Capture(const CaptureOptions& options) : Capture(options, {}) {}
+
+Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
+    : impl_(std::make_unique<Impl>()) {
   validate(options);
   std::promise<void> started;
   std::future<void> outcome = started.get_future();
   impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::move(started));
+  std::stop_source thread_stop = impl_->thread.get_stop_source();
+  {
+    const std::stop_callback cancel(stop, [&] { thread_stop.request_stop(); });
+    outcome.wait();
+  }
   // The thread shares the exception until it ends.
   try {
     outcome.get();
@@ -112,6 +124,7 @@ Capture::Capture(const CaptureOptions& options) : impl_(std::make_unique<Impl>()
     impl_->thread.join();
     throw;
   }
+  if (thread_stop.stop_requested()) throw cancelled();
 }
 
 Capture::~Capture() = default;

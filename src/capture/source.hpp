@@ -5,10 +5,8 @@
 #include <string>
 
 #include "base/time.hpp"
-#include "feed/buffer_pool.hpp"
-#include "change/changes.hpp"
+#include "feed/grab.hpp"
 #include "framewire/error.hpp"
-#include "framewire/frame.hpp"
 
 namespace framewire {
 
@@ -23,32 +21,18 @@ class SourceFailure : public Error {
     kEnded,        // The window was closed or the user stopped the share: never retry.
   };
 
-  SourceFailure(Kind kind, const std::string& reason) : Error(reason), kind_(kind) {}
+  SourceFailure(Kind kind, const std::string& reason) : SourceFailure(kind, usual_code(kind), reason) {}
+  SourceFailure(Kind kind, ErrorCode code, const std::string& reason) : Error(code, reason), kind_(kind) {}
   Kind kind() const { return kind_; }
 
  private:
+  static ErrorCode usual_code(Kind kind) {
+    if (kind == Kind::kNoTarget) return ErrorCode::kNoTarget;
+    if (kind == Kind::kEnded) return ErrorCode::kShareEnded;
+    return kind == Kind::kUnavailable ? ErrorCode::kNoBackend : ErrorCode::kOther;
+  }
+
   Kind kind_;
-};
-
-// One picture from a source.
-struct Grab {
-  // The whole target, upright, cropped to the region and without our cursor. A source may scale it to
-  // output_size(); otherwise that is done for it.
-  ImageView pixels;
-  // If set, `pixels` is buffer->pixels and becomes the frame with no copy. The cursor is painted into it and
-  // added to its stale region. If null, `pixels` is only borrowed until the source's next call.
-  std::shared_ptr<Buffer> buffer;
-  // Covers all of `pixels` that changed since the last grab. It is ignored for the first, and after a change
-  // of size. When only the cursor changed, it is empty and `pixels` is the same picture again.
-  Region damage;
-  // Offsets that the OS says pixels moved by: only guesses, and their destinations are in `damage` too.
-  OffsetList move_hints;
-
-  // The size before any scaling, if the source scaled. The cursor's position is in these unscaled pixels.
-  std::optional<Size> unscaled_size;
-  Cursor cursor;
-  // When the OS presented the picture or, failing that, when reading it back began.
-  TimePoint time;
 };
 
 struct SourceInfo {

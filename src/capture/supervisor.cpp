@@ -25,7 +25,7 @@ std::optional<SourceFailure> attempt(Work work) {
     work();
     return std::nullopt;
   } catch (const SourceFailure& failure) {
-    return SourceFailure(failure.kind(), printable(failure.what()));
+    return SourceFailure(failure.kind(), failure.code(), printable(failure.what()));
   } catch (const std::exception& error) {
     return SourceFailure(Kind::kLost, printable(error.what()));
   }
@@ -67,7 +67,8 @@ void Supervisor::suspend() {
   bool kept = false;
   attempt([&] { kept = source_ && source_->suspend(); });
   if (!kept) source_.reset();
-  if (is_steady(std::exchange(grabs_, 0))) candidates_[current_].short_lives = 0;
+  if (is_steady(grabs_)) candidates_[current_].short_lives = 0;
+  grabs_ = 0;
   // Nobody will notice when the pause ends.
   if (status_.state == State::kPaused) report(State::kStarting, "");
 }
@@ -98,8 +99,8 @@ void Supervisor::deliver(Grab& grab) {
   if (!first) return;
 
   Candidate& candidate = candidates_[current_];
-  if (!std::exchange(candidate.problem, {}).empty())
-    request_.log.info("{} works again", candidate.traits.name);
+  if (!candidate.problem.empty()) request_.log.info("{} works again", candidate.traits.name);
+  candidate.problem.clear();
   starting_ = false;
   failed_tries_ = 0;
   steady_at_ = timer_.now() + kSteadyTime;
@@ -130,7 +131,7 @@ void Supervisor::stand_in() {
   } else {
     // The source is open and may just be slow, so try the stand-in again rather than stay dark.
     if (stand_in_) stand_in_at_ = timer_.now() + kFirstFrameDeadline;
-    report(State::kPaused, "waiting for the first picture");
+    report(State::kPaused, "waiting for the first picture", ErrorCode::kOther);
   }
 }
 
@@ -160,7 +161,8 @@ bool Supervisor::probe_better() {
 
 void Supervisor::handle(const SourceFailure& failure) {
   source_.reset();
-  const int grabs = std::exchange(grabs_, 0);
+  const int grabs = grabs_;
+  grabs_ = 0;
   const std::string reason = failure.what();
   request_.log.debug("{}: {}", candidates_[current_].traits.name, reason);
   switch (failure.kind()) {
@@ -169,13 +171,13 @@ void Supervisor::handle(const SourceFailure& failure) {
     case Kind::kUnavailable:
       return give_up_backend(reason);
     case Kind::kNoTarget:
-      if (starting_) throw UsageError(reason);
-      return pause(reason);
+      if (starting_) throw UsageError(failure.code(), reason);
+      return pause(failure.code(), reason);
     case Kind::kPaused:
-      return pause(reason);
+      return pause(failure.code(), reason);
     case Kind::kEnded:
-      if (starting_) throw Error(reason);
-      return report(State::kEnded, reason);
+      if (starting_) throw Error(failure.code(), reason);
+      return report(State::kEnded, reason, failure.code());
   }
 }
 
@@ -202,7 +204,8 @@ bool Supervisor::is_steady(int grabs) const {
 
 void Supervisor::give_up_backend(const std::string& reason) {
   Candidate& failed = candidates_[current_];
-  const bool is_new = std::exchange(failed.problem, reason).empty();
+  const bool is_new = failed.problem.empty();
+  failed.problem = reason;
   failed_tries_ = 0;
   if (current_ + 1 < candidates_.size()) {
     ++current_;
@@ -215,23 +218,23 @@ void Supervisor::give_up_backend(const std::string& reason) {
     return;
   }
   const std::string everything = candidates_.size() == 1 ? reason : problems(candidates_.size());
-  if (starting_) throw Error(everything);
-  pause(everything);
+  if (starting_) throw Error(ErrorCode::kNoBackend, everything);
+  pause(ErrorCode::kNoBackend, everything);
   current_ = static_cast<std::size_t>(std::ranges::find(candidates_, false, &Candidate::refused) -
                                       candidates_.begin());
 }
 
-void Supervisor::pause(const std::string& reason) {
+void Supervisor::pause(ErrorCode code, const std::string& reason) {
   starting_ = false;
   failed_tries_ = 0;
-  // Or an unsteady backend would be left again at once, for one that has just shown nothing.
+  // No backend works now, so each gets a fresh chance afterwards, also one that kept failing before.
   for (Candidate& candidate : candidates_) candidate.short_lives = 0;
   open_at_ = timer_.now() + kPausedRetry;
-  report(State::kPaused, reason);
+  report(State::kPaused, reason, code);
 }
 
-void Supervisor::report(State state, const std::string& reason) {
-  Status status{state, candidates_[current_].traits.name, reason};
+void Supervisor::report(State state, const std::string& reason, ErrorCode code) {
+  Status status{state, candidates_[current_].traits.name, reason, code};
   if (status == status_) return;
   if (state == State::kPaused) request_.log.warn("paused: {}", reason);
   if (state == State::kRunning && status_.state == State::kPaused) request_.log.info("capturing again");

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "os/timer.hpp"
 #include "capture/backend.hpp"
+#include "os/timer.hpp"
 
 namespace framewire {
 
@@ -63,8 +63,8 @@ class Supervisor {
   void retry(const std::string& reason, int grabs);
   bool is_steady(int grabs) const;
   void give_up_backend(const std::string& reason);
-  void pause(const std::string& reason);
-  void report(Status::State state, const std::string& reason);
+  void pause(ErrorCode code, const std::string& reason);
+  void report(Status::State state, const std::string& reason, ErrorCode code = ErrorCode::kNone);
   std::string problems(std::size_t count) const;
 
   std::vector<Candidate> candidates_;

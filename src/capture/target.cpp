@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "capture/source.hpp"
+#include "feed/cadence.hpp"
 
 namespace framewire {
 namespace {
@@ -45,9 +46,7 @@ void validate(const CaptureOptions& options) {
   if (!options.monitor.empty() && !options.window.empty()) {
     throw UsageError("choose a monitor or a window, not both");
   }
-  if (options.max_fps != 0 && !(options.max_fps >= 1 && options.max_fps <= 1000)) {
-    throw UsageError(fmt::format("the frame rate must be from 1 to 1000, not {}", options.max_fps));
-  }
+  if (options.max_fps != 0) check_frame_rate(options.max_fps);
   if (!(options.scale > 0 && options.scale <= kMaxSide)) {
     throw UsageError(fmt::format("the scale must be a factor above 0, such as 0.5, not {}", options.scale));
   }
@@ -96,7 +95,7 @@ WindowInfo select_window(std::span<const WindowInfo> windows, const std::string&
 
   const auto& matches = whole.empty() ? partly : whole;
   if (matches.size() == 1) return matches.front();
-  if (matches.empty()) fail(fmt::format("no window matches '{}'; `framewire list` shows them", id_or_title));
+  if (matches.empty()) fail(fmt::format("no window matches '{}'", id_or_title));
   std::string choices;
   for (const WindowInfo& match : matches) {
     choices += fmt::format("{}{:#x} ({})", choices.empty() ? "" : ", ", match.id, match.title);
@@ -118,6 +117,8 @@ Rect select_region(Size target, const CaptureOptions& options) {
   return region;
 }
 
+void check_output_size(Size unscaled, const CaptureOptions& options) { output_size(unscaled, options); }
+
 Size output_size(Size unscaled, const CaptureOptions& options) {
   const auto scaled = [&](int side) {
     return std::max(1, static_cast<int>(std::lround(side * options.scale)));
@@ -131,7 +132,7 @@ Size output_size(Size unscaled, const CaptureOptions& options) {
 
 double frame_rate(const CaptureOptions& options, double refresh_hz) {
   if (options.max_fps > 0) return options.max_fps;
-  return refresh_hz > 0 ? std::clamp(refresh_hz, 1.0, 1000.0) : kUnknownRefreshHz;
+  return refresh_hz > 0 ? std::clamp(refresh_hz, kLowestFps, kHighestFps) : kUnknownRefreshHz;
 }
 
 }  // namespace framewire

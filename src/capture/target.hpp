@@ -26,6 +26,8 @@ Rect select_region(Size target, const CaptureOptions& options);
 
 // The size of the frames made from a picture of this size. Throws as above if that is beyond the limits.
 Size output_size(Size unscaled, const CaptureOptions& options);
+// For refusing that before any memory is taken.
+void check_output_size(Size unscaled, const CaptureOptions& options);
 
 // The most frames a second that the options ask of a monitor at this rate, which is 0 if unknown.
 double frame_rate(const CaptureOptions& options, double refresh_hz);

@@ -41,6 +41,7 @@ Region region_of(std::span<const Rect> boxes, const Region& compared) {
 Changes ChangeFinder::find(const Request& request) {
   const ImageView before = request.before;
   const ImageView after = request.after;
+  assert(before.size == after.size && Region(after.bounds()).covers(request.damage.bounds()));
   // What it remembers holds only while it sees every picture.
   if (!request.moves) move_finder_ = {};
   Changes changes = move_finder_.follow(before, after, request.damage);

@@ -1,6 +1,7 @@
 #include "change/changes.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <tuple>
 
 namespace framewire {
@@ -74,6 +75,7 @@ void Changes::append(const Changes& next) {
 }
 
 void Changes::add_shift(Region to, Point by) {
+  assert(std::ranges::all_of(shifts, [&](const Shift& shift) { return (shift.to & to).empty(); }));
   if (to.empty() || by == Point{}) return;
   const auto same = std::ranges::find(shifts, by, &Shift::by);
   if (same == shifts.end()) {

@@ -1,18 +1,21 @@
 #include "change/row_filter.hpp"
 
-#include <utility>
-
 namespace framewire {
 namespace {
 
 // More than a slow video leaves between its frames.
 constexpr int kQuietFramesBeforeHashing = 6;
+// A repaint covers at least one part in this many of the picture.
+constexpr int kRepaintedParts = 4;
+// A frame is quiet if it changes less than one part in this many of the repainted rows.
+constexpr int kQuietParts = 3;
 
 }  // namespace
 
 Region RowFilter::narrow(ImageView picture, const Region& damage) {
-  repainted_ = damage.rect_count() == 1 && 4 * damage.area() >= area(picture.size);
-  const bool resized = std::exchange(size_, picture.size) != picture.size;
+  repainted_ = damage.rect_count() == 1 && kRepaintedParts * damage.area() >= area(picture.size);
+  const bool resized = size_ != picture.size;
+  size_ = picture.size;
   if (resized) hashes_ = {};
   if (resized || (repainted_ && damage.bounds() != watched_)) {
     watched_ = damage.bounds();
@@ -34,7 +37,7 @@ void RowFilter::learn(const Changes& changes, Size size) {
     if (rect.y >= counted_to) rows += rect.height;
     counted_to = rect.bottom();
   }
-  const bool quiet = 3 * rows * size_.height < std::int64_t{watched_.height} * size.height;
+  const bool quiet = kQuietParts * rows * size_.height < std::int64_t{watched_.height} * size.height;
   quiet_frames_ = quiet ? std::min(quiet_frames_ + 1, kQuietFramesBeforeHashing) : 0;
 }
 

@@ -43,6 +43,8 @@ Region disjoint_region(std::span<const Rect> rects, Size picture) {
   return region;
 }
 
+void require_disjoint(std::span<const Rect> rects, Size picture) { disjoint_region(rects, picture); }
+
 template <typename Item>
 RectList rects_of(std::span<const Item> items, Rect Item::*rect) {
   RectList rects;
@@ -54,7 +56,7 @@ Changes changes_of(const Update& update, Size picture) {
   const Region copied = disjoint_region(rects_of<Move>(update.copies, &Move::to), picture);
   const Region painted =
       disjoint_region(rects_of<Update::Paint>(update.paints, &Update::Paint::rect), picture);
-  disjoint_region(rects_of<Update::Paint>(update.stores, &Update::Paint::rect), picture);
+  require_disjoint(rects_of<Update::Paint>(update.stores, &Update::Paint::rect), picture);
 
   Changes changes;
   const auto offset = [](const Move& move) { return move.to.origin() - move.from; };

@@ -10,7 +10,7 @@ Region Encoder::encode(const Job& job, ByteWriter& out) {
 
   const std::span<const TilePart> parts = paint_from_cache(job, cutter_.cut(job), out);
   const SharedWork::Key key{
-      .sequence = job.sequence, .setting = job.step, .pieces = planner_.plan(job, parts, kMaxPiece)};
+      .sequence = job.sequence, .step = job.step, .pieces = planner_.plan(job, parts, kMaxPiece)};
   const auto paint_pieces = [&](ByteWriter& bytes) { paint(job, key.pieces, bytes); };
   shared_.append(key, out, std::cref(paint_pieces));
 

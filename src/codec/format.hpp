@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
-#include "image/geometry.hpp"
+#include "image/rect_bytes.hpp"
 
 // The private encoding's commands. docs/protocol.md is the specification.
 namespace framewire::codec {
@@ -30,12 +30,6 @@ inline constexpr std::size_t kCacheSlots = 4096;
 constexpr std::size_t max_update_bytes(Size size) {
   return 4 * static_cast<std::size_t>(area(size)) + (1 << 20);
 }
-
-inline ByteWriter& write_rect(ByteWriter& out, Rect rect) {
-  return out.u16(rect.x).u16(rect.y).u16(rect.width).u16(rect.height);
-}
-
-inline Rect read_rect(ByteReader& in) { return {in.u16(), in.u16(), in.u16(), in.u16()}; }
 
 inline ByteWriter& write_command(ByteWriter& out, Command command, Rect rect) {
   return write_rect(out.u8(static_cast<std::uint8_t>(command)), rect);

@@ -96,7 +96,9 @@ void encode_piece(ImageView piece, int step, ByteWriter& out) {
       quantise(scratch.strips[strip], strip < 2 ? quantisers.luma : quantisers.chroma, scratch.levels(),
                prefetcher);
       for (std::uint64_t& means : std::span(scratch.entries.at, kStripColumns)) {
-        means = subtract_bytes(means, std::exchange(scratch.means[strip / 2], means));
+        const std::uint64_t left = scratch.means[strip / 2];
+        scratch.means[strip / 2] = means;
+        means = subtract_bytes(means, left);
       }
       end = write_entries(scratch.entries, end);
     }
@@ -125,7 +127,8 @@ void decode_piece(ByteSpan data, MutableImageView piece) {
     for (int strip = 0; strip < 3; ++strip) {
       read_strip(in, scratch.entries);
       for (std::uint64_t& means : std::span(scratch.entries.at, kStripColumns)) {
-        means = scratch.means[strip / 2] = add_bytes(means, scratch.means[strip / 2]);
+        means = add_bytes(means, scratch.means[strip / 2]);
+        scratch.means[strip / 2] = means;
       }
       dequantise(scratch.levels(), strip < 2 ? quantisers.luma : quantisers.chroma, scratch.strips[strip],
                  prefetcher);
@@ -149,6 +152,7 @@ HWY_EXPORT(encode_piece);
 HWY_EXPORT(decode_piece);
 
 void encode_motion(ImageView piece, int step, ByteWriter& out) {
+  assert(piece.size.height <= kTileSide && step >= kFinestStep && step <= kCoarsestStep);
   HWY_DYNAMIC_DISPATCH(encode_piece)(piece, step, out);
 }
 

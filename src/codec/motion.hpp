@@ -1,15 +1,12 @@
 #pragma once
 
 #include "base/bytes.hpp"
+#include "encode/step.hpp"
 #include "image/image.hpp"
 
 // The lossy codec for video and games: YCoCg 4:2:0, a 16-bit 8x8 DCT with one block in each vector lane, and
 // bit packing instead of an entropy coder. It spends bytes to save CPU.
 namespace framewire::codec {
-
-// The quantiser's step. At 8 or more every coefficient fits a byte.
-inline constexpr int kFinestStep = 8;
-inline constexpr int kCoarsestStep = 128;
 
 // `piece` is at most 64 rows high.
 void encode_motion(ImageView piece, int step, ByteWriter& out);

@@ -4,6 +4,7 @@
 
 #include "base/time.hpp"
 #include "change/changes.hpp"
+#include "encode/step.hpp"
 #include "image/image.hpp"
 
 namespace framewire {

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "encode/looks.hpp"
-#include "codec/motion.hpp"
+#include "encode/step.hpp"
 
 namespace framewire {
 namespace {
@@ -31,6 +31,7 @@ Content content_by_looks(const Job& job, const TilePart& part) {
 }  // namespace
 
 std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> parts, Size largest) {
+  assert((job.dirty & job.refine).empty());
   changed_.clear();
   for (const TilePart& part : parts) {
     if (part.purpose != Purpose::kRefinement && !job.exposed.touches(part.rect))

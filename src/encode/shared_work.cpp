@@ -61,14 +61,14 @@ std::shared_ptr<SharedWork::Entry> SharedWork::entry_for(const Key& key) {
 }
 
 bool SharedWork::Entry::has(const Key& key) const {
-  return sequence == key.sequence && setting == key.setting && std::ranges::equal(style, key.style) &&
+  return sequence == key.sequence && step == key.step && std::ranges::equal(settings, key.settings) &&
          std::ranges::equal(pieces, key.pieces);
 }
 
 void SharedWork::Entry::reset(const Key& key) {
   sequence = key.sequence;
-  style.assign(key.style.begin(), key.style.end());
-  setting = key.setting;
+  settings.assign(key.settings.begin(), key.settings.end());
+  step = key.step;
   pieces.assign(key.pieces.begin(), key.pieces.end());
   done = false;
   bytes.clear();

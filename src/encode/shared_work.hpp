@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/bytes.hpp"
-#include "os/workers.hpp"
 #include "encode/piece.hpp"
+#include "os/workers.hpp"
 
 namespace framewire {
 
@@ -19,8 +19,8 @@ class SharedWork {
   // Everything that the bytes depend on.
   struct Key {
     std::uint64_t sequence = 0;
-    ByteSpan style;  // a standard encoding and its settings; empty for the private one
-    int setting = 0;
+    ByteSpan settings;  // a standard encoding and its settings; empty for the private one
+    int step = 0;
     std::span<const Piece> pieces;
   };
 
@@ -43,8 +43,8 @@ class SharedWork {
     void reset(const Key& key);
 
     std::uint64_t sequence = 0;
-    std::vector<std::uint8_t> style;
-    int setting = 0;
+    std::vector<std::uint8_t> settings;
+    int step = 0;
     std::vector<Piece> pieces;
 
     std::mutex mutex;

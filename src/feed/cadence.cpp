@@ -1,9 +1,18 @@
 #include "feed/cadence.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
 
+#include "framewire/error.hpp"
+
 namespace framewire {
+
+void check_frame_rate(double fps) {
+  if (fps >= kLowestFps && fps <= kHighestFps) return;
+  throw UsageError(fmt::format("the frame rate must be from {} to {}, not {}", kLowestFps, kHighestFps, fps));
+}
 
 FrameRate FrameRate::nearest(double fps) {
   const auto thousandths = static_cast<int>(std::lround(fps * 1000));

@@ -7,6 +7,12 @@
 
 namespace framewire {
 
+inline constexpr double kLowestFps = 1;
+inline constexpr double kHighestFps = 1000;
+
+// Throws UsageError for a rate beyond those.
+void check_frame_rate(double fps);
+
 // A frame rate as video formats declare it.
 struct FrameRate {
   int frames = 60;

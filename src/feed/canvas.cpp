@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "feed/cadence.hpp"
 #include "feed/pipeline.hpp"
-#include "capture/target.hpp"
 
 namespace framewire {
 namespace {
@@ -25,15 +25,14 @@ Region clipped(std::span<const Rect> rects, Size size) {
 }  // namespace
 
 struct Canvas::Impl {
-  explicit Impl(Hub& hub) : pipeline({}, hub) {}
+  explicit Impl(Hub& hub) : pipeline(CursorMode::kHidden, hub) {}
 
   std::mutex mutex;
   Pipeline pipeline;
 };
 
 Canvas::Canvas(double fps) : impl_(std::make_unique<Impl>(*hub_of(*this))) {
-  if (fps == 0) throw UsageError("the frame rate must be from 1 to 1000, not 0");
-  validate({.max_fps = fps});
+  check_frame_rate(fps);
   hub_of(*this)->set_fps(fps);
 }
 

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "feed/hub.hpp"
+#include "feed/mailbox.hpp"
 #include "framewire/error.hpp"
 
 namespace framewire {
@@ -27,46 +27,54 @@ void describe(const Delivery& delivery, Frame& frame) {
 Feed::Feed() : hub_(std::make_shared<Hub>()) {}
 
 Feed::~Feed() {
-  hub_->set_status(
-      {.state = Status::State::kEnded, .backend = status().backend, .reason = "the feed was closed"});
+  hub_->set_status({.state = Status::State::kEnded,
+                    .backend = status().backend,
+                    .reason = "the feed was closed",
+                    .code = ErrorCode::kFeedClosed});
 }
 
 Status Feed::status() const { return hub_->status(); }
 
 FeedStats Feed::stats() const { return hub_->stats(); }
 
+double Feed::fps() const { return hub_->fps(); }
+
 std::shared_ptr<Hub> hub_of(const Feed& feed) { return feed.hub_; }
 
 struct FrameReader::Impl {
-  Impl(const Feed& feed, ReaderOptions options) : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves}) {}
+  Impl(const Feed& feed, ReaderOptions options)
+      : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves, .on_ready = std::move(options.on_ready)}) {}
 
   std::shared_ptr<Hub> hub;
   Mailbox mailbox;
 };
 
 FrameReader::FrameReader(const Feed& feed, ReaderOptions options)
-    : impl_(std::make_unique<Impl>(feed, options)) {}
+    : impl_(std::make_unique<Impl>(feed, std::move(options))) {}
 
 FrameReader::~FrameReader() = default;
 
-std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout) {
+std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout) { return next(timeout, {}); }
+
+std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout, const std::stop_token& stop) {
   constexpr auto kForEver = std::chrono::years(100);
   const TimePoint deadline = timeout > kForEver ? kNever : Clock::now() + std::max(timeout, 0ms);
   do {
     // The status is read first, so that the last frame before the end is never missed.
     const Status status = impl_->hub->status();
-    if (const auto delivery = impl_->mailbox.take(deadline)) {
+    if (const auto delivery = impl_->mailbox.take(deadline, stop)) {
       Frame frame;
       describe(*delivery, frame);
       return frame;
     }
-    if (status.state == Status::State::kEnded) throw Error(status.reason);
-  } while (Clock::now() < deadline);
+    if (status.state == Status::State::kEnded) throw Error(status.code, status.reason);
+  } while (Clock::now() < deadline && !stop.stop_requested());
   return std::nullopt;
 }
 
 struct FrameListener::Impl {
-  Impl(const Feed& feed, ReaderOptions options) : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves}) {}
+  Impl(const Feed& feed, const ReaderOptions& options)
+      : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves}) {}
 
   void run(const std::stop_token& stop) {
     std::optional<Status> told;
@@ -103,5 +111,21 @@ FrameListener::FrameListener(const Feed& feed, std::function<void(const Frame&)>
 }
 
 FrameListener::~FrameListener() = default;
+
+struct StatusListener::Impl {
+  std::jthread thread;
+};
+
+StatusListener::StatusListener(const Feed& feed, std::function<void(const Status&)> on_status)
+    : impl_(std::make_unique<Impl>()) {
+  impl_->thread = std::jthread([hub = hub_of(feed),
+                                tell = std::move(on_status)](const std::stop_token& stop) {
+    for (Status status = hub->status(); !stop.stop_requested(); status = hub->wait_for_status(status, stop)) {
+      if (tell) tell(status);
+    }
+  });
+}
+
+StatusListener::~StatusListener() = default;
 
 }  // namespace framewire

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "feed/mailbox.hpp"
+
 namespace framewire {
 
 void Hub::publish(Picture picture, const Changes& changes) {
@@ -13,7 +15,8 @@ void Hub::publish(Picture picture, const Changes& changes) {
   const bool whole = !newest_ || newest_->pixels.size != picture.pixels.size;
   picture.interval = std::max(period(), newest_ ? picture.time - newest_->time - held_back_ : Duration{});
   held_back_ = {};
-  replaced = std::exchange(newest_, std::move(picture));
+  replaced = std::move(newest_);
+  newest_ = std::move(picture);
   const bool was_held_back = newest_expires_at_ != kNever;
   newest_expires_at_ = kNever;
   for (Mailbox* mailbox : mailboxes_) {
@@ -70,6 +73,7 @@ void Hub::set_status(Status status) {
   const std::lock_guard lock(mutex_);
   if (status == status_ || status_.state == Status::State::kEnded) return;
   status_ = std::move(status);
+  status_changed_.notify_all();
   for (Mailbox* mailbox : mailboxes_) {
     mailbox->status_changed_ = true;
     mailbox->notify();
@@ -104,6 +108,12 @@ Status Hub::status() const {
   return status_;
 }
 
+Status Hub::wait_for_status(const Status& known, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  status_changed_.wait(lock, stop, [&] { return status_ != known; });
+  return status_;
+}
+
 Status::State Hub::state() const {
   const std::lock_guard lock(mutex_);
   return status_.state;
@@ -117,103 +127,6 @@ FeedStats Hub::stats() const {
 double Hub::fps() const {
   const std::lock_guard lock(mutex_);
   return fps_;
-}
-
-Mailbox::Mailbox(std::shared_ptr<Hub> hub, Options options)
-    : hub_(std::move(hub)), options_(std::move(options)) {
-  const std::lock_guard lock(hub_->mutex_);
-  untaken_ = hub_->newest_ ? 1 : 0;
-  hub_->mailboxes_.push_back(this);
-  hub_->demanded_.notify_all();
-}
-
-Mailbox::~Mailbox() {
-  const std::lock_guard lock(hub_->mutex_);
-  std::erase(hub_->mailboxes_, this);
-  hub_->demanded_.notify_all();
-}
-
-std::optional<Delivery> Mailbox::take() {
-  const std::lock_guard lock(hub_->mutex_);
-  std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
-  set_ready_at_locked(Clock::now());
-  return delivery;
-}
-
-std::optional<Delivery> Mailbox::take(TimePoint deadline, const std::stop_token& stop) {
-  const TimePoint now = Clock::now();
-  // There is no time to wait for a fresh picture, so there must always be one.
-  constexpr Duration kShortestWait = 10ms;
-  const bool polling = deadline < now + kShortestWait;
-  std::unique_lock lock(hub_->mutex_);
-  set_ready_at_locked(now);
-  const auto ready = [this] {
-    return has_picture_locked() || status_changed_ || hub_->status_.state == Status::State::kEnded;
-  };
-  // Some standard libraries overflow when they convert the last time point to another clock.
-  if (deadline == kNever) {
-    ready_.wait(lock, stop, ready);
-  } else {
-    ready_.wait_until(lock, stop, deadline, ready);
-  }
-  status_changed_ = false;
-  std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
-  if (polling) set_ready_at_locked(Clock::now());
-  return delivery;
-}
-
-void Mailbox::set_ready_at(TimePoint time) {
-  const std::lock_guard lock(hub_->mutex_);
-  set_ready_at_locked(time == kNever ? kNever : std::max(time, Clock::now()));
-}
-
-void Mailbox::set_ready_at_locked(TimePoint time) {
-  forecast_.set_ready_at(time);
-  if (hub_->holding_back_) hub_->demanded_.notify_all();
-}
-
-std::optional<Delivery> Mailbox::take_current() {
-  const std::lock_guard lock(hub_->mutex_);
-  return take_locked();
-}
-
-bool Mailbox::has_picture() const {
-  const std::lock_guard lock(hub_->mutex_);
-  return has_picture_locked();
-}
-
-bool Mailbox::has_picture_locked() const { return untaken_ > 0 && Clock::now() < hub_->newest_expires_at_; }
-
-void Mailbox::set_moves(bool wanted) {
-  const std::lock_guard lock(hub_->mutex_);
-  options_.moves = wanted;
-  if (!wanted) changes_ = {.dirty = changes_.all()};
-}
-
-void Mailbox::add(const Changes& changes, bool whole) {
-  whole_ = whole_ || whole;
-  if (whole_) {
-    changes_ = {};
-  } else if (options_.moves || changes.shifts.empty()) {
-    changes_.append(changes);
-  } else {
-    changes_.append({.dirty = changes.all()});
-  }
-  ++untaken_;
-}
-
-void Mailbox::notify() {
-  ready_.notify_all();
-  if (options_.on_ready) options_.on_ready();
-}
-
-std::optional<Delivery> Mailbox::take_locked() {
-  if (!hub_->newest_) return std::nullopt;
-  forecast_.count_take(Clock::now());
-  if (std::exchange(whole_, false)) changes_ = {.dirty = hub_->newest_->pixels.bounds()};
-  return Delivery{.picture = *hub_->newest_,
-                  .changes = std::exchange(changes_, {}),
-                  .skipped = std::max<std::uint64_t>(std::exchange(untaken_, 0), 1) - 1};
 }
 
 }  // namespace framewire

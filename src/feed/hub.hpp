@@ -1,7 +1,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,7 +8,6 @@
 #include <vector>
 
 #include "base/time.hpp"
-#include "feed/demand_forecast.hpp"
 #include "change/changes.hpp"
 #include "framewire/feed.hpp"
 #include "image/image.hpp"
@@ -25,13 +23,6 @@ struct Picture {
   // The hub fills in these two.
   std::uint64_t sequence = 0;  // counts from 1 for each feed
   Duration interval{};         // since the picture before, less the time for which the producer held back
-};
-
-// The newest picture, with all that changed since the one that this consumer took before.
-struct Delivery {
-  Picture picture;
-  Changes changes;
-  std::uint64_t skipped = 0;
 };
 
 class Mailbox;
@@ -63,6 +54,8 @@ class Hub {
   void confirm_newest();
 
   Status status() const;
+  // Sleeps until the status is another than `known`, or there is a stop. It does not count as watching.
+  Status wait_for_status(const Status& known, const std::stop_token& stop);
   Status::State state() const;
   FeedStats stats() const;
   // The most frames a second that the producer means to make.
@@ -76,6 +69,7 @@ class Hub {
 
   mutable std::mutex mutex_;
   std::condition_variable_any demanded_;
+  std::condition_variable_any status_changed_;
   std::vector<Mailbox*> mailboxes_;
   std::optional<Picture> newest_;
   TimePoint newest_expires_at_ = kNever;
@@ -87,54 +81,5 @@ class Hub {
 };
 
 std::shared_ptr<Hub> hub_of(const Feed& feed);
-
-// One consumer's subscription. It holds no queue: only the changes that lead to the hub's newest picture.
-// The feed makes pictures while the consumer of some mailbox is ready for one, or is about to be.
-class Mailbox {
- public:
-  struct Options {
-    bool moves = false;
-    // Told of a first untaken picture or a new status. It runs under the hub's lock, so it may only wake.
-    std::function<void()> on_ready;
-  };
-
-  explicit Mailbox(std::shared_ptr<Hub> hub) : Mailbox(std::move(hub), Options{}) {}
-  Mailbox(std::shared_ptr<Hub> hub, Options options);
-  Mailbox(const Mailbox&) = delete;
-  Mailbox& operator=(const Mailbox&) = delete;
-  ~Mailbox();
-
-  // The first delivery, and the first at a new size, is dirty all over. A consumer that polls with this can
-  // come at any moment, so it keeps the feed at its full rate.
-  std::optional<Delivery> take();
-  // Sleeps for a delivery. Gives nothing at the deadline, on a stop, when the status changes, or if it ended.
-  std::optional<Delivery> take(TimePoint deadline, const std::stop_token& stop = {});
-
-  // For a consumer that sleeps elsewhere: it will be ready from `time` on, or kNever if it cannot tell.
-  void set_ready_at(TimePoint time);
-  bool has_picture() const;
-  // With nothing new it gives the current picture again, so that nobody need hold on to one.
-  std::optional<Delivery> take_current();
-
-  void set_moves(bool wanted);
-
- private:
-  friend class Hub;
-
-  void add(const Changes& changes, bool whole);
-  void notify();
-  void set_ready_at_locked(TimePoint time);
-  bool has_picture_locked() const;
-  std::optional<Delivery> take_locked();
-
-  std::shared_ptr<Hub> hub_;
-  Options options_;
-  std::condition_variable_any ready_;
-  DemandForecast forecast_{Clock::now()};
-  Changes changes_;
-  std::uint64_t untaken_ = 0;
-  bool whole_ = true;
-  bool status_changed_ = false;
-};
 
 }  // namespace framewire

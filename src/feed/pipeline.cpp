@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "capture/target.hpp"
 #include "image/cursor.hpp"
 
 namespace framewire {
@@ -22,12 +21,12 @@ Cursor scaled(Cursor cursor, Size from, Size to) {
 
 }  // namespace
 
-void Pipeline::push(const Grab& grab) {
+void Pipeline::push(const Grab& grab, Size size) {
   const Size unscaled = grab.unscaled_size.value_or(grab.pixels.size);
-  const Size size = output_size(unscaled, options_);
-
-  // The size is put back at the end, so after a failure too nothing that was learned is trusted.
-  const bool afresh = std::exchange(grabbed_size_, {}) != grab.pixels.size;
+  // A push that failed half-way may have left the hashes ahead of the published picture.
+  const bool afresh = !last_push_completed_ || grabbed_size_ != grab.pixels.size;
+  last_push_completed_ = false;
+  grabbed_size_ = grab.pixels.size;
   if (afresh) {
     row_filter_ = {};
     change_finder_ = {};
@@ -43,24 +42,24 @@ void Pipeline::push(const Grab& grab) {
   const std::shared_ptr<Buffer> buffer =
       grab.buffer && size == grab.pixels.size ? grab.buffer : own_pixels(grab, size);
   Picture picture{.pixels = buffer->pixels, .lease = buffer, .time = grab.time};
-  if (options_.cursor != CursorMode::kHidden) picture.cursor = scaled(grab.cursor, unscaled, size);
-  if (options_.cursor == CursorMode::kPainted) {
+  if (cursor_mode_ != CursorMode::kHidden) picture.cursor = scaled(grab.cursor, unscaled, size);
+  if (cursor_mode_ == CursorMode::kPainted) {
     paint_cursor(picture.cursor, buffer->pixels);
     buffer->stale |= cursor_area(picture.cursor, size);
   }
 
-  const TimePoint analysing = Clock::now() - filtering;
+  const TimePoint analysing = Clock::now();
   const Changes changes = find_changes(picture, damage, grab);
   row_filter_.learn(changes, size);
   const bool cursor_moved =
-      options_.cursor == CursorMode::kSeparate && previous_ && previous_->cursor != picture.cursor;
+      cursor_mode_ == CursorMode::kSeparate && previous_ && previous_->cursor != picture.cursor;
   if (!changes.empty() || cursor_moved) {
     hub_.publish(picture, changes);
     previous_ = std::move(picture);
   }
-  grabbed_size_ = grab.pixels.size;
-  hub_.add_stats(
-      {.grab_time = std::max(analysing - grab.time, Duration{}), .analysis_time = Clock::now() - analysing});
+  last_push_completed_ = true;
+  hub_.add_stats({.grab_time = std::max(analysing - grab.time - filtering, Duration{}),
+                  .analysis_time = Clock::now() - analysing + filtering});
 }
 
 std::shared_ptr<Buffer> Pipeline::own_pixels(const Grab& grab, Size size) {
@@ -84,7 +83,7 @@ Changes Pipeline::find_changes(const Picture& picture, const Region& damage, con
   }
 
   Region suspect = damage;
-  if (options_.cursor == CursorMode::kPainted && previous_->cursor != picture.cursor) {
+  if (cursor_mode_ == CursorMode::kPainted && previous_->cursor != picture.cursor) {
     suspect |= Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
   }
   return change_finder_.find({.before = previous_->pixels,

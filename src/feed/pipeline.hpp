@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "feed/hub.hpp"
-#include "capture/source.hpp"
 #include "change/change_finder.hpp"
 #include "change/row_filter.hpp"
+#include "feed/grab.hpp"
+#include "feed/hub.hpp"
 #include "framewire/capture.hpp"
 #include "image/scale.hpp"
 
@@ -17,18 +17,20 @@ class Pipeline {
   // More ragged damage is made coarser.
   static constexpr std::size_t kMaxDamageRects = 256;
 
-  Pipeline(CaptureOptions options, Hub& hub) : options_(std::move(options)), hub_(hub) {}
+  Pipeline(CursorMode cursor_mode, Hub& hub) : cursor_mode_(cursor_mode), hub_(hub) {}
 
-  // Publishes nothing if nothing really changed.
-  void push(const Grab& grab);
+  // Publishes the grab at `size`, or nothing if nothing really changed.
+  void push(const Grab& grab, Size size);
+  void push(const Grab& grab) { push(grab, grab.pixels.size); }
 
  private:
   std::shared_ptr<Buffer> own_pixels(const Grab& grab, Size size);
   Changes find_changes(const Picture& picture, const Region& damage, const Grab& grab);
 
-  CaptureOptions options_;
+  CursorMode cursor_mode_;
   Hub& hub_;
   Size grabbed_size_;
+  bool last_push_completed_ = false;
   std::optional<Scaler> scaler_;
   std::optional<BufferPool> pool_;
   std::optional<Picture> previous_;

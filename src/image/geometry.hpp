@@ -99,6 +99,13 @@ void for_each_tile(Rect rect, Size picture, Visit visit) {
   }
 }
 
+template <typename Visit>
+void for_each_point(Rect rect, Visit visit) {
+  for (int y = rect.y; y < rect.bottom(); ++y) {
+    for (int x = rect.x; x < rect.right(); ++x) visit(Point{x, y});
+  }
+}
+
 // Cuts `rect` into pieces no larger than `most`, row by row from its own corner.
 template <typename Visit>
 void for_each_piece(Rect rect, Size most, Visit visit) {

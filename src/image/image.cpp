@@ -10,7 +10,7 @@ std::size_t row_bytes(int width) { return static_cast<std::size_t>(width) * size
 }  // namespace
 
 Image::Image(Size size) {
-  const int stride_px = ceil_div(size.width, kCacheLinePx) * kCacheLinePx;
+  const int stride_px = padded_stride_px(size.width);
   const std::size_t count = static_cast<std::size_t>(stride_px) * size.height;
   memory_ = std::make_unique_for_overwrite<Pixel[]>(count + kCacheLinePx);
 
@@ -27,6 +27,7 @@ Image copy_of(ImageView pixels) {
 }
 
 void copy_pixels(ImageView from, MutableImageView to) {
+  assert(from.size == to.size);
   for (int y = 0; y < from.size.height; ++y) std::memcpy(to.row(y), from.row(y), row_bytes(from.size.width));
 }
 
@@ -35,6 +36,7 @@ void copy_pixels(ImageView from, MutableImageView to, const Region& region) {
 }
 
 void move_pixels(MutableImageView image, Point from, Rect to) {
+  assert(contains(image.bounds(), to) && contains(image.bounds(), rect_at(from, to.size())));
   const bool downwards = to.y > from.y;
   for (int i = 0; i < to.height; ++i) {
     const Point down{0, downwards ? to.height - 1 - i : i};

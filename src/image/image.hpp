@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,6 +18,9 @@ inline constexpr Pixel kOpaque = 0xff000000;
 
 inline constexpr int kCacheLinePx = 16;
 
+// The stride at which rows of this width start on cache lines.
+constexpr int padded_stride_px(int width) { return ceil_div(width, kCacheLinePx) * kCacheLinePx; }
+
 // Rows of pixels that someone else owns. The stride may be negative.
 template <typename P>
 struct BasicImageView {
@@ -28,8 +32,10 @@ struct BasicImageView {
   std::ptrdiff_t stride_bytes() const { return stride_px * static_cast<std::ptrdiff_t>(sizeof(Pixel)); }
   P* row(int y) const { return data + y * stride_px; }
   P* at(Point point) const { return row(point.y) + point.x; }
-  // `rect` must lie inside.
-  BasicImageView crop(Rect rect) const { return {at(rect.origin()), stride_px, rect.size()}; }
+  BasicImageView crop(Rect rect) const {
+    assert(rect.empty() || contains(bounds(), rect));
+    return {at(rect.origin()), stride_px, rect.size()};
+  }
 
   // NOLINTNEXTLINE(google-explicit-constructor): as a pointer converts to a pointer to const
   operator BasicImageView<const Pixel>() const requires(!std::is_const_v<P>) {

@@ -1,7 +1,8 @@
 #include "ndi/ndi_runtime.hpp"
 
-#include "os/config_folder.hpp"
 #include "framewire/error.hpp"
+#include "ndi/runtime_files.hpp"
+#include "os/config_folder.hpp"
 
 namespace framewire::ndi {
 namespace {
@@ -16,13 +17,15 @@ SharedLibrary load_runtime(const Log& log) {
     } catch (const Error& error) {
       // One that is there but does not load usually lacks a library of its own, which only this reason tells.
       if (std::error_code ignored; file.has_parent_path() && std::filesystem::exists(file, ignored)) {
-        throw Error(printable(fmt::format("cannot load the NDI runtime {} ({}): install what it lacks, or {}",
+        throw Error(ErrorCode::kNoNdiRuntime,
+                    printable(fmt::format("cannot load the NDI runtime {} ({}): install what it lacks, or {}",
                                           to_utf8(file), error.what(), kWhereToGetIt)));
       }
       log.debug("ndi: tried {}: {}", to_utf8(file), error.what());
     }
   }
-  throw Error(fmt::format("the NDI runtime was not found: {}, or set NDI_RUNTIME_DIR_V6 to its folder",
+  throw Error(ErrorCode::kNoNdiRuntime,
+              fmt::format("the NDI runtime was not found: {}, or set NDI_RUNTIME_DIR_V6 to its folder",
                           kWhereToGetIt));
 }
 

@@ -1,10 +1,11 @@
 #include <mutex>
 #include <thread>
 
-#include "os/timer.hpp"
+#include "feed/mailbox.hpp"
 #include "framewire/error.hpp"
 #include "framewire/ndi.hpp"
 #include "ndi/ndi_source.hpp"
+#include "os/timer.hpp"
 
 namespace framewire {
 namespace {
@@ -54,13 +55,12 @@ struct NdiSender::Impl {
   // The mailbox is what makes the feed capture, so it exists only here.
   void send_while_watched(const std::stop_token& stop) {
     Mailbox mailbox(hub);
-    const std::unique_ptr<Timer> timer = make_precise_alarm();
     Cadence cadence(FrameRate::nearest(hub->fps()), Clock::now());
     TimePoint repeat_at = kNever;
     int served = 0;
     while (goes_on(stop)) {
       const bool ticking = constant_rate && source->can_repeat();
-      timer->sleep_until(cadence.opens(), stop);
+      sleep_until(cadence.opens(), stop);
       const auto delivery =
           ticking ? mailbox.take() : mailbox.take(std::min(repeat_at, Clock::now() + kPollInterval), stop);
       const int receivers = poll_receivers(0ms);

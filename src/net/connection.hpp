@@ -12,7 +12,7 @@ namespace framewire::net {
 // The peer left, the network failed, or close() was called.
 class ConnectionClosed : public Error {
  public:
-  using Error::Error;
+  explicit ConnectionClosed(const std::string& message) : Error(ErrorCode::kConnectionLost, message) {}
 };
 
 // A stream of bytes over TCP, TLS or a WebSocket. One thread reads and writes, sleeping as it does;
@@ -26,6 +26,11 @@ class Connection {
   virtual std::size_t read_some(std::span<std::uint8_t> buffer, TimePoint deadline) = 0;
   // Sleeps until the OS has taken all of it.
   virtual void write(ByteSpan data) = 0;
+
+  // From now on write() queues what the OS does not take at once, up to a limit, and read_some() sends that
+  // while it waits. So a long write holds up no reading. read_some() also returns 0 when the last has gone.
+  virtual void enable_write_queue() {}
+  virtual std::size_t queued_bytes() const { return 0; }
 
   // Makes the current or else the next read_some() return. Cheap, and it never blocks.
   virtual void wake() = 0;

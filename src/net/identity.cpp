@@ -5,10 +5,10 @@
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
-#include "os/config_folder.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "net/openssl.hpp"
+#include "os/config_folder.hpp"
 #include "os/text_file.hpp"
 
 namespace framewire::net {
@@ -49,19 +49,20 @@ Identity Identity::make(const std::vector<std::string>& ip_addresses) {
   Parts parts{.key = Key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"))};
   X509* certificate = parts.chain.emplace_back(X509_new()).get();
   const Handle<BIGNUM, BN_free> serial(BN_new());
-  check_openssl(parts.key && certificate && serial);
+  const Handle<X509_NAME, X509_NAME_free> name(X509_NAME_new());
+  check_openssl(parts.key && certificate && serial && name);
 
-  X509_NAME* name = X509_get_subject_name(certificate);
   const auto* common_name = reinterpret_cast<const unsigned char*>("framewire");
-  check_openssl(X509_set_version(certificate, X509_VERSION_3) &&
-                BN_rand(serial.get(), 127, BN_RAND_TOP_ONE, BN_RAND_BOTTOM_ANY) &&
-                BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)) &&
-                X509_NAME_add_entry_by_NID(name, NID_commonName, MBSTRING_ASC, common_name, -1, -1, 0) &&
-                X509_set_issuer_name(certificate, name) &&
-                // Two days early, for viewers whose clocks are behind.
-                X509_time_adj_ex(X509_getm_notBefore(certificate), -2, 0, nullptr) &&
-                X509_time_adj_ex(X509_getm_notAfter(certificate), kValidDays, 0, nullptr) &&
-                X509_set_pubkey(certificate, parts.key.get()));
+  check_openssl(
+      X509_set_version(certificate, X509_VERSION_3) &&
+      BN_rand(serial.get(), 127, BN_RAND_TOP_ONE, BN_RAND_BOTTOM_ANY) &&
+      BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)) &&
+      X509_NAME_add_entry_by_NID(name.get(), NID_commonName, MBSTRING_ASC, common_name, -1, -1, 0) &&
+      X509_set_subject_name(certificate, name.get()) && X509_set_issuer_name(certificate, name.get()) &&
+      // Two days early, for viewers whose clocks are behind.
+      X509_time_adj_ex(X509_getm_notBefore(certificate), -2, 0, nullptr) &&
+      X509_time_adj_ex(X509_getm_notAfter(certificate), kValidDays, 0, nullptr) &&
+      X509_set_pubkey(certificate, parts.key.get()));
   add_extension(certificate, NID_basic_constraints, "critical,CA:FALSE");
   add_extension(certificate, NID_ext_key_usage, "serverAuth");
   std::string names = "DNS:localhost,IP:::1";

@@ -12,6 +12,8 @@ class Layer : public Connection {
  public:
   explicit Layer(std::shared_ptr<Connection> transport) : transport_(std::move(transport)) {}
 
+  void enable_write_queue() final { transport_->enable_write_queue(); }
+  std::size_t queued_bytes() const final { return transport_->queued_bytes(); }
   void wake() final { transport_->wake(); }
   void close() final {
     closed_ = true;

@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
 
 #include "base/text.hpp"
+#include "os/abandonable.hpp"
 
 namespace framewire::net {
 namespace {
@@ -31,29 +29,6 @@ std::vector<Endpoint> look_up(const Address& address) {
   return endpoints;
 }
 
-// getaddrinfo can take half a minute and cannot be cancelled, so it gets a thread that a stop leaves behind.
-std::vector<Endpoint> look_up_until_stopped(const Address& address, const std::stop_token& stop) {
-  struct Answer {
-    std::mutex mutex;
-    std::condition_variable_any arrived;
-    std::optional<std::vector<Endpoint>> endpoints;
-  };
-  const auto answer = std::make_shared<Answer>();
-  std::thread thread([answer, address] {
-    auto endpoints = look_up(address);
-    const std::scoped_lock lock(answer->mutex);
-    answer->endpoints = std::move(endpoints);
-    answer->arrived.notify_one();
-  });
-  std::unique_lock lock(answer->mutex);
-  if (!answer->arrived.wait(lock, stop, [&] { return answer->endpoints.has_value(); })) {
-    thread.detach();
-    throw Error("stopped");
-  }
-  thread.join();
-  return *answer->endpoints;
-}
-
 }  // namespace
 
 Address Endpoint::address() const {
@@ -71,9 +46,12 @@ Address Endpoint::address() const {
 std::vector<Endpoint> resolve(const Address& address, const std::stop_token& stop) {
   start_networking();
   const bool in_place = is_ip_address(address.host) || !stop.stop_possible();
-  auto endpoints = in_place ? look_up(address) : look_up_until_stopped(address, stop);
+  // getaddrinfo can take half a minute.
+  auto endpoints =
+      in_place ? look_up(address) : run_until_stopped([address] { return look_up(address); }, stop);
   if (endpoints.empty()) {
     throw Error(
+        ErrorCode::kUnreachable,
         fmt::format("cannot find the host '{}': check the name, or give its IP address", address.host));
   }
   return endpoints;

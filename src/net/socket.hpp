@@ -38,8 +38,10 @@ class Socket {
   bool finish_connecting(TimePoint deadline);
   void watch_for_dead_peer();
 
-  // These return how much they moved. receive() returns nothing at the end of the stream.
-  std::optional<std::size_t> receive(std::span<std::uint8_t> buffer, TimePoint deadline);
+  // These return how much they moved. receive() returns nothing at the end of the stream. With
+  // `or_room_to_send` it also gives up its sleep when send() could go on.
+  std::optional<std::size_t> receive(std::span<std::uint8_t> buffer, TimePoint deadline,
+                                     bool or_room_to_send);
   std::size_t send(ByteSpan data, TimePoint deadline);
 
   // Ends the current or else the next sleep. Thread-safe.

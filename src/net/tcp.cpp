@@ -8,13 +8,15 @@
 #include "base/text.hpp"
 #include "net/resolver.hpp"
 #include "net/socket.hpp"
+#include "os/abandonable.hpp"
 
 namespace framewire::net {
 namespace {
 
-constexpr Duration kConnectTime = 5s;
 // A peer that is alive but takes nothing for this long loses its place.
 constexpr Duration kStallTime = 30s;
+// A write sleeps rather than let the queue grow beyond this.
+constexpr std::size_t kMaxQueuedBytes = 8 << 20;
 
 // Windows ends its messages with a full stop and a new line, and writes them in the ANSI code page.
 std::string describe(const std::system_error& error) {
@@ -35,30 +37,43 @@ class TcpConnection final : public Connection {
     check_open();
     if (buffer.empty()) return 0;
     while (true) {
+      const bool was_sending = queued_bytes() > 0;
+      send_queued();
+      const bool sending = queued_bytes() > 0;
+      const bool just_sent_all = was_sending && !sending;
       // wake() sets and reads the same two flags in the other order, so one of us sees the other.
       reading_ = true;
-      const auto count = socket_.receive(buffer, woken_ ? TimePoint{} : deadline);
+      const TimePoint until = woken_ || just_sent_all ? TimePoint{} : std::min(deadline, stalled_at_);
+      const auto count = socket_.receive(buffer, until, sending);
       reading_ = false;
       if (!count) throw ConnectionClosed("the other side closed the connection");
       if (*count > 0) return *count;
       check_open();
-      if (Clock::now() >= deadline || woken_.exchange(false)) return 0;
+      if (just_sent_all || Clock::now() >= deadline || woken_.exchange(false)) return 0;
     }
   } catch (const std::system_error& error) {
     throw ConnectionClosed(describe(error));
   }
 
   void write(ByteSpan data) override try {
-    for (TimePoint deadline = Clock::now() + kStallTime; !data.empty();) {
-      check_open();
-      const std::size_t count = socket_.send(data, deadline);
-      data = data.subspan(count);
-      if (count > 0) deadline = Clock::now() + kStallTime;
-      if (count == 0 && Clock::now() >= deadline) throw ConnectionClosed("the other side stopped reading");
+    check_open();
+    if (queue_.size() + data.size() > queue_limit_bytes_) {
+      send_all(ByteSpan(queue_).subspan(queue_sent_));
+      drop_queue();
+      const std::size_t unqueued_bytes = data.size() - std::min(data.size(), queue_limit_bytes_);
+      send_all(data.first(unqueued_bytes));
+      data = data.subspan(unqueued_bytes);
     }
+    if (queued_bytes() == 0) data = data.subspan(send_at_once(data));
+    if (data.empty()) return;
+    if (queued_bytes() == 0) stalled_at_ = Clock::now() + kStallTime;
+    queue_.insert(queue_.end(), data.begin(), data.end());
   } catch (const std::system_error& error) {
     throw ConnectionClosed(describe(error));
   }
+
+  void enable_write_queue() override { queue_limit_bytes_ = kMaxQueuedBytes; }
+  std::size_t queued_bytes() const override { return queue_.size() - queue_sent_; }
 
   void wake() override {
     if (!woken_.exchange(true) && reading_) socket_.interrupt();
@@ -76,21 +91,63 @@ class TcpConnection final : public Connection {
     if (closed_) throw ConnectionClosed("this side closed the connection");
   }
 
+  void send_all(ByteSpan data) {
+    for (TimePoint deadline = Clock::now() + kStallTime; !data.empty();) {
+      check_open();
+      const std::size_t count = socket_.send(data, deadline);
+      data = data.subspan(count);
+      if (count > 0) deadline = Clock::now() + kStallTime;
+      if (count == 0 && Clock::now() >= deadline) throw stalled();
+    }
+  }
+
+  // Goes on until the OS refuses more, since only then does Winsock report room again.
+  std::size_t send_at_once(ByteSpan data) {
+    std::size_t total = 0;
+    while (total < data.size()) {
+      const std::size_t count = socket_.send(data.subspan(total), TimePoint{});
+      if (count == 0) break;
+      total += count;
+    }
+    return total;
+  }
+
+  void send_queued() {
+    if (queued_bytes() == 0) return;
+    const std::size_t count = send_at_once(ByteSpan(queue_).subspan(queue_sent_));
+    queue_sent_ += count;
+    if (count > 0) stalled_at_ = Clock::now() + kStallTime;
+    if (Clock::now() >= stalled_at_) throw stalled();
+    if (queued_bytes() == 0) drop_queue();
+  }
+
+  void drop_queue() {
+    queue_.clear();
+    queue_sent_ = 0;
+    stalled_at_ = kNever;
+  }
+
+  static ConnectionClosed stalled() { return ConnectionClosed("the other side stopped reading"); }
+
   Socket socket_;
   const std::string peer_;
+  std::vector<std::uint8_t> queue_;
+  std::size_t queue_sent_ = 0;
+  std::size_t queue_limit_bytes_ = 0;
+  TimePoint stalled_at_ = kNever;
   std::atomic<bool> reading_ = false;
   std::atomic<bool> woken_ = false;
   std::atomic<bool> closed_ = false;
 };
 
-Socket connect_to(const Endpoint& endpoint, const std::stop_token& stop) {
+Socket connect_to(const Endpoint& endpoint, const std::stop_token& stop, Duration patience) {
   Socket socket(endpoint.family());
   {
     const std::stop_callback on_stop(stop, [&] { socket.interrupt(); });
-    const TimePoint deadline = Clock::now() + kConnectTime;
+    const TimePoint deadline = Clock::now() + patience;
     socket.start_connecting(endpoint.get(), endpoint.size);
     while (!socket.finish_connecting(deadline)) {
-      if (stop.stop_requested()) throw Error("stopped");
+      if (stop.stop_requested()) throw cancelled();
       if (Clock::now() >= deadline) throw std::system_error(std::make_error_code(std::errc::timed_out));
     }
   }
@@ -106,20 +163,21 @@ bool has_ipv6() try {
 
 }  // namespace
 
-std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop) {
+std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop, Duration patience) {
   std::string failure;
   for (const Endpoint& endpoint : resolve(address, stop)) {
     try {
-      return std::make_unique<TcpConnection>(connect_to(endpoint, stop), endpoint);
+      return std::make_unique<TcpConnection>(connect_to(endpoint, stop, patience), endpoint);
     } catch (const std::system_error& error) {
       if (failure.empty()) failure = describe(error);
     }
   }
-  throw Error(fmt::format("cannot connect to {} ({}): check that the server runs and no firewall blocks it",
+  throw Error(ErrorCode::kUnreachable,
+              fmt::format("cannot connect to {} ({}): check that the server runs and no firewall blocks it",
                           address.text(), failure));
 }
 
-Listener::Listener(const Address& address, std::string_view option) {
+Listener::Listener(const Address& address, ErrorCode failure_code) {
   const Address wanted =
       address.host.empty() ? Address{has_ipv6() ? "::" : "0.0.0.0", address.port} : address;
   Endpoint endpoint = resolve(wanted).front();
@@ -138,7 +196,7 @@ Listener::Listener(const Address& address, std::string_view option) {
                               : code == kAddressNotHere ? "this machine has no such address"
                                                         : describe(error);
     const std::string place = address.host.empty() ? fmt::format("port {}", address.port) : address.text();
-    throw Error(fmt::format("cannot listen on {} ({}): choose another with {}", place, cause, option));
+    throw Error(failure_code, fmt::format("cannot listen on {} ({}): choose another", place, cause));
   }
   address_ = endpoint.address();
   if (address_.host == "::" || address_.host == "0.0.0.0") address_.host.clear();

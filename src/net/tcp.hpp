@@ -12,13 +12,16 @@ namespace framewire::net {
 
 class Socket;
 
-// Tries each IP address of the host in turn. Throws Error, also promptly on a stop.
-std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop = {});
+inline constexpr Duration kConnectTime = 5s;
+
+// Tries each IP address of the host in turn, each for `patience`. Throws Error, also promptly on a stop.
+std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop = {},
+                                    Duration patience = kConnectTime);
 
 class Listener {
  public:
-  // Throws Error, naming `option` as the way to choose another address.
-  Listener(const Address& address, std::string_view option);
+  // Throws Error with that code.
+  explicit Listener(const Address& address, ErrorCode failure_code = ErrorCode::kCannotListen);
   ~Listener();
 
   // Where it listens, with the port that 0 picked. For all interfaces, the host is empty.

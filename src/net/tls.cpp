@@ -1,7 +1,6 @@
 #include "net/tls.hpp"
 
 #include <fmt/format.h>
-#include <hwy/targets.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
@@ -17,18 +16,13 @@ constexpr std::size_t kNarrowBytes = 16 * 1024;
 
 std::shared_ptr<SSL_CTX> make_context(const SSL_METHOD* method) {
   std::shared_ptr<SSL_CTX> context(SSL_CTX_new(method), SSL_CTX_free);
-  // Highway's targets below imply AES instructions, which make AES-128 the cheapest cipher.
-  const bool has_aes = (hwy::SupportedTargets() & (HWY_SSE4 | HWY_AVX2 | HWY_NEON)) != 0;
-  const auto in_order = [&](std::string_view aes, std::string_view chacha) {
-    return fmt::format("{}:{}", has_aes ? aes : chacha, has_aes ? chacha : aes);
-  };
-  const auto tls12 = in_order("ECDHE+AES128+AESGCM:ECDHE+AESGCM", "ECDHE+CHACHA20");
-  const auto tls13 =
-      in_order("TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256");
+  // AES-128 is the cheapest wherever the CPU has instructions for it. A client without them asks for ChaCha
+  // first.
+  constexpr const char* kTls12 = "ECDHE+AES128+AESGCM:ECDHE+AESGCM:ECDHE+CHACHA20";
+  constexpr const char* kTls13 = "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256";
   check_openssl(context && SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION) &&
-                SSL_CTX_set_cipher_list(context.get(), tls12.c_str()) &&
-                SSL_CTX_set_ciphersuites(context.get(), tls13.c_str()) &&
-                SSL_CTX_set_num_tickets(context.get(), 0));
+                SSL_CTX_set_cipher_list(context.get(), kTls12) &&
+                SSL_CTX_set_ciphersuites(context.get(), kTls13) && SSL_CTX_set_num_tickets(context.get(), 0));
   SSL_CTX_set_security_level(context.get(), 2);
   SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
   SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET |
@@ -50,7 +44,11 @@ class TlsConnection final : public Layer {
                                    server ? kNarrowBytes : kWideBytes));
     wire_.reset(outside);
     SSL_set_bio(ssl_.get(), inside, inside);
-    server ? SSL_set_accept_state(ssl_.get()) : SSL_set_connect_state(ssl_.get());
+    if (server) {
+      SSL_set_accept_state(ssl_.get());
+    } else {
+      SSL_set_connect_state(ssl_.get());
+    }
   }
 
   void shake_hands(ByteSpan already_read, TimePoint deadline) {

@@ -5,7 +5,6 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
-#include <thread>
 
 #include "framewire/error.hpp"
 
@@ -19,12 +18,7 @@ std::optional<std::string> read_file(const std::filesystem::path& path, std::siz
   const auto type = std::filesystem::status(path, error).type();
   if (type == std::filesystem::file_type::not_found) return std::nullopt;
   if (type == std::filesystem::file_type::directory) throw failure("it is a folder");
-  std::ifstream file(path, std::ios::binary);
-  // Windows refuses for a moment while another process renames or scans the file.
-  for (int tries = 0; !file && errno == EACCES && tries < 25; ++tries) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    file.open(path, std::ios::binary);
-  }
+  std::ifstream file = open_for_reading(path);
   if (!file) throw failure(std::generic_category().message(errno));
 
   std::string contents;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ std::filesystem::path config_folder();
 // The contents of a file or pipe, or nothing if it does not exist. Throws Error if it is unreadable or too
 // long.
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t max_bytes = 1 << 20);
+
+// For read_file(). Each platform folder defines it; errno tells why it failed.
+std::ifstream open_for_reading(const std::filesystem::path& path);
 
 enum class IfExists { kReplace, kKeep };
 

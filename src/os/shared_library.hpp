@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <vector>
 
 namespace framewire {
 
@@ -17,12 +16,13 @@ class SharedLibrary {
 
   // Null if there is none of this name.
   Function find(const char* name) const;
+  template <typename Signature>
+  Signature* find_as(const char* name) const {
+    return reinterpret_cast<Signature*>(find(name));
+  }
 
  private:
   void* handle_;
 };
-
-// The files that the NDI runtime may be on this system, the best first.
-std::vector<std::filesystem::path> ndi_runtime_candidates();
 
 }  // namespace framewire

@@ -13,34 +13,18 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr char kNeverInUtf8 = '\xFF';
-
-void append_utf8(std::string& text, std::uint32_t code) {
-  const int extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  const std::uint32_t lead = extra == 0 ? 0 : 0xFF80U >> extra;
-  text += static_cast<char>(lead | code >> 6 * extra);
-  for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
-}
+// No UTF-8 has this byte, so whoever uses the text refuses it.
+constexpr std::string_view kBrokenText = "\xFF";
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    if (at + 1 >= bytes.size()) return 0;
-    return static_cast<std::uint8_t>(bytes[at + !big_endian]) << 8 |
-           static_cast<std::uint8_t>(bytes[at + big_endian]);
-  };
-  std::string text;
+  if (bytes.size() % 2 != 0) return std::string(kBrokenText);
+  std::u16string units;
   for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    const std::uint32_t code = unit(at);
-    if (code >> 10 == 0xD800 >> 10 && unit(at + 2) >> 10 == 0xDC00 >> 10) {
-      at += 2;
-      append_utf8(text, 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF)));
-    } else if (code >> 11 == 0xD800 >> 11 || at + 1 == bytes.size()) {
-      text += kNeverInUtf8;
-    } else {
-      append_utf8(text, code);
-    }
+    const auto high = static_cast<std::uint8_t>(bytes[big_endian ? at : at + 1]);
+    const auto low = static_cast<std::uint8_t>(bytes[big_endian ? at + 1 : at]);
+    units += static_cast<char16_t>(high << 8 | low);
   }
-  return text;
+  return utf16_to_utf8(units).value_or(std::string(kBrokenText));
 }
 
 std::string decode(std::string_view bytes) {

@@ -1,24 +1,24 @@
 #pragma once
 
-#include <memory>
 #include <stop_token>
 
 #include "base/time.hpp"
 
 namespace framewire {
 
-// Time as the capture thread sees it, so that tests can supply their own.
+// The one way to sleep on nothing but time. It is precise to well within a millisecond, which Windows'
+// ordinary timers are not. Returns false if a stop cut it short. Each platform folder defines it.
+bool sleep_until(TimePoint deadline, const std::stop_token& stop = {});
+
+// The clock and that sleep, for policies whose tests run on a clock of their own.
 class Timer {
  public:
   virtual ~Timer() = default;
 
   virtual TimePoint now() const { return Clock::now(); }
-  // Returns early on a stop.
-  virtual void sleep_until(TimePoint deadline, const std::stop_token& stop) = 0;
+  virtual void sleep_until(TimePoint deadline, const std::stop_token& stop) {
+    framewire::sleep_until(deadline, stop);
+  }
 };
-
-// Sleeps to well within a millisecond, which Windows' ordinary timers do not. For one thread.
-// Each platform folder defines it.
-std::unique_ptr<Timer> make_precise_alarm();
 
 }  // namespace framewire

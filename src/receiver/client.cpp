@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "feed/cadence.hpp"
 #include "rfb/client_messages.hpp"
 
 namespace framewire {
@@ -12,6 +13,14 @@ using Type = rfb::ServerMessageType;
 
 constexpr std::uint32_t kMaxNameBytes = 4096;
 constexpr std::size_t kMaxDirtyRects = 1024;
+// Two missed heartbeats and a half.
+constexpr Duration kSilence = 2500ms;
+// The first picture of a huge screen can take a server longer than that to encode.
+constexpr Duration kSilenceBeforeFirstPicture = 10s;
+
+constexpr std::size_t kPixelFormatBytes = 16;
+constexpr std::size_t kRectHeaderBytes = 12;
+constexpr std::size_t kColourMapEntryBytes = 6;
 
 void require_inside(Rect rect, Size screen) {
   if (!contains(rect_of(screen), rect)) throw ProtocolError("a rectangle lies outside the picture");
@@ -29,50 +38,90 @@ void Client::run() {
 }
 
 void Client::greet() {
-  ByteReader init = input_.read(24);
-  screen_.resize({init.u16(), init.u16()});
-  init.bytes(16);
-  const std::uint32_t name_bytes = init.u32();
+  input_.set_patience(kSilenceBeforeFirstPicture);
+  screen_.resize({input_.u16(), input_.u16()});
+  input_.drop(kPixelFormatBytes);
+  const std::uint32_t name_bytes = input_.u32();
   if (name_bytes > kMaxNameBytes) throw ProtocolError("its name is too long");
   input_.drop(name_bytes);
+  // Other servers say nothing while their screen is still.
+  input_.set_patience(std::nullopt);
 
   rfb::write(rfb::SetPixelFormat{}, out_);
-  rfb::write(rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw,
-                                Encoding::kDesktopSize, Encoding::kFence, Encoding::kContinuousUpdates}},
-             out_);
+  rfb::write(
+      rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw, Encoding::kDesktopSize,
+                         Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages}},
+      out_);
   rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
 }
 
 void Client::read_message() {
-  const std::uint8_t type = input_.read(1).u8();
+  const std::uint8_t type = input_.u8();
   switch (static_cast<Type>(type)) {
     case Type::kUpdate:
       read_update();
       if (!pushed_) rfb::write(rfb::UpdateRequest{true, rect_of(screen_.size())}, out_);
       return;
     case Type::kEndOfContinuousUpdates:
-      if (!std::exchange(pushed_, true)) ask_for_pushes();
+      if (!pushed_) ask_for_pushes();
+      pushed_ = true;
       return;
-    case Type::kFence: {
-      ByteReader header(input_.take(8).subspan(3));
-      const std::uint32_t flags = header.u32();
-      const std::size_t payload_bytes = header.u8();
-      if (payload_bytes > rfb::kMaxFencePayloadBytes) throw ProtocolError("its fence is too long");
-      const rfb::Fence fence{flags, std::string(input_.read(payload_bytes).text(payload_bytes))};
-      if ((flags & rfb::kFenceRequest) != 0) rfb::write(fence.reply(), out_);
-      return;
-    }
+    case Type::kFence:
+      return read_fence();
+    case Type::kExtension:
+      return read_extension();
     case Type::kCutText: {
-      const std::uint32_t length = ByteReader(input_.take(7).subspan(3)).u32();
+      input_.drop(3);  // padding
+      const std::uint32_t length = input_.u32();
       if (length > rfb::kMaxCutTextBytes) throw ProtocolError("its clipboard text is too long");
       return input_.drop(length);
     }
     case Type::kSetColourMap:
-      return input_.drop(std::size_t{6} * ByteReader(input_.take(5).subspan(3)).u16());
+      input_.drop(3);  // padding and the first index
+      return input_.drop(kColourMapEntryBytes * input_.u16());
     case Type::kBell:
       return;
   }
   throw ProtocolError(fmt::format("it sent the unknown message type {}", type));
+}
+
+void Client::read_fence() {
+  input_.drop(3);  // padding
+  const std::uint32_t flags = input_.u32();
+  const std::size_t payload_bytes = input_.u8();
+  if (payload_bytes > rfb::kMaxFencePayloadBytes) throw ProtocolError("its fence is too long");
+  const rfb::Fence fence{flags, std::string(input_.read(payload_bytes).text(payload_bytes))};
+  if ((flags & rfb::kFenceRequest) != 0) rfb::write(fence.reply(), out_);
+}
+
+void Client::read_extension() {
+  ByteReader rest_of_header = input_.read(rfb::kExtensionHeaderBytes - 1);
+  const rfb::ExtensionHeader header = rfb::read_extension_header(rest_of_header);
+  if (const auto message = rfb::read_extension(header.kind, input_.read(header.body_bytes))) {
+    std::visit([&](const auto& each) { this->handle(each); }, *message);
+  }
+}
+
+void Client::handle(const rfb::Hello& /*message*/) {
+  sends_heartbeats_ = true;
+  input_.set_patience(has_picture_ ? kSilence : kSilenceBeforeFirstPicture);
+}
+
+void Client::handle(const rfb::CaptureTime& message) {
+  capture_time_ = clock_.to_local(message, Clock::now());
+}
+
+void Client::handle(const rfb::Rate& message) {
+  hub_.set_fps(std::clamp(message.millihertz / 1000.0, kLowestFps, kHighestFps));
+}
+
+void Client::handle(const rfb::ShareStatus& message) {
+  share_status_ = message;
+  report_status();
+}
+
+void Client::handle(const rfb::Goodbye& /*message*/) {
+  throw Error(ErrorCode::kShareEnded, "the server has stopped sharing");
 }
 
 void Client::read_update() {
@@ -80,11 +129,14 @@ void Client::read_update() {
   MutableImageView picture;
   Region dirty;
   const auto finish = [&] {
-    if (std::exchange(picture, {}).data != nullptr) publish({.dirty = std::exchange(dirty, {})}, began);
+    if (picture.data != nullptr) publish({.dirty = dirty}, began);
+    picture = {};
+    dirty = {};
   };
 
-  for (int left = ByteReader(input_.take(3).subspan(1)).u16(); left > 0; --left) {
-    ByteReader header = input_.read(12);
+  input_.drop(1);  // padding
+  for (int left = input_.u16(); left > 0; --left) {
+    ByteReader header = input_.read(kRectHeaderBytes);
     const Rect rect = read_rect(header);
     const auto encoding = static_cast<Encoding>(header.u32());
     if (encoding == Encoding::kFramewire) {
@@ -96,7 +148,11 @@ void Client::read_update() {
     } else if (encoding == Encoding::kRaw || encoding == Encoding::kCopyRect) {
       require_inside(rect, screen_.size());
       if (picture.data == nullptr) picture = screen_.begin({});
-      encoding == Encoding::kRaw ? read_raw(rect, picture) : read_copy(rect, picture);
+      if (encoding == Encoding::kRaw) {
+        read_raw(rect, picture);
+      } else {
+        read_copy(rect, picture);
+      }
       dirty = (dirty | rect).simplified(kMaxDirtyRects);
     } else {
       throw ProtocolError(
@@ -104,13 +160,13 @@ void Client::read_update() {
     }
   }
   finish();
+  capture_time_.reset();
 }
 
 void Client::read_framewire(Size size) {
-  ByteReader header = input_.read(5);
-  if (header.u8() != codec::kVersion)
+  if (input_.u8() != codec::kVersion)
     throw ProtocolError("it used a version of the encoding that was not offered");
-  const std::size_t length = header.u32();
+  const std::size_t length = input_.u32();
   resize(size);
   if (length > codec::max_update_bytes(size)) throw ProtocolError("an update is too long");
 
@@ -123,8 +179,9 @@ void Client::read_framewire(Size size) {
     publish(update.changes, began);
   }
   if (update.paused_reason) {
-    paused_reason_ = *update.paused_reason;
-    report_status();
+    const std::string& reason = *update.paused_reason;
+    handle(reason.empty() ? rfb::ShareStatus{}
+                          : rfb::ShareStatus{rfb::ShareStatus::State::kPaused, ErrorCode::kOther, reason});
   }
 }
 
@@ -146,22 +203,34 @@ void Client::read_raw(Rect rect, MutableImageView picture) {
 }
 
 void Client::read_copy(Rect rect, MutableImageView picture) {
-  ByteReader source = input_.read(4);
-  const Point from{source.u16(), source.u16()};
+  const Point from{input_.u16(), input_.u16()};
   require_inside(rect_at(from, rect.size()), picture.size);
   move_pixels(picture, from, rect);
 }
 
 void Client::publish(const Changes& changes, TimePoint decoding_began) {
   hub_.add_stats({.received_bytes = input_.count_received(), .grab_time = Clock::now() - decoding_began});
-  screen_.finish(changes);
-  if (!std::exchange(has_picture_, true)) report_status();
+  screen_.finish(changes, capture_time_.value_or(Clock::now()));
+  if (has_picture_) return;
+  has_picture_ = true;
+  if (sends_heartbeats_) input_.set_patience(kSilence);
+  report_status();
 }
 
+// A share that has ended is a pause here, since another may begin at the same address.
 void Client::report_status() {
-  using State = Status::State;
-  if (paused_reason_.empty() && !has_picture_) return;
-  hub_.set_status({paused_reason_.empty() ? State::kRunning : State::kPaused, "rfb", paused_reason_});
+  const auto& [state, code, reason] = share_status_;
+  switch (state) {
+    case rfb::ShareStatus::State::kLive:
+      if (has_picture_) hub_.set_status({Status::State::kRunning, "rfb"});
+      return;
+    case rfb::ShareStatus::State::kPaused:
+      return hub_.set_status(
+          {Status::State::kPaused, "rfb", reason, code == ErrorCode::kNone ? ErrorCode::kOther : code});
+    case rfb::ShareStatus::State::kEnded:
+      return hub_.set_status(
+          {Status::State::kPaused, "rfb", "sharing has ended: " + reason, ErrorCode::kShareEnded});
+  }
 }
 
 }  // namespace framewire

@@ -4,6 +4,7 @@
 
 #include "codec/decoder.hpp"
 #include "receiver/read_buffer.hpp"
+#include "receiver/remote_clock.hpp"
 #include "receiver/remote_screen.hpp"
 
 namespace framewire {
@@ -20,12 +21,21 @@ class Client {
         screen_(hub, std::move(allocate)),
         decoder_(workers) {}
 
-  // Ends only by throwing: net::ConnectionClosed, or a ProtocolError that says what the server did wrong.
+  // Ends only by throwing an Error, whose code says whether the server left, fell silent or broke the
+  // protocol.
   [[noreturn]] void run();
 
  private:
   void greet();
   void read_message();
+  void read_fence();
+  void read_extension();
+  void handle(const rfb::Hello& message);
+  void handle(const rfb::Heartbeat& /*message*/) {}
+  void handle(const rfb::CaptureTime& message);
+  void handle(const rfb::Rate& message);
+  void handle(const rfb::ShareStatus& message);
+  [[noreturn]] static void handle(const rfb::Goodbye& message);
   void read_update();
   void read_framewire(Size size);
   void resize(Size size);
@@ -43,7 +53,10 @@ class Client {
   codec::Decoder decoder_;
   bool pushed_ = false;
   bool has_picture_ = false;
-  std::string paused_reason_;
+  bool sends_heartbeats_ = false;
+  rfb::ShareStatus share_status_;
+  RemoteClock clock_;
+  std::optional<TimePoint> capture_time_;  // of the update that is being read
 };
 
 }  // namespace framewire

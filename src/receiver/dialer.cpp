@@ -4,20 +4,22 @@
 
 #include <optional>
 
-#include "os/config_folder.hpp"
 #include "base/log.hpp"
 #include "net/crypto.hpp"
-#include "trust/known_servers.hpp"
-#include "trust/password_file.hpp"
 #include "net/tcp.hpp"
 #include "net/tls.hpp"
+#include "os/config_folder.hpp"
+#include "trust/known_servers.hpp"
+#include "trust/password_file.hpp"
 
 namespace framewire {
 namespace {
 
 constexpr Duration kAnswerTime = 10s;
 
-net::HandshakeIo talk_to(net::Connection& server) { return net::HandshakeIo(server, Clock::now() + kAnswerTime); }
+net::HandshakeIo talk_to(net::Connection& server) {
+  return net::HandshakeIo(server, Clock::now() + kAnswerTime);
+}
 
 }  // namespace
 
@@ -29,38 +31,39 @@ struct Dialer::Impl {
           fmt::format("'{}' names no server: give the address that the server prints", given.address));
     }
     if (given.insecure && !given.fingerprint.empty()) {
-      throw UsageError("--insecure checks no fingerprint: leave out one or the other");
+      throw UsageError("an insecure connection checks no fingerprint: leave out one or the other");
     }
     if (!given.fingerprint.empty()) trusted = net::parse_fingerprint(given.fingerprint);
   }
 
-  std::unique_ptr<net::Connection> attempt(const std::stop_token& stop) {
-    auto tcp = net::connect(address, stop);
+  std::unique_ptr<net::Connection> attempt(const std::stop_token& stop, Duration connect_time) {
+    auto tcp = net::connect(address, stop, connect_time);
     const auto explained = [&](const Error& error) {
       return fmt::format("cannot log in to {}: {}", address.text(), error.what());
     };
     try {
-      return options.insecure ? enter_openly(std::move(tcp), stop) : enter_securely(std::move(tcp), stop);
+      return options.insecure ? log_in_without_tls(std::move(tcp), stop)
+                              : log_in_over_tls(std::move(tcp), stop);
     } catch (const UsageError&) {
       throw;  // From the caller's own questions.
     } catch (const LoginRefused& error) {
-      throw LoginRefused(explained(error));
+      throw LoginRefused(error.code(), explained(error));
     } catch (const net::ConnectionClosed& error) {
       throw net::ConnectionClosed(explained(error));
     } catch (const Error& error) {
-      throw Error(explained(error));
+      throw Error(error.code(), explained(error));
     }
   }
 
-  static std::unique_ptr<net::Connection> enter_openly(std::unique_ptr<net::Connection> tcp,
-                                                       const std::stop_token& stop) {
+  static std::unique_ptr<net::Connection> log_in_without_tls(std::unique_ptr<net::Connection> tcp,
+                                                             const std::stop_token& stop) {
     const std::stop_callback on_stop(stop, [&server = *tcp] { server.close(); });
     log_in_openly(talk_to(*tcp));
     return tcp;
   }
 
-  std::unique_ptr<net::Connection> enter_securely(const std::shared_ptr<net::Connection>& tcp,
-                                                  const std::stop_token& stop) {
+  std::unique_ptr<net::Connection> log_in_over_tls(const std::shared_ptr<net::Connection>& tcp,
+                                                   const std::stop_token& stop) {
     const std::stop_callback on_stop(stop, [&] { tcp->close(); });
     const rfb::Version version = ask_for_tls(talk_to(*tcp));
     net::TlsClient tls = net::connect_tls(tcp, Clock::now() + kAnswerTime);
@@ -73,12 +76,13 @@ struct Dialer::Impl {
   void check_server(const std::string& fingerprint) {
     if (!trusted) {
       const auto file = config_folder() / "known-servers";
-      trusted = net::remembered_fingerprint(file, address);
+      trusted = remembered_fingerprint(file, address);
       remedy = fmt::format("delete its line from {}", printable(to_utf8(file)));
       if (!trusted) trust_and_remember(fingerprint, file);
     }
     if (fingerprint != *trusted) {
       throw LoginRefused(
+          ErrorCode::kCertificateChanged,
           fmt::format("ITS CERTIFICATE HAS CHANGED, so it may be an impostor: it is {} and not {}; only "
                       "if the server itself prints that fingerprint, {}",
                       fingerprint, *trusted, remedy));
@@ -89,11 +93,13 @@ struct Dialer::Impl {
     asked = true;
     if (!options.trust || !options.trust(fingerprint)) {
       throw LoginRefused(
-          fmt::format("it is not trusted: if the server prints the same, add --fingerprint {}", fingerprint));
+          ErrorCode::kUntrustedServer,
+          fmt::format("it is not trusted: if the server prints the same, give the fingerprint {}",
+                      fingerprint));
     }
     trusted = fingerprint;
     try {
-      net::remember_fingerprint(file, address, fingerprint);
+      remember_fingerprint(file, address, fingerprint);
     } catch (const Error& error) {
       log.warn("the server is trusted for this run only: {}", error.what());
     }
@@ -102,9 +108,11 @@ struct Dialer::Impl {
   std::string ask_for_password() {
     asked = true;
     std::string answer = options.password ? options.password() : "";
-    if (answer.empty()) throw LoginRefused("it wants a password: give the one that the server prints");
-    if (answer.size() > net::kMaxPasswordBytes)
-      throw LoginRefused("the password is too long to be the right one");
+    if (answer.empty())
+      throw LoginRefused(ErrorCode::kPasswordNeeded,
+                         "it wants a password: give the one that the server prints");
+    if (answer.size() > kMaxPasswordBytes)
+      throw LoginRefused(ErrorCode::kWrongPassword, "the password is too long to be the right one");
     return answer;
   }
 
@@ -112,7 +120,7 @@ struct Dialer::Impl {
   const Log log;
   const net::Address address;
   std::optional<std::string> trusted;
-  std::string remedy = "give it with --fingerprint";
+  std::string remedy = "give that one";
   std::optional<std::string> password;
   bool asked = false;
 };
@@ -121,15 +129,15 @@ Dialer::Dialer(const ReceiverOptions& options) : impl_(std::make_unique<Impl>(op
 
 Dialer::~Dialer() = default;
 
-std::unique_ptr<net::Connection> Dialer::dial(const std::stop_token& stop) {
+std::unique_ptr<net::Connection> Dialer::dial(const std::stop_token& stop, Duration connect_time) {
   impl_->asked = false;
   try {
-    return impl_->attempt(stop);
+    return impl_->attempt(stop, connect_time);
   } catch (const net::ConnectionClosed&) {
     // The server may have tired of waiting while the user answered.
     if (!impl_->asked || stop.stop_requested()) throw;
   }
-  return impl_->attempt(stop);
+  return impl_->attempt(stop, connect_time);
 }
 
 }  // namespace framewire

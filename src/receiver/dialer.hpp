@@ -4,7 +4,7 @@
 #include <stop_token>
 
 #include "framewire/receiver.hpp"
-#include "net/connection.hpp"
+#include "net/tcp.hpp"
 #include "receiver/login.hpp"
 
 namespace framewire {
@@ -19,7 +19,8 @@ class Dialer {
 
   // Returns after sending ClientInit, so ServerInit comes next. Throws LoginRefused, or another Error for
   // what may pass. A stop ends it promptly with an Error.
-  std::unique_ptr<net::Connection> dial(const std::stop_token& stop);
+  std::unique_ptr<net::Connection> dial(const std::stop_token& stop,
+                                        Duration connect_time = net::kConnectTime);
 
  private:
   struct Impl;

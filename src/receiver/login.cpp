@@ -29,7 +29,7 @@ Version agree_on_version(HandshakeIo& server) {
 bool choose_security(HandshakeIo& server, Version version, std::uint8_t type) {
   const std::uint32_t first = version == Version::k33 ? server.u32() : server.u8();
   // Anyone on the way could have written this, so it is no cause to give up for good.
-  if (first == 0) throw Error(read_reason(server));
+  if (first == 0) throw Error(ErrorCode::kTryLater, read_reason(server));
   if (version == Version::k33) return first == type;
   if (server.text(first).find(static_cast<char>(type)) == std::string::npos) return false;
   server.send(ByteWriter().u8(type));
@@ -50,8 +50,9 @@ void read_result(HandshakeIo& server, Version version) {
   const std::uint32_t result = server.u32();
   if (result == rfb::kSecurityOk) return;
   const std::string reason = version == Version::k38 ? read_reason(server) : "it gave no reason";
-  if (result == rfb::kSecurityTryLater) throw Error(reason);
-  throw LoginRefused(fmt::format("it refused ({}): use the password that the server prints", reason));
+  if (result == rfb::kSecurityTryLater) throw Error(ErrorCode::kTryLater, reason);
+  throw LoginRefused(ErrorCode::kWrongPassword,
+                     fmt::format("it refused ({}): use the password that the server prints", reason));
 }
 
 }  // namespace
@@ -59,7 +60,7 @@ void read_result(HandshakeIo& server, Version version) {
 void log_in_openly(HandshakeIo server) {
   const Version version = agree_on_version(server);
   if (!choose_security(server, version, rfb::kSecurityNone)) {
-    throw LoginRefused("it wants a password: leave out --insecure");
+    throw LoginRefused(ErrorCode::kServerIsSecure, "it wants TLS and a password, so connect securely");
   }
   if (version == Version::k38) read_result(server, version);
   server.send(ByteWriter().u8(kShareTheScreen));
@@ -68,9 +69,9 @@ void log_in_openly(HandshakeIo server) {
 Version ask_for_tls(HandshakeIo server) {
   const Version version = agree_on_version(server);
   if (!choose_security(server, version, rfb::kSecurityVeNCrypt) || !choose_x509_plain(server)) {
-    throw LoginRefused(
-        "IT OFFERS NO TLS with a certificate, so it may be an impostor: "
-        "add --insecure only if the server runs that way on purpose");
+    throw LoginRefused(ErrorCode::kServerIsInsecure,
+                       "IT OFFERS NO TLS with a certificate, so it may be an impostor: "
+                       "connect insecurely only if the server runs that way on purpose");
   }
   if (server.u8() != 1) throw Error("it could not start TLS");
   return version;

@@ -11,16 +11,28 @@ constexpr std::size_t kReadAheadBytes = 16 * 1024;
 ByteSpan ReadBuffer::take(std::size_t count) {
   if (end_ - begin_ < count) {
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
-    end_ -= std::exchange(begin_, 0);
+    end_ -= begin_;
+    begin_ = 0;
   }
   while (end_ - begin_ < count) {
     if (end_ == buffer_.size()) buffer_.resize(std::min(2 * buffer_.size(), count + kReadAheadBytes));
     const std::size_t limit = std::min(buffer_.size(), count + kReadAheadBytes);
-    const std::size_t came = connection_.read_some({buffer_.data() + end_, limit - end_}, kNever);
+    const std::size_t came = read_some({buffer_.data() + end_, limit - end_});
     end_ += came;
     received_ += came;
   }
-  return {buffer_.data() + std::exchange(begin_, begin_ + count), count};
+  begin_ += count;
+  return {buffer_.data() + begin_ - count, count};
+}
+
+std::size_t ReadBuffer::read_some(std::span<std::uint8_t> room) {
+  const TimePoint deadline = patience_ ? Clock::now() + *patience_ : kNever;
+  while (true) {
+    // One more read after the deadline, in case it was this process that stood still.
+    const bool last_try = Clock::now() >= deadline;
+    if (const std::size_t count = connection_.read_some(room, deadline)) return count;
+    if (last_try) throw Error(ErrorCode::kServerSilent, "the server is silent");
+  }
 }
 
 void ReadBuffer::drop(std::size_t count) {

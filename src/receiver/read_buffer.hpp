@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "net/connection.hpp"
@@ -15,14 +17,23 @@ class ReadBuffer {
   // bytes that really arrive.
   ByteSpan take(std::size_t count);
   ByteReader read(std::size_t count) { return ByteReader(take(count)); }
+  std::uint8_t u8() { return read(1).u8(); }
+  std::uint16_t u16() { return read(2).u16(); }
+  std::uint32_t u32() { return read(4).u32(); }
   void drop(std::size_t count);
+
+  // From now on take() throws an Error with kServerSilent if nothing at all comes for this long.
+  void set_patience(std::optional<Duration> patience) { patience_ = patience; }
 
   // The bytes that have come since the last call of this.
   std::size_t count_received() { return std::exchange(received_, 0); }
 
  private:
+  std::size_t read_some(std::span<std::uint8_t> room);
+
   net::Connection& connection_;
   std::vector<std::uint8_t> buffer_;
+  std::optional<Duration> patience_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::size_t received_ = 0;

@@ -24,13 +24,14 @@ MutableImageView RemoteScreen::begin(const Region& overwritten) {
   return next_->pixels;
 }
 
-void RemoteScreen::finish(const Changes& changes) {
+void RemoteScreen::finish(const Changes& changes, TimePoint captured) {
   pool_->add_damage(changes.all());
   next_->stale = {};
   previous_ = std::move(next_);
   // Readers may last have seen another picture of this very size.
-  const Picture picture{.pixels = previous(), .lease = previous_, .time = Clock::now()};
-  hub_.publish(picture, std::exchange(resized_, false) ? Changes{.dirty = rect_of(size())} : changes);
+  const Picture picture{.pixels = previous(), .lease = previous_, .time = captured};
+  hub_.publish(picture, resized_ ? Changes{.dirty = rect_of(size())} : changes);
+  resized_ = false;
 }
 
 }  // namespace framewire

@@ -22,7 +22,7 @@ class RemoteScreen {
   // The next picture. It equals the previous one, except in what the caller promises to overwrite.
   MutableImageView begin(const Region& overwritten);
   // Publishes the picture that begin() gave.
-  void finish(const Changes& changes);
+  void finish(const Changes& changes, TimePoint captured);
 
  private:
   Hub& hub_;

@@ -109,7 +109,8 @@ void Destination::check_file(bool overwrite) const {
     throw Error(fmt::format("cannot record to {}: its folder does not exist", name_));
   }
   if (!overwrite && std::filesystem::exists(std::filesystem::symlink_status(file_, ignored))) {
-    throw Error(fmt::format("{} already exists: choose another name, or replace it with --overwrite", name_));
+    throw Error(ErrorCode::kFileExists,
+                fmt::format("{} already exists: choose another name, or allow replacing it", name_));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "framewire/error.hpp"
+#include "os/abandonable.hpp"
 #include "record/ffmpeg.hpp"
 
 namespace framewire {
@@ -45,12 +46,13 @@ Ffmpeg::Job trial_job(const std::string& name) {
 
 }  // namespace
 
-Encoder::Encoder(const std::string& name, const Log& log) : automatic_(name.empty()) {
+EncoderChoice::EncoderChoice(const std::string& name, const Log& log, const std::stop_token& abort)
+    : automatic_(name.empty()) {
   const auto candidates =
       automatic_ ? std::vector<std::string>(kPreferred.begin(), kPreferred.end()) : std::vector{name};
   // All at once, since most of a trial is waiting for a driver.
   std::list<Ffmpeg> trials;
-  for (const std::string& candidate : candidates) trials.emplace_back(trial_job(candidate));
+  for (const std::string& candidate : candidates) trials.emplace_back(trial_job(candidate), abort);
   const YuvImage frame(kTrialSize);
   for (Ffmpeg& trial : trials) trial.write(frame, 0);
 
@@ -58,18 +60,20 @@ Encoder::Encoder(const std::string& name, const Log& log) : automatic_(name.empt
   for (const std::string& candidate : candidates) {
     problem = trials.front().finish();
     trials.pop_front();
+    if (abort.stop_requested()) throw cancelled();
     if (!problem) {
       name_ = candidate;
       return;
     }
     log.debug("record: {} does not work here: {}", candidate, *problem);
   }
-  throw Error(printable(fmt::format(
-      "the encoder {} does not work ({}): name another with --encoder, or install a full ffmpeg 5.1 or newer",
-      candidates.back(), *problem)));
+  throw Error(ErrorCode::kEncoderFailed,
+              printable(fmt::format(
+                  "the encoder {} does not work ({}): name another, or install a full ffmpeg 5.1 or newer",
+                  candidates.back(), *problem)));
 }
 
-std::string Encoder::name_for(Size size) const {
+std::string EncoderChoice::name_for(Size size) const {
   const bool fits_hardware = std::min(size.width, size.height) >= kMinHardwareSide &&
                              std::max(size.width, size.height) <= kMaxHardwareSide;
   return automatic_ && !fits_hardware ? kSoftware : name_;

@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "base/sleep.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
+#include "os/timer.hpp"
 
 namespace framewire {
 namespace {
@@ -120,7 +120,7 @@ void Ffmpeg::take_line(std::string line) {
 // Counts its wake-ups instead of reading the clock, so that a suspended computer is not taken for a stall.
 void Ffmpeg::watch(const std::stop_token& stop) {
   while (idle_seconds_++ < job_.patience.count()) {
-    if (!sleep_unless_stopped(Clock::now() + 1s, stop)) return;
+    if (!sleep_until(Clock::now() + 1s, stop)) return;
   }
   stalled_ = true;
   process_->kill();

@@ -16,7 +16,7 @@ class FfmpegSink final : public VideoSink {
         overwrite_(options.overwrite),
         log_(options.log),
         abort_(std::move(abort)),
-        encoder_(options.encoder, log_) {}
+        encoder_(options.encoder, log_, abort_) {}
 
   bool needs_every_slot() const override { return false; }
 
@@ -93,7 +93,7 @@ class FfmpegSink final : public VideoSink {
   const bool overwrite_;
   const Log log_;
   const std::stop_token abort_;
-  const Encoder encoder_;
+  const EncoderChoice encoder_;
 
   State state_ = State::kUntried;
   TimePoint retry_at_;

@@ -5,9 +5,10 @@
 #include <thread>
 
 #include "base/log.hpp"
-#include "os/timer.hpp"
-#include "feed/hub.hpp"
+#include "feed/mailbox.hpp"
 #include "framewire/error.hpp"
+#include "os/abandonable.hpp"
+#include "os/timer.hpp"
 #include "record/recording.hpp"
 #include "record/video_sink.hpp"
 
@@ -26,22 +27,24 @@ double checked_duration_s(const RecorderOptions& options) {
 }
 
 std::unique_ptr<VideoSink> make_sink(const Destination& destination, const RecorderOptions& options,
-                                     const std::stop_token& abort) {
-  if (destination.kind() != Destination::Kind::kStandardOutput)
-    return make_ffmpeg_sink(destination, options, abort);
+                                     std::stop_source& abort, const std::stop_token& cancel) {
+  const std::stop_callback on_cancel(cancel, [&] { abort.request_stop(); });
+  if (destination.kind() != Destination::Kind::kStandardOutput) {
+    return make_ffmpeg_sink(destination, options, abort.get_token());
+  }
   if (!options.encoder.empty()) throw UsageError("the standard output gets raw video: leave the encoder out");
-  return make_y4m_sink(abort);
+  return make_y4m_sink(abort.get_token());
 }
 
 }  // namespace
 
 struct Recorder::Impl {
-  Impl(const Feed& feed, const RecorderOptions& options)
+  Impl(const Feed& feed, const RecorderOptions& options, const std::stop_token& cancel)
       : hub(hub_of(feed)),
         log(options.log),
         duration_s(checked_duration_s(options)),
         destination(options.target),
-        sink(make_sink(destination, options, abort.get_token())),
+        sink(make_sink(destination, options, abort, cancel)),
         thread([this](const std::stop_token& stop) { run(stop); }) {}
 
   void run(const std::stop_token& stop) {
@@ -76,10 +79,9 @@ struct Recorder::Impl {
     };
     show(std::exchange(first, std::nullopt));
 
-    const std::unique_ptr<Timer> timer = make_precise_alarm();
     while (recording.advance(Clock::now()) && goes_on(stop)) {
       publish(recording);
-      timer->sleep_until(recording.next_opens(), stop);
+      sleep_until(recording.next_opens(), stop);
       show(mailbox.take(recording.repeat_at(), stop));
     }
     show(mailbox.take());
@@ -127,8 +129,12 @@ struct Recorder::Impl {
   std::jthread thread;
 };
 
-Recorder::Recorder(const Feed& feed, const RecorderOptions& options)
-    : impl_(std::make_unique<Impl>(feed, options)) {}
+Recorder::Recorder(const Feed& feed, const RecorderOptions& options) : Recorder(feed, options, {}) {}
+
+Recorder::Recorder(const Feed& feed, const RecorderOptions& options, const std::stop_token& stop)
+    : impl_(std::make_unique<Impl>(feed, options, stop)) {
+  if (impl_->abort.stop_requested()) throw cancelled();
+}
 
 Recorder::~Recorder() {
   try {
@@ -139,6 +145,12 @@ Recorder::~Recorder() {
 }
 
 void Recorder::finish() { impl_->finish(); }
+
+void Recorder::finish(const std::stop_token& stop) {
+  const std::stop_callback on_stop(stop, [this] { impl_->abort.request_stop(); });
+  impl_->finish();
+  if (stop.stop_requested()) throw cancelled();
+}
 
 RecorderStats Recorder::stats() const {
   const std::lock_guard lock(impl_->mutex);

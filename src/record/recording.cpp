@@ -54,7 +54,11 @@ RecorderStats Recording::stats() const {
 }
 
 void Recording::write(std::int64_t slot) {
-  ++(sink_.write(picture_.frame(), cadence_.rate(), slot) ? stats_.frames_written : stats_.frames_skipped);
+  if (sink_.write(picture_.frame(), cadence_.rate(), slot)) {
+    ++stats_.frames_written;
+  } else {
+    ++stats_.frames_skipped;
+  }
   cadence_.fill(slot);
   unwritten_since_.reset();
 }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "feed/hub.hpp"
+#include "feed/mailbox.hpp"
 #include "record/fitted_picture.hpp"
 #include "record/video_sink.hpp"
 

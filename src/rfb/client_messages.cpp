@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "codec/format.hpp"
+#include "image/rect_bytes.hpp"
+#include "rfb/extension_messages.hpp"
 
 namespace framewire::rfb {
 namespace {
@@ -26,6 +27,8 @@ std::size_t bytes_needed(ByteSpan front) {
     case Type::kUpdateRequest:
     case Type::kEnableContinuousUpdates:
       return 10;
+    case Type::kExtension:
+      return kExtensionHeaderBytes;
     case Type::kPointerEvent:
       return 6;
     case Type::kKeyEvent:
@@ -69,6 +72,10 @@ std::optional<ClientMessage> parse(ByteReader in, std::size_t& tail_bytes) {
       tail_bytes = in.u32();
       if (tail_bytes > kMaxCutTextBytes) throw ProtocolError("its clipboard text is too long");
       break;
+    case Type::kExtension:
+      // No kind that a viewer may send means anything to this version.
+      tail_bytes = read_extension_header(in).body_bytes;
+      break;
     case Type::kKeyEvent:
     case Type::kPointerEvent:
       break;
@@ -101,7 +108,8 @@ void write(const Fence& message, ByteWriter& out) {
 
 std::span<std::uint8_t> ClientParser::room() {
   std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
-  end_ -= std::exchange(begin_, 0);
+  end_ -= begin_;
+  begin_ = 0;
   return std::span(buffer_).subspan(end_);
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "codec/motion.hpp"
+#include "encode/step.hpp"
 
 namespace framewire::rfb {
 namespace {
@@ -31,7 +31,7 @@ constexpr int kHighestLanLevel = 2;
 // Beyond this, zlib takes several times as long for a few percent.
 constexpr int kHighestZlibLevel = 6;
 
-// The first encoding among the `count` numbers from `lowest`, counted from there.
+// The first that is listed among the `count` numbers from `lowest`, counted from there.
 std::optional<int> requested_in(const SetEncodings& requested, Encoding lowest, int count) {
   for (const Encoding encoding : requested.encodings) {
     const std::int64_t offset = static_cast<std::int64_t>(encoding) - static_cast<std::int64_t>(lowest);
@@ -64,7 +64,8 @@ EncodingSettings EncodingSettings::asked_for(const SetEncodings& requested, cons
   settings.zlib_level = std::clamp(level, 1, kHighestZlibLevel);
   // A viewer that gives up colours is short of bandwidth.
   settings.stores_photos = level <= kHighestLanLevel && format.bits_per_pixel == 32;
-  if (settings.encoding == Encoding::kTight && format.bits_per_pixel > 8) settings.jpeg = jpeg_asked_for(requested);
+  if (settings.encoding == Encoding::kTight && format.bits_per_pixel > 8)
+    settings.jpeg = jpeg_asked_for(requested);
   return settings;
 }
 

@@ -12,6 +12,7 @@ enum class ClientMessageType : std::uint8_t {
   kKeyEvent = 4,
   kPointerEvent = 5,
   kCutText = 6,
+  kExtension = 70,
   kEnableContinuousUpdates = 150,
   kFence = 248,
   kSetDesktopSize = 251,
@@ -22,6 +23,7 @@ enum class ServerMessageType : std::uint8_t {
   kSetColourMap = 1,
   kBell = 2,
   kCutText = 3,
+  kExtension = 70,
   kEndOfContinuousUpdates = 150,
   kFence = 248,
 };
@@ -34,12 +36,13 @@ enum class Encoding : std::int32_t {
   kFramewire = 0x46574952,  // "FWIR"
 
   // These only announce an ability.
+  kExtensionMessages = 0x46574D53,  // "FWMS"
   kDesktopSize = -223,
   kExtendedDesktopSize = -308,
   kFence = -312,
   kContinuousUpdates = -313,
 
-  // Each of these starts a range of requested.
+  // Each of these starts a range of settings.
   kQualityLevel0 = -32,
   kCompressionLevel0 = -256,
   kFineQuality0 = -512,

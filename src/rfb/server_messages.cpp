@@ -1,6 +1,6 @@
 #include "rfb/server_messages.hpp"
 
-#include "codec/format.hpp"
+#include "image/rect_bytes.hpp"
 #include "rfb/pixel_format.hpp"
 
 namespace framewire::rfb {

@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "os/config_folder.hpp"
 #include "base/log.hpp"
-#include "base/sleep.hpp"
-#include "trust/credentials.hpp"
-#include "trust/password_file.hpp"
 #include "net/byte_limit.hpp"
 #include "net/tcp.hpp"
+#include "os/config_folder.hpp"
+#include "os/timer.hpp"
 #include "server/connection_table.hpp"
 #include "server/login.hpp"
 #include "server/website.hpp"
+#include "trust/credentials.hpp"
+#include "trust/password_file.hpp"
 
 namespace framewire {
 namespace {
@@ -23,19 +23,24 @@ constexpr std::size_t kMaxBytesBeforeLogin = 256 * 1024;
 const ServerOptions& checked(const ServerOptions& options) {
   const bool has_certificate = !options.certificate_file.empty();
   if (options.insecure && options.listen.empty()) {
-    throw UsageError("--insecure lets anyone watch, so it needs an address: add --listen 127.0.0.1:5900");
+    throw UsageError(
+        ErrorCode::kNeedsListenAddress,
+        "an insecure server lets anyone watch, so it needs an address to listen on, such as 127.0.0.1:5900");
   }
   if (options.insecure && (has_certificate || !options.password.empty())) {
-    throw UsageError("--insecure uses no password and no certificate: leave out one or the other");
+    throw UsageError("an insecure server uses no password and no certificate: leave out one or the other");
   }
   if (has_certificate == options.key_file.empty())
-    throw UsageError("--cert and --key belong together: give both");
-  if (options.password.size() > net::kMaxPasswordBytes) {
-    throw UsageError(fmt::format("the password is longer than {} bytes: shorten it", net::kMaxPasswordBytes));
+    throw UsageError("a certificate and its key belong together: give both");
+  if (options.password.size() > kMaxPasswordBytes) {
+    throw UsageError(fmt::format("the password is longer than {} bytes: shorten it", kMaxPasswordBytes));
   }
-  if (options.max_viewers < 1) throw UsageError("--max-viewers must be at least 1");
+  if (options.max_viewers < 1) throw UsageError("at least one viewer must be allowed");
+#ifdef FRAMEWIRE_NO_WEB
+  if (options.web_port) throw UsageError("this build has no browser page: give no web port");
+#endif
   if (options.web_port && (*options.web_port < 0 || *options.web_port > UINT16_MAX)) {
-    throw UsageError("--web-port must be from 0 to 65535");
+    throw UsageError("the web port must be from 0 to 65535");
   }
   return options;
 }
@@ -46,24 +51,24 @@ net::Address listen_address(const ServerOptions& options) {
 }
 
 // The config folder is touched only for what the options leave open.
-std::optional<net::Credentials> credentials_for(const ServerOptions& options) {
+std::optional<Credentials> credentials_for(const ServerOptions& options) {
   if (options.insecure) return std::nullopt;
   std::optional<net::Identity> own;
   if (!options.certificate_file.empty())
     own = net::Identity::from_files(options.certificate_file, options.key_file);
-  if (own && !options.password.empty()) return net::Credentials{options.password, *own};
+  if (own && !options.password.empty()) return Credentials{options.password, *own};
   const std::filesystem::path file = config_folder() / "credentials";
-  const net::Credentials stored = net::load_or_make_credentials(file);
-  if (net::is_open_to_others(file)) {
+  const Credentials stored = load_or_make_credentials(file);
+  if (is_open_to_others(file)) {
     Log(options.log)
         .warn("{} holds the password and key, and is open to other users: run chmod 600 on it",
               to_utf8(file));
   }
-  return net::Credentials{options.password.empty() ? stored.password : options.password,
-                          own.value_or(stored.identity)};
+  return Credentials{options.password.empty() ? stored.password : options.password,
+                     own.value_or(stored.identity)};
 }
 
-std::optional<Login::Secrets> secrets_of(const std::optional<net::Credentials>& credentials) {
+std::optional<Login::Secrets> secrets_of(const std::optional<Credentials>& credentials) {
   if (!credentials) return std::nullopt;
   return Login::Secrets{net::TlsServer(credentials->identity), credentials->password};
 }
@@ -80,7 +85,7 @@ struct Acceptor::Impl {
       : log(options.log),
         serve(std::move(serve_viewer)),
         address(listen_address(options)),
-        listener(address, "--listen"),
+        listener(address),
         credentials(credentials_for(options)),
         login(secrets_of(credentials)),
         website(login.tls(), own_names(address)),
@@ -93,7 +98,7 @@ struct Acceptor::Impl {
     }
     if (options.web_port) {
       web_listener.emplace(net::Address{address.host, static_cast<std::uint16_t>(*options.web_port)},
-                           "--web-port, or add --no-web");
+                           ErrorCode::kCannotListenForWeb);
       info.web_url = fmt::format("{}://{}/", credentials ? "https" : "http",
                                  net::Address{host, web_listener->address().port}.text());
       start_accepting(*web_listener, Login::Route::kWeb);
@@ -102,7 +107,8 @@ struct Acceptor::Impl {
   }
 
   void start_accepting(net::Listener& socket, Login::Route route) {
-    accept_threads.emplace_back([this, &socket, route](const std::stop_token& stop) { accept_all(socket, route, stop); });
+    accept_threads.emplace_back(
+        [this, &socket, route](const std::stop_token& stop) { accept_all(socket, route, stop); });
   }
 
   void accept_all(net::Listener& socket, Login::Route route, const std::stop_token& stop) {
@@ -113,8 +119,9 @@ struct Acceptor::Impl {
         }
         failing = false;
       } catch (const std::exception& error) {
-        if (!std::exchange(failing, true)) log.warn("cannot take new connections for now: {}", error.what());
-        sleep_unless_stopped(Clock::now() + kAcceptRetry, stop);
+        if (!failing) log.warn("cannot take new connections for now: {}", error.what());
+        failing = true;
+        sleep_until(Clock::now() + kAcceptRetry, stop);
       }
     }
   }
@@ -158,11 +165,11 @@ struct Acceptor::Impl {
   const net::Address address;
   net::Listener listener;
   std::optional<net::Listener> web_listener;
-  const std::optional<net::Credentials> credentials;
+  const std::optional<Credentials> credentials;
   Login login;
   const Website website;
   ServerInfo info;
-  // These own the threads that use the rest, so they go first: the accept_threads, and then the table.
+  // These own the threads that use the rest, so they go first: those that accept, and then the table's.
   ConnectionTable table;
   std::vector<std::jthread> accept_threads;
 };

@@ -8,7 +8,7 @@
 
 namespace framewire {
 
-// The server's front socket. It listens, serves the web page, logs viewers in and keeps the limits.
+// Listens, serves the web page, logs viewers in and keeps the limits.
 class Acceptor {
  public:
   // Runs on the connection's own thread, once the viewer has logged in and sent ClientInit. The connection

@@ -73,7 +73,9 @@ void Backlog::add_lossy(const Region& region, TimePoint now) {
 
 void Backlog::age(TimePoint now) {
   if (now < next_ageing_) return;
-  lossy_[kDue] |= std::exchange(lossy_[kWaiting], std::exchange(lossy_[kFresh], {}));
+  lossy_[kDue] |= lossy_[kWaiting];
+  lossy_[kWaiting] = lossy_[kFresh];
+  lossy_[kFresh] = {};
   next_ageing_ = lossy_[kWaiting].empty() ? kNever : now + kAgeStep;
 }
 

@@ -7,7 +7,8 @@
 
 namespace framewire {
 
-ConnectionEntry::ConnectionEntry(ConnectionTable& table, std::shared_ptr<net::Connection> connection, TimePoint deadline)
+ConnectionEntry::ConnectionEntry(ConnectionTable& table, std::shared_ptr<net::Connection> connection,
+                                 TimePoint deadline)
     : table_(table),
       connection_(std::move(connection)),
       host_(connection_->peer().substr(0, connection_->peer().rfind(':'))),
@@ -48,7 +49,7 @@ void ConnectionEntry::close(std::string_view reason) {
 }
 
 ConnectionTable::ConnectionTable(std::size_t max_viewers, Duration login_time)
-    : max_viewers_(max_viewers), login_time_(login_time), supervisor_thread_([this] { enforce_deadlines(); }) {}
+    : max_viewers_(max_viewers), login_time_(login_time), deadline_thread_([this] { enforce_deadlines(); }) {}
 
 ConnectionTable::~ConnectionTable() {
   const std::scoped_lock lock(mutex_);
@@ -57,7 +58,8 @@ ConnectionTable::~ConnectionTable() {
   changed_.notify_all();
 }
 
-void ConnectionTable::admit(std::shared_ptr<net::Connection> connection, std::function<void(ConnectionEntry&)> handle) {
+void ConnectionTable::admit(std::shared_ptr<net::Connection> connection,
+                            std::function<void(ConnectionEntry&)> handle) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return make_room(); });
   std::list<ConnectionEntry> arrival;
@@ -73,8 +75,8 @@ void ConnectionTable::admit(std::shared_ptr<net::Connection> connection, std::fu
 }
 
 bool ConnectionTable::has_room_for_viewer() const {
-  const auto taken =
-      std::ranges::count_if(entries_, [](const ConnectionEntry& entry) { return entry.is_viewer_ && !entry.finished_; });
+  const auto taken = std::ranges::count_if(
+      entries_, [](const ConnectionEntry& entry) { return entry.is_viewer_ && !entry.finished_; });
   return static_cast<std::size_t>(taken) < max_viewers_;
 }
 
@@ -89,8 +91,9 @@ bool ConnectionTable::make_room() {
 
   std::map<std::string_view, int> per_host;
   for (const ConnectionEntry* entry : waiting) ++per_host[entry->host_];
-  ConnectionEntry* oldest = *std::ranges::max_element(
-      waiting, {}, [&](const ConnectionEntry* entry) { return std::pair(entry->idle_, per_host[entry->host_]); });
+  ConnectionEntry* oldest = *std::ranges::max_element(waiting, {}, [&](const ConnectionEntry* entry) {
+    return std::pair(entry->idle_, per_host[entry->host_]);
+  });
   oldest->close("too many connections were waiting to log in");
   return false;
 }
@@ -98,7 +101,8 @@ bool ConnectionTable::make_room() {
 void ConnectionTable::enforce_deadlines() {
   std::unique_lock lock(mutex_);
   while (true) {
-    if (entries_.remove_if([](const ConnectionEntry& entry) { return entry.finished_; }) > 0) changed_.notify_all();
+    if (entries_.remove_if([](const ConnectionEntry& entry) { return entry.finished_; }) > 0)
+      changed_.notify_all();
     if (closing_ && entries_.empty()) return;
 
     TimePoint next = kNever;

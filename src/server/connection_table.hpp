@@ -27,7 +27,7 @@ class ConnectionEntry {
   // An idle connection is only kept for later, so its peer loses nothing if it is closed.
   void set_idle(bool idle);
   bool has_room_for_viewer() const;
-  // Makes it a viewer, which no newcomer pushes out. Returns false if all max_viewers are taken.
+  // Makes it a viewer, which no newcomer pushes out. Returns false if there are enough already.
   bool become_viewer();
   // Why the table closed the connection; empty if it did not.
   std::string_view close_reason() const;
@@ -77,7 +77,7 @@ class ConnectionTable {
   std::condition_variable changed_;
   std::list<ConnectionEntry> entries_;  // The oldest first.
   bool closing_ = false;
-  std::jthread supervisor_thread_;
+  std::jthread deadline_thread_;
 };
 
 }  // namespace framewire

@@ -1,49 +1,35 @@
 #pragma once
 
-#include <optional>
+#include <map>
+#include <memory>
 #include <string_view>
-#include <vector>
 
-#include "codec/encoder.hpp"
-#include "rfb/piece_job.hpp"
+#include "rfb/standard_encoders.hpp"
 
-namespace framewire::rfb {
+namespace framewire {
 
-// Writes one viewer's updates, in the encoding and the pixel format that it asked for.
-class EncoderSet {
+// Encodes in whichever encoding and pixel format a viewer has asked for last. Each encoder lasts as long as
+// the connection, since the viewer's zlib stream and tile cache do.
+class EncoderSet final : public PictureEncoder {
  public:
-  explicit EncoderSet(SharedWork& shared) : shared_(shared), lanes_(shared) {}
+  explicit EncoderSet(SharedWork& shared) : shared_(shared) {}
 
-  void set_pixel_format(const PixelFormat& format);
-  void set_encodings(const SetEncodings& requested);
+  void set_pixel_format(const rfb::PixelFormat& format);
+  void set_encodings(const rfb::SetEncodings& requested);
 
-  // Whether the viewer is framewire's own. Its updates carry their size, and it can be told the status.
-  bool is_framewire() const { return style_.encoding == Encoding::kFramewire; }
-  bool can_copy() const { return is_framewire() || requested_.has(Encoding::kCopyRect); }
+  // The private encoding's updates carry their size, ignore the pixel format, and can tell of a pause.
+  bool is_private() const { return preferences_.settings.encoding == rfb::Encoding::kFramewire; }
+  bool can_copy() const { return is_private() || requested_.has(rfb::Encoding::kCopyRect); }
 
-  // Writes one whole message, and returns the area that it painted lossily.
-  Region write(const Job& job, ByteWriter& out);
-  // Only if is_framewire(). An empty reason says that capture runs.
+  Region encode(const Job& job, ByteWriter& out) override;
+  // An update in the private encoding. An empty reason says that capture runs.
   static void write_status(Size size, std::string_view paused_reason, ByteWriter& out);
 
  private:
-  void write_raw(const Job& job, ByteWriter& out) const;
-  Region write_compressed(const Job& job, ByteWriter& out);
-  std::span<const Piece> plan(const Job& job, const EncodingSettings& style);
-  void write_pieces(ImageView picture, std::span<const Piece> pieces, const EncodingSettings& style,
-                    ByteWriter& out);
-
   SharedWork& shared_;
-  SetEncodings requested_;
-  EncodingSettings style_;
-  PixelConverter converter_;
-  TileCutter cutter_;
-  Planner planner_;
-  std::vector<Piece> pieces_;
-  ByteWriter style_key_;
-  Lanes<Scratch> lanes_;
-  bool zrle_is_open_ = false;
-  std::optional<codec::Encoder> framewire_;
+  rfb::SetEncodings requested_;
+  rfb::Preferences preferences_;
+  std::map<rfb::Encoding, std::unique_ptr<PictureEncoder>> encoders_;
 };
 
-}  // namespace framewire::rfb
+}  // namespace framewire

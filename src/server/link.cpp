@@ -1,6 +1,7 @@
 #include "server/link.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace framewire {
 namespace {
@@ -53,6 +54,7 @@ void Link::count_probe(TimePoint now) {
 }
 
 void Link::count_update(std::size_t bytes, TimePoint now) {
+  assert(bytes > 0);
   const bool after_probe = !in_flight_.empty() && in_flight_.back().bytes == 0 && last_probe_ == now;
   in_flight_.push_back({bytes, now, in_flight_.empty(), after_probe});
   last_update_bytes_ = bytes;

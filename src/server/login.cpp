@@ -42,7 +42,8 @@ Version agree_on_version(HandshakeIo& viewer) {
   throw Error(std::string(reason));
 }
 
-[[noreturn]] void refuse(HandshakeIo& viewer, Version version, std::uint32_t result, std::string_view reason) {
+[[noreturn]] void refuse(HandshakeIo& viewer, Version version, std::uint32_t result,
+                         std::string_view reason) {
   ByteWriter message;
   message.u32(result);
   send_refusal(viewer, version == Version::k38 ? add_reason(message, reason) : message);
@@ -73,8 +74,9 @@ void agree_on_vencrypt(HandshakeIo& viewer, std::uint32_t subtype) {
 
 }  // namespace
 
-std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry, std::shared_ptr<net::Connection> connection,
-                                            Route route, const std::function<void()>& on_admitted) {
+std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry,
+                                            std::shared_ptr<net::Connection> connection, Route route,
+                                            const std::function<void()>& on_admitted) {
   HandshakeIo opening(*connection);
   const Version version = agree_on_version(opening);
   if (!entry.has_room_for_viewer()) offer_nothing(opening, version, kFull);
@@ -106,7 +108,7 @@ std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry, std::shared_
 std::optional<Login::Refusal> Login::check_password(HandshakeIo& viewer, const std::string& host) {
   const std::size_t name_bytes = viewer.u32();
   const std::size_t password_bytes = viewer.u32();
-  if (name_bytes > kMaxUserNameBytes || password_bytes > net::kMaxPasswordBytes) {
+  if (name_bytes > kMaxUserNameBytes || password_bytes > kMaxPasswordBytes) {
     return Refusal{rfb::kSecurityFailed, "the user name or password is too long"};
   }
   viewer.text(name_bytes);

@@ -31,8 +31,8 @@ class Login {
 
   const net::TlsServer* tls() const { return secrets_ ? &secrets_->tls : nullptr; }
 
-  // Seats the entry and returns the connection to go on with. Throws ConnectionClosed, or another Error that
-  // says why the entry was refused. `on_admitted` is called before the entry hears that it is in.
+  // Makes it a viewer, and returns the connection to go on with. Throws ConnectionClosed, or another Error
+  // that says why it was refused. `on_admitted` is called before it hears that it is in.
   std::shared_ptr<net::Connection> run(
       ConnectionEntry& entry, std::shared_ptr<net::Connection> connection, Route route,
       const std::function<void()>& on_admitted = [] {});

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "codec/motion.hpp"
+#include "encode/step.hpp"
 #include "framewire/server.hpp"
 
 namespace framewire {

@@ -25,7 +25,7 @@ Server::Server(const Feed& feed, const ServerOptions& options) {
   impl_ = std::make_unique<Impl>(feed, options);
 }
 
-Server::~Server() = default;
+Server::~Server() { impl_->group.stop(); }
 
 ServerInfo Server::info() const { return impl_->acceptor.info(); }
 

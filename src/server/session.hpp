@@ -4,18 +4,16 @@
 #include <optional>
 #include <string>
 
-#include "feed/hub.hpp"
 #include "net/connection.hpp"
+#include "rfb/extension_messages.hpp"
 #include "server/encoder_set.hpp"
+#include "server/picture_sender.hpp"
 #include "server/session_group.hpp"
-#include "server/backlog.hpp"
-#include "server/link.hpp"
-#include "server/quality.hpp"
 
 namespace framewire {
 
-// Serves one viewer that has logged in, on its connection's thread. While it waits, for the viewer or in a
-// write, it holds no picture, so a stalled viewer costs one encoded update and nothing more.
+// The RFB conversation with one viewer that has logged in, on its connection's thread. While it waits it
+// holds no picture, so a stalled viewer costs one encoded update and nothing more.
 class Session {
  public:
   Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, SessionGroup& group, int quality);
@@ -25,6 +23,7 @@ class Session {
 
  private:
   void greet();
+  [[noreturn]] void say_goodbye();
   void receive(TimePoint deadline);
   void handle(const rfb::SetPixelFormat& message);
   void handle(const rfb::SetEncodings& message);
@@ -33,13 +32,16 @@ class Session {
   void handle(const rfb::Fence& message);
   void handle(const rfb::SetDesktopSize& message);
 
+  bool has(rfb::Encoding ability) const { return abilities_.has(ability); }
+  bool can_take_update() const;
   Rect wanted_area() const;
   TimePoint update_due() const;
+  TimePoint heartbeat_due() const;
+
   void write_status();
   void write_update();
   bool write_new_size(Size size);
-  void write_pixels(Delivery delivery, TimePoint now);
-  std::int64_t refinement_budget_px(bool alongside_changes, TimePoint now) const;
+  void write_pixels(Delivery delivery);
   void request_ack();
   void flush();
 
@@ -47,26 +49,27 @@ class Session {
   std::shared_ptr<Hub> hub_;
   Mailbox mailbox_;
   SessionGroup::Member member_;
+  std::stop_token server_stop_;
   rfb::ClientParser parser_;
-  EncoderSet writer_;
+  EncoderSet encoders_;
+  PictureSender sender_;
   ByteWriter out_;
-
-  Link link_;
-  Quality quality_;
-  Backlog backlog_;
   ServerStats unreported_;
 
-  // What the viewer has asked for and been told.
+  // What the viewer has asked for.
   rfb::SetEncodings abilities_;
-  Size size_;
   Rect requested_;
   Rect continuous_;
   bool owes_layout_ = false;
   bool owes_resize_refusal_ = false;
-  std::string paused_reason_;
+
+  // What it has been told.
+  Size size_;
+  rfb::ShareStatus status_;
+  double fps_ = 0;
+  TimePoint last_sent_{};
 
   bool awaits_picture_ = false;
-  TimePoint last_refinement_{};
 };
 
 }  // namespace framewire

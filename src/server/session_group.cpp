@@ -7,13 +7,16 @@ namespace framewire {
 SessionGroup::Member::Member(SessionGroup& group) : group_(group) {
   const std::lock_guard lock(group_.mutex_);
   group_.round_trips_[this] = {};
-  group_.shared_work_.set_viewers(++group_.totals_.viewers);
+  ++group_.totals_.viewers;
+  group_.shared_work_.set_viewers(group_.totals_.viewers);
 }
 
 SessionGroup::Member::~Member() {
   const std::lock_guard lock(group_.mutex_);
   group_.round_trips_.erase(this);
-  group_.shared_work_.set_viewers(--group_.totals_.viewers);
+  --group_.totals_.viewers;
+  group_.shared_work_.set_viewers(group_.totals_.viewers);
+  group_.member_left_.notify_all();
 }
 
 void SessionGroup::Member::report(const ServerStats& more) {
@@ -25,6 +28,13 @@ void SessionGroup::Member::report(const ServerStats& more) {
   totals.bytes_sent += more.bytes_sent;
   totals.encode_time += more.encode_time;
   totals.send_time += more.send_time;
+}
+
+void SessionGroup::stop() {
+  constexpr std::chrono::milliseconds kPatience{250};
+  stop_.request_stop();
+  std::unique_lock lock(mutex_);
+  member_left_.wait_for(lock, kPatience, [this] { return totals_.viewers == 0; });
 }
 
 ServerStats SessionGroup::stats() const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <condition_variable>
 #include <map>
 #include <mutex>
+#include <stop_token>
 
 #include "encode/shared_work.hpp"
 #include "framewire/server.hpp"
@@ -29,9 +31,15 @@ class SessionGroup {
   SharedWork& shared_work() { return shared_work_; }
   ServerStats stats() const;
 
+  // Asks the sessions to take their leave, and waits a moment for that.
+  void stop();
+  std::stop_token stop_token() const { return stop_.get_token(); }
+
  private:
   SharedWork shared_work_;
+  std::stop_source stop_;
   mutable std::mutex mutex_;
+  std::condition_variable member_left_;
   std::map<const Member*, std::chrono::nanoseconds> round_trips_;
   ServerStats totals_;
 };

@@ -45,7 +45,11 @@ HttpResponse file_response(std::string_view path) {
   const auto typed = [](std::string_view name) {
     return fmt::format("{}Content-Type: {}; charset=utf-8\r\n", kCommonHeaders, media_type(name));
   };
+#ifdef FRAMEWIRE_NO_WEB
+  const std::span<const WebFile> files;
+#else
   const auto files = web_files();
+#endif
   const auto file = std::ranges::find(files, path == "/" ? "/index.html" : path, &WebFile::path);
   if (file == files.end()) return {404, typed(".txt"), "there is no such page\n"};
   return {200, typed(file->path), ByteReader(file->contents).text(file->contents.size())};

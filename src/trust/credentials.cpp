@@ -1,22 +1,23 @@
 #include "trust/credentials.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "os/config_folder.hpp"
 #include "base/text.hpp"
 #include "net/crypto.hpp"
-#include "trust/password_file.hpp"
 #include "net/tcp.hpp"
+#include "os/config_folder.hpp"
 #include "os/text_file.hpp"
+#include "trust/password_file.hpp"
 
-namespace framewire::net {
+namespace framewire {
 namespace {
 
 constexpr std::string_view kCredentialsKind = "credentials";
 constexpr std::string_view kPasswordLabel = "password ";
 
 // Anyone can fetch the certificate, so it does not hold the machine's name.
-Credentials make_credentials() { return {make_password(), Identity::make(local_addresses())}; }
+Credentials make_credentials() { return {net::make_password(), net::Identity::make(net::local_addresses())}; }
 
 }  // namespace
 
@@ -32,7 +33,7 @@ Credentials parse_credentials(std::string_view contents) {
     throw Error("its password is damaged");
   }
   const std::string pem = fmt::format("{}\n", fmt::join(lines.begin() + 1, lines.end(), "\n"));
-  const Identity identity = Identity::from_pem(pem, pem);
+  const net::Identity identity = net::Identity::from_pem(pem, pem);
   if (!identity.signed_by_itself()) throw Error("its certificate is damaged");
   return {lines[0].substr(kPasswordLabel.size()), identity};
 }
@@ -65,4 +66,4 @@ Credentials load_or_make_credentials(const std::filesystem::path& path) {
   }
 }
 
-}  // namespace framewire::net
+}  // namespace framewire

@@ -6,11 +6,11 @@
 
 #include "net/identity.hpp"
 
-namespace framewire::net {
+namespace framewire {
 
 struct Credentials {
   std::string password;
-  Identity identity;
+  net::Identity identity;
 };
 
 // Makes the file first if there is none. Throws Error for a damaged one, and leaves it as it is.
@@ -23,4 +23,4 @@ bool is_open_to_others(const std::filesystem::path& path);
 std::string format_credentials(const Credentials& credentials);
 Credentials parse_credentials(std::string_view contents);
 
-}  // namespace framewire::net
+}  // namespace framewire

@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
-#include "os/config_folder.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "net/crypto.hpp"
+#include "os/config_folder.hpp"
 #include "os/text_file.hpp"
 
-namespace framewire::net {
+namespace framewire {
 namespace {
 
 constexpr std::string_view kKnownServersKind = "known-servers";
 
-std::string key_of(const Address& server) { return lowercase(server.text()); }
+std::string key_of(const net::Address& server) { return lowercase(server.text()); }
 
 KnownServers load(const std::filesystem::path& path) {
   const auto contents = read_file(path);
@@ -42,9 +42,9 @@ KnownServers parse_known_servers(std::string_view contents) {
     const auto space = line.find(' ');
     if (space == line.npos) throw damaged();
     try {
-      const Address server = parse_address(line.substr(0, space));
+      const net::Address server = net::parse_address(line.substr(0, space));
       if (server.port == 0) throw damaged();
-      servers[key_of(server)] = parse_fingerprint(line.substr(space));
+      servers[key_of(server)] = net::parse_fingerprint(line.substr(space));
     } catch (const UsageError&) {
       throw damaged();
     }
@@ -52,17 +52,18 @@ KnownServers parse_known_servers(std::string_view contents) {
   return servers;
 }
 
-std::optional<std::string> remembered_fingerprint(const std::filesystem::path& path, const Address& server) {
+std::optional<std::string> remembered_fingerprint(const std::filesystem::path& path,
+                                                  const net::Address& server) {
   const KnownServers servers = load(path);
   const auto found = servers.find(key_of(server));
   return found == servers.end() ? std::nullopt : std::optional(found->second);
 }
 
-void remember_fingerprint(const std::filesystem::path& path, const Address& server,
+void remember_fingerprint(const std::filesystem::path& path, const net::Address& server,
                           const std::string& fingerprint) {
   KnownServers servers = load(path);
   servers[key_of(server)] = fingerprint;
   write_private_file(path, format_known_servers(servers));
 }
 
-}  // namespace framewire::net
+}  // namespace framewire

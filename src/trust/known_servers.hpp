@@ -8,11 +8,12 @@
 
 #include "net/address.hpp"
 
-namespace framewire::net {
+namespace framewire {
 
 // The file of fingerprints that the user has trusted. Both throw Error for a damaged one, and keep it.
-std::optional<std::string> remembered_fingerprint(const std::filesystem::path& path, const Address& server);
-void remember_fingerprint(const std::filesystem::path& path, const Address& server,
+std::optional<std::string> remembered_fingerprint(const std::filesystem::path& path,
+                                                  const net::Address& server);
+void remember_fingerprint(const std::filesystem::path& path, const net::Address& server,
                           const std::string& fingerprint);
 
 // The file's format: from "host:port" to the fingerprint. Parsing throws Error with the cause.
@@ -20,4 +21,4 @@ using KnownServers = std::map<std::string, std::string>;
 std::string format_known_servers(const KnownServers& servers);
 KnownServers parse_known_servers(std::string_view contents);
 
-}  // namespace framewire::net
+}  // namespace framewire

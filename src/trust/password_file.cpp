@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "os/config_folder.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
+#include "os/config_folder.hpp"
 #include "os/text_file.hpp"
 
-namespace framewire::net {
+namespace framewire {
 
 std::string parse_password_file(std::string_view contents) {
   const auto lines = text_lines(contents);
@@ -31,4 +31,4 @@ std::string read_password_file(const std::filesystem::path& path) {
   }
 }
 
-}  // namespace framewire::net
+}  // namespace framewire

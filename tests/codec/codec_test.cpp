@@ -49,8 +49,7 @@ TEST(Motion, EveryTargetMatchesThePlainCodec) {
   for (int round = 0; round < 40; ++round) {
     const Image piece =
         any_image(random.one_in(3) ? Size{128, 64} : random.rect_in({200, 64}).size(), random);
-    const int step =
-        random.one_in(2) ? kFinestStep : random.between(kFinestStep, kCoarsestStep);
+    const int step = random.one_in(2) ? kFinestStep : random.between(kFinestStep, kCoarsestStep);
     ByteWriter plain;
     codec::encode_motion_plainly(piece.view(), step, plain);
     Image expected(piece.size());
@@ -152,10 +151,10 @@ TEST(Pieces, AreDisjointAndCoverAnyRegion) {
     }
     const Region refine = wanted & random.rect_in(desktop.view().size);
     const Job job{.picture = desktop.view(),
-                         .dirty = wanted - refine,
-                         .refine = refine,
-                         .lossy = refine | random.rect_in(desktop.view().size),
-                         .step = 16};
+                  .dirty = wanted - refine,
+                  .refine = refine,
+                  .lossy = refine | random.rect_in(desktop.view().size),
+                  .step = 16};
     const auto pieces = planner.plan(job, cutter.cut(job), {128, 64});
 
     Region covered;
@@ -239,7 +238,7 @@ TEST(SharedWork, ViewersInStepEncodeOnce) {
   int encodings = 0;
   const auto bytes_for = [&](std::uint64_t sequence, int step) {
     ByteWriter out;
-    shared.append({.sequence = sequence, .setting = step, .pieces = pieces}, out.u8(0),
+    shared.append({.sequence = sequence, .step = step, .pieces = pieces}, out.u8(0),
                   [&](ByteWriter& bytes) { bytes.u8(++encodings); });
     return ByteReader(out.span()).u16();
   };

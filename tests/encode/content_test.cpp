@@ -3,9 +3,9 @@
 #include "change/change_finder.hpp"
 #include "codec/encoder.hpp"
 #include "codec/mirror.hpp"
-#include "codec/motion.hpp"
-#include "server/encoder_set.hpp"
+#include "encode/step.hpp"
 #include "server/backlog.hpp"
+#include "server/encoder_set.hpp"
 
 namespace framewire::test {
 namespace {
@@ -51,7 +51,7 @@ class ContentTest : public testing::Test {
     lossy = encoder_.encode(job, bytes);
     backlog_.add_lossy(lossy, now_);
     mirror_.apply(bytes.span());
-    if (with_tight) lossy_in_tight = tight_.write(job, bytes);
+    if (with_tight) lossy_in_tight = tight_.encode(job, bytes);
   }
 
   testing::AssertionResult is_exact(Rect rect) const {

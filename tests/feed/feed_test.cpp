@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "feed/mailbox.hpp"
 #include "feed/pipeline.hpp"
 #include "image/cursor.hpp"
 #include "support/canvas.hpp"
@@ -85,12 +86,12 @@ TEST(Pipeline, ScalesAndPaintsTheCursorWithoutATrail) {
   const auto shape =
       std::make_shared<CursorShape>(CursorShape{{6, 6}, {}, std::vector<Pixel>(36, 0x80008000)});
   for (const double scale : {1.0, 0.5, 0.37, 1.5}) {
-    const CaptureOptions options{.scale = scale};
     const auto hub = std::make_shared<Hub>();
     Mailbox mailbox(hub);
-    Pipeline pipeline(options, *hub);
+    Pipeline pipeline(CursorMode::kPainted, *hub);
     RandomDesktop desktop(1, {200, 150});
-    const Size size = output_size(desktop.view().size, options);
+    const Size size = {static_cast<int>(desktop.view().size.width * scale),
+                       static_cast<int>(desktop.view().size.height * scale)};
     BufferPool source_pool(desktop.view().size);
     Random random(2);
     Image mirror(size);
@@ -107,7 +108,7 @@ TEST(Pipeline, ScalesAndPaintsTheCursorWithoutATrail) {
         copy_pixels(desktop.view(), grab.buffer->pixels, std::exchange(grab.buffer->stale, {}));
         grab.pixels = grab.buffer->pixels;
       }
-      pipeline.push(grab);
+      pipeline.push(grab, size);
 
       const Delivery delivery = mailbox.take_current().value();
       copy_pixels(delivery.picture.pixels, mirror.view(), delivery.changes.all());
@@ -126,7 +127,7 @@ TEST(Pipeline, ScalesAndPaintsTheCursorWithoutATrail) {
 TEST(Pipeline, KeepsAScrollExactThroughSpecksPausesAndReadersWithoutMoves) {
   const auto hub = std::make_shared<Hub>();
   Mailbox mailbox(hub);
-  Pipeline pipeline({}, *hub);
+  Pipeline pipeline(CursorMode::kPainted, *hub);
   const Image page = text_image({300, 900}, 1);
   Image screen = photo_image({360, 260}, 2);
   Image mirror(screen.size());

@@ -1,12 +1,13 @@
 // All that a server sends after the log-in.
 #include <new>
 
+#include "feed/mailbox.hpp"
 #include "fuzz/fuzz.hpp"
 #include "fuzz/seeds.hpp"
 #include "net/playback.hpp"
+#include "receiver/client.hpp"
 #include "rfb/server_messages.hpp"
 #include "server/encoder_set.hpp"
-#include "receiver/client.hpp"
 
 using namespace framewire;
 
@@ -28,10 +29,10 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     rfb::write_end_of_continuous_updates(stream);
     rfb::write(rfb::Fence{rfb::kFenceRequest, "fence"}, stream);
     EncoderSet writer(shared);
-    writer.write({.picture = picture.view(), .moves = {{{1, 1}, {2, 2, 9, 9}}}, .dirty = Rect{3, 3, 4, 4}},
-                 stream);
+    writer.encode({.picture = picture.view(), .moves = {{{1, 1}, {2, 2, 9, 9}}}, .dirty = Rect{3, 3, 4, 4}},
+                  stream);
     writer.set_encodings({{rfb::Encoding::kFramewire}});
-    for (const Job& job : fuzz::sample_jobs(picture.view())) writer.write(job, stream);
+    for (const Job& job : fuzz::sample_jobs(picture.view())) writer.encode(job, stream);
     EncoderSet::write_status(picture.size(), "locked", stream);
     rfb::write_desktop_size({20, 10}, stream);
     fuzz::plant(std::span(*argv, *argc), stream.span());

@@ -4,7 +4,6 @@
 #include "image/cursor.hpp"
 #include "image/rotate.hpp"
 #include "image/scale.hpp"
-#include "image/whole_rows.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {

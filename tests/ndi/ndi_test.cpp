@@ -4,9 +4,9 @@
 #include <cstring>
 #include <thread>
 
-#include "feed/hub.hpp"
-#include "os/shared_library.hpp"
+#include "feed/mailbox.hpp"
 #include "ndi/stand_in_ndi.hpp"
+#include "os/shared_library.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
 #include "support/messages.hpp"

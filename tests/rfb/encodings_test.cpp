@@ -45,7 +45,7 @@ struct Pair {
     loop.bytes.clear();
     loop.at = 0;
     viewer.resize(job.picture.size);
-    Region lossy = writer.write(job, loop.bytes);
+    Region lossy = writer.encode(job, loop.bytes);
     parts = viewer.read_update();
     return lossy;
   }
@@ -247,7 +247,7 @@ TEST_F(EncodingTest, ScatteredDamageNeverOverflowsTheCountOfRectangles) {
   ASSERT_GT(dots.size(), 65535);
 
   pair.writer.set_encodings({{kTight}});
-  pair.writer.write({.picture = picture, .dirty = Region(dots)}, pair.loop.bytes);
+  pair.writer.encode({.picture = picture, .dirty = Region(dots)}, pair.loop.bytes);
   constexpr std::size_t kFillBytes = 16;
   const std::size_t declared = ByteReader(pair.loop.bytes.span().subspan(2)).u16();
   EXPECT_EQ(pair.loop.bytes.size(), 4 + declared * kFillBytes);

@@ -1,6 +1,6 @@
 #include "rfb/plain_viewer.hpp"
 
-#include "codec/format.hpp"
+#include "image/rect_bytes.hpp"
 
 namespace framewire::test {
 
@@ -58,8 +58,7 @@ void PlainViewer::read_part(const Part& part) {
     }
     case Encoding::kExtendedDesktopSize: {
       ByteReader layout = input_.read(20);
-      if (layout.u32() != 1 << 24 || layout.u32() == 0 ||
-          read_rect(layout) != rect_of(part.rect.size())) {
+      if (layout.u32() != 1 << 24 || layout.u32() == 0 || read_rect(layout) != rect_of(part.rect.size())) {
         throw ProtocolError("the layout is not one numbered screen of the whole size");
       }
       return resize(part.rect.size());

@@ -8,23 +8,16 @@
 #include <bit>
 #include <mutex>
 
-#include "base/handle.hpp"
+#include "os/shared_library.hpp"
+#include "os/windows/handle.hpp"
 #include "os/windows/wide.hpp"
 
 namespace framewire::app {
-namespace {
-
-template <typename Function>
-Function* find_in_ntdll(const char* name) {
-  return std::bit_cast<Function*>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name));
-}
-
-}  // namespace
 
 // main() gets them in the ANSI code page, which loses most scripts.
 std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
   int count = 0;
-  const Handle<wchar_t*, LocalFree> words(CommandLineToArgvW(GetCommandLineW(), &count));
+  const Handle<wchar_t*, win32::free_local> words(CommandLineToArgvW(GetCommandLineW(), &count));
   std::vector<std::string> result;
   for (int i = 1; i < count; ++i) result.push_back(narrowed(words.get()[i]));
   return result;
@@ -38,9 +31,10 @@ Duration cpu_time() {
 
 std::string system_name() {
   // GetVersionEx would claim Windows 8, as the program has no manifest.
+  const SharedLibrary ntdll("ntdll.dll");
   OSVERSIONINFOW version{.dwOSVersionInfoSize = sizeof(version)};
-  find_in_ntdll<LONG WINAPI(OSVERSIONINFOW*)>("RtlGetVersion")(&version);
-  const auto wine_version = find_in_ntdll<const char*()>("wine_get_version");
+  ntdll.find_as<LONG WINAPI(OSVERSIONINFOW*)>("RtlGetVersion")(&version);
+  const auto wine_version = ntdll.find_as<const char*()>("wine_get_version");
   return fmt::format("Windows {}.{}.{}{}", version.dwMajorVersion, version.dwMinorVersion,
                      version.dwBuildNumber, wine_version ? fmt::format(" (Wine {})", wine_version()) : "");
 }

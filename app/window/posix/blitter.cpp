@@ -1,6 +1,5 @@
 #include "app/window/x11/blitter.hpp"
 
-// Last, because Xlib defines common words such as Status as macros.
 #include <SDL_syswm.h>
 
 namespace framewire::app {
@@ -9,7 +8,8 @@ std::unique_ptr<Blitter> make_blitter([[maybe_unused]] SDL_Window* window) {
 #if defined(FRAMEWIRE_X11) && defined(SDL_VIDEO_DRIVER_X11)
   SDL_SysWMinfo info{};
   SDL_VERSION(&info.version);
-  if (SDL_GetWindowWMInfo(window, &info) && info.subsystem == SDL_SYSWM_X11) {
+  if (SDL_GetWindowWMInfo(window, &info) && info.subsystem == SDL_SYSWM_X11 &&
+      SDL_GetWindowPixelFormat(window) == SDL_PIXELFORMAT_RGB888) {
     auto blitter = make_x11_blitter(DisplayString(info.info.x11.display), info.info.x11.window);
     if (blitter) return blitter;
   }

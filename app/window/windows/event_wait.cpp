@@ -2,15 +2,15 @@
 
 #include <windows.h>
 
-#include "base/handle.hpp"
 #include "framewire/error.hpp"
+#include "os/windows/handle.hpp"
 
 namespace framewire::app {
 
 const char* video_driver() { return "windows"; }
 
 struct EventWait::Impl {
-  Handle<void, CloseHandle> wake_event{CreateEventW(nullptr, FALSE, FALSE, nullptr)};
+  win32::OwnedHandle wake_event{CreateEventW(nullptr, FALSE, FALSE, nullptr)};
 };
 
 EventWait::EventWait(SDL_Window* /*window*/) : impl_(std::make_unique<Impl>()) {

@@ -1,45 +1,64 @@
 #include "app/window/x11/blitter.hpp"
 
+#include <fcntl.h>
+#include <sys/socket.h>
 #include <xcb/shm.h>
 
+#include <cstdlib>
 #include <mutex>
 #include <vector>
 
-#include "capture/linux/shared_buffer.hpp"
-#include "capture/source.hpp"
-#include "capture/x11/display.hpp"
+#include "base/handle.hpp"
+#include "os/posix/shared_memory.hpp"
 
 namespace framewire::app {
 namespace {
 
 constexpr int kDepth = 24;
 
+template <typename T>
+using Reply = Handle<T, std::free>;
+
 // SDL keeps its connection to itself, so this has its own. The two never overtake each other, since both wait
 // until the server has drawn.
 class X11Blitter final : public Blitter {
  public:
   X11Blitter(const std::string& display, xcb_window_t window)
-      : display_(display, {}), window_(window), context_(display_.new_id()) {
-    xcb_create_gc(display_.get(), context_, window, 0, nullptr);
+      : connection_(xcb_connect(display.c_str(), nullptr)),
+        window_(window),
+        context_(xcb_generate_id(connection_.get())) {
+    xcb_create_gc(connection_.get(), context_, window, 0, nullptr);
   }
 
   bool works() const {
-    xcb_connection_t* const c = display_.get();
-    const auto look = display_.reply(xcb_get_window_attributes_reply, xcb_get_window_attributes(c, window_));
-    const auto shape = display_.reply(xcb_get_geometry_reply, xcb_get_geometry(c, window_));
-    return display_.extensions().shared_memory && look && display_.format_of(look->visual).native() &&
-           shape && shape->depth == kDepth;
+    xcb_connection_t* const c = connection_.get();
+    // Only a local socket can carry the file behind shared memory.
+    sockaddr address{};
+    socklen_t length = sizeof address;
+    if (getsockname(xcb_get_file_descriptor(c), &address, &length) != 0 || address.sa_family != AF_UNIX)
+      return false;
+    const xcb_query_extension_reply_t* extension = xcb_get_extension_data(c, &xcb_shm_id);
+    if (!extension || !extension->present) return false;
+    const Reply<xcb_get_geometry_reply_t> shape(
+        xcb_get_geometry_reply(c, xcb_get_geometry(c, window_), nullptr));
+    return shape && shape->depth == kDepth;
   }
 
-  std::unique_ptr<Buffer> allocate(Size size) override {
+  PixelMemory allocate(Size size) override try {
+    const std::ptrdiff_t stride_bytes = padded_stride_px(size.width) * std::ptrdiff_t{sizeof(Pixel)};
+    const auto memory = std::make_shared<SharedMemory>(stride_bytes * size.height);
+    const int file = fcntl(memory->take_file().get(), F_DUPFD_CLOEXEC, 0);  // XCB closes it.
+    if (file < 0) return {};
+
     const std::scoped_lock lock(mutex_);
-    try {
-      auto buffer = std::make_unique<SharedBuffer>(size);
-      if (const auto id = display_.attach(*buffer->memory)) segments_.push_back({buffer->memory, *id});
-      return buffer;
-    } catch (const SourceFailure&) {
-      return make_heap_buffer(size);
-    }
+    xcb_connection_t* const c = connection_.get();
+    const xcb_shm_seg_t id = xcb_generate_id(c);
+    const Reply<xcb_generic_error_t> refusal(
+        xcb_request_check(c, xcb_shm_attach_fd_checked(c, id, file, false)));
+    if (!refusal) segments_.push_back({memory, id});
+    return {{memory, memory->data()}, stride_bytes};
+  } catch (const Error&) {
+    return {};
   }
 
   bool put(ImageView picture, const Region& parts, Point corner) override {
@@ -50,16 +69,16 @@ class X11Blitter final : public Blitter {
     });
     if (segment == segments_.end()) return false;
 
-    xcb_connection_t* const c = display_.get();
+    xcb_connection_t* const c = connection_.get();
     for (const Rect part : parts) {
       xcb_shm_put_image(c, window_, context_, picture.stride_px, picture.size.height, part.x, part.y,
                         part.width, part.height, corner.x + part.x, corner.y + part.y, kDepth,
                         XCB_IMAGE_FORMAT_Z_PIXMAP, false, segment->id, 0);
     }
-    const x11::Owned<xcb_get_input_focus_reply_t> drawn(
+    const Reply<xcb_get_input_focus_reply_t> drawn(
         xcb_get_input_focus_reply(c, xcb_get_input_focus(c), nullptr));
     bool refused = false;
-    while (const x11::Owned<xcb_generic_event_t> event{xcb_poll_for_queued_event(c)})
+    while (const Reply<xcb_generic_event_t> event{xcb_poll_for_queued_event(c)})
       refused |= event->response_type == 0;
     return drawn && !refused;
   }
@@ -69,10 +88,10 @@ class X11Blitter final : public Blitter {
     const std::scoped_lock lock(mutex_);
     const std::size_t detached = std::erase_if(segments_, [&](const Segment& segment) {
       if (!segment.memory.expired()) return false;
-      xcb_shm_detach(display_.get(), segment.id);
+      xcb_shm_detach(connection_.get(), segment.id);
       return true;
     });
-    if (detached > 0) xcb_flush(display_.get());
+    if (detached > 0) xcb_flush(connection_.get());
   }
 
  private:
@@ -82,7 +101,7 @@ class X11Blitter final : public Blitter {
   };
 
   std::mutex mutex_;
-  x11::Display display_;
+  Handle<xcb_connection_t, xcb_disconnect> connection_;
   xcb_window_t window_;
   xcb_gcontext_t context_;
   std::vector<Segment> segments_;
@@ -91,12 +110,8 @@ class X11Blitter final : public Blitter {
 }  // namespace
 
 std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint32_t window) {
-  try {
-    auto blitter = std::make_unique<X11Blitter>(display, window);
-    return blitter->works() ? std::move(blitter) : nullptr;
-  } catch (const SourceFailure&) {
-    return nullptr;
-  }
+  auto blitter = std::make_unique<X11Blitter>(display, window);
+  return blitter->works() ? std::move(blitter) : nullptr;
 }
 
 }  // namespace framewire::app

@@ -7,7 +7,7 @@
 
 namespace framewire::app {
 
-// Null unless the server shares memory with us and the window has our kind of pixels.
+// For a window that has our kind of pixels. Null unless the server shares memory with us.
 std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint32_t window);
 
 }  // namespace framewire::app

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "os/timer.hpp"
 #include "capture/demo/desktop.hpp"
 #include "capture/target.hpp"
+#include "os/timer.hpp"
 
 namespace framewire {
 namespace {
@@ -30,10 +30,10 @@ class DemoSource final : public Source {
 
   bool wait_for_tick(TimePoint deadline) {
     const TimePoint due = time_of(tick_ + DemoDesktop::Tick{1});
-    while (timer_->now() < std::min(due, deadline) && !stop_.stop_requested()) {
-      timer_->sleep_until(std::min(due, deadline), stop_);
+    while (Clock::now() < std::min(due, deadline) && !stop_.stop_requested()) {
+      sleep_until(std::min(due, deadline), stop_);
     }
-    const TimePoint now = timer_->now();
+    const TimePoint now = Clock::now();
     if (now < due || stop_.stop_requested()) return false;
     tick_ = std::chrono::floor<DemoDesktop::Tick>(now - start_);
     return true;
@@ -57,7 +57,6 @@ class DemoSource final : public Source {
   Region unseen_ = area_;
   TimePoint start_;
   std::stop_token stop_;
-  std::unique_ptr<Timer> timer_ = make_precise_alarm();
   BufferPool pool_;
   DemoDesktop desktop_;
   DemoDesktop::Tick tick_{-1};
@@ -76,7 +75,8 @@ class DemoBackend final : public Backend {
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     if (!request.options.window.empty()) {
-      throw SourceFailure(SourceFailure::Kind::kNoTarget, "the demo has no windows to choose; use --region");
+      throw SourceFailure(SourceFailure::Kind::kNoTarget,
+                          "the demo has no windows to choose; capture a region instead");
     }
     return std::make_unique<DemoSource>(select_area(monitors(), request.options).area, start_, request.stop);
   }

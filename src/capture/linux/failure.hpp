@@ -10,6 +10,9 @@ namespace framewire {
 
 inline SourceFailure lost(const std::string& reason) { return {SourceFailure::Kind::kLost, reason}; }
 inline SourceFailure paused(const std::string& reason) { return {SourceFailure::Kind::kPaused, reason}; }
+inline SourceFailure hidden(const std::string& reason) {
+  return {SourceFailure::Kind::kPaused, ErrorCode::kTargetHidden, reason};
+}
 inline SourceFailure ended(const std::string& reason) { return {SourceFailure::Kind::kEnded, reason}; }
 inline SourceFailure unavailable(const std::string& reason) {
   return {SourceFailure::Kind::kUnavailable, reason};

@@ -9,9 +9,9 @@ namespace framewire {
 
 // A picture that a display server can map too. Its rows start on cache lines.
 struct SharedBuffer : Buffer {
-  // Throws SourceFailure.
+  // Throws Error.
   explicit SharedBuffer(Size size) {
-    const int stride_px = ceil_div(size.width, kCacheLinePx) * kCacheLinePx;
+    const int stride_px = padded_stride_px(size.width);
     memory = std::make_shared<SharedMemory>(sizeof(Pixel) * stride_px * size.height);
     pixels = {reinterpret_cast<Pixel*>(memory->data()), stride_px, size};
   }

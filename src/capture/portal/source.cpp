@@ -43,7 +43,7 @@ class PortalSource : public Source {
 
   std::optional<Grab> next(TimePoint deadline) override {
     std::optional<Grab> grab;
-    do {
+    while (true) {
       bool has_picture = false;
       visit([&](Stream::State& state) {
         has_picture = !resting_ && state.reception.picture();
@@ -52,7 +52,10 @@ class PortalSource : public Source {
       });
       if (grab || (has_picture && !may_be_stale_)) stop_asking_for_frames();
       if (!has_picture || may_be_stale_) ask_for_frame();
-    } while (!grab && !waiter_.stopped() && (wait(std::min(deadline, ask_for_frame_at_)) || ask_for_frame_at_ < deadline));
+      if (grab || waiter_.stopped()) break;
+      const bool woken = wait(std::min(deadline, ask_for_frame_at_));
+      if (!woken && ask_for_frame_at_ >= deadline) break;
+    }
     if (grab && share_.on_first_picture) std::exchange(share_.on_first_picture, nullptr)();
     return grab;
   }

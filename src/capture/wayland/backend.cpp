@@ -26,12 +26,13 @@ class WaylandBackend : public Backend {
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     if (!request.options.window.empty())
       throw unavailable(std::string(kNoWindows) + ": capture a region instead");
-    return wayland::make_source(socket_path_, request);
+    return wayland::make_source(socket_path_, request, identity_);
   }
 
  private:
   std::string socket_path_ = wayland_socket_path();
   bool for_window_;
+  TargetIdentity identity_;
 };
 
 }  // namespace

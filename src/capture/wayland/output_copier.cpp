@@ -122,7 +122,7 @@ std::unique_ptr<Buffer> OutputCopier::allocate() {
 }
 
 std::optional<Copy> OutputCopier::take() {
-  if (next_->failed || (copying_ && copying_->failed)) throw paused("the monitor is off");
+  if (next_->failed || (copying_ && copying_->failed)) throw hidden("the monitor is off");
   if (!copying_ || !copying_->ready) return std::nullopt;
   const std::unique_ptr<Frame> frame = std::move(copying_);
   std::uint8_t* const data = static_cast<ShmBuffer&>(*frame->buffer).memory->data();

@@ -11,13 +11,17 @@
 namespace framewire::wayland {
 namespace {
 
+// A caller that stays away for this many frames is not keeping up.
+constexpr int kLatePeriods = 2;
+
 class WaylandSource : public Source {
  public:
-  WaylandSource(const std::string& socket_path, const SourceRequest& request)
+  WaylandSource(const std::string& socket_path, const SourceRequest& request, TargetIdentity& identity)
       : compositor_(socket_path, request.stop) {
     const std::vector<MonitorInfo> monitors = compositor_.monitors();
-    const DesktopArea chosen = select_area(monitors, request.options);
+    const DesktopArea chosen = identity.area(monitors, request.options);
     refresh_hz_ = chosen.refresh_hz;
+    period_ = frame_period(request.options, refresh_hz_);
     request_ahead_ = request.options.max_fps == 0 || request.options.max_fps >= 0.9 * refresh_hz_;
     pool_.emplace(chosen.area.size());
     for (const std::size_t index : chosen.monitors) {
@@ -28,6 +32,8 @@ class WaylandSource : public Source {
   }
 
   std::optional<Grab> next(TimePoint deadline) override {
+    caller_is_late_ = Clock::now() > last_grab_ + kLatePeriods * period_;
+    if (caller_is_late_ && asked_ahead_) refresh_copies(deadline);
     do {
       if (compositor_.outputs_changed()) throw lost("the monitors changed");
       if (collect()) return make_grab();
@@ -54,6 +60,18 @@ class WaylandSource : public Source {
     for (Part& part : parts_) part.copier.request();
   }
 
+  // What was asked for in advance has grown old while the caller held back. A newer copy comes with the next
+  // refresh, unless the screen has stood still since.
+  void refresh_copies(TimePoint deadline) {
+    asked_ahead_ = false;
+    compositor_.dispatch(Clock::now());
+    if (!collect()) return;
+    request();
+    const TimePoint old_copy = time_;
+    const TimePoint until = std::min(deadline, Clock::now() + kLatePeriods * period_);
+    while (time_ == old_copy && compositor_.dispatch(until) && !compositor_.outputs_changed()) collect();
+  }
+
   // Whether there is a new picture.
   bool collect() {
     for (Part& part : parts_) {
@@ -69,7 +87,9 @@ class WaylandSource : public Source {
   Grab make_grab() {
     // To catch every refresh, the next request must be out while this picture is worked on. Under a lower cap
     // its answer would only grow old.
-    if (request_ahead_) {
+    last_grab_ = Clock::now();
+    asked_ahead_ = request_ahead_ && !caller_is_late_;
+    if (asked_ahead_) {
       request();
       compositor_.flush();
     }
@@ -109,15 +129,20 @@ class WaylandSource : public Source {
   std::list<Part> parts_;
   std::optional<BufferPool> pool_;
   double refresh_hz_ = 0;
+  Duration period_{};
   bool request_ahead_ = false;
+  bool asked_ahead_ = false;
+  bool caller_is_late_ = false;
+  TimePoint last_grab_{};
   Region damage_;
   TimePoint time_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_source(const std::string& socket_path, const SourceRequest& request) {
-  return std::make_unique<WaylandSource>(socket_path, request);
+std::unique_ptr<Source> make_source(const std::string& socket_path, const SourceRequest& request,
+                                    TargetIdentity& identity) {
+  return std::make_unique<WaylandSource>(socket_path, request, identity);
 }
 
 }  // namespace framewire::wayland

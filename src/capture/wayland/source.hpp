@@ -4,9 +4,11 @@
 #include <string>
 
 #include "capture/backend.hpp"
+#include "capture/target_identity.hpp"
 
 namespace framewire::wayland {
 
-std::unique_ptr<Source> make_source(const std::string& socket_path, const SourceRequest& request);
+std::unique_ptr<Source> make_source(const std::string& socket_path, const SourceRequest& request,
+                                    TargetIdentity& identity);
 
 }  // namespace framewire::wayland

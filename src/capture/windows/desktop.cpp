@@ -4,8 +4,9 @@
 
 #include <tuple>
 
-#include "os/windows/wide.hpp"
 #include "capture/windows/failure.hpp"
+#include "os/shared_library.hpp"
+#include "os/windows/wide.hpp"
 
 namespace framewire::win32 {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 // Returns the previous awareness, or null if this one is unknown here.
 HANDLE set_dpi_awareness(HANDLE awareness) {
   static const auto set =
-      optional_function<HANDLE WINAPI(HANDLE)>(L"user32.dll", "SetThreadDpiAwarenessContext");
+      SharedLibrary("user32.dll").find_as<HANDLE WINAPI(HANDLE)>("SetThreadDpiAwarenessContext");
   return set && awareness ? set(awareness) : nullptr;
 }
 
@@ -191,7 +192,8 @@ void check_window(HWND window) {
   // Lost and not ended, because its program may have made another in its place.
   if (!IsWindow(window)) throw SourceFailure(Kind::kLost, "the window was closed");
   if (IsIconic(window) || !IsWindowVisible(window) || window_area(window).empty()) {
-    throw SourceFailure(Kind::kPaused, "the window is minimised or hidden; restore it to resume");
+    throw SourceFailure(Kind::kPaused, ErrorCode::kTargetHidden,
+                        "the window is minimised or hidden; restore it to resume");
   }
 }
 

@@ -13,7 +13,7 @@ bool is_remote_session() { return GetSystemMetrics(SM_REMOTESESSION) != 0; }
 
 SourceFailure remote_stall() {
   return {Kind::kUnavailable,
-          "Desktop Duplication stopped sending frames in this remote desktop session; use another --backend"};
+          "Desktop Duplication stopped sending frames in this remote desktop session; use another backend"};
 }
 
 // In a remote session, a duplication can send a few frames and then look like a still screen for ever.
@@ -107,7 +107,7 @@ class DxgiBackend : public Backend {
 
  private:
   static constexpr const char* kNoWindows =
-      "dxgi captures only monitors; for a window, use --backend wgc or gdi";
+      "dxgi captures only monitors; for a window, use the backend wgc or gdi";
 
   std::shared_ptr<TargetMemory> memory_;
   bool for_window_;

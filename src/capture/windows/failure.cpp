@@ -16,9 +16,8 @@ constexpr std::string_view kLocked =
     "the screen is locked or shows a UAC prompt; capture resumes when that is closed";
 constexpr std::string_view kSwitched = "the display mode or the desktop changed; capture restarts by itself";
 constexpr std::string_view kReset = "the GPU was reset or removed; if it keeps happening, update its driver";
-constexpr std::string_view kMissing = "this system lacks it; use another --backend";
-constexpr std::string_view kUnknown =
-    "if it keeps happening, report it with the output of `framewire doctor`";
+constexpr std::string_view kMissing = "this system lacks it; use another backend";
+constexpr std::string_view kUnknown = "if it keeps happening, report it";
 
 // docs/windows.md lists the same.
 constexpr Meaning kMeanings[] = {
@@ -48,10 +47,10 @@ constexpr Meaning kMeanings[] = {
     {0x887a0006, "DXGI_ERROR_DEVICE_HUNG", Kind::kLost, kReset},
     {0x887a0007, "DXGI_ERROR_DEVICE_RESET", Kind::kLost, kReset},
     {0x887a0020, "DXGI_ERROR_DRIVER_INTERNAL_ERROR", Kind::kLost, kReset},
-    {0x8007000e, "E_OUTOFMEMORY", Kind::kLost, "memory ran out; close other programs or capture a --region"},
+    {0x8007000e, "E_OUTOFMEMORY", Kind::kLost, "memory ran out; close other programs or capture a region"},
     {0x80070057, "E_INVALIDARG", Kind::kLost,
      "the target has gone, cannot be captured this way, or is already captured by this program; "
-     "share one Capture, or use another --backend"},
+     "share one Capture, or use another backend"},
     {0x80004005, "E_FAIL", Kind::kLost, kUnknown},
 };
 
@@ -60,7 +59,10 @@ SourceFailure explain(std::string_view call, HRESULT result) {
   const auto* known = std::ranges::find(kMeanings, code, &Meaning::code);
   const Meaning meaning =
       known != std::end(kMeanings) ? *known : Meaning{code, "an unexpected result", Kind::kLost, kUnknown};
-  return {meaning.kind, fmt::format("{} gave {} (0x{:08X}): {}", call, meaning.name, code, meaning.advice)};
+  const std::string reason =
+      fmt::format("{} gave {} (0x{:08X}): {}", call, meaning.name, code, meaning.advice);
+  if (meaning.kind == Kind::kPaused) return {meaning.kind, ErrorCode::kScreenLocked, reason};
+  return {meaning.kind, reason};
 }
 
 }  // namespace

@@ -8,8 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "os/windows/waiter.hpp"
+#include "capture/windows/win32.hpp"
 #include "image/image.hpp"
+#include "os/windows/waiter.hpp"
 
 namespace framewire::win32 {
 

@@ -60,13 +60,13 @@ Region damage_of(IDirect3D11CaptureFrame& frame) {
 
 }  // namespace
 
-ComPtr<IHandler> Inbox::frame_handler() {
+ComPtr<IHandler> FrameInbox::frame_handler() {
   return Handler::make(IHandler::kFrameArrivedId, [self = shared_from_this()](IInspectable* sender) {
     self->drain(*static_cast<IDirect3D11CaptureFramePool*>(sender));
   });
 }
 
-ComPtr<IHandler> Inbox::closed_handler() {
+ComPtr<IHandler> FrameInbox::closed_handler() {
   return Handler::make(IHandler::kClosedId, [self = shared_from_this()](IInspectable* /*sender*/) {
     const std::scoped_lock lock(self->mutex_);
     self->pending_.item_closed = true;
@@ -74,7 +74,7 @@ ComPtr<IHandler> Inbox::closed_handler() {
   });
 }
 
-void Inbox::drain(IDirect3D11CaptureFramePool& pool) {
+void FrameInbox::drain(IDirect3D11CaptureFramePool& pool) {
   constexpr std::size_t kMaxRects = 256;
   const std::scoped_lock lock(mutex_);
   while (!shut_ && pending_.error == S_OK) {
@@ -87,13 +87,13 @@ void Inbox::drain(IDirect3D11CaptureFramePool& pool) {
   if (pending_.frame || pending_.error != S_OK) has_update_.set();
 }
 
-Inbox::Update Inbox::take() {
+FrameInbox::Update FrameInbox::take() {
   const std::scoped_lock lock(mutex_);
   has_update_.reset();
   return std::exchange(pending_, {});
 }
 
-void Inbox::shut() {
+void FrameInbox::shut() {
   std::unique_lock lock(mutex_);
   shut_ = true;
   const Update last = std::move(pending_);

@@ -3,15 +3,16 @@
 #include <memory>
 #include <mutex>
 
-#include "os/windows/waiter.hpp"
 #include "capture/windows/wgc_abi.hpp"
+#include "capture/windows/win32.hpp"
 #include "image/region.hpp"
+#include "os/windows/waiter.hpp"
 
 namespace framewire::win32::wgc {
 
-// Where Windows' threads leave update for the capture thread. It keeps only the newest frame and returns the
+// Where Windows' threads leave updates for the capture thread. It keeps only the newest frame and returns the
 // others at once: a pool that has run out of buffers drops frames, and one of them could be the last.
-class Inbox : public std::enable_shared_from_this<Inbox> {
+class FrameInbox : public std::enable_shared_from_this<FrameInbox> {
  public:
   struct Update {
     Closing<IDirect3D11CaptureFrame> frame;

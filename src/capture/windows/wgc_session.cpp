@@ -5,6 +5,7 @@
 #include "capture/windows/failure.hpp"
 #include "capture/windows/pointer.hpp"
 #include "capture/windows/wgc_inbox.hpp"
+#include "os/shared_library.hpp"
 
 namespace framewire::win32::wgc {
 namespace {
@@ -17,7 +18,7 @@ constexpr Duration kRedrawPatience = 250ms;
 
 ComPtr<IDirect3DDevice> wrap_device(const Gpu& gpu) {
   constexpr const char* kName = "CreateDirect3D11DeviceFromDXGIDevice";
-  const auto create = optional_function<HRESULT WINAPI(IDXGIDevice*, IInspectable**)>(L"d3d11.dll", kName);
+  const auto create = SharedLibrary("d3d11.dll").find_as<HRESULT WINAPI(IDXGIDevice*, IInspectable**)>(kName);
   ComPtr<IInspectable> wrapper;
   gpu.check(kName, create ? create(query<IDXGIDevice>(gpu.device()).Get(), &wrapper) : E_NOTIMPL);
   ComPtr<IDirect3DDevice> device = as<IDirect3DDevice>(wrapper.Get());
@@ -71,7 +72,7 @@ class Session : public Screen {
       throw SourceFailure(Kind::kLost, "no frame came after a change of size; capture restarts by itself");
     }
 
-    Inbox::Update update = inbox_->take();
+    FrameInbox::Update update = inbox_->take();
     if (update.item_closed) throw SourceFailure(Kind::kLost, "the window or monitor was closed");
     gpu_->check("TryGetNextFrame", update.error);
     if (!update.frame) return true;
@@ -112,7 +113,7 @@ class Session : public Screen {
       throw SourceFailure(Kind::kUnavailable,
                           std::string(call) +
                               " gave E_ACCESSDENIED (0x80070005): this process may not use wgc; run it as "
-                              "the user who is logged in, outside any sandbox, or use another --backend");
+                              "the user who is logged in, outside any sandbox, or use another backend");
     }
     gpu_->check(call, result);
     EventRegistrationToken token{};
@@ -199,7 +200,7 @@ class Session : public Screen {
   TimePoint redraw_due_ = kNever;
 
   // Closed from the bottom up.
-  std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
+  std::shared_ptr<FrameInbox> inbox_ = std::make_shared<FrameInbox>();
   ComPtr<IDirect3DDevice> device_;
   ComPtr<IGraphicsCaptureItem> item_;
   Closing<IDirect3D11CaptureFramePool> pool_;

@@ -41,14 +41,6 @@ ComPtr<Interface> query(const ComPtr<From>& object) {
   return result;
 }
 
-// A function of a DLL that is already loaded, or null where this Windows lacks it.
-template <typename Function>
-Function* optional_function(const wchar_t* dll, const char* name) {
-  const HMODULE module = GetModuleHandleW(dll);
-  return module ? reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(module, name)))
-                : nullptr;
-}
-
 inline Rect to_rect(const RECT& rect) { return rect_between(rect.left, rect.top, rect.right, rect.bottom); }
 
 // The moment at which the performance counter read `ticks`, or `seconds`.

@@ -1,11 +1,12 @@
 #include "capture/x11/backend.hpp"
 
-#include "os/posix/sigpipe.hpp"
 #include "capture/linux/desktop.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/screen.hpp"
 #include "capture/x11/source.hpp"
 #include "capture/x11/window.hpp"
+#include "capture/x11/window_follower.hpp"
+#include "os/posix/sigpipe.hpp"
 
 namespace framewire {
 namespace {
@@ -37,20 +38,23 @@ class X11Backend : public Backend {
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     const SigpipeGuard guard;
     auto display = std::make_unique<x11::Display>(display_name_, request.stop);
-    auto target = make_target(*display, request.options);
+    auto target = make_target(*display, request);
     return x11::make_source(std::move(display), std::move(target), request);
   }
 
  private:
-  std::unique_ptr<x11::Target> make_target(const x11::Display& display, const CaptureOptions& options) {
-    if (options.window.empty()) return x11::make_screen_target(display, options);
-    if (window_ == XCB_NONE) window_ = x11::find_window(display, options.window);
-    return x11::make_window_target(display, window_, options);
+  std::unique_ptr<x11::Target> make_target(const x11::Display& display, const SourceRequest& request) {
+    const CaptureOptions& options = request.options;
+    if (options.window.empty()) return x11::make_screen_target(display, options, identity_);
+    if (!follower_) follower_.emplace(display_name_, request.stop);
+    const auto window = static_cast<xcb_window_t>(identity_.window(options.window, *follower_));
+    return x11::make_window_target(display, window, options);
   }
 
   std::string display_name_ = environment("DISPLAY");
   bool for_window_;
-  xcb_window_t window_ = XCB_NONE;  // A title is looked up once: it may change, or pass to another window.
+  TargetIdentity identity_;
+  std::optional<x11::WindowFollower> follower_;
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "capture/linux/failure.hpp"
-#include "image/whole_rows.hpp"
 
 namespace framewire::x11 {
 namespace {
@@ -69,7 +68,7 @@ void Copier::clip_to_damage_and(const Region& stale) {
   xcb_connection_t* const c = display_.get();
   const Point origin = placement_.area.origin();
   SmallList<xcb_rectangle_t, kMaxStaleRects> rects;
-  for (const Rect rect : with_whole_rows(stale, placement_.area.width).simplified(kMaxStaleRects)) {
+  for (const Rect rect : stale.simplified(kMaxStaleRects)) {
     rects.push_back({static_cast<std::int16_t>(rect.x + origin.x),
                      static_cast<std::int16_t>(rect.y + origin.y), static_cast<std::uint16_t>(rect.width),
                      static_cast<std::uint16_t>(rect.height)});

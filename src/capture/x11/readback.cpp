@@ -106,7 +106,11 @@ class Snapshot : public Readback {
 
   void fetch(const Region& region, Buffer& buffer) override {
     const Region pieces = region.simplified(kMaxFetchRects);
-    segment_ ? fetch_shared(pieces, buffer.pixels) : fetch_plain(pieces, buffer.pixels);
+    if (segment_) {
+      fetch_shared(pieces, buffer.pixels);
+    } else {
+      fetch_plain(pieces, buffer.pixels);
+    }
   }
 
  private:

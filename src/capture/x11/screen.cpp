@@ -73,7 +73,8 @@ PackedFormat root_format(const Display& display) {
 
 class ScreenTarget : public Target {
  public:
-  ScreenTarget(const Display& display, const CaptureOptions& options) : display_(display), options_(options) {
+  ScreenTarget(const Display& display, const CaptureOptions& options, TargetIdentity& identity)
+      : display_(display), options_(options), identity_(identity) {
     check_screen_is_readable(display);
     // Monitors that are set by hand change with no RandR event, only a ConfigureNotify.
     display.add_events(display.root(), XCB_EVENT_MASK_STRUCTURE_NOTIFY);
@@ -85,7 +86,7 @@ class ScreenTarget : public Target {
   xcb_window_t window() const override { return display_.root(); }
 
   Placement locate() override {
-    const DesktopArea chosen = select_area(list_monitors(display_), options_);
+    const DesktopArea chosen = identity_.area(list_monitors(display_), options_);
     return {.area = chosen.area,
             .depth = root_geometry(display_)->depth,
             .format = root_format(display_),
@@ -99,6 +100,7 @@ class ScreenTarget : public Target {
  private:
   const Display& display_;
   CaptureOptions options_;
+  TargetIdentity& identity_;
 };
 
 }  // namespace
@@ -122,8 +124,9 @@ void check_screen_is_readable(const Display& display) {
   }
 }
 
-std::unique_ptr<Target> make_screen_target(const Display& display, const CaptureOptions& options) {
-  return std::make_unique<ScreenTarget>(display, options);
+std::unique_ptr<Target> make_screen_target(const Display& display, const CaptureOptions& options,
+                                           TargetIdentity& identity) {
+  return std::make_unique<ScreenTarget>(display, options, identity);
 }
 
 }  // namespace framewire::x11

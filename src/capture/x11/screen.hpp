@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "capture/target_identity.hpp"
 #include "capture/x11/target.hpp"
 #include "framewire/capture.hpp"
 
@@ -14,6 +15,7 @@ std::vector<MonitorInfo> list_monitors(const Display& display);
 // Throws SourceFailure where the root window does not hold the desktop, as under XWayland.
 void check_screen_is_readable(const Display& display);
 
-std::unique_ptr<Target> make_screen_target(const Display& display, const CaptureOptions& options);
+std::unique_ptr<Target> make_screen_target(const Display& display, const CaptureOptions& options,
+                                           TargetIdentity& identity);
 
 }  // namespace framewire::x11

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "os/posix/sigpipe.hpp"
 #include "capture/linux/failure.hpp"
-#include "os/posix/waiter.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/copier.hpp"
 #include "capture/x11/pointer.hpp"
+#include "os/posix/sigpipe.hpp"
+#include "os/posix/waiter.hpp"
 
 namespace framewire::x11 {
 namespace {
@@ -137,7 +137,7 @@ class X11Source : public Source {
     const Placement placement = target_->locate();
     if (pointer_) pointer_->ask_soon();
     if (copier_ && copier_->placement() == placement) return false;
-    output_size(placement.area.size(), options_);  // Throws before the memory is taken.
+    check_output_size(placement.area.size(), options_);
     copier_.emplace(*display_, target_->window(), placement);
     damaged_ = true;
     return true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/text.hpp"
 #include "capture/linux/failure.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/screen.hpp"
@@ -27,15 +28,18 @@ std::vector<Item> property(const Display& display, xcb_window_t window, xcb_atom
 }
 
 std::string title_of(const Display& display, xcb_window_t window, xcb_atom_t utf8_name) {
-  std::vector<char> text = property<char>(display, window, utf8_name);
-  if (text.empty()) {
-    for (const auto latin1 : property<std::uint8_t>(display, window, XCB_ATOM_WM_NAME, XCB_ATOM_STRING)) {
-      if (latin1 >= 0x80) text.push_back(static_cast<char>(0xc0 | latin1 >> 6));
-      text.push_back(static_cast<char>(latin1 >= 0x80 ? latin1 & 0xbf : latin1));
-    }
+  const std::vector<char> utf8 = property<char>(display, window, utf8_name);
+  if (!utf8.empty()) return {utf8.begin(), utf8.end()};
+
+  // Latin-1 is the first 256 characters of Unicode.
+  std::u16string latin1;
+  for (const char byte : property<char>(display, window, XCB_ATOM_WM_NAME, XCB_ATOM_STRING)) {
+    latin1.push_back(static_cast<unsigned char>(byte));
   }
-  if (text.empty()) text = property<char>(display, window, XCB_ATOM_WM_NAME);
-  return {text.begin(), text.end()};
+  if (!latin1.empty()) return *utf16_to_utf8(latin1);
+
+  const std::vector<char> any_type = property<char>(display, window, XCB_ATOM_WM_NAME);
+  return {any_type.begin(), any_type.end()};
 }
 
 // Nothing if the window is gone.
@@ -93,7 +97,7 @@ class WindowTarget : public Target {
     const auto geometry = display_.reply(xcb_get_geometry_reply, xcb_get_geometry(c, window_));
     if (!state || !geometry) throw window_closed();
     if (state->map_state != XCB_MAP_STATE_VIEWABLE || is_marked_hidden()) {
-      throw paused("the window is minimised");
+      throw hidden("the window is minimised");
     }
     return {.area = select_region({geometry->width, geometry->height}, options_),
             .depth = geometry->depth,
@@ -153,10 +157,6 @@ std::vector<WindowInfo> list_windows(const Display& display) {
     if (area && !title.empty()) windows.push_back({.id = window, .title = std::move(title), .area = *area});
   }
   return windows;
-}
-
-xcb_window_t find_window(const Display& display, const std::string& id_or_title) {
-  return static_cast<xcb_window_t>(select_window(list_windows(display), id_or_title).id);
 }
 
 std::unique_ptr<Target> make_window_target(const Display& display, xcb_window_t window,

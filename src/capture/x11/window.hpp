@@ -12,9 +12,6 @@ namespace framewire::x11 {
 // The programs' top-level windows that have a title, minimised ones too.
 std::vector<WindowInfo> list_windows(const Display& display);
 
-// Throws SourceFailure unless exactly one window is meant.
-xcb_window_t find_window(const Display& display, const std::string& id_or_title);
-
 std::unique_ptr<Target> make_window_target(const Display& display, xcb_window_t window,
                                            const CaptureOptions& options);
 

@@ -19,7 +19,7 @@ inline constexpr int kAddressNotHere = EADDRNOTAVAIL;
 
 struct NativeState {
   Descriptor socket;
-  Descriptor bell;
+  Descriptor interrupt;
   bool drained = false;  // The last read took all there was.
 };
 

@@ -27,11 +27,11 @@ bool wait(const NativeState& state, short events, TimePoint deadline) {
     if (deadline <= now) return false;
     timeout = {.tv_sec = (deadline - now) / 1s, .tv_nsec = (deadline - now) % 1s / 1ns};
   }
-  std::array<pollfd, 2> watched{{{state.socket.get(), events, 0}, {state.bell.get(), POLLIN, 0}}};
+  std::array<pollfd, 2> watched{{{state.socket.get(), events, 0}, {state.interrupt.get(), POLLIN, 0}}};
   if (ppoll(watched.data(), watched.size(), deadline == kNever ? nullptr : &timeout, nullptr) < 0) {
     if (errno != EINTR) throw last_socket_error();
   }
-  if (eventfd_t rings = 0; watched[1].revents != 0) eventfd_read(state.bell.get(), &rings);
+  if (eventfd_t count = 0; watched[1].revents != 0) eventfd_read(state.interrupt.get(), &count);
   return watched[0].revents != 0;
 }
 
@@ -42,7 +42,7 @@ Socket::Socket(int family)
 
 Socket::Socket(Adopt adopted) {
   state_.socket = Descriptor(adopted.socket);
-  state_.bell = Descriptor(checked(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)));
+  state_.interrupt = Descriptor(checked(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)));
 }
 
 NativeSocket Socket::native() const { return state_.socket.get(); }
@@ -76,9 +76,11 @@ void Socket::watch_for_dead_peer() {
   set_option(IPPROTO_TCP, TCP_USER_TIMEOUT, kDeadPeerTime / 1ms);
 }
 
-std::optional<std::size_t> Socket::receive(std::span<std::uint8_t> buffer, TimePoint deadline) {
+std::optional<std::size_t> Socket::receive(std::span<std::uint8_t> buffer, TimePoint deadline,
+                                           bool or_room_to_send) {
+  const short events = or_room_to_send ? POLLIN | POLLOUT : POLLIN;
   // Once the socket is drained, reading before sleeping would nearly always be a wasted call.
-  if (state_.drained && deadline > Clock::now() && !wait(state_, POLLIN, deadline)) return 0;
+  if (state_.drained && deadline > Clock::now() && !wait(state_, events, deadline)) return 0;
   const ssize_t count = recv(native(), buffer.data(), buffer.size(), 0);
   if (count == 0) return std::nullopt;
   if (count < 0 && !would_block()) throw last_socket_error();
@@ -93,7 +95,7 @@ std::size_t Socket::send(ByteSpan data, TimePoint deadline) {
   return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
 }
 
-void Socket::interrupt() { eventfd_write(state_.bell.get(), 1); }
+void Socket::interrupt() { eventfd_write(state_.interrupt.get(), 1); }
 
 void start_networking() {}
 

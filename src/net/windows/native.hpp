@@ -3,7 +3,7 @@
 #include <winsock2.h>
 #include <ws2tcpip.h>
 
-#include "base/handle.hpp"
+#include "os/windows/handle.hpp"
 
 namespace framewire::net {
 
@@ -14,7 +14,7 @@ inline constexpr int kAddressNotHere = WSAEADDRNOTAVAIL;
 inline void close_socket(void* socket) { closesocket(reinterpret_cast<SOCKET>(socket)); }
 
 struct NativeState {
-  Handle<void, CloseHandle> event;  // Set by the socket and by interrupt(); a wait resets it.
+  win32::OwnedHandle event;  // Set by the socket and by interrupt(); a wait resets it.
   Handle<void, close_socket> socket;
 };
 

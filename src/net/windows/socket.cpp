@@ -60,12 +60,13 @@ NativeSocket Socket::native() const { return reinterpret_cast<SOCKET>(state_.soc
 // SO_EXCLUSIVEADDRUSE would refuse a restart for as long as an old connection lingers.
 void Socket::claim_port() {}
 
+// It waits first. Wine stops reporting connections for good after an accept() that finds none.
 std::optional<Socket> Socket::accept(TimePoint deadline) {
+  if ((wait(state_, deadline).lNetworkEvents & FD_ACCEPT) == 0) return std::nullopt;
   const SOCKET accepted = ::accept(native(), nullptr, nullptr);
   if (accepted != INVALID_SOCKET) return Socket(Adopt{accepted});
   if (WSAGetLastError() == WSAECONNRESET) return std::nullopt;
   throw_unless_would_block();
-  wait(state_, deadline);
   return std::nullopt;
 }
 
@@ -89,7 +90,9 @@ void Socket::watch_for_dead_peer() {
   set_option(IPPROTO_TCP, kTcpMaxRetransmitTime, kDeadPeerTime / 1s);
 }
 
-std::optional<std::size_t> Socket::receive(std::span<std::uint8_t> buffer, TimePoint deadline) {
+// Room to send sets the same event as bytes to read, so it always ends the sleep.
+std::optional<std::size_t> Socket::receive(std::span<std::uint8_t> buffer, TimePoint deadline,
+                                           bool /*or_room_to_send*/) {
   const int count = recv(native(), reinterpret_cast<char*>(buffer.data()), clamped(buffer.size()), 0);
   if (count == 0) return std::nullopt;
   if (count > 0) return count;

@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "os/posix/descriptor.hpp"
 #include "framewire/error.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace framewire {
 namespace {
@@ -46,6 +46,10 @@ std::filesystem::path config_folder() {
     return std::filesystem::path(home) / ".config" / "framewire";
   }
   throw Error("there is no config folder: set HOME or XDG_CONFIG_HOME");
+}
+
+std::ifstream open_for_reading(const std::filesystem::path& path) {
+  return std::ifstream(path, std::ios::binary);
 }
 
 bool write_private_file(const std::filesystem::path& path, std::string_view contents, IfExists if_exists) {

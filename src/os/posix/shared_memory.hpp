@@ -11,7 +11,7 @@ namespace framewire {
 // Nameless memory that a display server can map too. Nothing of it outlasts the two processes.
 class SharedMemory {
  public:
-  // Throws SourceFailure.
+  // Throws Error.
   explicit SharedMemory(std::size_t size_bytes);
   SharedMemory(const SharedMemory&) = delete;
   SharedMemory& operator=(const SharedMemory&) = delete;

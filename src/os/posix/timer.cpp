@@ -4,24 +4,15 @@
 #include <mutex>
 
 namespace framewire {
-namespace {
 
 // Linux's ordinary timed waits are precise to about 50 microseconds.
-class FutexAlarm : public Timer {
- public:
-  void sleep_until(TimePoint deadline, const std::stop_token& stop) override {
-    if (deadline <= now()) return;
-    std::unique_lock lock(mutex_);
-    stopped_.wait_until(lock, stop, deadline, [] { return false; });
+bool sleep_until(TimePoint deadline, const std::stop_token& stop) {
+  if (Clock::now() < deadline) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_until(lock, stop, deadline, [] { return false; });
   }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable_any stopped_;
-};
-
-}  // namespace
-
-std::unique_ptr<Timer> make_precise_alarm() { return std::make_unique<FutexAlarm>(); }
+  return !stop.stop_requested();
+}
 
 }  // namespace framewire

@@ -7,7 +7,7 @@
 #include <array>
 #include <cerrno>
 
-#include "capture/linux/failure.hpp"
+#include "os/system_error.hpp"
 
 namespace framewire {
 namespace {
@@ -24,7 +24,7 @@ Waiter::Waiter(const std::stop_token& stop)
     : stop_(stop),
       stop_event_(eventfd(0, EFD_CLOEXEC)),
       on_stop_(stop, [this] { eventfd_write(stop_event_.get(), 1); }) {
-  if (!stop_event_) throw system_failure("cannot make an event");
+  if (!stop_event_) throw system_error("cannot make an event", errno);
 }
 
 bool Waiter::wait(TimePoint deadline, int descriptor, int other) const {
@@ -34,7 +34,7 @@ bool Waiter::wait(TimePoint deadline, int descriptor, int other) const {
     const timespec left = time_until(deadline);
     const int ready = ppoll(watched.data(), watched.size(), deadline == kNever ? nullptr : &left, nullptr);
     if (ready >= 0) return ready > 0 && watched[0].revents == 0;
-    if (errno != EINTR) throw system_failure("cannot wait for the display");
+    if (errno != EINTR) throw system_error("cannot wait for the display", errno);
   }
 }
 

@@ -5,10 +5,12 @@
 // It needs windows.h first.
 #include <sddl.h>
 
+#include <cerrno>
 #include <cstdlib>
 
-#include "base/handle.hpp"
 #include "framewire/error.hpp"
+#include "os/timer.hpp"
+#include "os/windows/handle.hpp"
 
 namespace framewire {
 namespace {
@@ -18,10 +20,10 @@ void check(bool succeeded) {
 }
 
 // Full access for this user, none for anyone else, and nothing inherited from the folder.
-Handle<void, LocalFree> private_descriptor() {
+Handle<void, win32::free_local> private_descriptor() {
   HANDLE token = nullptr;
   check(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token));
-  const Handle<void, CloseHandle> token_owner(token);
+  const win32::OwnedHandle token_owner(token);
   struct {
     TOKEN_USER header;
     BYTE sid[SECURITY_MAX_SID_SIZE];
@@ -30,12 +32,12 @@ Handle<void, LocalFree> private_descriptor() {
   check(GetTokenInformation(token, TokenUser, &user, sizeof user, &size));
   wchar_t* sid = nullptr;
   check(ConvertSidToStringSidW(user.header.User.Sid, &sid));
-  const Handle<wchar_t, LocalFree> sid_owner(sid);
+  const Handle<wchar_t, win32::free_local> sid_owner(sid);
   const std::wstring rule = L"D:P(A;;FA;;;" + std::wstring(sid) + L")";
   PSECURITY_DESCRIPTOR descriptor = nullptr;
   check(ConvertStringSecurityDescriptorToSecurityDescriptorW(rule.c_str(), SDDL_REVISION_1, &descriptor,
                                                              nullptr));
-  return Handle<void, LocalFree>(descriptor);
+  return Handle<void, win32::free_local>(descriptor);
 }
 
 void write_to_disk(const std::filesystem::path& path, std::string_view contents) {
@@ -44,7 +46,7 @@ void write_to_disk(const std::filesystem::path& path, std::string_view contents)
   HANDLE file =
       CreateFileW(path.c_str(), GENERIC_WRITE, 0, &attributes, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr);
   check(file != INVALID_HANDLE_VALUE);
-  const Handle<void, CloseHandle> owner(file);
+  const win32::OwnedHandle owner(file);
   DWORD written = 0;
   check(WriteFile(file, contents.data(), static_cast<DWORD>(contents.size()), &written, nullptr));
   check(FlushFileBuffers(file));
@@ -56,6 +58,16 @@ std::filesystem::path config_folder() {
   const wchar_t* folder = _wgetenv(L"APPDATA");
   if (!folder || !*folder) throw Error("there is no config folder: set APPDATA");
   return std::filesystem::path(folder) / "framewire";
+}
+
+// Windows refuses for a moment while another process renames or scans the file.
+std::ifstream open_for_reading(const std::filesystem::path& path) {
+  const TimePoint deadline = Clock::now() + 250ms;
+  while (true) {
+    std::ifstream file(path, std::ios::binary);
+    if (file || errno != EACCES || Clock::now() >= deadline) return file;
+    sleep_until(Clock::now() + 10ms);
+  }
 }
 
 bool write_private_file(const std::filesystem::path& path, std::string_view contents, IfExists if_exists) {

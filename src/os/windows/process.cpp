@@ -7,13 +7,13 @@
 #include <filesystem>
 #include <system_error>
 
-#include "base/handle.hpp"
+#include "os/windows/handle.hpp"
 #include "os/windows/wide.hpp"
 
 namespace framewire {
 namespace {
 
-using KernelHandle = Handle<void, CloseHandle>;
+using KernelHandle = win32::OwnedHandle;
 
 // A frame is megabytes, and each filling of the pipe costs two context switches.
 constexpr DWORD kPipeBytes = 1 << 20;

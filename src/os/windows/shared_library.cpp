@@ -2,7 +2,6 @@
 
 #include <windows.h>
 
-#include <cstdlib>
 #include <system_error>
 
 #include "framewire/error.hpp"
@@ -24,16 +23,6 @@ SharedLibrary::SharedLibrary(const std::filesystem::path& file) {
 
 SharedLibrary::Function SharedLibrary::find(const char* name) const {
   return reinterpret_cast<Function>(GetProcAddress(static_cast<HMODULE>(handle_), name));
-}
-
-std::vector<std::filesystem::path> ndi_runtime_candidates() {
-  const std::filesystem::path name = L"Processing.NDI.Lib.x64.dll";
-  std::vector<std::filesystem::path> files;
-  for (const wchar_t* variable : {L"NDI_RUNTIME_DIR_V6", L"NDI_RUNTIME_DIR_V5"}) {
-    if (const wchar_t* folder = _wgetenv(variable); folder && *folder) files.push_back(folder / name);
-  }
-  files.push_back(name);
-  return files;
 }
 
 }  // namespace framewire

@@ -2,7 +2,8 @@
 
 #include <stop_token>
 
-#include "capture/windows/win32.hpp"
+#include "base/time.hpp"
+#include "os/windows/handle.hpp"
 
 namespace framewire::win32 {
 
@@ -17,7 +18,7 @@ class Event {
   bool is_set() const { return WaitForSingleObject(handle(), 0) == WAIT_OBJECT_0; }
 
  private:
-  Owned<HANDLE> handle_;
+  OwnedHandle handle_;
 };
 
 // Sleeps on a high-resolution timer: Windows' ordinary tick of 15.6 ms is over two frames at 144 Hz.
@@ -43,7 +44,7 @@ class Waiter {
   bool wait(const Event* event, TimePoint deadline);
 
   std::stop_token stop_;
-  Owned<HANDLE> timer_;
+  OwnedHandle timer_;
   Event stopped_;
   std::stop_callback<Wake> on_stop_;
 };

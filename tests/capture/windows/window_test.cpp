@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "capture/windows/desktop.hpp"
-#include "image/cursor.hpp"
 #include "capture/windows/fixture.hpp"
+#include "image/cursor.hpp"
 
 namespace framewire::test {
 namespace {
@@ -210,7 +210,7 @@ TEST(WgcWindow, IsTheFirstChoiceAndDxgiIsNone) {
   for (const auto& backend : choose_backends({.window = "any"})) names.push_back(backend->traits().name);
   EXPECT_THAT(names, testing::ElementsAre("wgc", "gdi"));
   EXPECT_TRUE(
-      fails_with(Kind::kNoTarget, "--backend wgc", [] { backend_named("dxgi")->open({{.window = "any"}}); }));
+      fails_with(Kind::kNoTarget, "backend wgc", [] { backend_named("dxgi")->open({{.window = "any"}}); }));
 }
 
 }  // namespace

@@ -7,13 +7,13 @@
 #include "net/handshake_io.hpp"
 #include "net/talk.hpp"
 #include "net/tcp.hpp"
+#include "receiver/dialer.hpp"
 #include "server/acceptor.hpp"
 #include "support/messages.hpp"
-#include "receiver/dialer.hpp"
 
 namespace framewire::test {
 
-// A acceptor with a config folder of its own. It greets those who log in, and then echoes them.
+// An acceptor with a config folder of its own. It greets those who log in, and then echoes them.
 class AcceptorTest : public testing::Test {
  protected:
   static constexpr std::string_view kScreen = "the screen";

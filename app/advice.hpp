@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "framewire/error.hpp"
+
+namespace framewire::app {
+
+// The error's message, and the option or command that helps. The library knows neither.
+std::string with_advice(const Error& error);
+
+}  // namespace framewire::app

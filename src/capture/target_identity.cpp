@@ -1,0 +1,70 @@
+#include "capture/target_identity.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "capture/source.hpp"
+
+namespace framewire {
+
+DesktopArea TargetIdentity::area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
+  if (!parse_integer<int>(options.monitor)) return select_area(monitors, options);
+
+  const bool familiar = std::ranges::any_of(monitors, [&](const MonitorInfo& monitor) {
+    return std::ranges::count(monitor_names_, monitor.name) > 0;
+  });
+  if (asked_ == options.monitor && (familiar || new_monitors_ == NewMonitors::kNothing)) {
+    const auto same = std::ranges::find(monitors, monitor_name_, &MonitorInfo::name);
+    if (same == monitors.end()) {
+      throw SourceFailure(SourceFailure::Kind::kNoTarget,
+                          printable("the monitor " + monitor_name_ + " is gone"));
+    }
+    CaptureOptions renumbered = options;
+    renumbered.monitor = std::to_string(same - monitors.begin() + 1);
+    return select_area(monitors, renumbered);
+  }
+
+  DesktopArea selected = select_area(monitors, options);
+  const std::size_t number = parse_integer<std::size_t>(options.monitor).value_or(0);
+  // Otherwise the digits were a monitor's name.
+  if (number < 1 || number > monitors.size()) return selected;
+  asked_ = options.monitor;
+  monitor_name_ = monitors[number - 1].name;
+  monitor_names_.clear();
+  for (const MonitorInfo& monitor : monitors) monitor_names_.push_back(monitor.name);
+  return selected;
+}
+
+std::uint64_t TargetIdentity::window(const std::string& id_or_title, WindowSystem& system, TimePoint now) {
+  if (!window_ || asked_ != id_or_title) {
+    const std::uint64_t chosen = select_window(system.windows(), id_or_title).id;
+    system.follow(chosen);
+    window_ = chosen;
+    asked_ = id_or_title;
+  } else if (!system.is_of_followed_program(*window_)) {
+    window_ = replacement(id_or_title, system, now);
+  }
+  gone_since_.reset();
+  return *window_;
+}
+
+// Games and players swap their window on entering full screen. Another program's is never taken.
+std::uint64_t TargetIdentity::replacement(const std::string& id_or_title, WindowSystem& system,
+                                          TimePoint now) {
+  using Kind = SourceFailure::Kind;
+  std::vector<WindowInfo> windows = system.windows();
+  std::erase_if(windows, [&](const WindowInfo& window) { return !system.is_of_followed_program(window.id); });
+  try {
+    return select_window(windows, id_or_title).id;
+  } catch (const SourceFailure&) {
+    // Some destroy the old window before they show the new one.
+    if (!gone_since_) gone_since_ = now;
+    if (system.may_replace_window() && now < *gone_since_ + kReplacementPatience) {
+      throw SourceFailure(Kind::kPaused, ErrorCode::kNoTarget,
+                          "the window was closed; waiting a moment for its program to open another");
+    }
+    throw SourceFailure(Kind::kEnded, "the window was closed");
+  }
+}
+
+}  // namespace framewire

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "capture/target_identity.hpp"
+#include "capture/x11/display.hpp"
+
+namespace framewire::x11 {
+
+// X gives a closed window's id to the next program. This keeps a connection of its own, and so hears of the
+// window's end also while nobody watches. Use it under a SigpipeGuard.
+class WindowFollower final : public WindowSystem {
+ public:
+  WindowFollower(const std::string& display_name, const std::stop_token& stop)
+      : display_(display_name, stop) {}
+
+  std::vector<WindowInfo> windows() override;
+  void follow(std::uint64_t window) override;
+  bool is_of_followed_program(std::uint64_t window) override;
+  // Nothing that X says of a window's owner can be trusted.
+  bool may_replace_window() override { return false; }
+
+  // The X server has gone, and all its windows with it.
+  bool is_cut_off() const { return xcb_connection_has_error(display_.get()) != 0; }
+
+ private:
+  Display display_;
+  std::optional<xcb_window_t> window_;  // until it is destroyed
+};
+
+}  // namespace framewire::x11

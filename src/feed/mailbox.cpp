@@ -1,0 +1,109 @@
+#include "feed/mailbox.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace framewire {
+
+Mailbox::Mailbox(std::shared_ptr<Hub> hub, Options options)
+    : hub_(std::move(hub)), options_(std::move(options)) {
+  const std::lock_guard lock(hub_->mutex_);
+  untaken_ = hub_->newest_ ? 1 : 0;
+  hub_->mailboxes_.push_back(this);
+  hub_->demanded_.notify_all();
+}
+
+Mailbox::~Mailbox() {
+  const std::lock_guard lock(hub_->mutex_);
+  std::erase(hub_->mailboxes_, this);
+  hub_->demanded_.notify_all();
+}
+
+std::optional<Delivery> Mailbox::take() {
+  const std::lock_guard lock(hub_->mutex_);
+  std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
+  set_ready_at_locked(Clock::now());
+  return delivery;
+}
+
+std::optional<Delivery> Mailbox::take(TimePoint deadline, const std::stop_token& stop) {
+  const TimePoint now = Clock::now();
+  // There is no time to wait for a fresh picture, so there must always be one.
+  constexpr Duration kShortestWait = 10ms;
+  const bool polling = deadline < now + kShortestWait;
+  std::unique_lock lock(hub_->mutex_);
+  set_ready_at_locked(now);
+  const auto ready = [this] {
+    return has_picture_locked() || status_changed_ || hub_->status_.state == Status::State::kEnded;
+  };
+  // Some standard libraries overflow when they convert the last time point to another clock.
+  if (deadline == kNever) {
+    ready_.wait(lock, stop, ready);
+  } else {
+    ready_.wait_until(lock, stop, deadline, ready);
+  }
+  status_changed_ = false;
+  std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
+  if (polling) set_ready_at_locked(Clock::now());
+  return delivery;
+}
+
+void Mailbox::set_ready_at(TimePoint time) {
+  const std::lock_guard lock(hub_->mutex_);
+  set_ready_at_locked(time == kNever ? kNever : std::max(time, Clock::now()));
+}
+
+void Mailbox::set_ready_at_locked(TimePoint time) {
+  forecast_.set_ready_at(time);
+  if (hub_->holding_back_) hub_->demanded_.notify_all();
+}
+
+std::optional<Delivery> Mailbox::take_current() {
+  const std::lock_guard lock(hub_->mutex_);
+  return take_locked();
+}
+
+bool Mailbox::has_picture() const {
+  const std::lock_guard lock(hub_->mutex_);
+  return has_picture_locked();
+}
+
+bool Mailbox::has_picture_locked() const { return untaken_ > 0 && Clock::now() < hub_->newest_expires_at_; }
+
+void Mailbox::set_moves(bool wanted) {
+  const std::lock_guard lock(hub_->mutex_);
+  options_.moves = wanted;
+  if (!wanted) changes_ = {.dirty = changes_.all()};
+}
+
+void Mailbox::add(const Changes& changes, bool whole) {
+  whole_ = whole_ || whole;
+  if (whole_) {
+    changes_ = {};
+  } else if (options_.moves || changes.shifts.empty()) {
+    changes_.append(changes);
+  } else {
+    changes_.append({.dirty = changes.all()});
+  }
+  ++untaken_;
+}
+
+void Mailbox::notify() {
+  ready_.notify_all();
+  if (options_.on_ready) options_.on_ready();
+}
+
+std::optional<Delivery> Mailbox::take_locked() {
+  if (!hub_->newest_) return std::nullopt;
+  forecast_.count_take(Clock::now());
+  Delivery delivery{
+      .picture = *hub_->newest_,
+      .changes = whole_ ? Changes{.dirty = hub_->newest_->pixels.bounds()} : std::move(changes_),
+      .skipped = untaken_ > 0 ? untaken_ - 1 : 0};
+  changes_ = {};
+  untaken_ = 0;
+  whole_ = false;
+  return delivery;
+}
+
+}  // namespace framewire

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "base/bytes.hpp"
+
+// framewire's own messages. Each has a kind and a length, so a peer skips those that it does not know, and
+// what follows the fields that it knows. docs/protocol.md is the specification.
+namespace framewire::rfb {
+
+// The message type, the kind and the length.
+inline constexpr std::size_t kExtensionHeaderBytes = 7;
+inline constexpr std::size_t kMaxExtensionBodyBytes = 1 << 20;
+
+// A server sends something at least this often.
+inline constexpr std::chrono::seconds kHeartbeatInterval{1};
+
+// The server's answer to a viewer that lists the pseudo-encoding.
+struct Hello {};
+
+struct Heartbeat {};
+
+// Of the next update.
+struct CaptureTime {
+  std::uint64_t captured_us = 0;  // on a steady clock of the server's
+  std::uint32_t age_us = 0;       // when this was written
+};
+
+struct Rate {
+  std::uint32_t millihertz = 0;
+};
+
+struct ShareStatus {
+  enum class State : std::uint8_t { kLive = 0, kPaused = 1, kEnded = 2 };
+
+  State state = State::kLive;
+  ErrorCode code = ErrorCode::kNone;
+  std::string reason;
+
+  friend bool operator==(const ShareStatus&, const ShareStatus&) = default;
+};
+
+// The server is stopping, and waits a moment for the viewer to hang up.
+struct Goodbye {};
+
+// The kinds are numbered from 1 in this order, so add only at the end.
+using ExtensionMessage = std::variant<Hello, Heartbeat, CaptureTime, Rate, ShareStatus, Goodbye>;
+
+void write_extension(const ExtensionMessage& message, ByteWriter& out);
+
+struct ExtensionHeader {
+  std::uint16_t kind = 0;
+  std::size_t body_bytes = 0;
+};
+
+// From after the message type. These throw ProtocolError.
+ExtensionHeader read_extension_header(ByteReader& in);
+// Nothing for a kind that it does not know.
+std::optional<ExtensionMessage> read_extension(std::uint16_t kind, ByteReader body);
+
+}  // namespace framewire::rfb

@@ -1,0 +1,55 @@
+#include "server/picture_sender.hpp"
+
+namespace framewire {
+namespace {
+
+// Refinement goes in slices that take this long on the link, so that a new change never waits behind much.
+constexpr Duration kRefinementSlice = 4ms;
+constexpr double kExactPhotoBytesPerPx = 1.5;
+constexpr std::int64_t kLeastRefinementPx = 8192;
+// About 2 ms of coding, which the frame beside it can afford.
+constexpr std::int64_t kMostRefinementBesideChangesPx = 32 * kTilePx;
+// Under unbroken change, still areas get a slice this often.
+constexpr Duration kRefinementTurn = 50ms;
+
+}  // namespace
+
+TimePoint PictureSender::due(Rect area, bool has_new_picture, TimePoint now) const {
+  const bool urgent = has_new_picture || backlog_.is_missing(area);
+  return std::max(link_.ready_at(now), urgent ? TimePoint{} : backlog_.refinement_due(area));
+}
+
+bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out,
+                          TimePoint now) {
+  const Picture& picture = delivery.picture;
+  const std::int64_t refine_px = refinement_budget_px(!delivery.changes.empty(), now);
+  Job job = backlog_.plan(std::move(delivery.changes), area, refine_px, now);
+  const bool changed = !job.moves.empty() || !job.dirty.empty();
+  if (!changed && job.refine.empty()) return false;
+  job.picture = picture.pixels;
+  job.sequence = picture.sequence;
+  job.step = quality_.step();
+
+  const std::size_t start = out.size();
+  const Region lossy = encoder.encode(job, out);
+  backlog_.add_lossy(lossy, now);
+  if (!job.refine.empty()) {
+    last_refinement_ = now;
+  } else if (!lossy.empty()) {
+    quality_.adapt(out.size() - start, picture.interval, link_.bytes_per_second());
+  }
+  return changed;
+}
+
+std::int64_t PictureSender::refinement_budget_px(bool alongside_changes, TimePoint now) const {
+  if (alongside_changes && now < last_refinement_ + kRefinementTurn) return 0;
+  // While nothing changes, a slice also fills the time that its ack takes to come back.
+  const Duration slice =
+      kRefinementSlice +
+      (alongside_changes ? Duration{} : std::min(link_.base_round_trip(), kRefinementTurn));
+  const double bytes = link_.bytes_per_second() * to_seconds(slice);
+  const auto pixels = std::max(kLeastRefinementPx, static_cast<std::int64_t>(bytes / kExactPhotoBytesPerPx));
+  return alongside_changes ? std::min(pixels, kMostRefinementBesideChangesPx) : pixels;
+}
+
+}  // namespace framewire

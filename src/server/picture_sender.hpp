@@ -1,0 +1,42 @@
+#pragma once
+
+#include "encode/picture_encoder.hpp"
+#include "feed/mailbox.hpp"
+#include "server/backlog.hpp"
+#include "server/link.hpp"
+#include "server/quality.hpp"
+
+namespace framewire {
+
+// Decides when one viewer gets an update, what goes into it, and at which quality. It knows no protocol, does
+// no I/O and reads no clock. Whoever sends its updates counts them and their acks in link().
+class PictureSender {
+ public:
+  // As ServerOptions::quality.
+  explicit PictureSender(int quality) : quality_(quality) {}
+
+  Link& link() { return link_; }
+  const Link& link() const { return link_; }
+
+  // The viewer has nothing of a picture of this size.
+  void start_over(Size size) { backlog_.reset(size); }
+  void send_again(Rect area) { backlog_.add_missing(area); }
+
+  // When write() should be called for `area`; kNever while there is nothing to send, or an ack must come
+  // first.
+  TimePoint due(Rect area, bool has_new_picture, TimePoint now) const;
+
+  // Writes the update that brings `area` up to date, or nothing. Returns whether it holds a change, as
+  // opposed to refinement alone.
+  bool write(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out, TimePoint now);
+
+ private:
+  std::int64_t refinement_budget_px(bool alongside_changes, TimePoint now) const;
+
+  Link link_;
+  Quality quality_;
+  Backlog backlog_;
+  TimePoint last_refinement_{};
+};
+
+}  // namespace framewire
