@@ -1,5 +1,4 @@
 # Builds with MSVC, runs the tests, and has `doctor` try the backends on real Windows.
-# Not yet run: it has only passed actionlint.
 name: Windows
 
 on:

@@ -98,7 +98,7 @@ void run(const ViewCommand& command, const Context& context) {
   FrameReader(receiver).next(300ms);
 
   // The receiver's thread wakes this one directly, which a listener in between would delay.
-  FrameReader reader(receiver, {.on_ready = [&] { window.wake(); }});
+  FrameReader reader(receiver, {}, [&] { window.wake(); });
   window.wake();
   ShownFrames frames;
   const StatsReporter stats(context,

@@ -1,6 +1,8 @@
 // The two NDI programs that framewire is measured with. Each runs until it is killed.
-//   ndi_peer send NAME ART_FOLDER   sends the rig's "game" scene from memory at 1080p144: the least a sender
-//   can do ndi_peer receive SOURCE         prints the monotonic time, in seconds, at which each frame arrives
+//
+// `ndi_peer send NAME ART_FOLDER` sends the rig's "game" scene from memory at 1080p144, which is the least
+// that a sender can do. `ndi_peer receive SOURCE` prints the monotonic time, in seconds, at which each frame
+// arrives.
 #include <cstdio>
 #include <fstream>
 #include <thread>

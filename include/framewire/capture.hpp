@@ -38,7 +38,7 @@ struct Targets {
 /// What `backend` can capture now, and the state of every backend. Thread-safe.
 Targets list_targets(const std::string& backend = "auto");
 /// The same, but a stop ends the wait for a display that does not answer, with kCancelled.
-Targets list_targets(const std::string& backend, const std::stop_token& stop);
+Targets list_targets_unless_stopped(const std::string& backend, const std::stop_token& stop);
 
 enum class CursorMode {
   kPainted,   ///< In the pixels, and in Frame::cursor where the backend tells.

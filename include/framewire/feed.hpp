@@ -83,9 +83,6 @@ class Feed {
 struct ReaderOptions {
   /// Looks for scrolled and dragged pixels, at some cost. Without it, all that changed is dirty.
   bool moves = false;
-  /// For a FrameReader in an event loop: called when next() has a frame to give, or the status has changed.
-  /// It runs on the feed's thread and under its lock, so it may only wake the loop.
-  std::function<void()> on_ready{};
 };
 
 /// Waits for a feed's frames. There is no queue: a slow reader gets the newest frame, with all the changes
@@ -95,6 +92,9 @@ struct ReaderOptions {
 class FrameReader {
  public:
   explicit FrameReader(const Feed& feed, ReaderOptions options = {});
+  /// For an event loop: `on_ready` is called when next() has a frame to give, or the status has changed. It
+  /// runs on the feed's thread and under its lock, so it may only wake the loop.
+  FrameReader(const Feed& feed, ReaderOptions options, std::function<void()> on_ready);
   FrameReader(const FrameReader&) = delete;
   FrameReader& operator=(const FrameReader&) = delete;
   ~FrameReader();
@@ -103,7 +103,7 @@ class FrameReader {
   /// still or paused screen. Throws Error once the feed has ended.
   std::optional<Frame> next(std::chrono::milliseconds timeout);
   /// The same, but it also gives nothing on a stop.
-  std::optional<Frame> next(std::chrono::milliseconds timeout, const std::stop_token& stop);
+  std::optional<Frame> next_unless_stopped(std::chrono::milliseconds timeout, const std::stop_token& stop);
 
  private:
   struct Impl;

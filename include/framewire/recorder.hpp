@@ -53,7 +53,7 @@ class Recorder {
   /// was written before that still plays.
   void finish();
   /// The same, but a stop ends ffmpeg at once, with kCancelled. What was written before that still plays.
-  void finish(const std::stop_token& stop);
+  void finish_unless_stopped(const std::stop_token& stop);
 
   RecorderStats stats() const;
 

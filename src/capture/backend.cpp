@@ -89,7 +89,7 @@ BackendChoice choose_with_stand_in(const CaptureOptions& options) {
   return choice;
 }
 
-Targets list_targets(const std::string& backend, const std::stop_token& stop) {
+Targets list_targets_unless_stopped(const std::string& backend, const std::stop_token& stop) {
   return run_until_stopped([backend] { return list_targets(backend); }, stop);
 }
 

@@ -42,21 +42,26 @@ double Feed::fps() const { return hub_->fps(); }
 std::shared_ptr<Hub> hub_of(const Feed& feed) { return feed.hub_; }
 
 struct FrameReader::Impl {
-  Impl(const Feed& feed, ReaderOptions options)
-      : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves, .on_ready = std::move(options.on_ready)}) {}
+  Impl(const Feed& feed, ReaderOptions options, std::function<void()> on_ready)
+      : hub(hub_of(feed)), mailbox(hub, {.moves = options.moves, .on_ready = std::move(on_ready)}) {}
 
   std::shared_ptr<Hub> hub;
   Mailbox mailbox;
 };
 
-FrameReader::FrameReader(const Feed& feed, ReaderOptions options)
-    : impl_(std::make_unique<Impl>(feed, std::move(options))) {}
+FrameReader::FrameReader(const Feed& feed, ReaderOptions options) : FrameReader(feed, options, {}) {}
+
+FrameReader::FrameReader(const Feed& feed, ReaderOptions options, std::function<void()> on_ready)
+    : impl_(std::make_unique<Impl>(feed, options, std::move(on_ready))) {}
 
 FrameReader::~FrameReader() = default;
 
-std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout) { return next(timeout, {}); }
+std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout) {
+  return next_unless_stopped(timeout, {});
+}
 
-std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout, const std::stop_token& stop) {
+std::optional<Frame> FrameReader::next_unless_stopped(std::chrono::milliseconds timeout,
+                                                      const std::stop_token& stop) {
   constexpr auto kForEver = std::chrono::years(100);
   const TimePoint deadline = timeout > kForEver ? kNever : Clock::now() + std::max(timeout, 0ms);
   do {

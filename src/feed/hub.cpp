@@ -12,6 +12,8 @@ void Hub::publish(Picture picture, const Changes& changes) {
   std::optional<Picture> replaced;
   const std::lock_guard lock(mutex_);
   picture.sequence = ++stats_.frames;
+  // A receiver estimates some times and reads others from the clock.
+  if (newest_) picture.time = std::max(picture.time, newest_->time);
   const bool whole = !newest_ || newest_->pixels.size != picture.pixels.size;
   picture.interval = std::max(period(), newest_ ? picture.time - newest_->time - held_back_ : Duration{});
   held_back_ = {};
@@ -50,7 +52,7 @@ void Hub::confirm_newest() {
   if (newest_expires_at_ == kNever) return;
   newest_expires_at_ = kNever;
   for (Mailbox* mailbox : mailboxes_) {
-    if (mailbox->untaken_ > 0) mailbox->notify();
+    if (mailbox->has_picture_locked()) mailbox->notify();
   }
 }
 

@@ -60,7 +60,8 @@ void Mailbox::set_ready_at_locked(TimePoint time) {
 
 std::optional<Delivery> Mailbox::take_current() {
   const std::lock_guard lock(hub_->mutex_);
-  return take_locked();
+  awaits_current_ = hub_->newest_ && Clock::now() >= hub_->newest_expires_at_;
+  return awaits_current_ ? std::nullopt : take_locked();
 }
 
 bool Mailbox::has_picture() const {
@@ -68,7 +69,9 @@ bool Mailbox::has_picture() const {
   return has_picture_locked();
 }
 
-bool Mailbox::has_picture_locked() const { return untaken_ > 0 && Clock::now() < hub_->newest_expires_at_; }
+bool Mailbox::has_picture_locked() const {
+  return (untaken_ > 0 || awaits_current_) && Clock::now() < hub_->newest_expires_at_;
+}
 
 void Mailbox::set_moves(bool wanted) {
   const std::lock_guard lock(hub_->mutex_);

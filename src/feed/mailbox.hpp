@@ -39,7 +39,8 @@ class Mailbox {
   // For a consumer that sleeps elsewhere: it will be ready from `time` on, or kNever if it cannot tell.
   void set_ready_at(TimePoint time);
   bool has_picture() const;
-  // With nothing new it gives the current picture again, so that nobody need hold on to one.
+  // With nothing new it gives the current picture again, so that nobody need hold on to one. While that may
+  // be out of date it gives nothing, and has_picture() turns true once the producer has looked.
   std::optional<Delivery> take_current();
 
   void set_moves(bool wanted);
@@ -60,6 +61,7 @@ class Mailbox {
   Changes changes_;
   std::uint64_t untaken_ = 0;
   bool whole_ = true;
+  bool awaits_current_ = false;
   bool status_changed_ = false;
 };
 

@@ -47,6 +47,8 @@ class TcpConnection final : public Connection {
       const auto count = socket_.receive(buffer, until, sending);
       reading_ = false;
       if (!count) throw ConnectionClosed("the other side closed the connection");
+      // TLS may use up these bytes and read again, so the next read must return too.
+      if (just_sent_all && *count > 0) woken_ = true;
       if (*count > 0) return *count;
       check_open();
       if (just_sent_all || Clock::now() >= deadline || woken_.exchange(false)) return 0;

@@ -16,8 +16,8 @@ constexpr std::size_t kNarrowBytes = 16 * 1024;
 
 std::shared_ptr<SSL_CTX> make_context(const SSL_METHOD* method) {
   std::shared_ptr<SSL_CTX> context(SSL_CTX_new(method), SSL_CTX_free);
-  // AES-128 is the cheapest wherever the CPU has instructions for it. A client without them asks for ChaCha
-  // first.
+  // AES-128 is the cheapest wherever the CPU has instructions for it. A browser or phone without them
+  // asks for ChaCha first, and gets it.
   constexpr const char* kTls12 = "ECDHE+AES128+AESGCM:ECDHE+AESGCM:ECDHE+CHACHA20";
   constexpr const char* kTls13 = "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256";
   check_openssl(context && SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION) &&

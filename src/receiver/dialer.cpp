@@ -37,7 +37,11 @@ struct Dialer::Impl {
   }
 
   std::unique_ptr<net::Connection> attempt(const std::stop_token& stop, Duration connect_time) {
-    auto tcp = net::connect(address, stop, connect_time);
+    const TimePoint start = Clock::now();
+    // However impatient the caller is, a distant server needs its round trip.
+    auto tcp =
+        net::connect(address, stop, std::clamp(3 * last_connect_time, connect_time, net::kConnectTime));
+    last_connect_time = Clock::now() - start;
     const auto explained = [&](const Error& error) {
       return fmt::format("cannot log in to {}: {}", address.text(), error.what());
     };
@@ -123,6 +127,7 @@ struct Dialer::Impl {
   std::string remedy = "give that one";
   std::optional<std::string> password;
   bool asked = false;
+  Duration last_connect_time{};
 };
 
 Dialer::Dialer(const ReceiverOptions& options) : impl_(std::make_unique<Impl>(options)) {}

@@ -146,7 +146,7 @@ Recorder::~Recorder() {
 
 void Recorder::finish() { impl_->finish(); }
 
-void Recorder::finish(const std::stop_token& stop) {
+void Recorder::finish_unless_stopped(const std::stop_token& stop) {
   const std::stop_callback on_stop(stop, [this] { impl_->abort.request_stop(); });
   impl_->finish();
   if (stop.stop_requested()) throw cancelled();

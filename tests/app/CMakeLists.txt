@@ -10,7 +10,7 @@ if((WIN32 OR FRAMEWIRE_X11) AND NOT FRAMEWIRE_SANITIZE)
   framewire_test(blitter SOURCES blitter_test.cpp
                  LINKS framewire_app $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
   target_compile_definitions(blitter_test PRIVATE SDL_MAIN_HANDLED)
-  if(CMAKE_CROSSCOMPILING)
+  if(WIN32 AND CMAKE_CROSSCOMPILING)
     # On a display of its own, where no other test covers its window.
     set_target_properties(blitter_test PROPERTIES CROSSCOMPILING_EMULATOR "${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
   endif()
@@ -18,13 +18,14 @@ endif()
 
 # These run the real program on Xvfb. scripts/checks/package runs the Windows one under Wine.
 if(FRAMEWIRE_X11)
+  find_package(nlohmann_json REQUIRED)
   add_library(framewire_test_program STATIC program.cpp)
   framewire_configure(framewire_test_program)
-  target_link_libraries(framewire_test_program PUBLIC framewire_test_support)
+  target_link_libraries(framewire_test_program PUBLIC framewire_test_support nlohmann_json::nlohmann_json)
   target_compile_definitions(framewire_test_program PUBLIC FRAMEWIRE_PROGRAM="$<TARGET_FILE:framewire_program>")
 
   find_package(PNG REQUIRED)
-  framewire_test(program SOURCES capture_commands_test.cpp serve_view_test.cpp
+  framewire_test(program SOURCES capture_commands_test.cpp released_program_test.cpp serve_view_test.cpp
                  LINKS framewire_test_program framewire_server PNG::PNG)
   add_dependencies(program_test framewire_program)
   target_compile_definitions(program_test PRIVATE FRAMEWIRE_VERSION="${PROJECT_VERSION}"

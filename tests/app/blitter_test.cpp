@@ -22,13 +22,17 @@ void put_random_parts(SDL_Window* window, const std::string& backend) {
   Image expected(place.size());
   Random random(1);
   for (int round = 0; round < 6; ++round) {
-    const std::unique_ptr<Buffer> buffer = blitter->allocate(place.size());
-    copy_pixels(noise_image(place.size(), round).view(), buffer->pixels);
+    const PixelMemory memory = blitter->allocate(place.size());
+    Image heap(place.size());
+    const MutableImageView shared{reinterpret_cast<Pixel*>(memory.pixels.get()), memory.stride_bytes / 4,
+                                  place.size()};
+    const MutableImageView picture = memory.pixels ? shared : heap.view();
+    copy_pixels(noise_image(place.size(), round).view(), picture);
     const Region parts = round == 0 ? rect_of(place.size())
                                     : Region(random.rect_in(place.size())) | random.rect_in(place.size());
-    ASSERT_TRUE(blitter->put(buffer->pixels, parts, place.origin()));
-    copy_pixels(buffer->pixels, expected.view(), parts);
-    fill_pixels(buffer->pixels, 0);
+    ASSERT_TRUE(blitter->put(picture, parts, place.origin()));
+    copy_pixels(picture, expected.view(), parts);
+    fill_pixels(picture, 0);
 
     ASSERT_TRUE(wait_until([&] {
       SDL_PumpEvents();

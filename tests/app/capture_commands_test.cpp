@@ -24,28 +24,14 @@ TEST(Program, PrintsItsVersion) {
   EXPECT_EQ(outcome.out, "framewire " FRAMEWIRE_VERSION "\n");
 }
 
-TEST(Program, EveryOptionIsInTheManual) {
-  const std::string manual = read_file(FRAMEWIRE_MANUAL);
-  const auto first_words = [](const std::string& help) {
-    Words words;
-    for (std::size_t at = 0; (at = help.find("\n  ", at)) != std::string::npos;) {
-      at += 3;
-      if (help[at] != ' ' && help[at + 1] != 'h')
-        words.push_back(help.substr(at, help.find_first_of(" [", at) - at));
-    }
-    return words;
-  };
+TEST(Program, TheManualNamesExactlyItsOptions) {
   const User user;
-  int options = 0;
-  for (const std::string& command : first_words(user.run({"--help"}).out)) {
-    EXPECT_TRUE(has(manual, command)) << command;
-    for (const std::string& option : first_words(user.run({command, "--help"}).out)) {
-      if (!option.starts_with("--")) continue;
-      EXPECT_TRUE(has(manual, option)) << command << ' ' << option;
-      ++options;
-    }
+  std::set<std::string> options;
+  for (const char* command : {"--help", "serve", "view", "shot", "record", "ndi", "list", "doctor"}) {
+    options.merge(options_in(user.run({command, "--help"}).out));
   }
-  EXPECT_GT(options, 20);
+  EXPECT_GT(options.size(), 20U);
+  EXPECT_EQ(options_in(read_file(FRAMEWIRE_MANUAL)), options);
 }
 
 TEST(Program, BadInputGetsOneLineAndItsExitCode) {
@@ -101,15 +87,15 @@ TEST(List, ShowsMonitorsAndWhyABackendCannotBeUsed) {
   const User user;
   Screen screen({320, 200});
   EXPECT_TRUE(has(user.run({"list"}, &screen).out, "320x200+0+0"));
-  EXPECT_TRUE(json_holds(user.run({"list", "--json"}, &screen).out,
-                         "j['monitors'][0]['number'] == 1 and j['windows'] == [] and "
-                         "j['monitors'][0]['area'] == dict(x=0, y=0, width=320, height=200) and "
-                         "dict(name='x11', usable=True, problem=None) in j['backends']"));
+  const nlohmann::json list = last_json(user.run({"list", "--json"}, &screen).out);
+  EXPECT_EQ(list.at("monitors").at(0).at("number"), 1);
+  EXPECT_EQ(list.at("monitors").at(0).at("area"), R"({"x":0,"y":0,"width":320,"height":200})"_json);
+  EXPECT_EQ(list.at("windows"), nlohmann::json::array());
+  EXPECT_EQ(list.at("backends").at(0), R"({"name":"x11","usable":true,"problem":null})"_json);
 
   const Outcome headless = user.run({"list", "--json"});
   EXPECT_EQ(headless.exit_code, 0);
-  EXPECT_TRUE(json_holds(headless.out,
-                         "any(b['name'] == 'x11' and 'DISPLAY' in b['problem'] for b in j['backends'])"));
+  EXPECT_TRUE(has(last_json(headless.out).at("backends").at(0).value("problem", ""), "DISPLAY"));
 }
 
 TEST(Doctor, MeasuresAWorkingBackend) {
@@ -118,10 +104,14 @@ TEST(Doctor, MeasuresAWorkingBackend) {
   const auto still = user.start({"doctor"}, &screen);
   const Outcome moving = user.run({"doctor", "--json", "--backend", "demo"});
   EXPECT_EQ(moving.exit_code, 0);
-  EXPECT_TRUE(json_holds(
-      moving.out,
-      "[(t['works'], t['error'], t['wait_method'], 0 < t['fps'] < 146, t['cpu_ms_per_frame'] > 0, "
-      "t['first_frame_ms'] > 0) for t in j['trials']] == [(True, None, 'timer', True, True, True)]"));
+  const nlohmann::json trials = last_json(moving.out).at("trials");
+  ASSERT_EQ(trials.size(), 1U);
+  EXPECT_EQ(trials[0].at("works"), true);
+  EXPECT_EQ(trials[0].at("error"), nullptr);
+  EXPECT_EQ(trials[0].at("wait_method"), "timer");
+  EXPECT_LT(trials[0].at("fps"), 146);
+  for (const char* field : {"fps", "cpu_ms_per_frame", "first_frame_ms"})
+    EXPECT_GT(trials[0].at(field), 0) << field;
   EXPECT_EQ(still->wait(), 0);
   EXPECT_TRUE(has(still->out(), "x11 on screen (320x200") && has(still->out(), "hardly changed"))
       << still->out();
@@ -130,9 +120,14 @@ TEST(Doctor, MeasuresAWorkingBackend) {
 TEST(Doctor, ExplainsEachFailureAndFailsIfNothingWorks) {
   const Outcome outcome = User().run({"doctor", "--json"});
   EXPECT_EQ(outcome.exit_code, 1);
-  EXPECT_TRUE(json_holds(outcome.out,
-                         "j['trials'] and all(not t['works'] and t['error']['kind'] == 'unavailable' and "
-                         "t['error']['message'] and t['error']['advice'] for t in j['trials'])"));
+  const nlohmann::json trials = last_json(outcome.out).at("trials");
+  EXPECT_FALSE(trials.empty());
+  for (const nlohmann::json& trial : trials) {
+    EXPECT_EQ(trial.at("works"), false);
+    EXPECT_EQ(trial.at("error").at("kind"), "unavailable");
+    EXPECT_NE(trial.at("error").at("message"), "");
+    EXPECT_NE(trial.at("error").at("advice"), "");
+  }
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "os/config_folder.hpp"
 #include "app/commands/json.hpp"
 #include "framewire/error.hpp"
+#include "os/config_folder.hpp"
 
 namespace framewire::app {
 namespace {
@@ -138,14 +138,12 @@ TEST(CommandLine, EachMistakeIsNamedInOneLine) {
   }
 }
 
-TEST(Json, WritesEveryKindOfValue) {
-  const Json json = Json::object({{"text", std::string("\"窓\" \\ \x1b[2J\n\xff")},
-                                  {"list", Json::array({1, 2.0 / 3, true, Json(), std::nan("")})},
-                                  {"large", ~std::uint64_t{0}},
-                                  {"none", std::optional<double>()},
-                                  {"empty", Json::object({})}});
-  EXPECT_EQ(json.text(), R"({"text":"\"窓\" \\ ?[2J??","list":[1,0.667,true,null,null],)"
-                         R"("large":18446744073709551615,"none":null,"empty":{}})");
+TEST(Json, ALineIsSafeInATerminalAndKeepsItsText) {
+  const Json json{{"text", "\"窓\" \\ \x1b[2J\n\xff"},
+                  {"list", {1, 2.0, 2.0 / 3, true, nullptr, std::nan("")}},
+                  {"large", ~std::uint64_t{0}}};
+  EXPECT_EQ(to_line(json), R"({"text":"\"\u7a93\" \\ \u001b[2J\n\ufffd","list":[1,2,0.667,true,null,null],)"
+                           R"("large":18446744073709551615})");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <sstream>
 
 #include "base/bytes.hpp"
 #include "support/images.hpp"
@@ -101,12 +102,23 @@ testing::AssertionResult ends_well_on(int signal, Process& process) {
   return testing::AssertionResult(exit_code == 0) << "exit code " << exit_code << ": " << process.err();
 }
 
-testing::AssertionResult json_holds(const std::string& lines, const std::string& expression) {
-  const Outcome outcome =
-      run({"python3", "-c",
-           "import json, sys\nj = [json.loads(line) for line in sys.stdin][-1]\nassert " + expression},
-          {}, lines);
-  return testing::AssertionResult(outcome.exit_code == 0) << lines << outcome.err;
+std::set<std::string> options_in(const std::string& text) {
+  std::set<std::string> options;
+  for (std::size_t start = text.find("--"); start != std::string::npos;) {
+    const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", start);
+    const std::string word = text.substr(start, end - start);
+    if (!word.ends_with('-')) options.insert(word);
+    start = text.find("--", end);
+  }
+  return options;
+}
+
+nlohmann::json last_json(const std::string& lines) {
+  nlohmann::json last;
+  // A program that still runs may be in the middle of a line.
+  std::istringstream whole_lines(lines.substr(0, lines.rfind('\n') + 1));
+  for (std::string line; std::getline(whole_lines, line);) last = nlohmann::json::parse(line);
+  return last;
 }
 
 }  // namespace framewire::test

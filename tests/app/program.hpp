@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,7 +50,9 @@ class User {
 std::string word_after(const Process& process, std::string_view label);
 testing::AssertionResult fails(const Outcome& outcome, int exit_code, std::string_view cause);
 testing::AssertionResult ends_well_on(int signal, Process& process);
-// Has Python parse each line as `j`, and find the expression true for the last.
-testing::AssertionResult json_holds(const std::string& lines, const std::string& expression);
+// Every word such as --no-web.
+std::set<std::string> options_in(const std::string& text);
+// Parses every line, and gives the last; null if there is none.
+nlohmann::json last_json(const std::string& lines);
 
 }  // namespace framewire::test

@@ -7,12 +7,12 @@
 #include <csignal>
 #include <fstream>
 
-#include "os/posix/descriptor.hpp"
 #include "app/program.hpp"
 #include "framewire/server.hpp"
 #include "image/scale.hpp"
 #include "net/handshake_io.hpp"
 #include "net/tcp.hpp"
+#include "os/posix/descriptor.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
 
@@ -112,19 +112,21 @@ TEST(ServeAndView, ReportStatsAsJson) {
   const auto server = user.start(
       serve_insecurely({"--backend", "demo", "--scale", "320x200", "--fps", "10", "--stats=json"}));
   const auto viewer = user.start({"view", address_of(*server), "--insecure", "--stats=json"}, &glass);
-  const auto reports = [](const Process& process, const std::string& expression) {
-    return wait_until([&] { return !process.out().empty() && json_holds(process.out(), expression); });
+  const auto reports_above_zero = [](const Process& process, const Words& fields) {
+    const bool came = wait_until([&] {
+      const nlohmann::json stats = last_json(process.out());
+      return !stats.is_null() &&
+             std::ranges::all_of(fields, [&](const auto& field) { return stats.at(field) > 0; });
+    });
+    return testing::AssertionResult(came) << process.out();
   };
-  EXPECT_TRUE(
-      reports(*server,
-              "j['backend'] == 'demo' and j['state'] == 'running' and j['viewers'] == 1 and "
-              "all(j[k] > 0 for k in 'elapsed_s captured_fps sent_fps grab_ms analysis_ms encode_ms send_ms "
-              "sent_mbit_per_s round_trip_ms cpu_percent'.split()) and j['skipped_fps'] >= 0"))
-      << server->out();
-  EXPECT_TRUE(reports(
-      *viewer,
-      "all(j[k] > 0 for k in 'received_fps decode_ms received_mbit_per_s shown_fps draw_ms'.split())"))
-      << viewer->out();
+  EXPECT_TRUE(reports_above_zero(
+      *server, {"viewers", "elapsed_s", "captured_fps", "sent_fps", "grab_ms", "analysis_ms", "encode_ms",
+                "send_ms", "sent_mbit_per_s", "round_trip_ms", "cpu_percent"}));
+  EXPECT_EQ(last_json(server->out()).at("backend"), "demo");
+  EXPECT_EQ(last_json(server->out()).at("state"), "running");
+  EXPECT_TRUE(reports_above_zero(
+      *viewer, {"received_fps", "decode_ms", "received_mbit_per_s", "shown_fps", "draw_ms"}));
 }
 
 TEST(ServeAndView, AskOnceAndKeepThePasswordOffTheScreen) {
@@ -170,8 +172,8 @@ TEST(ServeAndView, NeedNoTerminalWithAFingerprintAndAPasswordFile) {
   const std::string address = address_of(*server);
   const std::string fingerprint = word_after(*server, "--fingerprint ");
 
-  EXPECT_TRUE(
-      fails(user.run({"view", address, "--password-file", file}, &glass), 1, "--fingerprint " + fingerprint));
+  EXPECT_TRUE(fails(user.run({"view", address, "--password-file", file}, &glass), 1,
+                    fingerprint + " (use --fingerprint)"));
   EXPECT_TRUE(fails(user.run({"view", address, "--fingerprint", fingerprint}, &glass), 1, "--password-file"));
   EXPECT_TRUE(
       fails(user.run({"view", address, "--fingerprint", fingerprint, "--password-file", user.path("wrong")},

@@ -2,6 +2,8 @@ add_library(framewire_conformance STATIC conformance.cpp)
 framewire_configure(framewire_conformance)
 target_link_libraries(framewire_conformance PUBLIC framewire_capture framewire_test_support)
 
-framewire_test(capture SOURCES capture_test.cpp conformance_test.cpp supervisor_test.cpp LINKS framewire_conformance)
+framewire_test(capture SOURCES api_test.cpp capture_test.cpp conformance_test.cpp supervisor_test.cpp
+                       target_identity_test.cpp
+               LINKS framewire_conformance)
 add_subdirectory(linux)
 add_subdirectory(windows)

@@ -66,6 +66,23 @@ TEST(Motion, EveryTargetMatchesThePlainCodec) {
   }
 }
 
+TEST(Motion, TheBytesAndPixelsAreTheSameOnEveryProcessor) {
+  std::uint32_t digest = 0;
+  const auto add = [&](std::uint32_t value) { digest = digest * 1'000'003 + value; };
+  for (const Image& piece : {photo_image({200, 64}, 1), noise_image({77, 33}, 2), text_image({128, 64}, 3)}) {
+    for (const int step : {kFinestStep, 31, kCoarsestStep}) {
+      ByteWriter bytes;
+      codec::encode_motion(piece.view(), step, bytes);
+      for (const std::uint8_t byte : bytes.span()) add(byte);
+      Image decoded(piece.size());
+      codec::decode_motion(bytes.span(), decoded.view());
+      for_each_piece(rect_of(piece.size()), {1, 1},
+                     [&](Rect at) { add(*decoded.view().at(at.origin()) & kColourMask); });
+    }
+  }
+  EXPECT_EQ(digest, 0U);
+}
+
 TEST(Motion, EveryTargetTreatsDamagedDataAsThePlainCodecDoes) {
   ByteWriter good;
   codec::encode_motion(noise_image({70, 64}, 1).view(), 20, good);

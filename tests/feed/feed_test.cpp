@@ -210,6 +210,16 @@ TEST(Hub, HoldsBackForAConsumerThatIsAwayAndThenWithholdsTheOldPicture) {
     EXPECT_TRUE(mailbox.has_picture());
   }
 
+  // One that asks for the current picture again must not get it unchecked either.
+  EXPECT_TRUE(mailbox.take_current());
+  mailbox.set_ready_at(kNever);
+  EXPECT_TRUE(wait_until(holds_back));
+  EXPECT_FALSE(mailbox.take_current());
+  hub->confirm_newest();
+  EXPECT_TRUE(mailbox.has_picture());
+  EXPECT_TRUE(mailbox.take_current());
+  publish();
+
   // One that polls can come at any moment.
   EXPECT_TRUE(mailbox.take());
   EXPECT_FALSE(holds_back());

@@ -2,6 +2,7 @@
 #include "framewire/canvas.hpp"
 #include "fuzz/fuzz.hpp"
 #include "fuzz/seeds.hpp"
+#include "rfb/extension_messages.hpp"
 #include "server/session.hpp"
 
 using namespace framewire;
@@ -60,11 +61,13 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       rfb::SetEncodings requested{
           {encoding, kCopyRect, kQualityLevel0, kSubsampling0, kCompressionLevel0, kDesktopSize}};
       if (pushed)
-        requested.encodings.insert(requested.encodings.end(), {kFence, kContinuousUpdates, kExtendedDesktopSize});
+        requested.encodings.insert(requested.encodings.end(),
+                                   {kFence, kContinuousUpdates, kExtendedDesktopSize, kExtensionMessages});
       ByteWriter stream;
       rfb::write(rfb::SetPixelFormat{}, stream);
       rfb::write(requested, stream);
       if (pushed) rfb::write(rfb::EnableContinuousUpdates{true, rect_of(fuzz::kScreen)}, stream);
+      if (pushed) rfb::write_extension(rfb::Heartbeat{}, stream);
       for (int i = 0; i < 16; ++i) {
         rfb::write(rfb::UpdateRequest{i > 0, rect_of(fuzz::kScreen)}, stream);
         if (pushed) rfb::write(rfb::Fence{}, stream);

@@ -28,6 +28,11 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     rfb::write_server_init(picture.size(), "name", stream);
     rfb::write_end_of_continuous_updates(stream);
     rfb::write(rfb::Fence{rfb::kFenceRequest, "fence"}, stream);
+    for (const rfb::ExtensionMessage& message : std::initializer_list<rfb::ExtensionMessage>{
+             rfb::Hello{}, rfb::Heartbeat{}, rfb::Rate{144'000}, rfb::CaptureTime{5'000'000, 300},
+             rfb::ShareStatus{rfb::ShareStatus::State::kPaused, ErrorCode::kScreenLocked, "locked"}}) {
+      rfb::write_extension(message, stream);
+    }
     EncoderSet writer(shared);
     writer.encode({.picture = picture.view(), .moves = {{{1, 1}, {2, 2, 9, 9}}}, .dirty = Rect{3, 3, 4, 4}},
                   stream);

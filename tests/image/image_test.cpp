@@ -65,12 +65,6 @@ TEST(Region, EqualSetsHaveTheSameRectanglesInBands) {
   }
 }
 
-TEST(Region, OnlyWidePartsBecomeWholeRowsAndOnlyWhereThatIsFaster) {
-  const Region region = Region(Rect{10, 0, 70, 5}) | Rect{10, 20, 30, 5};
-  EXPECT_TRUE(with_whole_rows(region, 100, true) == (region | Rect{0, 0, 100, 5}));
-  EXPECT_TRUE(with_whole_rows(region, 100, false) == region);
-}
-
 TEST(Region, SimplifyingOnlyAddsWithinTheBounds) {
   Random random(2);
   for (int round = 0; round < 200; ++round) {

@@ -51,36 +51,35 @@ TEST(Address, RefusesTheRest) {
 }
 
 TEST(Listener, NamesABusyPortAndFreesItAtOnce) {
-  std::optional<Listener> first(std::in_place, Address{"127.0.0.1", 0}, "");
+  std::optional<Listener> first(std::in_place, Address{"127.0.0.1", 0});
   const Address address = first->address();
-  EXPECT_THAT(
-      [&] { Listener(address, "--other"); },
-      ThrowsMessage<Error>(HasSubstr(address.text() + " (the port is in use): choose another with --other")));
+  EXPECT_THAT([&] { Listener{address}; },
+              ThrowsMessage<Error>(HasSubstr(address.text() + " (the port is in use)")));
   auto client = connect(address);
   first->accept().reset();
   client.reset();
   first.reset();
   EXPECT_THAT([&] { connect(address); },
               ThrowsMessage<Error>(HasSubstr("cannot connect to " + address.text())));
-  EXPECT_NO_THROW(Listener(address, ""));
+  EXPECT_NO_THROW(Listener{address});
 }
 
 TEST(Listener, RestartsWhileAnOldConnectionLingers) {
-  std::optional<Listener> first(std::in_place, Address{"127.0.0.1", 0}, "");
+  std::optional<Listener> first(std::in_place, Address{"127.0.0.1", 0});
   const Address address = first->address();
   const auto never_reads = connect(address);
   first->accept()->write(ByteWriter().text("unread").span());
   first.reset();
-  EXPECT_NO_THROW(Listener(address, ""));
+  EXPECT_NO_THROW(Listener{address});
 }
 
 TEST(Listener, OnAllInterfacesServesBothFamilies) {
-  Listener listener({"", 0}, "");
+  Listener listener({"", 0});
   EXPECT_EQ(listener.address().host, "");
   const auto over_ipv4 = connect({"127.0.0.1", listener.address().port});
   EXPECT_THAT(listener.accept()->peer(), testing::StartsWith("127.0.0.1:"));
   try {
-    const Listener probe({"::1", 0}, "");
+    const Listener probe({"::1", 0});
   } catch (const Error& error) {
     GTEST_SKIP() << "no IPv6 here: " << error.what();
   }
@@ -92,7 +91,7 @@ TEST(Listener, OnAllInterfacesServesBothFamilies) {
 class ConnectionTest : public testing::TestWithParam<bool> {
  protected:
   ConnectionTest() {
-    Listener listener({"127.0.0.1", 0}, "");
+    Listener listener({"127.0.0.1", 0});
     client = connect(listener.address());
     server = listener.accept();
     if (!GetParam()) return;
@@ -126,6 +125,26 @@ TEST_P(ConnectionTest, CarriesEverySizeBothWaysThroughAStormOfWakes) {
     send_text(*server, data);
     EXPECT_TRUE(HandshakeIo(*server, soon()).text(size) == data) << size;
   }
+}
+
+TEST_P(ConnectionTest, WithAWriteQueueItReadsWhileThePeerDoesNot) {
+  const std::string block = noise(500'000);
+  server->enable_write_queue();
+  std::size_t blocks = 0;
+  for (; server->queued_bytes() == 0; ++blocks) send_text(*server, block);
+
+  send_text(*client, "key");
+  EXPECT_EQ(HandshakeIo(*server, soon()).text(3), "key");
+
+  auto received = std::async(std::launch::async, [&] {
+    std::size_t whole = 0;
+    while (whole < blocks && HandshakeIo(*client, soon()).text(block.size()) == block) ++whole;
+    return whole;
+  });
+  for (const TimePoint deadline = soon(); server->queued_bytes() > 0 && Clock::now() < deadline;) {
+    server->read_some(buffer, deadline);
+  }
+  EXPECT_EQ(received.get(), blocks);
 }
 
 TEST_P(ConnectionTest, ReturnsAtTheDeadlineAndLosesNothing) {

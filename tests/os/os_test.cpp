@@ -3,6 +3,7 @@
 #include <future>
 #include <thread>
 
+#include "base/bytes.hpp"
 #include "base/time.hpp"
 #include "framewire/error.hpp"
 #include "os/workers.hpp"

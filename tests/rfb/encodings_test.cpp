@@ -142,7 +142,11 @@ TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
     const int step = random.one_in(4) ? 40 : kFinestStep;
 
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-      Job job{desktop.view(), sequence, ordered.moves, ordered.dirty, {}, {}, step};
+      Job job{.picture = desktop.view(),
+              .sequence = sequence,
+              .moves = ordered.moves,
+              .dirty = ordered.dirty,
+              .step = step};
       if (sequence == 1 || random.one_in(5)) {
         pairs[i].set_format(format);
         job.dirty = desktop.view().bounds();
@@ -241,7 +245,7 @@ TEST_F(EncodingTest, WideNoiseAtTheBestQualityFitsTight) {
 TEST_F(EncodingTest, ScatteredDamageNeverOverflowsTheCountOfRectangles) {
   // All rows share their memory, since only the count of tiles matters.
   const Image row = solid_image({kMaxSide, 1}, 0x336699);
-  const ImageView picture{row.view().data, 0, {kMaxSide, 65 * codec::kTileSide}};
+  const ImageView picture{row.view().data, 0, {kMaxSide, 65 * kTileSide}};
   std::vector<Rect> dots;
   for_each_piece(picture.bounds(), {32, 32}, [&](Rect cell) { dots.push_back({cell.x, cell.y, 1, 1}); });
   ASSERT_GT(dots.size(), 65535);

@@ -4,6 +4,7 @@
 
 #include "rfb/client_messages.hpp"
 #include "rfb/plain_decoders.hpp"
+#include "support/environment.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {
@@ -16,7 +17,9 @@ class PlainViewer {
     rfb::Encoding encoding;
   };
 
-  explicit PlainViewer(net::Connection& connection) : connection_(connection) {}
+  explicit PlainViewer(net::Connection& connection) : connection_(connection) {
+    input_.set_patience(kPatience);
+  }
 
   template <typename Message>
   void send(const Message& message) {

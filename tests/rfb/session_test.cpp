@@ -1,4 +1,4 @@
-// What standard viewers see of a real server. A wait that never ends is the failure in several of these.
+// What standard viewers see of a real server.
 #include <gtest/gtest.h>
 
 #include "rfb/stage.hpp"
@@ -9,8 +9,14 @@ namespace {
 
 using enum rfb::Encoding;
 
-void poll_until_exact(PlainViewer& viewer, ImageView picture) {
-  while (!viewer.shows(picture)) viewer.poll();
+// A viewer whose picture stays wrong gets no more updates, and its read then gives up.
+testing::AssertionResult becomes_exact(PlainViewer& viewer, ImageView picture, bool polls = true) {
+  try {
+    while (!viewer.shows(picture)) polls ? viewer.poll() : viewer.read_update();
+  } catch (const Error& error) {
+    return viewer.shows(picture) << "; " << error.what();
+  }
+  return testing::AssertionSuccess();
 }
 
 class StandardViewer : public testing::Test {
@@ -25,7 +31,7 @@ TEST_F(StandardViewer, OneThatOnlyPollsGetsJpegAndThenExactPixels) {
   visitor.viewer.poll(false);
   EXPECT_FALSE(visitor.viewer.shows(photo.view()));
   EXPECT_GT(psnr_db(visitor.viewer.view(), photo.view()), 30);
-  poll_until_exact(visitor.viewer, photo.view());
+  ASSERT_TRUE(becomes_exact(visitor.viewer, photo.view()));
 }
 
 TEST_F(StandardViewer, OneThatSaysNothingGetsRawPixels) {
@@ -42,8 +48,8 @@ TEST_F(StandardViewer, AScrollIsACopyOnlyForThoseWhoKnowIt) {
   for (const int top : {0, 23}) {
     const ImageView picture = page.view().crop({0, top, 400, 300});
     stage.show(picture);
-    poll_until_exact(with.viewer, picture);
-    poll_until_exact(without.viewer, picture);
+    ASSERT_TRUE(becomes_exact(with.viewer, picture));
+    ASSERT_TRUE(becomes_exact(without.viewer, picture));
   }
   EXPECT_GT(with.viewer.decoders().seen["copy"], 0);
   EXPECT_EQ(without.viewer.decoders().seen["copy"], 0);
@@ -56,7 +62,7 @@ TEST_F(StandardViewer, OnlyTheRequestedAreaIsSentAndTheRestIsKept) {
   Region sent;
   for (const auto& part : visitor.viewer.read_update()) sent |= part.rect;
   EXPECT_EQ(sent, kArea);
-  poll_until_exact(visitor.viewer, photo.view());
+  ASSERT_TRUE(becomes_exact(visitor.viewer, photo.view()));
 }
 
 TEST_F(StandardViewer, AChangeOfFormatAndOfEncodingsKeepsThePictureRight) {
@@ -80,7 +86,7 @@ TEST_F(StandardViewer, TheLayoutComesFirstAndAResizeIsRefused) {
   ASSERT_EQ(first.size(), 1);
   EXPECT_EQ(first[0].encoding, kExtendedDesktopSize);
   EXPECT_EQ(first[0].rect, photo.view().bounds());
-  poll_until_exact(visitor.viewer, photo.view());
+  ASSERT_TRUE(becomes_exact(visitor.viewer, photo.view()));
 
   visitor.connection->write(ByteWriter().u8(251).u8(0).u16(800).u16(600).u8(0).u8(0).span());
   EXPECT_EQ(visitor.viewer.poll().at(0).rect, (Rect{1, 1, 400, 300}));
@@ -108,9 +114,9 @@ TEST(StandardViewers, FollowMotionAndResizesWhetherTheyPollOrArePushedTo) {
       desktop.change();
       stage.show(desktop.view());
     }
-    poll_until_exact(old_style.viewer, desktop.view());
-    poll_until_exact(polling.viewer, desktop.view());
-    while (!pushed.viewer.shows(desktop.view())) pushed.viewer.read_update();
+    ASSERT_TRUE(becomes_exact(old_style.viewer, desktop.view()));
+    ASSERT_TRUE(becomes_exact(polling.viewer, desktop.view()));
+    ASSERT_TRUE(becomes_exact(pushed.viewer, desktop.view(), /*polls=*/false));
   }
 }
 

@@ -27,6 +27,17 @@ std::string message_of(Action action) {
   return "";
 }
 
+// The code of the Error that `action` throws, or kNone.
+template <typename Action>
+ErrorCode code_of(Action action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.code();
+  }
+  return ErrorCode::kNone;
+}
+
 // Keeps the lines of a log, from any thread.
 class LogBook {
  public:

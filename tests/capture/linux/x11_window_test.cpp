@@ -116,6 +116,16 @@ TEST_F(X11Window, EndsWhenClosedThoughAnotherTakesItsTitle) {
   }
 }
 
+TEST_F(X11Window, EndsThoughAnotherTookItsIdWhileNobodyWatched) {
+  backend_->open({options()}).reset();
+  request(xcb_destroy_window, window_);
+  xcb_create_window(client_.get(), XCB_COPY_FROM_PARENT, window_, client_.root(), 0, 0, 50, 50, 0,
+                    XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, nullptr);
+  request(xcb_map_window, window_);
+  EXPECT_THAT([&] { backend_->open({options()}); },
+              testing::ThrowsMessage<SourceFailure>(HasSubstr("was closed")));
+}
+
 TEST(X11WithoutWindowManager, ListsTheWindowsOnShowAndNeedsComposite) {
   const Xvfb server({320, 240}, 24, {"-extension", "Composite"});
   const X11Client client(server.display());

@@ -6,12 +6,12 @@
 
 #include "feed/hub.hpp"
 #include "framewire/ndi.hpp"
-#include "support/colours.hpp"
-#include "support/posix/cache_folder.hpp"
 #include "ndi/posix/ndi_receiver.hpp"
 #include "support/canvas.hpp"
+#include "support/colours.hpp"
 #include "support/images.hpp"
 #include "support/messages.hpp"
+#include "support/posix/cache_folder.hpp"
 #include "support/posix/process.hpp"
 
 namespace framewire::test {
@@ -127,6 +127,9 @@ TEST_F(RealNdi, TheProgramSendsAtItsRateAndEndsCleanly) {
   EXPECT_NEAR(1e7 / static_cast<double>(gaps[22]), 29.97, 5);
 
   EXPECT_TRUE(wait_until([&] { return has(program.out(), R"("ndi_receivers":1)"); })) << program.out();
+  for (const char* field : {"ndi_on_program", "ndi_on_preview", "ndi_sent_fps", "ndi_skipped_fps"}) {
+    EXPECT_TRUE(has(program.out(), field)) << field;
+  }
   program.signal(SIGINT);
   EXPECT_EQ(program.wait(), 0);
 }

@@ -1,12 +1,12 @@
 #include <future>
 
-#include "os/config_folder.hpp"
-#include "server/login/acceptor_fixture.hpp"
 #include "net/layer.hpp"
 #include "net/playback.hpp"
 #include "net/tls.hpp"
-#include "server/login.hpp"
+#include "os/config_folder.hpp"
 #include "receiver/login.hpp"
+#include "server/login.hpp"
+#include "server/login/acceptor_fixture.hpp"
 
 namespace framewire::test {
 namespace {
@@ -192,7 +192,8 @@ TEST_F(LoginTest, TrustIsAskedOnceAndRemembered) {
   viewer.fingerprint = "";
   std::vector<std::string> questions;
   viewer.password = [&] { return questions.emplace_back(info.password); };
-  EXPECT_THAT([&] { watch(viewer); }, fails_with<LoginRefused>("--fingerprint " + info.fingerprint));
+  EXPECT_THAT([&] { watch(viewer); }, fails_with<LoginRefused>(info.fingerprint));
+  EXPECT_EQ(code_of([&] { watch(viewer); }), ErrorCode::kUntrustedServer);
   viewer.trust = [](const std::string&) { return false; };
   EXPECT_THROW(watch(viewer), LoginRefused);
   EXPECT_THAT(questions, testing::IsEmpty());
@@ -234,7 +235,7 @@ TEST_F(LoginTest, AnImpostorNeverHearsThePassword) {
 TEST_F(LoginTest, AnInsecureViewerRefusesASecureServer) {
   start();
   EXPECT_THAT([&] { watch({.address = info.address, .insecure = true}); },
-              fails_with<LoginRefused>("--insecure"));
+              fails_with<LoginRefused>("connect insecurely"));
 }
 
 TEST_F(LoginTest, AConnectionLostWhileTheUserTypesIsMadeAgain) {
@@ -294,7 +295,7 @@ TEST_F(LoginTest, TheUsersOwnCredentialsLeaveTheConfigFolderAlone) {
 
 // Dials a server that says its piece and then only listens. Returns what the viewer said, or else its error.
 std::string dial_a_script(const std::string& script, bool insecure) {
-  net::Listener listener({"127.0.0.1", 0}, "");
+  net::Listener listener({"127.0.0.1", 0});
   auto heard = std::async(std::launch::async, [&] {
     const auto viewer = listener.accept();
     send_text(*viewer, script);
@@ -327,7 +328,7 @@ TEST(Dialer, RefusesEveryDowngradeAndTamesTheServersText) {
 
 TEST(Dialer, AStopEndsTheWaitForASilentServer) {
   for (const bool insecure : {false, true}) {
-    net::Listener listener({"127.0.0.1", 0}, "");
+    net::Listener listener({"127.0.0.1", 0});
     std::stop_source stop;
     auto held = std::async(std::launch::async, [&] {
       auto viewer = listener.accept();

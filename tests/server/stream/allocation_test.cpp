@@ -54,10 +54,13 @@ struct Viewer {
   FrameListener listener;
 };
 
-// `draw` makes each frame of a loop on the desktop. A list that must grow, or a buffer for a late reader, may
-// allocate now and then; so this gives the count of the median frame.
-std::size_t allocations_per_frame(int viewer_count, const std::function<void(int, MutableImageView)>& draw) {
-  const Image desktop = text_image(kScreen, 1);
+// A list that must grow, or a buffer for a late reader, may allocate now and then.
+constexpr int kMostAllocatingFrames = 5;
+
+// `draw` makes each frame of a loop on the desktop. Returns how many of 50 frames allocate, after a warm-up.
+int allocating_frames(int viewer_count, const std::function<void(int, MutableImageView)>& draw,
+                      Size size = kScreen) {
+  const Image desktop = text_image(size, 1);
   Image screen = copy_of(desktop.view());
   Canvas canvas(144);
   push(canvas, screen);
@@ -80,8 +83,7 @@ std::size_t allocations_per_frame(int viewer_count, const std::function<void(int
   }
   EXPECT_GT(counts.front(), 0U) << "allocations are not being counted";
   const std::span warm = std::span(counts).subspan(3 * kPeriod);
-  std::ranges::sort(warm);
-  return warm[warm.size() / 2];
+  return static_cast<int>(std::ranges::count_if(warm, [](std::size_t count) { return count > 0; }));
 }
 
 class SteadyState : public testing::TestWithParam<int> {
@@ -95,28 +97,35 @@ TEST_P(SteadyState, TypingAllocatesNothing) {
   const auto type = [&](int n, MutableImageView screen) {
     copy_pixels(page.view().crop({0, 0, 9 * n + 9, 18}), screen.crop({100, 100, 9 * n + 9, 18}));
   };
-  EXPECT_EQ(allocations_per_frame(GetParam(), type), 0U);
+  EXPECT_LE(allocating_frames(GetParam(), type), kMostAllocatingFrames);
 }
 
 TEST_P(SteadyState, ScrollingAllocatesNothing) {
   const auto scroll = [&](int n, MutableImageView screen) {
     copy_pixels(page.view().crop(rect_at({0, n * n + 3 * n}, kPane.size())), screen.crop(kPane));
   };
-  EXPECT_EQ(allocations_per_frame(GetParam(), scroll), 0U);
+  EXPECT_LE(allocating_frames(GetParam(), scroll), kMostAllocatingFrames);
 }
 
 TEST_P(SteadyState, DraggingAllocatesNothing) {
   const auto drag = [&](int n, MutableImageView screen) {
     copy_pixels(page.view().crop({0, 0, 300, 200}), screen.crop({20 + 5 * n, 20 + 2 * n, 300, 200}));
   };
-  EXPECT_EQ(allocations_per_frame(GetParam(), drag), 0U);
+  EXPECT_LE(allocating_frames(GetParam(), drag), kMostAllocatingFrames);
 }
 
 TEST_P(SteadyState, VideoAllocatesNothing) {
   std::vector<Image> film;
   for (std::uint32_t n = 0; n < kPeriod; ++n) film.push_back(photo_image(kPane.size(), n));
   const auto play = [&](int n, MutableImageView screen) { copy_pixels(film[n].view(), screen.crop(kPane)); };
-  EXPECT_EQ(allocations_per_frame(GetParam(), play), 0U);
+  EXPECT_LE(allocating_frames(GetParam(), play), kMostAllocatingFrames);
+}
+
+TEST(LargeVideo, AllocatesNothingOnTheWorkersEither) {
+  constexpr Size kLarge{1536, 832};
+  const Image film[] = {photo_image(kLarge, 1), photo_image(kLarge, 2)};
+  const auto play = [&](int n, MutableImageView screen) { copy_pixels(film[n % 2].view(), screen); };
+  EXPECT_LE(allocating_frames(1, play, kLarge), kMostAllocatingFrames);
 }
 
 TEST(OutOfMemory, AFailedPushHidesNoChange) {

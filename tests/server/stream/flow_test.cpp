@@ -3,9 +3,7 @@
 #include <deque>
 
 #include "framewire/server.hpp"
-#include "server/backlog.hpp"
-#include "server/link.hpp"
-#include "server/quality.hpp"
+#include "server/picture_sender.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {
@@ -28,10 +26,37 @@ struct Conditions {
   double finest_bytes = 330e3;
 };
 
+// Writes as many bytes as a game takes at the job's quality, and remembers the job.
+class FakeEncoder final : public PictureEncoder {
+ public:
+  explicit FakeEncoder(double finest_bytes) : zeros_(static_cast<std::size_t>(finest_bytes)) {}
+
+  Region encode(const Job& job, ByteWriter& out) override {
+    last = job;
+    const double share = std::pow(std::max(job.step, 8) / 8.0, -0.63);
+    out.bytes(std::span(zeros_).first(static_cast<std::size_t>(static_cast<double>(zeros_.size()) * share)));
+    return job.step == 0 ? Region() : job.dirty;
+  }
+
+  Job last;
+
+ private:
+  std::vector<std::uint8_t> zeros_;
+};
+
+constexpr Rect kPicture{0, 0, 640, 480};
+
+Delivery delivery_of(const Region& dirty, Duration interval = 7ms) {
+  return {.picture = {.interval = interval}, .changes = {.dirty = dirty}};
+}
+
 // Sends a game through a link for six seconds, and reports on the last two.
 Outcome play(Conditions conditions) {
-  Link link;
-  Quality quality(ServerOptions::kAutoQuality);
+  PictureSender sender(ServerOptions::kAutoQuality);
+  sender.start_over(kPicture.size());
+  Link& link = sender.link();
+  FakeEncoder encoder(conditions.finest_bytes);
+  ByteWriter update;
   std::deque<TimePoint> acks;
   TimePoint wire_free = kStart;
   std::int64_t last_frame = -1;
@@ -39,7 +64,7 @@ Outcome play(Conditions conditions) {
   for (TimePoint now = kStart; now < kStart + 6s; now += 100us) {
     for (; !acks.empty() && acks.front() <= now; acks.pop_front()) link.count_ack(now);
     const std::int64_t frame = (now - kStart) / conditions.frame;
-    if (frame == last_frame || now < link.ready_at(now)) continue;
+    if (frame == last_frame || now < sender.due(kPicture, true, now)) continue;
     last_frame = frame;
 
     const Duration delay = now < kStart + conditions.delay_from ? 100us : conditions.delay;
@@ -48,13 +73,14 @@ Outcome play(Conditions conditions) {
       link.count_probe(now);
       acks.push_back(wire_free + delay);
     }
-    const double bytes = conditions.finest_bytes * std::pow(quality.step() / 8.0, -0.63);
-    link.count_update(static_cast<std::size_t>(bytes), now);
-    quality.adapt(static_cast<std::size_t>(bytes), conditions.frame, link.bytes_per_second());
+    update.clear();
+    sender.write(delivery_of(kPicture, conditions.frame), kPicture, encoder, update, now);
+    link.count_update(update.size(), now);
+    const auto bytes = static_cast<double>(update.size());
     wire_free += from_seconds(bytes * 8e-6 / conditions.mbit);
     acks.push_back(wire_free + delay);
     if (now < kStart + 4s) continue;
-    outcome = {quality.step(), outcome.fps + 0.5, std::max(outcome.worst_delay, wire_free - now),
+    outcome = {encoder.last.step, outcome.fps + 0.5, std::max(outcome.worst_delay, wire_free - now),
                outcome.mbit + bytes * 4e-6};
   }
   return outcome;
@@ -145,6 +171,66 @@ TEST(Flow, FixedQualitiesSpanTheCodecAndIgnoreTheLink) {
   EXPECT_EQ(best.step(), 8);
   EXPECT_EQ(Quality(1).step(), 128);
   EXPECT_EQ(Quality(ServerOptions::kExactQuality).step(), 0);
+}
+
+class PictureSenderTest : public testing::Test {
+ protected:
+  PictureSenderTest() { sender.start_over(kPicture.size()); }
+
+  bool write(const Region& dirty, Rect area = kPicture) {
+    encoder.last = {};
+    return sender.write(delivery_of(dirty), area, encoder, out, now);
+  }
+
+  // Writes whenever that is due, until nothing is. Returns what was refined.
+  Region settle() {
+    Region refined;
+    for (int updates = 0; sender.due(kPicture, false, now) != kNever && updates < 100; ++updates) {
+      now = std::max(now, sender.due(kPicture, false, now));
+      EXPECT_FALSE(write({})) << "refinement is no change";
+      refined |= encoder.last.refine;
+    }
+    return refined;
+  }
+
+  PictureSender sender{ServerOptions::kAutoQuality};
+  FakeEncoder encoder{100};
+  ByteWriter out;
+  TimePoint now = kStart;
+};
+
+TEST_F(PictureSenderTest, ANewViewerGetsAllThenRefinementAndThenNothing) {
+  EXPECT_LE(sender.due(kPicture, false, now), now);
+  EXPECT_TRUE(write({}));
+  EXPECT_EQ(encoder.last.dirty, kPicture);
+  EXPECT_GT(sender.due(kPicture, false, now), now) << "what has just changed may change again";
+  EXPECT_EQ(settle(), kPicture);
+
+  out.clear();
+  EXPECT_FALSE(write({}));
+  EXPECT_TRUE(out.empty());
+}
+
+TEST_F(PictureSenderTest, ChangesOutsideTheAreaWaitUntilTheyAreAskedFor) {
+  constexpr Rect kLeft{0, 0, 320, 480};
+  constexpr Rect kChange{400, 10, 20, 20};
+  write({});
+  settle();
+  EXPECT_FALSE(write(kChange, kLeft));
+  EXPECT_EQ(sender.due(kLeft, false, now), kNever);
+  EXPECT_TRUE(write({}));
+  EXPECT_EQ(encoder.last.dirty, kChange);
+}
+
+TEST_F(PictureSenderTest, AViewerThatSendsNoAcksGetsNoMoreUntilOneComes) {
+  for (int updates = 0; sender.due(kPicture, true, now) != kNever; ++updates) {
+    ASSERT_LT(updates, 2);
+    write(kPicture);
+    sender.link().count_update(100'000, now);
+  }
+  now += 1ms;
+  sender.link().count_ack(now);
+  EXPECT_NE(sender.due(kPicture, true, now), kNever);
 }
 
 class BacklogTest : public testing::Test {

@@ -9,13 +9,14 @@
 #include "framewire/receiver.hpp"
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
+#include "receiver/client.hpp"
+#include "receiver/dialer.hpp"
 #include "rfb/client_messages.hpp"
 #include "server/acceptor.hpp"
 #include "support/canvas.hpp"
 #include "support/environment.hpp"
+#include "support/messages.hpp"
 #include "support/random_desktop.hpp"
-#include "receiver/client.hpp"
-#include "receiver/dialer.hpp"
 
 namespace framewire::test {
 namespace {
@@ -266,17 +267,85 @@ TEST_F(StreamTest, TheViewerReconnectsByItself) {
   EXPECT_TRUE(watcher.settles_on(picture.view()));
 }
 
+TEST_F(StreamTest, TheViewerLearnsTheRateTheCauseOfAPauseAndTheEnd) {
+  show(text_image({100, 80}, 1).view());
+  serve();
+  const Receiver receiver(options);
+  const auto comes_to = [&](State state, ErrorCode code) {
+    return wait_until([&] { return receiver.status().state == state && receiver.status().code == code; });
+  };
+  EXPECT_TRUE(comes_to(State::kRunning, ErrorCode::kNone));
+  EXPECT_EQ(receiver.fps(), 144);
+  hub_of(canvas)->set_fps(59.94);
+  EXPECT_TRUE(wait_until([&] { return receiver.fps() == 59.94; }));
+
+  hub_of(canvas)->set_status({State::kPaused, "dxgi", "locked", ErrorCode::kScreenLocked});
+  EXPECT_TRUE(comes_to(State::kPaused, ErrorCode::kScreenLocked));
+  hub_of(canvas)->set_status({State::kRunning, "dxgi"});
+  EXPECT_TRUE(comes_to(State::kRunning, ErrorCode::kNone));
+  server.reset();
+  EXPECT_TRUE(comes_to(State::kPaused, ErrorCode::kShareEnded));
+}
+
+TEST_F(StreamTest, AFrameKeepsTheTimeOfItsCapture) {
+  const auto picture = std::make_shared<Image>(text_image({100, 80}, 1));
+  const TimePoint captured = Clock::now() - 20s;
+  hub_of(canvas)->publish({.pixels = picture->view(), .lease = picture, .time = captured}, {});
+  serve();
+  const Receiver receiver(options);
+  const Frame frame = FrameReader(receiver).next(30s).value();
+  EXPECT_GT(frame.time, captured - 1ms);
+  EXPECT_LT(frame.time, captured + 10s);
+}
+
+TEST_F(StreamTest, TheServerSkipsUnknownMessagesAndSendsHeartbeatsOnAStillScreen) {
+  show(text_image({100, 80}, 1).view());
+  serve();
+  const auto connection = Dialer(options).dial({});
+  ByteWriter said;
+  said.u8(70).u16(999).u32(300'000).text(std::string(300'000, 'x'));
+  rfb::write(rfb::SetEncodings{{rfb::Encoding::kExtensionMessages}}, said);
+  connection->write(said.span());
+
+  ReadBuffer input(*connection);
+  input.set_patience(kPatience);
+  constexpr std::size_t kServerInitBytes = 33;
+  input.drop(kServerInitBytes);
+  std::vector<int> kinds;
+  while (kinds.size() < 4) {
+    ASSERT_EQ(input.u8(), 70);
+    kinds.push_back(input.u16());
+    input.drop(input.u32());
+  }
+  EXPECT_THAT(kinds, testing::ElementsAre(1, 4, 2, 2)) << "Hello, Rate and two Heartbeats";
+}
+
+TEST_F(StreamTest, PicturesAreDecodedIntoTheCallersMemory) {
+  const Image picture = text_image({100, 80}, 1);
+  show(picture.view());
+  serve();
+  constexpr std::ptrdiff_t kStrideBytes = 1000;
+  options.allocate = [](Size size) {
+    const auto memory = std::make_shared<std::vector<std::uint8_t>>(kStrideBytes * size.height);
+    return PixelMemory{{memory, memory->data()}, kStrideBytes};
+  };
+  const Receiver receiver(options);
+  const Frame frame = FrameReader(receiver).next(30s).value();
+  EXPECT_EQ(frame.stride_bytes, kStrideBytes);
+  EXPECT_TRUE(same_pixels(view_of(frame), picture.view()));
+}
+
 // Another server: it says these bytes after a ServerInit for 2x2 pixels, and then listens.
 class ForeignServer {
  public:
   explicit ForeignServer(const ByteWriter& script)
       : acceptor_({.listen = "127.0.0.1:0", .web_port = {}, .insecure = true},
-              [&script](net::Connection& viewer) {
-                ByteWriter init;
-                rfb::PixelFormat().write(init.u16(2).u16(2));
-                viewer.write(init.u32(0).bytes(script.span()).span());
-                for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
-              }) {}
+                  [&script](net::Connection& viewer) {
+                    ByteWriter init;
+                    rfb::PixelFormat().write(init.u16(2).u16(2));
+                    viewer.write(init.u32(0).bytes(script.span()).span());
+                    for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
+                  }) {}
 
   ReceiverOptions options() const { return {.address = acceptor_.info().address, .insecure = true}; }
 
@@ -298,6 +367,49 @@ TEST(Receiver, ShowsRawAndCopyRectFromOtherServers) {
   Image expected = solid_image({2, 2}, 0);
   *expected.view().at({0, 0}) = *expected.view().at({1, 1}) = 0x112233;
   EXPECT_TRUE(Watcher(receiver).settles_on(expected.view()));
+}
+
+TEST(Receiver, SkipsUnknownMessagesAndFieldsAndNoticesSilence) {
+  ByteWriter script;
+  rfb::write_extension(rfb::Hello{}, script);
+  script.u8(70).u16(999).u32(3).text("abc");
+  script.u8(70).u16(4).u32(6).u32(75'000).text("++");
+  script.bytes(update_of({0, 0, 1, 1}, 0).u32(0).span());
+  const ForeignServer server(script);
+  LogBook log;
+  ReceiverOptions options = server.options();
+  options.log = log.sink();
+  const Receiver receiver(options);
+  EXPECT_TRUE(log.comes_to_say("silent")) << log.text();
+  EXPECT_TRUE(wait_until([&] { return receiver.stats().frames > 1; })) << "it dials again";
+  EXPECT_EQ(receiver.fps(), 75);
+}
+
+TEST(Receiver, AStopEndsTheWaitForAServerThatSaysNothing) {
+  net::Listener mute({"127.0.0.1", 0});
+  std::stop_source stop;
+  std::unique_ptr<net::Connection> accepted;
+  const std::jthread stopper([&] {
+    accepted = mute.accept();
+    stop.request_stop();
+  });
+  const ReceiverOptions options{.address = mute.address().text(), .insecure = true};
+  EXPECT_EQ(code_of([&] { Receiver(options, stop.get_token()); }), ErrorCode::kCancelled);
+}
+
+TEST(RemoteClock, KeepsTheSpacingOfCapturesThroughJitter) {
+  RemoteClock clock;
+  Random random(1);
+  const TimePoint start = TimePoint{} + 5h;
+  for (int frame = 0; frame < 200; ++frame) {
+    const Duration captured = frame * 7ms;
+    const Duration age = random.between(0, 3000) * 1us;
+    const Duration jitter = frame % 10 == 0 ? 0us : random.between(0, 5000) * 1us;
+    const rfb::CaptureTime message{static_cast<std::uint64_t>((captured + 1h) / 1us),
+                                   static_cast<std::uint32_t>(age / 1us)};
+    const TimePoint local = clock.to_local(message, start + captured + age + jitter);
+    ASSERT_LT(std::chrono::abs(local - (start + captured)), 100us) << frame;
+  }
 }
 
 TEST(Receiver, NamesWhatAServerDidWrong) {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "server/login/acceptor_fixture.hpp"
 #include "net/http.hpp"
 #include "net/tls.hpp"
-#include "server/connection_table.hpp"
-#include "server/web_files.hpp"
 #include "receiver/login.hpp"
+#include "server/connection_table.hpp"
+#include "server/login/acceptor_fixture.hpp"
+#include "server/web_files.hpp"
 
 namespace framewire::test {
 namespace {
@@ -225,9 +225,9 @@ TEST_F(WebsiteTest, IdleBrowsersPushOutNobodyWhoIsLoggingIn) {
 }
 
 TEST_F(WebsiteTest, ABusyWebPortNamesItsOption) {
-  const net::Listener taken({"127.0.0.1", 0}, "");
+  const net::Listener taken({"127.0.0.1", 0});
   options.web_port = taken.address().port;
-  EXPECT_THAT([&] { start(); }, fails_with<Error>("--web-port"));
+  EXPECT_EQ(code_of([&] { start(); }), ErrorCode::kCannotListenForWeb);
 }
 
 }  // namespace

@@ -1,0 +1,89 @@
+#include "capture/target_identity.hpp"
+
+#include <map>
+
+#include "support/images.hpp"
+#include "support/messages.hpp"
+
+namespace framewire::test {
+namespace {
+
+class FakeWindows final : public WindowSystem {
+ public:
+  struct Window {
+    std::string title;
+    int program = 0;
+  };
+
+  std::vector<WindowInfo> windows() override {
+    std::vector<WindowInfo> all;
+    for (const auto& [id, window] : open) all.push_back({id, window.title, {0, 0, 10, 10}});
+    return all;
+  }
+  void follow(std::uint64_t window) override { followed_ = open.at(window).program; }
+  bool is_of_followed_program(std::uint64_t window) override {
+    return open.contains(window) && open.at(window).program == followed_;
+  }
+  bool may_replace_window() override { return program_runs; }
+
+  std::map<std::uint64_t, Window> open{{7, {"Game", 1}}, {8, {"Mail", 2}}};
+  bool program_runs = true;
+
+ private:
+  int followed_ = 0;
+};
+
+class WindowIdentity : public testing::Test {
+ protected:
+  std::uint64_t find() { return identity.window("game", system, now); }
+
+  FakeWindows system;
+  TargetIdentity identity;
+  TimePoint now = TimePoint{} + 1h;
+};
+
+TEST_F(WindowIdentity, StaysWithItsWindowWhateverTheTitlesBecome) {
+  ASSERT_EQ(find(), 7U);
+  system.open = {{7, {"Paused", 1}}, {8, {"Game", 2}}};
+  EXPECT_EQ(find(), 7U);
+}
+
+TEST_F(WindowIdentity, NeverMovesToAnotherProgramThatTakesTheIdAndTheTitle) {
+  ASSERT_EQ(find(), 7U);
+  system.open[7].program = 2;
+  system.program_runs = false;
+  EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kShareEnded);
+}
+
+TEST_F(WindowIdentity, WaitsAMomentForItsProgramToOpenAnother) {
+  ASSERT_EQ(find(), 7U);
+  system.open.erase(7);
+  EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kNoTarget);
+  system.open[9] = {"Game", 1};
+  EXPECT_EQ(find(), 9U);
+
+  system.open.erase(9);
+  EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kNoTarget);
+  now += TargetIdentity::kReplacementPatience;
+  EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kShareEnded);
+}
+
+TEST(MonitorIdentity, ANumberKeepsMeaningTheMonitorThatItFirstDid) {
+  const MonitorInfo left{"left", {0, 0, 100, 100}};
+  const MonitorInfo right{"right", {100, 0, 200, 100}};
+  const MonitorInfo remote{"remote", {0, 0, 300, 100}};
+  for (const auto rule : {TargetIdentity::NewMonitors::kNothing, TargetIdentity::NewMonitors::kSameNumber}) {
+    TargetIdentity identity(rule);
+    const auto find = [&](const std::vector<MonitorInfo>& monitors) {
+      return identity.area(monitors, {.monitor = "1"}).area;
+    };
+    EXPECT_EQ(find({left, right}), left.area);
+    EXPECT_EQ(find({right, left}), left.area);
+    EXPECT_EQ(code_of([&] { find({right}); }), ErrorCode::kNoTarget);
+    EXPECT_EQ(code_of([&] { find({remote}); }) == ErrorCode::kNone,
+              rule == TargetIdentity::NewMonitors::kSameNumber);
+  }
+}
+
+}  // namespace
+}  // namespace framewire::test
