@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "base/text.hpp"
 #include "app/commands/outputs.hpp"
 #include "app/values.hpp"
+#include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "framewire/version.hpp"
 

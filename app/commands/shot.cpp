@@ -4,11 +4,11 @@
 #include <cerrno>
 #include <fstream>
 
-#include "os/config_folder.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/stats.hpp"
 #include "framewire/error.hpp"
 #include "image/image.hpp"
+#include "os/config_folder.hpp"
 
 namespace framewire::app {
 namespace {

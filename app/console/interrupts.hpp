@@ -4,9 +4,9 @@
 #include <mutex>
 #include <stop_token>
 
-#include "base/time.hpp"
 #include "app/console/console.hpp"
 #include "app/console/process.hpp"
+#include "base/time.hpp"
 
 namespace framewire::app {
 

@@ -11,10 +11,10 @@
 #include <functional>
 
 #include "base/text.hpp"
-#include "os/windows/wide.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/gpu_source.hpp"
 #include "capture/windows/shader_pass.hpp"
+#include "os/windows/wide.hpp"
 
 namespace framewire::win32 {
 namespace {

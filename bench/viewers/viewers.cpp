@@ -107,7 +107,8 @@ bool meets_target(ImageView page, std::string_view name, rfb::Encoding encoding,
   fmt::print(
       "{:9}  1 viewer: {:.2f} ms a frame at {:.0f} fps   {} viewers: {:.2f} ms at {:.0f} fps   ratio {:.1f} "
       "(at most {})\n",
-      name, one.cpu_ms_per_frame, one.fps, kCrowd, per_host.cpu_ms_per_frame, per_host.fps, ratio, kTargetRatio);
+      name, one.cpu_ms_per_frame, one.fps, kCrowd, per_host.cpu_ms_per_frame, per_host.fps, ratio,
+      kTargetRatio);
   return ratio <= kTargetRatio;
 }
 

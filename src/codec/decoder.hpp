@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "os/workers.hpp"
 #include "change/changes.hpp"
 #include "codec/lossless.hpp"
+#include "os/workers.hpp"
 
 namespace framewire::codec {
 

@@ -3,11 +3,11 @@
 #include <string_view>
 #include <vector>
 
+#include "codec/lossless.hpp"
+#include "codec/tile_cache.hpp"
 #include "encode/job.hpp"
 #include "encode/lanes.hpp"
-#include "codec/lossless.hpp"
 #include "encode/planner.hpp"
-#include "codec/tile_cache.hpp"
 
 namespace framewire::codec {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "feed/hub.hpp"
 #include "feed/cadence.hpp"
+#include "feed/hub.hpp"
 #include "ndi/ndi_runtime.hpp"
 
 namespace framewire {

@@ -9,8 +9,8 @@
 #include <thread>
 #include <vector>
 
-#include "image/yuv.hpp"
 #include "feed/cadence.hpp"
+#include "image/yuv.hpp"
 #include "os/process.hpp"
 
 namespace framewire {

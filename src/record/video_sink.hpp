@@ -4,9 +4,9 @@
 #include <memory>
 #include <stop_token>
 
+#include "feed/cadence.hpp"
 #include "framewire/recorder.hpp"
 #include "image/yuv.hpp"
-#include "feed/cadence.hpp"
 #include "record/destination.hpp"
 
 namespace framewire {

@@ -31,8 +31,7 @@ void write_data(ByteSpan plain, int zlib_level, Deflater& deflater, ByteWriter& 
 
 // With more colours than this, a palette and its indices are no shorter than the pixels.
 std::size_t useful_colours(std::size_t pixel_count, std::size_t pixel_bytes) {
-  return std::clamp<std::size_t>(pixel_count * (pixel_bytes - 1) / pixel_bytes, 2,
-                                 Palette::kMaxColours);
+  return std::clamp<std::size_t>(pixel_count * (pixel_bytes - 1) / pixel_bytes, 2, Palette::kMaxColours);
 }
 
 }  // namespace

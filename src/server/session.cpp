@@ -210,7 +210,8 @@ void Session::write_update() {
   Link& link = sender_.link();
   const bool probing = has(Encoding::kFence) && link.wants_probe(Clock::now());
   if (probing) request_ack();
-  if (has(Encoding::kExtensionMessages) && !delivery->changes.empty()) {
+  const std::uint64_t sequence = delivery->picture.sequence;
+  if (has(Encoding::kExtensionMessages) && sequence != last_sequence_) {
     rfb::write_extension(capture_time_of(delivery->picture.time, Clock::now()), out_);
   }
   const std::size_t start = out_.size();
@@ -218,6 +219,7 @@ void Session::write_update() {
   if (out_.size() == start) return out_.truncate(start_of_preamble);
 
   requested_ = {};
+  last_sequence_ = sequence;
   if (has(Encoding::kFence)) request_ack();
   const TimePoint now = Clock::now();
   if (probing) link.count_probe(now);

@@ -68,6 +68,7 @@ class Session {
   rfb::ShareStatus status_;
   double fps_ = 0;
   TimePoint last_sent_{};
+  std::uint64_t last_sequence_ = 0;  // of the picture that the last update came from
 
   bool awaits_picture_ = false;
 };

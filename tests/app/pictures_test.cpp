@@ -1,9 +1,9 @@
 // The parts of the program that make or compare pictures.
 #include <gtest/gtest.h>
 
-#include "capture/demo/desktop.hpp"
 #include "app/doctor/trial.hpp"
 #include "app/window/painter.hpp"
+#include "capture/demo/desktop.hpp"
 #include "support/images.hpp"
 
 namespace framewire::app {

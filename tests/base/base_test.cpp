@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-
 #include "base/bytes.hpp"
 #include "base/text.hpp"
 

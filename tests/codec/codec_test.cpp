@@ -80,7 +80,7 @@ TEST(Motion, TheBytesAndPixelsAreTheSameOnEveryProcessor) {
                      [&](Rect at) { add(*decoded.view().at(at.origin()) & kColourMask); });
     }
   }
-  EXPECT_EQ(digest, 0U);
+  EXPECT_EQ(digest, 1160496259U);
 }
 
 TEST(Motion, EveryTargetTreatsDamagedDataAsThePlainCodecDoes) {

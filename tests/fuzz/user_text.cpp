@@ -1,7 +1,7 @@
 // What users type and store: addresses, fingerprints, and the three kinds of file.
 #include "fuzz/fuzz.hpp"
-#include "trust/credentials.hpp"
 #include "net/crypto.hpp"
+#include "trust/credentials.hpp"
 #include "trust/known_servers.hpp"
 #include "trust/password_file.hpp"
 

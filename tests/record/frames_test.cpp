@@ -1,7 +1,7 @@
 // What a video is made of: colours, size and times.
 #include "feed/cadence.hpp"
-#include "support/colours.hpp"
 #include "record/fitted_picture.hpp"
+#include "support/colours.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {

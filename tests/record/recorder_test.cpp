@@ -3,8 +3,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "os/config_folder.hpp"
 #include "feed/hub.hpp"
+#include "os/config_folder.hpp"
 #include "record/destination.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"

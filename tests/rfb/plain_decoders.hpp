@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "rfb/pixel_format.hpp"
 #include "receiver/read_buffer.hpp"
+#include "rfb/pixel_format.hpp"
 
 struct z_stream_s;
 

@@ -5,9 +5,9 @@
 #include "framewire/canvas.hpp"
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
+#include "receiver/login.hpp"
 #include "rfb/plain_viewer.hpp"
 #include "support/environment.hpp"
-#include "receiver/login.hpp"
 
 namespace framewire::test {
 
@@ -45,7 +45,8 @@ class Stage {
 
 // A plain viewer that has logged in and listed its encodings.
 struct Visitor {
-  Visitor(const Stage& stage, const rfb::SetEncodings& requested) : connection(net::connect(stage.address())) {
+  Visitor(const Stage& stage, const rfb::SetEncodings& requested)
+      : connection(net::connect(stage.address())) {
     log_in_openly(net::HandshakeIo(*connection));
     viewer.read_server_init();
     viewer.send(requested);

@@ -3,13 +3,13 @@
 #include <future>
 #include <set>
 
-#include "os/config_folder.hpp"
 #include "framewire/error.hpp"
-#include "trust/credentials.hpp"
 #include "net/crypto.hpp"
+#include "os/config_folder.hpp"
+#include "support/environment.hpp"
+#include "trust/credentials.hpp"
 #include "trust/known_servers.hpp"
 #include "trust/password_file.hpp"
-#include "support/environment.hpp"
 
 namespace framewire::net {
 namespace {

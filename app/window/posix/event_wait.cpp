@@ -8,8 +8,8 @@
 #include <array>
 #include <cstdlib>
 
-#include "os/posix/descriptor.hpp"
 #include "framewire/error.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace framewire::app {
 namespace {

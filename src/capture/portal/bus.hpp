@@ -6,8 +6,8 @@
 #include <memory>
 #include <string>
 
-#include "os/posix/waiter.hpp"
 #include "capture/portal/library.hpp"
+#include "os/posix/waiter.hpp"
 
 namespace framewire::portal {
 

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "base/time.hpp"
-#include "image/raw_picture.hpp"
 #include "framewire/frame.hpp"
+#include "image/raw_picture.hpp"
 
 namespace framewire::portal {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <variant>
 
-#include "os/posix/descriptor.hpp"
 #include "capture/portal/bus.hpp"
 #include "framewire/capture.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace framewire::portal {
 

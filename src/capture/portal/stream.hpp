@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "os/posix/descriptor.hpp"
 #include "capture/portal/reception.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace framewire::portal {
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <sstream>
 
-#include "os/config_folder.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
+#include "os/config_folder.hpp"
 
 namespace framewire::portal {
 namespace {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "base/handle.hpp"
+#include "framewire/capture.hpp"
 #include "image/raw_picture.hpp"
 #include "os/posix/waiter.hpp"
-#include "framewire/capture.hpp"
 
 struct zwlr_screencopy_manager_v1;
 struct zxdg_output_manager_v1;

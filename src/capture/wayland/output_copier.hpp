@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "capture/wayland/compositor.hpp"
 #include "feed/buffer_pool.hpp"
 #include "os/posix/shared_memory.hpp"
-#include "capture/wayland/compositor.hpp"
 
 struct zwlr_screencopy_frame_v1;
 

@@ -15,7 +15,8 @@ namespace {
 
 constexpr Duration kCheckPeriod = 500ms;
 constexpr Duration kSilencePatience = 250ms;
-// A mouse can report 8000 times a second. An update that changed nothing is followed by this rest, to merge it.
+// A mouse can report 8000 times a second. An update that changed nothing is followed by this rest, to merge
+// it.
 constexpr Duration kRest = 2ms;
 
 // What the compositor holds of a screen.
@@ -76,7 +77,8 @@ class GpuSource : public Source {
 
   bool is_complete() const { return std::ranges::count(contents_, Content::kNone) == 0; }
 
-  // A thread can sleep on only one screen. That is the one that last had an update, and for one frame at most.
+  // A thread can sleep on only one screen. That is the one that last had an update, and for one frame at
+  // most.
   bool poll_screens(TimePoint deadline) {
     if (scene_.screens.size() == 1) return poll(0, deadline);
     bool updated = false;
@@ -118,9 +120,9 @@ class GpuSource : public Source {
     looked_ = Clock::now();
     submitted_ = std::exchange(presented_, {}).value_or(looked_);
     Grab metadata{.damage = compositor_->finish(),
-              .move_hints = std::exchange(move_hints_, {}),
-              .cursor = cursor,
-              .time = submitted_};
+                  .move_hints = std::exchange(move_hints_, {}),
+                  .cursor = cursor,
+                  .time = submitted_};
     if (compositor_->output().shape.size != area_.size()) {
       metadata.unscaled_size = area_.size();
       metadata.move_hints.clear();

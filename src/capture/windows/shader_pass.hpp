@@ -31,7 +31,8 @@ class ShaderPass {
  public:
   ShaderPass(const Gpu& gpu, std::span<const std::uint32_t> pixel_shader);
 
-  void draw(const RenderTexture& from, const Mapping& mapping, const RenderTexture& to, const Region& region) const;
+  void draw(const RenderTexture& from, const Mapping& mapping, const RenderTexture& to,
+            const Region& region) const;
 
  private:
   const Gpu& gpu_;

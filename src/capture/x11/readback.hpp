@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
-#include "feed/buffer_pool.hpp"
 #include "capture/x11/target.hpp"
+#include "feed/buffer_pool.hpp"
 
 namespace framewire::x11 {
 

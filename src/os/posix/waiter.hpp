@@ -3,8 +3,8 @@
 #include <functional>
 #include <stop_token>
 
-#include "os/posix/descriptor.hpp"
 #include "base/time.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace framewire {
 

@@ -11,32 +11,29 @@
 #include "framewire/error.hpp"
 #include "os/timer.hpp"
 #include "os/windows/handle.hpp"
+#include "os/windows/require.hpp"
 
 namespace framewire {
 namespace {
 
-void check(bool succeeded) {
-  if (!succeeded) throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
-}
-
 // Full access for this user, none for anyone else, and nothing inherited from the folder.
 Handle<void, win32::free_local> private_descriptor() {
   HANDLE token = nullptr;
-  check(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token));
+  win32::require(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token));
   const win32::OwnedHandle token_owner(token);
   struct {
     TOKEN_USER header;
     BYTE sid[SECURITY_MAX_SID_SIZE];
   } user{};
   DWORD size = 0;
-  check(GetTokenInformation(token, TokenUser, &user, sizeof user, &size));
+  win32::require(GetTokenInformation(token, TokenUser, &user, sizeof user, &size));
   wchar_t* sid = nullptr;
-  check(ConvertSidToStringSidW(user.header.User.Sid, &sid));
+  win32::require(ConvertSidToStringSidW(user.header.User.Sid, &sid));
   const Handle<wchar_t, win32::free_local> sid_owner(sid);
   const std::wstring rule = L"D:P(A;;FA;;;" + std::wstring(sid) + L")";
   PSECURITY_DESCRIPTOR descriptor = nullptr;
-  check(ConvertStringSecurityDescriptorToSecurityDescriptorW(rule.c_str(), SDDL_REVISION_1, &descriptor,
-                                                             nullptr));
+  win32::require(ConvertStringSecurityDescriptorToSecurityDescriptorW(rule.c_str(), SDDL_REVISION_1,
+                                                                      &descriptor, nullptr));
   return Handle<void, win32::free_local>(descriptor);
 }
 
@@ -45,11 +42,11 @@ void write_to_disk(const std::filesystem::path& path, std::string_view contents)
   SECURITY_ATTRIBUTES attributes{sizeof(SECURITY_ATTRIBUTES), descriptor.get(), FALSE};
   HANDLE file =
       CreateFileW(path.c_str(), GENERIC_WRITE, 0, &attributes, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr);
-  check(file != INVALID_HANDLE_VALUE);
+  win32::require(file != INVALID_HANDLE_VALUE);
   const win32::OwnedHandle owner(file);
   DWORD written = 0;
-  check(WriteFile(file, contents.data(), static_cast<DWORD>(contents.size()), &written, nullptr));
-  check(FlushFileBuffers(file));
+  win32::require(WriteFile(file, contents.data(), static_cast<DWORD>(contents.size()), &written, nullptr));
+  win32::require(FlushFileBuffers(file));
 }
 
 }  // namespace
@@ -77,8 +74,8 @@ bool write_private_file(const std::filesystem::path& path, std::string_view cont
   try {
     if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
     write_to_disk(draft, contents);
-    check(MoveFileExW(draft.c_str(), path.c_str(),
-                      MOVEFILE_WRITE_THROUGH | (replace ? MOVEFILE_REPLACE_EXISTING : 0)));
+    win32::require(MoveFileExW(draft.c_str(), path.c_str(),
+                               MOVEFILE_WRITE_THROUGH | (replace ? MOVEFILE_REPLACE_EXISTING : 0)));
     return true;
   } catch (const std::system_error& error) {
     DeleteFileW(draft.c_str());

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "os/windows/handle.hpp"
+#include "os/windows/require.hpp"
 #include "os/windows/wide.hpp"
 
 namespace framewire {
@@ -17,10 +18,6 @@ using KernelHandle = win32::OwnedHandle;
 
 // A frame is megabytes, and each filling of the pipe costs two context switches.
 constexpr DWORD kPipeBytes = 1 << 20;
-
-void check(bool succeeded) {
-  if (!succeeded) throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
-}
 
 // The child's C runtime takes backslashes as they are, unless they lead up to a quote.
 std::wstring quote(const std::wstring& argument) {
@@ -51,7 +48,7 @@ struct Pipe {
   Pipe() {
     HANDLE read_end = nullptr;
     HANDLE write_end = nullptr;
-    check(CreatePipe(&read_end, &write_end, nullptr, kPipeBytes));
+    win32::require(CreatePipe(&read_end, &write_end, nullptr, kPipeBytes));
     reader.reset(read_end);
     writer.reset(write_end);
   }
@@ -64,17 +61,17 @@ struct Pipe {
 PROCESS_INFORMATION spawn(const std::wstring& file, std::wstring command_line, HANDLE input, HANDLE output) {
   std::array inherited{input, output};
   for (HANDLE handle : inherited)
-    check(SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT));
+    win32::require(SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT));
 
   SIZE_T bytes = 0;
   InitializeProcThreadAttributeList(nullptr, 1, 0, &bytes);
   std::vector<char> memory(bytes);
   auto* const attributes = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(memory.data());
-  check(InitializeProcThreadAttributeList(attributes, 1, 0, &bytes));
+  win32::require(InitializeProcThreadAttributeList(attributes, 1, 0, &bytes));
   const Handle<std::remove_pointer_t<LPPROC_THREAD_ATTRIBUTE_LIST>, DeleteProcThreadAttributeList> owner(
       attributes);
-  check(UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
-                                  sizeof inherited, nullptr, nullptr));
+  win32::require(UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
+                                           sizeof inherited, nullptr, nullptr));
 
   STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
                                          .dwFlags = STARTF_USESTDHANDLES,
@@ -84,9 +81,9 @@ PROCESS_INFORMATION spawn(const std::wstring& file, std::wstring command_line, H
                          .lpAttributeList = attributes};
   PROCESS_INFORMATION started{};
   // Away from our console, it gets neither Ctrl-C nor the closing of the window.
-  check(CreateProcessW(file.c_str(), command_line.data(), nullptr, nullptr, TRUE,
-                       EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW | CREATE_SUSPENDED, nullptr, nullptr,
-                       &startup.StartupInfo, &started));
+  win32::require(CreateProcessW(file.c_str(), command_line.data(), nullptr, nullptr, TRUE,
+                                EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW | CREATE_SUSPENDED, nullptr,
+                                nullptr, &startup.StartupInfo, &started));
   return started;
 }
 
@@ -94,7 +91,7 @@ class WindowsProcess final : public Process {
  public:
   WindowsProcess(const std::wstring& file, std::wstring command_line)
       : job_(CreateJobObjectW(nullptr, nullptr)) {
-    check(job_ != nullptr);
+    win32::require(job_ != nullptr);
     Pipe input;
     Pipe output;
     const PROCESS_INFORMATION started =

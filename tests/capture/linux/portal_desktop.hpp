@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "framewire/geometry.hpp"
 #include "capture/linux/scoped_variables.hpp"
 #include "capture/linux/test_portal.hpp"
+#include "framewire/geometry.hpp"
 
 namespace framewire::test {
 

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "capture/conformance.hpp"
-#include "capture/portal/backend.hpp"
 #include "capture/linux/pipewire_screen.hpp"
 #include "capture/linux/portal_desktop.hpp"
 #include "capture/linux/wayland_window.hpp"
+#include "capture/portal/backend.hpp"
 
 namespace framewire::test {
 namespace {

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "capture/conformance.hpp"
-#include "capture/wayland/backend.hpp"
 #include "capture/linux/scoped_variables.hpp"
 #include "capture/linux/wayland_window.hpp"
+#include "capture/wayland/backend.hpp"
 
 namespace framewire::test {
 namespace {

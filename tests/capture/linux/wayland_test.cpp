@@ -2,10 +2,10 @@
 #include <wayland-client-protocol.h>
 
 #include "capture/conformance.hpp"
-#include "capture/portal/tokens.hpp"
-#include "capture/wayland/backend.hpp"
 #include "capture/linux/fake_compositor.hpp"
 #include "capture/linux/scoped_variables.hpp"
+#include "capture/portal/tokens.hpp"
+#include "capture/wayland/backend.hpp"
 #include "support/posix/xvfb.hpp"
 
 namespace framewire::test {

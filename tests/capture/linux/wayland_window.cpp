@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <xdg-shell.inc>
 
-#include "os/posix/shared_memory.hpp"
 #include "capture/wayland/compositor.hpp"
+#include "os/posix/shared_memory.hpp"
 
 namespace framewire::test {
 namespace {

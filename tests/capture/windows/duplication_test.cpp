@@ -1,8 +1,8 @@
 #include <span>
 
+#include "capture/windows/fixture.hpp"
 #include "capture/windows/pointer.hpp"
 #include "image/cursor.hpp"
-#include "capture/windows/fixture.hpp"
 
 namespace framewire::test {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "capture/conformance.hpp"
-#include "support/environment.hpp"
 #include "capture/windows/sim/machine.hpp"
+#include "support/environment.hpp"
 
 namespace framewire::test {
 

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "image/scale.hpp"
 #include "capture/windows/fixture.hpp"
+#include "image/scale.hpp"
 
 namespace framewire::test {
 namespace {

@@ -1,8 +1,8 @@
 // Faults, as a reader of the public Capture sees them. The reader stays connected throughout.
 
 #include "capture/supervisor.hpp"
-#include "image/cursor.hpp"
 #include "capture/windows/fixture.hpp"
+#include "image/cursor.hpp"
 
 namespace framewire::test {
 namespace {

@@ -5,11 +5,11 @@
 #include <list>
 
 #include "framewire/recorder.hpp"
-#include "support/colours.hpp"
-#include "support/posix/cache_folder.hpp"
 #include "support/canvas.hpp"
+#include "support/colours.hpp"
 #include "support/images.hpp"
 #include "support/messages.hpp"
+#include "support/posix/cache_folder.hpp"
 #include "support/posix/process.hpp"
 
 namespace framewire::test {

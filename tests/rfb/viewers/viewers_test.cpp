@@ -6,9 +6,9 @@
 
 #include "framewire/capture.hpp"
 #include "rfb/stage.hpp"
+#include "rfb/viewers/libvnc_viewer.hpp"
 #include "support/posix/xvfb.hpp"
 #include "support/random_desktop.hpp"
-#include "rfb/viewers/libvnc_viewer.hpp"
 
 namespace framewire::test {
 namespace {

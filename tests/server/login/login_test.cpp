@@ -235,7 +235,7 @@ TEST_F(LoginTest, AnImpostorNeverHearsThePassword) {
 TEST_F(LoginTest, AnInsecureViewerRefusesASecureServer) {
   start();
   EXPECT_THAT([&] { watch({.address = info.address, .insecure = true}); },
-              fails_with<LoginRefused>("connect insecurely"));
+              fails_with<LoginRefused>("connect securely"));
 }
 
 TEST_F(LoginTest, AConnectionLostWhileTheUserTypesIsMadeAgain) {

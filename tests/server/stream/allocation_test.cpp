@@ -72,6 +72,7 @@ int allocating_frames(int viewer_count, const std::function<void(int, MutableIma
   for (int frame = 0; frame < 8 * kPeriod; ++frame) {
     copy_pixels(desktop.view(), screen.view());
     draw(frame % kPeriod, screen.view());
+    // Keep scenes off its tile, which would be new to the cache in every frame.
     const auto stamp = static_cast<Pixel>(frame);
     *screen.view().data = stamp;
 
@@ -109,7 +110,7 @@ TEST_P(SteadyState, ScrollingAllocatesNothing) {
 
 TEST_P(SteadyState, DraggingAllocatesNothing) {
   const auto drag = [&](int n, MutableImageView screen) {
-    copy_pixels(page.view().crop({0, 0, 300, 200}), screen.crop({20 + 5 * n, 20 + 2 * n, 300, 200}));
+    copy_pixels(page.view().crop({0, 0, 300, 200}), screen.crop({80 + 5 * n, 80 + 2 * n, 300, 200}));
   };
   EXPECT_LE(allocating_frames(GetParam(), drag), kMostAllocatingFrames);
 }
@@ -123,9 +124,12 @@ TEST_P(SteadyState, VideoAllocatesNothing) {
 
 TEST(LargeVideo, AllocatesNothingOnTheWorkersEither) {
   constexpr Size kLarge{1536, 832};
-  const Image film[] = {photo_image(kLarge, 1), photo_image(kLarge, 2)};
-  const auto play = [&](int n, MutableImageView screen) { copy_pixels(film[n % 2].view(), screen); };
-  EXPECT_LE(allocating_frames(1, play, kLarge), kMostAllocatingFrames);
+  std::vector<Image> film;
+  for (std::uint32_t n = 0; n < kPeriod; ++n) film.push_back(photo_image(kLarge, n));
+  const auto play = [&](int n, MutableImageView screen) {
+    copy_pixels(film[n].view(), screen.crop(rect_at({0, 64}, kLarge)));
+  };
+  EXPECT_LE(allocating_frames(1, play, {kLarge.width, kLarge.height + 64}), kMostAllocatingFrames);
 }
 
 TEST(OutOfMemory, AFailedPushHidesNoChange) {

@@ -9,9 +9,9 @@
 #include <mutex>
 #include <optional>
 
+#include "capture/windows/sim/com.hpp"
 #include "framewire/frame.hpp"
 #include "image/rotate.hpp"
-#include "capture/windows/sim/com.hpp"
 
 // A simulated Windows machine: monitors, Desktop Duplication, Windows.Graphics.Capture, the screen that GDI
 // sees, and the lock screen. Direct3D 11 is real (DXVK), but watched. Where the documentation leaves room,

@@ -6,13 +6,13 @@
 #include <set>
 #include <thread>
 
-#include "os/posix/descriptor.hpp"
-#include "server/login/acceptor_fixture.hpp"
 #include "net/tls.hpp"
+#include "os/posix/descriptor.hpp"
+#include "receiver/login.hpp"
 #include "server/connection_table.hpp"
+#include "server/login/acceptor_fixture.hpp"
 #include "support/images.hpp"
 #include "support/posix/limits.hpp"
-#include "receiver/login.hpp"
 
 namespace framewire::test {
 namespace {

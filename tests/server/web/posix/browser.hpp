@@ -36,9 +36,10 @@ class Browser {
     if (geteuid() == 0) chromium["args"].push_back("--no-sandbox");
     if (!emulation.is_null()) chromium["mobileEmulation"] = emulation;
     const Json requested = {{"acceptInsecureCerts", true},
-                         {"goog:loggingPrefs", {{"browser", "SEVERE"}}},
-                         {"goog:chromeOptions", chromium}};
-    session_ += '/' + post("", {{"capabilities", {{"alwaysMatch", requested}}}})["sessionId"].get<std::string>();
+                            {"goog:loggingPrefs", {{"browser", "SEVERE"}}},
+                            {"goog:chromeOptions", chromium}};
+    session_ +=
+        '/' + post("", {{"capabilities", {{"alwaysMatch", requested}}}})["sessionId"].get<std::string>();
   }
 
   void open(const std::string& url) { post("/url", {{"url", url}}); }
