@@ -49,6 +49,8 @@ class Watcher {
  private:
   SimulatedDesktop& desktop_;
   FrameReader reader_;
+  // Capture works only as fast as frames are taken, also while a test waits for something else.
+  FrameListener always_ready_{capture, [](const Frame&) {}};
 };
 
 TEST(Recovery, GdiStandsInForAFirstFrameThatNeverComes) {
