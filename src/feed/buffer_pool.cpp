@@ -6,7 +6,7 @@ namespace framewire {
 namespace {
 
 constexpr std::size_t kMaxStaleRects = 128;
-// A buffer that a burst of slow readers made necessary is freed after about two seconds without use.
+// A buffer that a burst of slow readers made necessary is freed after this many frames without use.
 constexpr int kMaxTurnsUnused = 288;
 
 class HeapBuffer final : public Buffer {
