@@ -1,6 +1,5 @@
 # Our files are small, so most of their time goes to the standard headers. Compiling each folder as one file
-# is several times faster. It needs file-local names to be unique in their folder. `./dev check systems` also
-# builds file by file, and so finds missing includes.
+# is several times faster. It needs file-local names to be unique in their folder.
 option(FRAMEWIRE_UNITY "Compile each folder of a target as one file" ON)
 
 function(framewire_unite_now target)
