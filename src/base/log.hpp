@@ -17,20 +17,21 @@ class Log {
 
   template <typename... Args>
   void debug(fmt::format_string<Args...> format, Args&&... args) const {
-    write(LogLevel::kDebug, format, fmt::make_format_args(args...));
+    write(LogLevel::kDebug, format, std::forward<Args>(args)...);
   }
   template <typename... Args>
   void info(fmt::format_string<Args...> format, Args&&... args) const {
-    write(LogLevel::kInfo, format, fmt::make_format_args(args...));
+    write(LogLevel::kInfo, format, std::forward<Args>(args)...);
   }
   template <typename... Args>
   void warn(fmt::format_string<Args...> format, Args&&... args) const {
-    write(LogLevel::kWarning, format, fmt::make_format_args(args...));
+    write(LogLevel::kWarning, format, std::forward<Args>(args)...);
   }
 
  private:
-  void write(LogLevel level, fmt::string_view format, fmt::format_args args) const {
-    if (sink_) sink_(level, printable(fmt::vformat(format, args)));
+  template <typename... Args>
+  void write(LogLevel level, fmt::format_string<Args...> format, Args&&... args) const {
+    if (sink_) sink_(level, printable(fmt::format(format, std::forward<Args>(args)...)));
   }
 
   LogSink sink_;

@@ -64,7 +64,7 @@ class ContentTest : public testing::Test {
   Region lossy_in_tight;
 
  private:
-  const Image page_ = text_image({kScreen.width, 2000}, 2);
+  const Image page_ = text_image({kScreen.width, 2100}, 2);
   Image previous_ = solid_image(kScreen, 0);
   TimePoint now_ = TimePoint{} + 1h;
   ChangeFinder finder_;
