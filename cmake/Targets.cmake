@@ -18,9 +18,10 @@ function(framewire_configure target)
   elseif(NOT FRAMEWIRE_SANITIZE AND NOT MSVC AND target MATCHES "^framewire_(app|net|trust|record|ndi)$")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
-  # Our kernels keep vectors in arrays, which ARM's scalable ones cannot be. NEON remains.
+  # Our kernels keep vectors in arrays, which ARM's scalable ones cannot be. Plain NEON has all that they use.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64" AND NOT FRAMEWIRE_SANITIZE)
-    target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+    target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC
+                               "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
   endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     target_compile_options(${target} PRIVATE ${FRAMEWIRE_MINGW_FLAGS})
