@@ -26,22 +26,22 @@ struct Conditions {
   double finest_bytes = 330e3;
 };
 
-// Writes as many bytes as a game takes at the job's quality, and remembers the job.
+// Takes as many bytes as a game does at the job's quality, and remembers the job.
 class FakeEncoder final : public PictureEncoder {
  public:
-  explicit FakeEncoder(double finest_bytes) : zeros_(static_cast<std::size_t>(finest_bytes)) {}
+  explicit FakeEncoder(double finest_bytes) : finest_bytes_(finest_bytes) {}
 
   Region encode(const Job& job, ByteWriter& out) override {
     last = job;
     const double share = std::pow(std::max(job.step, 8) / 8.0, -0.63);
-    out.bytes(std::span(zeros_).first(static_cast<std::size_t>(static_cast<double>(zeros_.size()) * share)));
+    out.extend(static_cast<std::size_t>(finest_bytes_ * share));
     return job.step == 0 ? Region() : job.dirty;
   }
 
   Job last;
 
  private:
-  std::vector<std::uint8_t> zeros_;
+  double finest_bytes_;
 };
 
 constexpr Rect kPicture{0, 0, 640, 480};
