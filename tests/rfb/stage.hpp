@@ -1,13 +1,11 @@
 #pragma once
 
-#include <mutex>
-
 #include "framewire/canvas.hpp"
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
 #include "receiver/login.hpp"
 #include "rfb/plain_viewer.hpp"
-#include "support/environment.hpp"
+#include "support/messages.hpp"
 
 namespace framewire::test {
 
@@ -18,10 +16,7 @@ class Stage {
     show(first);
     options.listen = "127.0.0.1:0";
     options.web_port.reset();
-    options.log = [this](LogLevel, std::string_view line) {
-      const std::scoped_lock lock(mutex_);
-      log_.append(line) += '\n';
-    };
+    options.log = log_.sink();
     server_.emplace(canvas_, options);
   }
 
@@ -29,16 +24,10 @@ class Stage {
 
   const Server& server() const { return *server_; }
   net::Address address() const { return net::parse_address(server_->info().address); }
-  bool logs(std::string_view text) {
-    return wait_until([&] {
-      const std::scoped_lock lock(mutex_);
-      return log_.find(text) != std::string::npos;
-    });
-  }
+  bool logs(std::string_view text) const { return log_.comes_to_say(text); }
 
  private:
-  std::mutex mutex_;
-  std::string log_;
+  LogBook log_;
   Canvas canvas_;
   std::optional<Server> server_;
 };

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include <array>
-#include <mutex>
 #include <thread>
 
 #include "feed/hub.hpp"
@@ -93,30 +92,16 @@ class StreamTest : public testing::Test {
  protected:
   void serve(int quality = ServerOptions::kAutoQuality, const std::string& address = "127.0.0.1:0") {
     server.reset();
-    const auto log = [this](LogLevel, std::string_view line) {
-      const std::lock_guard lock(mutex_);
-      log_ += std::string(line) + '\n';
-    };
     server.emplace(
         canvas,
-        ServerOptions{.listen = address, .web_port = {}, .insecure = true, .quality = quality, .log = log});
+        ServerOptions{
+            .listen = address, .web_port = {}, .insecure = true, .quality = quality, .log = log.sink()});
     options = {.address = server->info().address, .insecure = true};
   }
 
   void show(ImageView picture) { push(canvas, picture); }
 
-  bool logs(std::string_view text) {
-    return wait_until([&] {
-      const std::lock_guard lock(mutex_);
-      return log_.find(text) != std::string::npos;
-    });
-  }
-
- private:
-  std::mutex mutex_;
-  std::string log_;
-
- protected:
+  LogBook log;
   Canvas canvas{144};
   std::optional<Server> server;
   ReceiverOptions options;
@@ -218,7 +203,7 @@ TEST_F(StreamTest, AMalformedStreamClosesOnlyItsOwnConnection) {
   const Receiver receiver(options);
   const auto rude = Dialer(options).dial({});
   rude->write(ByteWriter().u8(99).span());
-  EXPECT_TRUE(logs("unknown message type 99"));
+  EXPECT_TRUE(log.comes_to_say("unknown message type 99"));
   EXPECT_TRUE(Watcher(receiver).settles_on(picture.view()));
   EXPECT_TRUE(wait_until([&] { return server->stats().viewers == 1; }));
 }
