@@ -49,14 +49,17 @@ enum class CursorMode {
 struct CaptureOptions {
   /// "auto" takes the best that works at each moment. A named backend is retried but never replaced.
   std::string backend = "auto";
-  std::string monitor;         ///< A number, a name or "all"; empty for the primary monitor.
-  std::string window;          ///< An id or part of a title, instead of a monitor.
-  std::optional<Rect> region;  ///< A part of that monitor or window.
+  std::string monitor{};         ///< A number, a name or "all"; empty for the primary monitor.
+  std::string window{};          ///< An id or part of a title, instead of a monitor.
+  std::optional<Rect> region{};  ///< A part of that monitor or window.
   double scale = 1;
-  std::optional<Size> size;  ///< Scales to exactly this, instead of by `scale`.
-  double max_fps = 0;        ///< 1 to 1000, or 0 for the monitor's refresh rate.
+  std::optional<Size> size{};  ///< Scales to exactly this, instead of by `scale`.
+  double max_fps = 0;          ///< 1 to 1000, or 0 for the monitor's refresh rate.
   CursorMode cursor = CursorMode::kPainted;
-  LogSink log;
+  LogSink log{};
+  /// On Windows, while someone watches, changes settings of the whole process so that capture keeps up with a
+  /// game: a higher GPU priority, no power throttling, and a finer timer tick.
+  bool prioritise_process = false;
 };
 
 /// Captures a screen on a thread of its own, while anyone reads. It rides out lock screens, mode changes and

@@ -14,12 +14,13 @@ enum class ErrorCode {
   kBadOption = 3,
 
   // Capturing
-  kNoTarget = 10,      ///< No such monitor, window or region, for now.
-  kNoBackend = 11,     ///< Nothing can capture here, for now.
-  kScreenLocked = 12,  ///< Also a UAC prompt, or a remote desktop that is disconnected.
-  kTargetHidden = 13,  ///< The window is minimised, or the monitor is off.
-  kShareEnded = 14,    ///< The window was closed, or the user or the server stopped sharing.
-  kFeedClosed = 15,    ///< The Feed was destroyed.
+  kNoTarget = 10,       ///< No such monitor, window or region, for now.
+  kNoBackend = 11,      ///< Nothing can capture here, for now.
+  kScreenLocked = 12,   ///< Also a UAC prompt, or a remote desktop that is disconnected.
+  kTargetHidden = 13,   ///< The window is minimised, or the monitor is off.
+  kShareEnded = 14,     ///< The window was closed, or the user or the server stopped sharing.
+  kFeedClosed = 15,     ///< The Feed was destroyed.
+  kDisplaySilent = 16,  ///< The X server or the compositor has stopped answering.
 
   // Serving
   kCannotListen = 20,

@@ -16,7 +16,7 @@ struct NdiOptions {
   std::string name = "framewire";
   /// Sends at the feed's full rate even while nothing changes, instead of once a second.
   bool constant_rate = false;
-  LogSink log;
+  LogSink log{};
 };
 
 /// The receivers and their tally as they are now, and totals since the start.

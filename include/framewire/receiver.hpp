@@ -17,18 +17,18 @@ struct PixelMemory {
 };
 
 struct ReceiverOptions {
-  std::string address;  ///< "HOST" or "HOST:PORT".
+  std::string address{};  ///< "HOST" or "HOST:PORT".
   /// Allows a server with no TLS and no password, and only such a server.
   bool insecure = false;
 
   /// The SHA-256 that the server's certificate must have. If empty, the one remembered for this address.
-  std::string fingerprint;
+  std::string fingerprint{};
   /// Asked about a server that is not remembered; true trusts and remembers it. If empty, it is refused.
-  std::function<bool(const std::string& fingerprint)> trust;
+  std::function<bool(const std::string& fingerprint)> trust{};
   /// Asked once, and only after the server has been checked.
-  std::function<std::string()> password;
+  std::function<std::string()> password{};
 
-  LogSink log;
+  LogSink log{};
   /// Gives the memory that pictures are decoded into, such as some that a window system shares. It is called
   /// on the receiver's thread. If it is empty, or gives no pixels, they go on the heap.
   std::function<PixelMemory(Size)> allocate{};

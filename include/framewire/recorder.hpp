@@ -14,14 +14,14 @@ namespace framewire {
 struct RecorderOptions {
   /// In UTF-8: a .mkv or .mp4 file; an rtsp://, srt:// or rtmp:// URL to publish to; or "-" for YUV4MPEG2 on
   /// the standard output. Of a URL, only the scheme, host and port ever appear in a message.
-  std::string target;
+  std::string target{};
   /// ffmpeg's name for an encoder; empty for a hardware encoder that works here, or else libx264.
-  std::string encoder;
+  std::string encoder{};
   /// Allows replacing an existing file.
   bool overwrite = false;
   /// Ends the recording this long after its first picture.
-  std::optional<std::chrono::duration<double>> duration;
-  LogSink log;
+  std::optional<std::chrono::duration<double>> duration{};
+  LogSink log{};
 };
 
 /// Totals since the first picture.

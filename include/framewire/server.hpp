@@ -17,21 +17,21 @@ struct ServerOptions {
   static constexpr int kExactQuality = -1;
 
   /// "HOST:PORT"; empty for port 5900 of all interfaces. Port 0 picks a free port.
-  std::string listen;
+  std::string listen{};
   /// The browser page's port on the same address; nothing for no page.
   std::optional<int> web_port = 5800;
 
   /// No TLS and no password. It needs an explicit `listen`.
   bool insecure = false;
   /// Each of these that is left empty is made once, and kept in the user's config folder.
-  std::string password;
-  std::filesystem::path certificate_file;
-  std::filesystem::path key_file;
+  std::string password{};
+  std::filesystem::path certificate_file{};
+  std::filesystem::path key_file{};
 
   /// Of photos and video while they move: 1 to 100, following the link (auto), or never lossy (exact).
   int quality = kAutoQuality;
   int max_viewers = 32;
-  LogSink log;
+  LogSink log{};
 };
 
 /// How to reach a server.
@@ -40,6 +40,8 @@ struct ServerInfo {
   std::string web_url;      ///< Empty without a page.
   std::string fingerprint;  ///< SHA-256 of the certificate; empty if insecure.
   std::string password;     ///< Empty if insecure.
+  /// SHA-256 of the public key in Base64, which TigerVNC shows as pin-sha256; empty if insecure.
+  std::string key_pin{};
 };
 
 /// Totals over all viewers since the start, but for the first two.
