@@ -16,15 +16,6 @@ Backends all_backends(const CaptureOptions& options) {
   return all;
 }
 
-std::string problem_of(Backend& backend) {
-  try {
-    backend.monitors();
-    return backend.traits().unsuitable;
-  } catch (const SourceFailure& failure) {
-    return printable(failure.what());
-  }
-}
-
 // Lets a candidate be the stand-in too.
 class BorrowedBackend : public Backend {
  public:
@@ -98,18 +89,23 @@ Targets list_targets(const std::string& backend) {
   check_backend_name(options);
 
   Targets targets;
+  std::optional<std::string> silence;
   for (const auto& each : all_backends(options)) {
-    const std::string name = each->traits().name;
-    targets.backends.push_back({name, problem_of(*each)});
-    const bool usable_by_auto = targets.backends.back().problem.empty() && name != "demo";
-    if (backend == "auto" ? !usable_by_auto : name != backend) continue;
+    const Backend::Traits traits = each->traits();
+    const bool wanted =
+        backend == "auto" ? traits.unsuitable.empty() && traits.name != "demo" : traits.name == backend;
+    targets.backends.push_back({traits.name, traits.unsuitable});
     try {
-      if (targets.monitors.empty()) targets.monitors = each->monitors();
-      if (targets.windows.empty()) targets.windows = each->windows();
+      std::vector<MonitorInfo> monitors = each->monitors();
+      if (wanted && targets.monitors.empty()) targets.monitors = std::move(monitors);
+      if (wanted && targets.windows.empty()) targets.windows = each->windows();
     } catch (const SourceFailure& failure) {
       targets.backends.back().problem = printable(failure.what());
+      if (wanted && failure.code() == ErrorCode::kDisplaySilent) silence = targets.backends.back().problem;
     }
   }
+  // Empty lists would claim that there is nothing to capture.
+  if (silence && targets.monitors.empty()) throw Error(ErrorCode::kDisplaySilent, *silence);
   return targets;
 }
 

@@ -27,7 +27,7 @@ class CaptureLoop {
         supervisor_(std::move(choice.candidates), std::move(choice.stand_in),
                     {options, Log(options.log), stop}, timer_,
                     {.on_grab = [this](const Grab& grab) { take(grab); },
-                     .on_open = [this](const SourceInfo& info) { set_rate(info.refresh_hz); },
+                     .on_info = [this](const SourceInfo& info) { set_rate(info.refresh_hz); },
                      .on_status = [this](const Status& status) { hub_.set_status(status); }}) {
     set_rate(0);
     supervisor_.start();

@@ -50,6 +50,7 @@ class Source {
   // it calls no faster than it wants frames, and changes in between add up. Throws SourceFailure.
   virtual std::optional<Grab> next(TimePoint deadline) = 0;
 
+  // As things are now: it is asked again a few times a second.
   virtual SourceInfo info() const = 0;
 
   // Nobody is watching. A source that returns false is closed, and opened again later. One that is costly to

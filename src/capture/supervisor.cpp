@@ -59,6 +59,7 @@ void Supervisor::step(Duration patience) {
       adopt(current_, candidates_[current_].backend->open(request_));
     }
     wait_for_grab(patience);
+    check_rate();
   });
   if (failure && !request_.stop.stop_requested()) handle(*failure);
 }
@@ -78,7 +79,9 @@ void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
   source_ = std::move(source);
   grabs_ = 0;
   stand_in_at_ = timer_.now() + kFirstFrameDeadline;
-  listener_.on_open(source_->info());
+  const SourceInfo info = source_->info();
+  refresh_hz_ = info.refresh_hz;
+  listener_.on_info(info);
 }
 
 void Supervisor::wait_for_grab(Duration patience) {
@@ -89,6 +92,14 @@ void Supervisor::wait_for_grab(Duration patience) {
   } else if (timer_.now() >= stand_in_at_) {
     stand_in();
   }
+}
+
+// A source may follow a change of mode without being reopened.
+void Supervisor::check_rate() {
+  if (timer_.now() < check_rate_at_) return;
+  check_rate_at_ = timer_.now() + kRateCheckInterval;
+  const SourceInfo info = source_->info();
+  if (std::exchange(refresh_hz_, info.refresh_hz) != info.refresh_hz) listener_.on_info(info);
 }
 
 void Supervisor::deliver(Grab& grab) {

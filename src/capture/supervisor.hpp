@@ -18,6 +18,7 @@ class Supervisor {
   static constexpr Duration kFirstFrameDeadline = 500ms;
   static constexpr Duration kPausedRetry = 500ms;
   static constexpr Duration kProbeInterval = 1500ms;
+  static constexpr Duration kRateCheckInterval = 250ms;
   // A source that is lost before it has given this many pictures, or run this long, was short-lived.
   static constexpr int kSteadyGrabs = 3;
   static constexpr Duration kSteadyTime = 200ms;
@@ -28,7 +29,8 @@ class Supervisor {
   struct Listener {
     // The first grab from each source is damaged all over. If this throws, the source has failed.
     std::function<void(const Grab&)> on_grab;
-    std::function<void(const SourceInfo&)> on_open;
+    // When a source has opened, and when its monitor's rate has changed.
+    std::function<void(const SourceInfo&)> on_info;
     std::function<void(const Status&)> on_status;
   };
 
@@ -56,6 +58,7 @@ class Supervisor {
 
   void adopt(std::size_t index, std::unique_ptr<Source> source);
   void wait_for_grab(Duration patience);
+  void check_rate();
   void deliver(Grab& grab);
   void stand_in();
   bool probe_better();
@@ -79,6 +82,8 @@ class Supervisor {
   int failed_tries_ = 0;   // since the last picture
   int grabs_ = 0;          // from this source, up to kSteadyGrabs
   TimePoint steady_at_{};  // kSteadyTime after its first
+  double refresh_hz_ = 0;
+  TimePoint check_rate_at_{};
   TimePoint open_at_{};
   TimePoint probe_at_{};
   TimePoint stand_in_at_ = kNever;

@@ -21,17 +21,12 @@ constexpr double kUnknownRefreshHz = 60;
 
 Rect whole_target(std::span<const MonitorInfo> monitors, const std::string& wanted) {
   if (monitors.empty()) fail("no monitor is connected");
-  if (wanted.empty()) {
-    const auto primary = std::ranges::find_if(monitors, &MonitorInfo::primary);
-    return primary == monitors.end() ? monitors.front().area : primary->area;
-  }
+  if (const MonitorInfo* monitor = monitor_by_rank(monitors, wanted)) return monitor->area;
 
   Rect all;
   std::string choices;
   for (std::size_t i = 0; i < monitors.size(); ++i) {
-    if (parse_integer<std::size_t>(wanted) == i + 1 || lowercase(wanted) == lowercase(monitors[i].name)) {
-      return monitors[i].area;
-    }
+    if (lowercase(wanted) == lowercase(monitors[i].name)) return monitors[i].area;
     all = bounding(all, monitors[i].area);
     choices += fmt::format("{} ({}), ", i + 1, monitors[i].name);
   }
@@ -66,6 +61,13 @@ void validate(const CaptureOptions& options) {
                       region->x, region->y));
     }
   }
+}
+
+const MonitorInfo* monitor_by_rank(std::span<const MonitorInfo> monitors, const std::string& wanted) {
+  const auto primary = std::ranges::find_if(monitors, &MonitorInfo::primary);
+  if (wanted.empty() && primary != monitors.end()) return &*primary;
+  const std::size_t number = wanted.empty() ? 1 : parse_integer<std::size_t>(wanted).value_or(0);
+  return number >= 1 && number <= monitors.size() ? &monitors[number - 1] : nullptr;
 }
 
 DesktopArea select_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {

@@ -18,6 +18,9 @@ struct DesktopArea {
   double refresh_hz = 0;              // of the fastest of them
 };
 
+// The monitor that a number means now, or the primary one for an empty text. Null for any other text.
+const MonitorInfo* monitor_by_rank(std::span<const MonitorInfo> monitors, const std::string& wanted);
+
 // These three throw a SourceFailure of kind kNoTarget, which lists the choices.
 DesktopArea select_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options);
 WindowInfo select_window(std::span<const WindowInfo> windows, const std::string& id_or_title);

@@ -8,8 +8,6 @@
 namespace framewire {
 
 DesktopArea TargetIdentity::area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
-  if (!parse_integer<int>(options.monitor)) return select_area(monitors, options);
-
   const bool familiar = std::ranges::any_of(monitors, [&](const MonitorInfo& monitor) {
     return std::ranges::count(monitor_names_, monitor.name) > 0;
   });
@@ -25,11 +23,11 @@ DesktopArea TargetIdentity::area(std::span<const MonitorInfo> monitors, const Ca
   }
 
   DesktopArea selected = select_area(monitors, options);
-  const std::size_t number = parse_integer<std::size_t>(options.monitor).value_or(0);
-  // Otherwise the digits were a monitor's name.
-  if (number < 1 || number > monitors.size()) return selected;
+  // A name, or "all", keeps its meaning by itself.
+  const MonitorInfo* chosen = monitor_by_rank(monitors, options.monitor);
+  if (chosen == nullptr) return selected;
   asked_ = options.monitor;
-  monitor_name_ = monitors[number - 1].name;
+  monitor_name_ = chosen->name;
   monitor_names_.clear();
   for (const MonitorInfo& monitor : monitors) monitor_names_.push_back(monitor.name);
   return selected;

@@ -28,7 +28,7 @@ class WindowSystem {
 // change. It knows no OS. These throw SourceFailure.
 class TargetIdentity {
  public:
-  // What a monitor's number means once none of the first monitors is left.
+  // What a monitor's number, or the primary monitor, means once none of the first monitors is left.
   enum class NewMonitors {
     kNothing,
     kSameNumber,  // as on Windows, where a remote desktop replaces them all
@@ -44,7 +44,7 @@ class TargetIdentity {
   std::uint64_t replacement(const std::string& id_or_title, WindowSystem& system, TimePoint now);
 
   NewMonitors new_monitors_;
-  std::string asked_;  // the option that all below answers
+  std::optional<std::string> asked_;  // the option that all below answers
   std::vector<std::string> monitor_names_;
   std::string monitor_name_;
   std::optional<std::uint64_t> window_;

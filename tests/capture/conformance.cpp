@@ -1,5 +1,6 @@
 #include "capture/conformance.hpp"
 
+#include <cstdlib>
 #include <thread>
 #include <utility>
 
@@ -20,6 +21,18 @@ void check_stop(Follower& follower) {
   const TimePoint give_up = Clock::now() + kPatience;
   while (follower.source().next(kNever)) ASSERT_LT(Clock::now(), give_up) << "grabs go on after a stop";
   EXPECT_TRUE(follower.stop().stop_requested()) << "it gave up waiting before the stop";
+}
+
+std::int64_t count_pixels(ImageView picture, Pixel colour, int tolerance) {
+  std::int64_t count = 0;
+  for_each_point(picture.bounds(), [&](Point place) {
+    const auto is_near = [&](int shift) {
+      const auto level = [&](Pixel pixel) { return static_cast<int>(pixel >> shift & 0xff); };
+      return std::abs(level(*picture.at(place)) - level(colour)) <= tolerance;
+    };
+    if (is_near(0) && is_near(8) && is_near(16)) ++count;
+  });
+  return count;
 }
 
 class Conformance {
@@ -155,6 +168,10 @@ void Follower::take(const Grab& grab) {
   }
   copy_pixels(grab.pixels, copy_.view(), damage);
   EXPECT_TRUE(same_pixels(grab.pixels, copy_.view())) << "a change lies outside the damage";
+  if (forbidden_) {
+    EXPECT_EQ(count_pixels(grab.pixels, forbidden_->value, forbidden_->tolerance), 0)
+        << "it shows pixels that were not shared";
+  }
   EXPECT_LT(std::chrono::abs(Clock::now() - grab.time), kPatience) << "the time is on another clock";
   damage_ |= damage;
   cursor_ = grab.cursor;
@@ -215,6 +232,7 @@ void check_conformance(Rig& rig) {
     (conformance.*check)();
     if (testing::Test::HasFailure()) return;
   }
+  check_only_the_target_is_shown(rig);
 }
 
 void check_moving_source(Backend& backend, const CaptureOptions& options) {

@@ -3,7 +3,9 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
+#include <string>
 
 #include "capture/backend.hpp"
 #include "support/images.hpp"
@@ -22,6 +24,18 @@ class Rig {
     bool precise_damage = true;
   };
 
+  // Why a situation cannot exist with this backend, or be brought about by this rig. The suite prints it.
+  // Nothing if the rig has brought it about.
+  using Obstacle = std::optional<std::string>;
+
+  // The shared monitor, and another that is all kForeignColour. The first is primary, and has the number 1.
+  enum class Monitors { kSharedFirst, kOtherFirst, kOtherAlone };
+
+  // How the shared window meets another program's, which is all kForeignColour. It does not repaint.
+  enum class Overlap { kGrowsOverIt, kCoveredByIt, kShapedAboveIt };
+
+  static constexpr Pixel kForeignColour = 0xff2000;
+
   virtual ~Rig() = default;
 
   virtual Traits traits() const { return {}; }
@@ -34,6 +48,15 @@ class Rig {
   virtual void show(ImageView picture, const Region& changed) = 0;
   // Changes size() to something else, or returns false if this rig cannot.
   virtual bool resize() { return false; }
+
+  // For a rig whose options name no window. size() and show() go on meaning the shared monitor.
+  virtual Obstacle arrange_monitors(Monitors /*layout*/) { return "the rig has one monitor"; }
+
+  // For a rig whose options name a window. separate() undoes overlap(), but size() may stay changed.
+  virtual Obstacle overlap(Overlap /*how*/) { return "the rig has one window"; }
+  virtual void separate() {}
+  // Closes the window. Another program opens one with its title and, if the system allows, its id.
+  virtual Obstacle replace_window() { return "the rig has one window"; }
 };
 
 // Reads a source as the pipeline does: it keeps a copy of the picture up to date from the damage alone, holds
@@ -51,6 +74,8 @@ class Follower {
   bool settles();
   // Steps until the source fails with more than a loss.
   std::optional<SourceFailure> failure();
+  // From now on, a grab with a pixel of this colour fails the test.
+  void forbid(Pixel colour, int tolerance = 0) { forbidden_ = {colour, tolerance}; }
 
   ImageView picture() const { return copy_.view(); }
   const Cursor& cursor() const { return cursor_; }
@@ -65,6 +90,11 @@ class Follower {
     Image pixels;
   };
 
+  struct Colour {
+    Pixel value;
+    int tolerance;
+  };
+
   void take(const Grab& grab);
 
   Backend& backend_;
@@ -76,11 +106,15 @@ class Follower {
   Cursor cursor_;
   Region damage_;
   std::deque<Held> held_;
+  std::optional<Colour> forbidden_;
   Random random_{1};
 };
 
-// Runs every check on this rig, one after the other.
+// Runs every check on this rig, one after the other. The last may close its window.
 void check_conformance(Rig& rig);
+
+// The part of those that holds a backend to showing only what was shared.
+void check_only_the_target_is_shown(Rig& rig);
 
 // The checks that need no known pixels, for a source that changes by itself.
 void check_moving_source(Backend& backend, const CaptureOptions& options);

@@ -85,5 +85,18 @@ TEST(MonitorIdentity, ANumberKeepsMeaningTheMonitorThatItFirstDid) {
   }
 }
 
+TEST(MonitorIdentity, TheDefaultStaysWithTheMonitorThatWasPrimary) {
+  MonitorInfo left{"left", {0, 0, 100, 100}};
+  MonitorInfo right{"right", {100, 0, 200, 100}, 0, true};
+  TargetIdentity identity;
+  const auto find = [&](const std::vector<MonitorInfo>& monitors) {
+    return identity.area(monitors, {}).area;
+  };
+  EXPECT_EQ(find({left, right}), right.area);
+  std::swap(left.primary, right.primary);
+  EXPECT_EQ(find({left, right}), right.area);
+  EXPECT_EQ(code_of([&] { find({left}); }), ErrorCode::kNoTarget);
+}
+
 }  // namespace
 }  // namespace framewire::test

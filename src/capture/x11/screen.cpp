@@ -76,11 +76,7 @@ class ScreenTarget : public Target {
   ScreenTarget(const Display& display, const CaptureOptions& options, TargetIdentity& identity)
       : display_(display), options_(options), identity_(identity) {
     check_screen_is_readable(display);
-    // Monitors that are set by hand change with no RandR event, only a ConfigureNotify.
-    display.add_events(display.root(), XCB_EVENT_MASK_STRUCTURE_NOTIFY);
-    if (display.extensions().monitors) {
-      xcb_randr_select_input(display.get(), display.root(), XCB_RANDR_NOTIFY_MASK_SCREEN_CHANGE);
-    }
+    watch_monitors(display);
   }
 
   xcb_window_t window() const override { return display_.root(); }
@@ -94,7 +90,7 @@ class ScreenTarget : public Target {
   }
 
   bool is_moved_by(const xcb_generic_event_t& event) const override {
-    return type_of(event) == XCB_CONFIGURE_NOTIFY || type_of(event) == display_.extensions().screen_event;
+    return changes_monitors(display_, event);
   }
 
  private:
@@ -113,6 +109,20 @@ std::vector<MonitorInfo> list_monitors(const Display& display) {
   if (monitors.empty()) monitors.push_back({.name = "screen", .area = screen});
   if (std::ranges::none_of(monitors, &MonitorInfo::primary)) monitors.front().primary = true;
   return monitors;
+}
+
+void watch_monitors(const Display& display) {
+  // Monitors that are set by hand change with no RandR event, only a ConfigureNotify.
+  display.add_events(display.root(), XCB_EVENT_MASK_STRUCTURE_NOTIFY);
+  if (display.extensions().monitors) {
+    xcb_randr_select_input(display.get(), display.root(), XCB_RANDR_NOTIFY_MASK_SCREEN_CHANGE);
+  }
+}
+
+bool changes_monitors(const Display& display, const xcb_generic_event_t& event) {
+  if (type_of(event) == display.extensions().screen_event) return true;
+  return type_of(event) == XCB_CONFIGURE_NOTIFY &&
+         reinterpret_cast<const xcb_configure_notify_event_t&>(event).window == display.root();
 }
 
 void check_screen_is_readable(const Display& display) {

@@ -12,6 +12,10 @@ namespace framewire::x11 {
 // RandR's monitors, or else the whole screen as one.
 std::vector<MonitorInfo> list_monitors(const Display& display);
 
+// Asks for the events after which that list may differ, and tells them from others.
+void watch_monitors(const Display& display);
+bool changes_monitors(const Display& display, const xcb_generic_event_t& event);
+
 // Throws SourceFailure where the root window does not hold the desktop, as under XWayland.
 void check_screen_is_readable(const Display& display);
 

@@ -68,6 +68,10 @@ std::vector<xcb_window_t> top_levels(const Display& display) {
   return windows;
 }
 
+double fastest_refresh_hz(const Display& display) {
+  return std::ranges::max(list_monitors(display), {}, &MonitorInfo::refresh_hz).refresh_hz;
+}
+
 SourceFailure window_closed() { return ended("the window was closed"); }
 
 class WindowTarget : public Target {
@@ -83,15 +87,14 @@ class WindowTarget : public Target {
             xcb_composite_redirect_window_checked(display.get(), window, XCB_COMPOSITE_REDIRECT_AUTOMATIC))) {
       throw window_closed();
     }
-    for (const MonitorInfo& monitor : list_monitors(display)) {
-      refresh_hz_ = std::max(refresh_hz_, monitor.refresh_hz);
-    }
+    watch_monitors(display);
   }
 
   xcb_window_t window() const override { return window_; }
 
   Placement locate() override {
     watch_ancestors();
+    refresh_hz_ = fastest_refresh_hz(display_);
     xcb_connection_t* const c = display_.get();
     const auto state = display_.reply(xcb_get_window_attributes_reply, xcb_get_window_attributes(c, window_));
     const auto geometry = display_.reply(xcb_get_geometry_reply, xcb_get_geometry(c, window_));
@@ -115,7 +118,7 @@ class WindowTarget : public Target {
       case XCB_PROPERTY_NOTIFY:
         return reinterpret_cast<const xcb_property_notify_event_t&>(event).atom == state_atom_;
       default:
-        return false;
+        return changes_monitors(display_, event);
     }
   }
 

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "capture/linux/x11_client.hpp"
+#include "feed/hub.hpp"
 
 namespace framewire::test {
 namespace {
@@ -14,7 +15,7 @@ using testing::HasSubstr;
 using Kind = SourceFailure::Kind;
 
 void add_mode(const Xvfb& server, Size size, int refresh_hz) {
-  const std::string name = fmt::format("{}x{}", size.width, size.height);
+  const std::string name = fmt::format("{}x{}@{}", size.width, size.height, refresh_hz);
   const std::string width = std::to_string(size.width), height = std::to_string(size.height);
   // With 1000x1000 in all, the clock in MHz is the rate in Hz.
   xrandr(server, {"--newmode", name, std::to_string(refresh_hz), width, width, width, "1000", height, height,
@@ -53,6 +54,7 @@ class ScreenRig : public Rig {
     add_mode(server_, size_, 60);
     return true;
   }
+  Obstacle arrange_monitors(Monitors) override { return "the whole screen is the monitor here"; }
 
  private:
   Server kind_;
@@ -62,6 +64,45 @@ class ScreenRig : public Rig {
   X11Client client_{server_.display()};
   std::unique_ptr<Backend> backend_ = x11_backend_for(server_.display());
 };
+
+// The left half of the screen is shared.
+class TwoMonitorRig : public Rig {
+ public:
+  TwoMonitorRig() {
+    client_.fill(client_.root(), std::array{xcb_rectangle_t{100, 0, 100, 100}}, kForeignColour);
+    xrandr(server_, {"--setmonitor", "*shared", "100/1x100/1+0+0", "screen"});
+  }
+
+  Backend& backend() override { return *backend_; }
+  Size size() const override { return {100, 100}; }
+  void show(ImageView picture, const Region& changed) override {
+    client_.show(client_.root(), picture, changed);
+  }
+  Obstacle arrange_monitors(Monitors layout) override {
+    if (has_other_) xrandr(server_, {"--delmonitor", "other"});
+    has_other_ = true;
+    if (layout == Monitors::kSharedFirst && !has_shared_) {
+      xrandr(server_, {"--setmonitor", "*shared", "100/1x100/1+0+0", "none"});
+    }
+    xrandr(server_, {"--setmonitor", layout == Monitors::kSharedFirst ? "other" : "*other",
+                     "100/1x100/1+100+0", "none"});
+    has_shared_ = layout != Monitors::kOtherAlone;
+    if (!has_shared_) xrandr(server_, {"--delmonitor", "shared"});
+    return std::nullopt;
+  }
+
+ private:
+  bool has_shared_ = true;
+  bool has_other_ = false;
+  Xvfb server_{{200, 100}};
+  X11Client client_{server_.display()};
+  std::unique_ptr<Backend> backend_ = x11_backend_for(server_.display());
+};
+
+TEST(X11Monitors, OnlyTheSharedOneIsShown) {
+  TwoMonitorRig rig;
+  check_only_the_target_is_shown(rig);
+}
 
 class X11Conformance : public testing::TestWithParam<Server> {};
 
@@ -114,9 +155,19 @@ TEST_F(X11Screen, MonitorsAreListedAndFollowed) {
   EXPECT_EQ(follower.failure().value().kind(), Kind::kNoTarget);
 }
 
-TEST_F(X11Screen, TellsTheRefreshRate) {
-  add_mode(server_, {300, 200}, 144);
-  EXPECT_DOUBLE_EQ(Follower(*backend_, {}).source().info().refresh_hz, 144);
+TEST_F(X11Screen, ANewRefreshRateTakesEffectWhileItIsWatched) {
+  const ScopedVariable display("DISPLAY", server_.display());
+  const xcb_window_t window = client_.open_window({0, 0, 64, 64}, "game");
+  add_mode(server_, {300, 200}, 50);
+  int refresh_hz = 50;
+  for (const std::string& target : {std::string(), std::to_string(window)}) {
+    const Capture capture({.backend = "x11", .window = target});
+    const FrameReader reader(capture);
+    EXPECT_DOUBLE_EQ(hub_of(capture)->fps(), refresh_hz);
+    refresh_hz += 94;
+    add_mode(server_, {300, 200}, refresh_hz);
+    EXPECT_TRUE(wait_until([&] { return hub_of(capture)->fps() == refresh_hz; })) << target;
+  }
 }
 
 // Each update paints all cells alike and is one request, but the damage of two updates differs.

@@ -27,6 +27,16 @@ class X11Window : public testing::Test, public Rig {
     return true;
   }
 
+  Obstacle replace_window() override {
+    request(xcb_destroy_window, window_);
+    xcb_create_window(client_.get(), XCB_COPY_FROM_PARENT, window_, client_.root(), 0, 0, 50, 50, 0,
+                      XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, nullptr);
+    xcb_change_property(client_.get(), XCB_PROP_MODE_REPLACE, window_, XCB_ATOM_WM_NAME, XCB_ATOM_STRING, 8,
+                        5, "notes");
+    request(xcb_map_window, window_);
+    return std::nullopt;
+  }
+
   Image show_noise() {
     Image picture = noise_image(size_, ++seed_);
     show(picture.view(), rect_of(size_));
@@ -114,16 +124,6 @@ TEST_F(X11Window, EndsWhenClosedThoughAnotherTakesItsTitle) {
     EXPECT_EQ(failure.kind(), Kind::kEnded);
     EXPECT_STREQ(failure.what(), "the window was closed");
   }
-}
-
-TEST_F(X11Window, EndsThoughAnotherTookItsIdWhileNobodyWatched) {
-  backend_->open({options()}).reset();
-  request(xcb_destroy_window, window_);
-  xcb_create_window(client_.get(), XCB_COPY_FROM_PARENT, window_, client_.root(), 0, 0, 50, 50, 0,
-                    XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, nullptr);
-  request(xcb_map_window, window_);
-  EXPECT_THAT([&] { backend_->open({options()}); },
-              testing::ThrowsMessage<SourceFailure>(HasSubstr("was closed")));
 }
 
 TEST(X11WithoutWindowManager, ListsTheWindowsOnShowAndNeedsComposite) {
