@@ -59,7 +59,7 @@ bool same_secret(std::string_view a, std::string_view b) {
 
 std::string parse_fingerprint(std::string_view text) {
   std::string digits = lowercase(text);
-  std::erase_if(digits, [](char c) { return c == ':' || c == ' '; });
+  std::erase_if(digits, [](char c) { return c == ':' || c == ' ' || c == '\t'; });
   for (const std::string_view label : {"sha256", "fingerprint="}) {
     if (digits.starts_with(label)) digits.erase(0, label.size());
   }

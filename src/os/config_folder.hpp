@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,11 @@ enum class IfExists { kReplace, kKeep };
 // the old contents or all of the new. Returns false if it kept an existing file. Throws Error.
 bool write_private_file(const std::filesystem::path& path, std::string_view contents,
                         IfExists if_exists = IfExists::kReplace);
+
+// The same for contents that follow from the old ones, if there are any. No other framewire writes the file
+// in between, so two that add an entry at once lose neither.
+using ChangeContents = std::function<std::string(const std::optional<std::string>&)>;
+void change_private_file(const std::filesystem::path& path, const ChangeContents& change);
 
 // For messages: path.string() uses the ANSI code page on Windows.
 std::string to_utf8(const std::filesystem::path& path);

@@ -59,11 +59,19 @@ std::vector<std::string> text_lines(std::string_view contents) {
   }
 }
 
+std::pair<std::string_view, std::string_view> split_first_word(std::string_view line) {
+  constexpr std::string_view kBlanks = " \t";
+  const std::string_view word = line.substr(0, line.find_first_of(kBlanks));
+  return {word, line.substr(std::min(line.find_first_not_of(kBlanks, word.size()), line.size()))};
+}
+
 std::vector<std::string> stored_lines(std::string_view contents, std::string_view kind) {
   auto lines = text_lines(contents);
-  const std::string prefix = fmt::format("framewire {} ", kind);
-  const bool named = !lines.empty() && lines[0].starts_with(prefix);
-  const int version = named ? parse_integer<int>(lines[0].substr(prefix.size())).value_or(0) : 0;
+  std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
+  const auto [program, rest] = split_first_word(lines.empty() ? std::string_view() : lines[0]);
+  const auto [named_kind, number] = split_first_word(rest);
+  const bool named = program == "framewire" && named_kind == kind;
+  const int version = named ? parse_integer<int>(split_first_word(number).first).value_or(0) : 0;
   if (version > kFormatVersion) throw Error(fmt::format("it has format {}, from a newer framewire", version));
   if (version != kFormatVersion) throw Error("its first line is damaged");
   lines.erase(lines.begin());

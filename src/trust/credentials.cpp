@@ -1,7 +1,6 @@
 #include "trust/credentials.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "net/crypto.hpp"
@@ -14,7 +13,7 @@ namespace framewire {
 namespace {
 
 constexpr std::string_view kCredentialsKind = "credentials";
-constexpr std::string_view kPasswordLabel = "password ";
+constexpr std::string_view kPasswordLabel = "password";
 
 // Anyone can fetch the certificate, so it does not hold the machine's name.
 Credentials make_credentials() { return {net::make_password(), net::Identity::make(net::local_addresses())}; }
@@ -22,20 +21,30 @@ Credentials make_credentials() { return {net::make_password(), net::Identity::ma
 }  // namespace
 
 std::string format_credentials(const Credentials& credentials) {
-  return fmt::format("{}{}{}\n{}", stored_header(kCredentialsKind), kPasswordLabel, credentials.password,
+  return fmt::format("{}{} {}\n{}", stored_header(kCredentialsKind), kPasswordLabel, credentials.password,
                      credentials.identity.pem());
 }
 
 Credentials parse_credentials(std::string_view contents) {
-  const auto lines = stored_lines(contents, kCredentialsKind);
-  if (lines.empty() || !lines[0].starts_with(kPasswordLabel) || printable(lines[0]) != lines[0] ||
-      lines[0].size() > kPasswordLabel.size() + kMaxPasswordBytes) {
+  std::optional<std::string> password;
+  std::string pem;
+  for (const std::string& line : stored_lines(contents, kCredentialsKind)) {
+    const auto [label, value] = split_first_word(line);
+    if (lowercase(label) != kPasswordLabel) {
+      pem += line + '\n';
+    } else if (password && *password != value) {
+      throw Error("it has more than one password line, and only one password can hold");
+    } else {
+      password = value;
+    }
+  }
+  if (!password || password->empty() || printable(*password) != *password ||
+      password->size() > kMaxPasswordBytes) {
     throw Error("its password is damaged");
   }
-  const std::string pem = fmt::format("{}\n", fmt::join(lines.begin() + 1, lines.end(), "\n"));
   const net::Identity identity = net::Identity::from_pem(pem, pem);
   if (!identity.signed_by_itself()) throw Error("its certificate is damaged");
-  return {lines[0].substr(kPasswordLabel.size()), identity};
+  return {*password, identity};
 }
 
 bool is_open_to_others([[maybe_unused]] const std::filesystem::path& path) {
@@ -60,9 +69,8 @@ Credentials load_or_make_credentials(const std::filesystem::path& path) {
     if (!contents) throw Error("it is a link to nothing");
     return parse_credentials(*contents);
   } catch (const Error& error) {
-    throw Error(
-        fmt::format("cannot use {} ({}): restore it, or delete it to get a new password and certificate",
-                    printable(to_utf8(path)), error.what()));
+    throw Error(fmt::format("cannot use {} ({}): mend it, or delete it to get a new password and certificate",
+                            printable(to_utf8(path)), error.what()));
   }
 }
 

@@ -15,8 +15,11 @@ constexpr std::string_view kKnownServersKind = "known-servers";
 
 std::string key_of(const net::Address& server) { return lowercase(server.text()); }
 
-KnownServers load(const std::filesystem::path& path) {
-  const auto contents = read_file(path);
+std::string line_for(const std::string& key, const std::string& fingerprint) {
+  return fmt::format("{} {}\n", key, fingerprint);
+}
+
+KnownServers load(const std::filesystem::path& path, const std::optional<std::string>& contents) {
   try {
     return contents ? parse_known_servers(*contents) : KnownServers{};
   } catch (const Error& error) {
@@ -29,7 +32,7 @@ KnownServers load(const std::filesystem::path& path) {
 
 std::string format_known_servers(const KnownServers& servers) {
   std::string contents = stored_header(kKnownServersKind);
-  for (const auto& [address, fingerprint] : servers) contents += fmt::format("{} {}\n", address, fingerprint);
+  for (const auto& [address, fingerprint] : servers) contents += line_for(address, fingerprint);
   return contents;
 }
 
@@ -39,12 +42,11 @@ KnownServers parse_known_servers(std::string_view contents) {
     const auto damaged = [&] {
       return Error(fmt::format("the line '{}' is damaged", printable(line.substr(0, 60))));
     };
-    const auto space = line.find(' ');
-    if (space == line.npos) throw damaged();
+    const auto [address, fingerprint] = split_first_word(line);
     try {
-      const net::Address server = net::parse_address(line.substr(0, space));
+      const net::Address server = net::parse_address(address);
       if (server.port == 0) throw damaged();
-      servers[key_of(server)] = net::parse_fingerprint(line.substr(space));
+      servers[key_of(server)] = net::parse_fingerprint(fingerprint.substr(0, fingerprint.find('#')));
     } catch (const UsageError&) {
       throw damaged();
     }
@@ -54,16 +56,22 @@ KnownServers parse_known_servers(std::string_view contents) {
 
 std::optional<std::string> remembered_fingerprint(const std::filesystem::path& path,
                                                   const net::Address& server) {
-  const KnownServers servers = load(path);
+  const KnownServers servers = load(path, read_file(path));
   const auto found = servers.find(key_of(server));
   return found == servers.end() ? std::nullopt : std::optional(found->second);
 }
 
 void remember_fingerprint(const std::filesystem::path& path, const net::Address& server,
                           const std::string& fingerprint) {
-  KnownServers servers = load(path);
-  servers[key_of(server)] = fingerprint;
-  write_private_file(path, format_known_servers(servers));
+  change_private_file(path, [&](const std::optional<std::string>& contents) {
+    load(path, contents);
+    // Line by line, which keeps the user's comments. Of two lines for one server the last holds.
+    std::string text;
+    for (const std::string& line : text_lines(contents.value_or(stored_header(kKnownServersKind)))) {
+      text += line + '\n';
+    }
+    return text + line_for(key_of(server), fingerprint);
+  });
 }
 
 }  // namespace framewire

@@ -11,6 +11,12 @@
 #include "trust/known_servers.hpp"
 #include "trust/password_file.hpp"
 
+#ifndef _WIN32
+#include <csignal>
+
+#include "support/posix/limits.hpp"
+#endif
+
 namespace framewire::net {
 namespace {
 
@@ -74,6 +80,37 @@ TEST(PrivateFile, IsWrittenWholeAndLeavesNothingBehind) {
   EXPECT_EQ(std::filesystem::status(path.parent_path()).permissions(), perms::owner_all);
 #endif
 }
+
+TEST(PrivateFile, ClearsAwayWhatAKillLeft) {
+  const TempFolder folder;
+  test::write_file(folder / "file.framewire-draft", "half");
+  write_private_file(folder / "file", "whole", IfExists::kKeep);
+  EXPECT_EQ(read_file(folder / "file"), "whole");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+#ifndef _WIN32
+TEST(PrivateFile, IsWrittenThroughALink) {
+  const TempFolder folder;
+  test::write_file(folder / "real", "old");
+  std::filesystem::create_symlink("real", folder / "link");
+  change_private_file(folder / "link", [](const auto& old) { return old.value() + " and new"; });
+  EXPECT_TRUE(std::filesystem::is_symlink(folder / "link"));
+  EXPECT_EQ(read_file(folder / "real"), "old and new");
+}
+
+TEST(PrivateFile, AKillWhileItIsFirstWrittenLeavesNothing) {
+  const TempFolder folder;
+  const auto die_in_the_write = [&] {
+    // The kernel then ends the process with a signal.
+    const test::ScopedLimit no_core(RLIMIT_CORE, 0);
+    const test::ScopedLimit small_files(RLIMIT_FSIZE, 100);
+    write_private_file(folder / "file", kCredentials, IfExists::kKeep);
+  };
+  EXPECT_EXIT(die_in_the_write(), testing::KilledBySignal(SIGXFSZ), "");
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+#endif
 
 TEST(PasswordFile, IsReadAsEditorsSaveIt) {
   const std::string password = "pä ss密🔑";
@@ -148,6 +185,19 @@ TEST(Credentials, FormatOneIsReadAndWritten) {
   }
 }
 
+TEST(Credentials, AreReadAsPeopleEditThem) {
+  const std::string line = "password abcd-efgh-jkmn-pqrs\n";
+  for (const std::string& contents :
+       {replaced(kCredentials, "password ", "password  "), replaced(kCredentials, "password ", "password\t"),
+        replaced(kCredentials, "password ", "  Password \t "), "# mine\n" + kCredentials + "# end",
+        replaced(kCredentials, line, "#password old\n" + line + "  # changed in May\n"), kCredentials + line,
+        replaced(kCredentials, line, "") + line}) {
+    const Credentials credentials = parse_credentials(contents);
+    EXPECT_EQ(format_credentials(credentials), kCredentials) << contents;
+  }
+  EXPECT_EQ(parse_credentials(replaced(kCredentials, "abcd-", "#a  #b ")).password, "#a  #b efgh-jkmn-pqrs");
+}
+
 TEST(Credentials, DamageAnywhereInThePemIsNoticedOrHarmless) {
   for (std::size_t at = kCredentials.find("-----"); at < kCredentials.size() - 1; at += 3) {
     EXPECT_THROW(parse_credentials(kCredentials.substr(0, at)), Error) << at;
@@ -167,6 +217,8 @@ TEST(Credentials, ADamagedFileIsReportedAndKept) {
       {std::string(600, '\0'), "first line"},
       {replaced(kCredentials, "credentials 1", "credentials 2"), "newer framewire"},
       {replaced(kCredentials, "abcd-efgh-jkmn-pqrs", ""), "password is damaged"},
+      {replaced(kCredentials, "pqrs\n", "pqrs\npassword new\n"), "more than one password"},
+      {kCredentials + "password new", "more than one password"},
       {kCredentials.substr(0, 200), "certificate is damaged"}};
   for (const auto& [contents, cause] : cases) {
     test::write_file(folder / "credentials", contents);
@@ -215,10 +267,32 @@ TEST(KnownServers, FormatOneIsReadAndWritten) {
   remember_fingerprint(folder / "known", {"Desk", 5900}, kFingerprint);
   remember_fingerprint(folder / "known", {"::1", 5901}, other);
   EXPECT_EQ(read_file(folder / "known"),
-            "framewire known-servers 1\n[::1]:5901 " + other + "\ndesk:5900 " + kFingerprint + "\n");
+            "framewire known-servers 1\ndesk:5900 " + kFingerprint + "\n[::1]:5901 " + other + "\n");
   EXPECT_EQ(remembered_fingerprint(folder / "known", {"DESK", 5900}), kFingerprint);
   EXPECT_EQ(remembered_fingerprint(folder / "known", {"::1", 5901}), other);
   EXPECT_EQ(remembered_fingerprint(folder / "known", {"desk", 5901}), std::nullopt);
+}
+
+TEST(KnownServers, AreReadAsPeopleEditThemAndTheirCommentsAreKept) {
+  const TempFolder folder;
+  const std::string edited = "# my servers\nframewire  known-servers\t1\n# the office\ndesk:5900\t " +
+                             kFingerprint + "\t# by the door\n";
+  test::write_file(folder / "known", replaced(edited, "\n", "\r\n"));
+  EXPECT_EQ(remembered_fingerprint(folder / "known", {"desk", 5900}), kFingerprint);
+  remember_fingerprint(folder / "known", {"lab", 1}, kFingerprint);
+  EXPECT_EQ(read_file(folder / "known"), edited + "lab:1 " + kFingerprint + "\n");
+}
+
+TEST(KnownServers, ThoseWhoStoreAtOnceLoseNoEntry) {
+  const TempFolder folder;
+  std::vector<std::future<void>> writers;
+  for (std::uint16_t port = 1; port <= 12; ++port) {
+    writers.push_back(std::async(std::launch::async, [&, port] {
+      remember_fingerprint(folder / "known", {"desk", port}, kFingerprint);
+    }));
+  }
+  for (auto& writer : writers) writer.get();
+  EXPECT_EQ(parse_known_servers(read_file(folder / "known").value()).size(), writers.size());
 }
 
 TEST(KnownServers, ADamagedFileIsReportedAndKept) {
