@@ -1,29 +1,14 @@
 #include "app/window/painter.hpp"
 
+#include <algorithm>
 #include <utility>
-#include <vector>
 
-#include "image/font.hpp"
+#include "image/notice.hpp"
 
 namespace framewire::app {
 namespace {
 
 constexpr Pixel kBars = 0x000000;
-constexpr Pixel kMessagePaper = 0x283048;
-constexpr Pixel kMessageInk = 0xffffff;
-
-// Breaks at spaces where it can.
-std::vector<std::string_view> wrap(std::string_view text, std::size_t columns) {
-  std::vector<std::string_view> lines;
-  while (text.size() > columns) {
-    const std::size_t space = text.rfind(' ', columns);
-    const bool at_space = space != std::string_view::npos;
-    lines.push_back(text.substr(0, at_space ? space : columns));
-    text.remove_prefix(at_space ? space + 1 : columns);
-  }
-  lines.push_back(text);
-  return lines;
-}
 
 }  // namespace
 
@@ -71,23 +56,7 @@ Region Painter::paint_picture(ImageView picture, const Region& damage, MutableIm
 }
 
 Rect Painter::paint_message(MutableImageView window) {
-  const Font font(std::max(2, window.size.width / 800));
-  const Size cell = font.measure(" ");
-  const int margin = cell.height;
-  const int line_height = cell.height * 3 / 2;
-  const int columns = std::clamp((window.size.width - 4 * margin) / cell.width, 8, 72);
-  const std::vector<std::string_view> lines = wrap(message_, static_cast<std::size_t>(columns));
-
-  Size text{0, (static_cast<int>(lines.size()) - 1) * line_height + cell.height};
-  for (const std::string_view line : lines) text.width = std::max(text.width, font.measure(line).width);
-  const Rect text_area = centred(text, window.bounds());
-  const Rect box = intersection(inflated(text_area, margin), window.bounds());
-  fill_pixels(window.crop(box), kMessagePaper);
-  for (Point corner = text_area.origin(); const std::string_view line : lines) {
-    font.draw(window, corner, line, kMessageInk);
-    corner.y += line_height;
-  }
-  return box;
+  return paint_notice(window, message_, std::max(2, window.size.width / 800));
 }
 
 }  // namespace framewire::app

@@ -74,6 +74,9 @@ class Capture : public Feed {
   Capture(const CaptureOptions& options, const std::stop_token& stop);
   ~Capture() override;
 
+  /// What it shares, in words for people, such as "monitor DP-1". Empty until that is known. Thread-safe.
+  std::string target() const;
+
  private:
   struct Impl;
   std::unique_ptr<Impl> impl_;

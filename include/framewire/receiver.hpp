@@ -49,6 +49,10 @@ class Receiver : public Feed {
   Receiver(const ReceiverOptions& options, const std::stop_token& stop);
   ~Receiver() override;
 
+  /// While it rests, the server sends no pictures, as suits a minimised window. The connection and the status
+  /// stay alive, and the frame after a rest holds all that changed. Thread-safe.
+  void set_resting(bool resting);
+
  private:
   struct Impl;
   std::unique_ptr<Impl> impl_;

@@ -42,6 +42,9 @@ struct ServerInfo {
   std::string password;     ///< Empty if insecure.
   /// SHA-256 of the public key in Base64, which TigerVNC shows as pin-sha256; empty if insecure.
   std::string key_pin{};
+  /// A copy of the made certificate without its key, for VNC viewers that want a file; empty if there is
+  /// none.
+  std::filesystem::path certificate_file{};
 };
 
 /// Totals over all viewers since the start, but for the first two.

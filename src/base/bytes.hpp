@@ -25,6 +25,16 @@ class ProtocolError : public Error {
 // Appends big-endian numbers and bytes. Unlike a vector it never fills the room that it makes.
 class ByteWriter {
  public:
+  ByteWriter() = default;
+  // What is moved from is left empty.
+  ByteWriter(ByteWriter&& other) noexcept { *this = std::move(other); }
+  ByteWriter& operator=(ByteWriter&& other) noexcept {
+    data_ = std::move(other.data_);
+    size_ = std::exchange(other.size_, 0);
+    capacity_ = std::exchange(other.capacity_, 0);
+    return *this;
+  }
+
   ByteWriter& u8(std::uint32_t value) { return number(value, 1); }
   ByteWriter& u16(std::uint32_t value) { return number(value, 2); }
   ByteWriter& u24(std::uint32_t value) { return number(value, 3); }

@@ -1,2 +1,3 @@
 framewire_library(feed SOURCES buffer_pool.cpp cadence.cpp canvas.cpp feed.cpp hub.cpp mailbox.cpp pipeline.cpp
+                          viewer_text.cpp
                   LINKS framewire_change framewire_os)

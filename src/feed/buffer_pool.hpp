@@ -21,11 +21,14 @@ class Buffer {
 
 std::unique_ptr<Buffer> make_heap_buffer(Size size);
 
-// Buffers of one size that are lent out and reused. It grows only while readers hold all that it has, and
-// shrinks again afterwards. One thread uses the pool; leases can be dropped anywhere.
+// Buffers of one size that are lent out and reused. It grows only while readers hold all that it has. It
+// keeps only a few: the others are freed as they come back, even if no frame follows. One thread uses the
+// pool; leases can be dropped anywhere.
 class BufferPool {
  public:
   using Allocate = std::function<std::unique_ptr<Buffer>(Size)>;
+
+  static constexpr std::size_t kMaxSlots = 6;
 
   explicit BufferPool(Size size, Allocate allocate = make_heap_buffer);
 
@@ -42,9 +45,14 @@ class BufferPool {
     int turns_unused = 0;
   };
 
+  class Spare;
+
+  std::shared_ptr<Buffer> lend_extra();
+
   Size size_;
   Allocate allocate_;
   std::vector<Slot> slots_;
+  std::shared_ptr<Spare> spare_;  // only while the slots are too few
 };
 
 }  // namespace framewire

@@ -68,9 +68,14 @@ std::optional<Frame> FrameReader::next_unless_stopped(std::chrono::milliseconds 
     // The status is read first, so that the last frame before the end is never missed.
     const Status status = impl_->hub->status();
     if (const auto delivery = impl_->mailbox.take(deadline, stop)) {
-      Frame frame;
-      describe(*delivery, frame);
-      return frame;
+      try {
+        Frame frame;
+        describe(*delivery, frame);
+        return frame;
+      } catch (const std::bad_alloc&) {
+        impl_->mailbox.start_over();
+        throw;
+      }
     }
     if (status.state == Status::State::kEnded) throw Error(status.code, status.reason);
   } while (Clock::now() < deadline && !stop.stop_requested());

@@ -11,7 +11,10 @@ void Hub::publish(Picture picture, const Changes& changes) {
   // Declared before the lock, since the last owner of a buffer may take long to free it.
   std::optional<Picture> replaced;
   const std::lock_guard lock(mutex_);
-  picture.sequence = ++stats_.frames;
+  ++stats_.frames;
+  picture.sequence = ++last_sequence_;
+  last_size_ = picture.pixels.size;
+  painted_.reset();
   // A receiver estimates some times and reads others from the clock.
   if (newest_) picture.time = std::max(picture.time, newest_->time);
   const bool whole = !newest_ || newest_->pixels.size != picture.pixels.size;
@@ -67,16 +70,38 @@ TimePoint Hub::next_ready_at(TimePoint now) const {
 bool Hub::rest_if_unwatched() {
   std::optional<Picture> dropped;
   const std::lock_guard lock(mutex_);
-  if (mailboxes_.empty()) dropped = std::exchange(newest_, std::nullopt);
-  return mailboxes_.empty();
+  if (!mailboxes_.empty()) return false;
+  dropped = std::exchange(newest_, std::nullopt);
+  painted_.reset();
+  return true;
+}
+
+std::optional<Picture> Hub::picture_with(const Notice& notice, Size size_without_picture) {
+  const Size size = is_valid(last_size_) ? last_size_ : size_without_picture;
+  if (!is_valid(size)) return std::nullopt;
+  if (!painted_ || painted_->first != notice || painted_->second.pixels.size != size) {
+    const auto image =
+        std::make_shared<const Image>(notice.paint(newest_ ? newest_->pixels : ImageView{}, size));
+    painted_.emplace(notice, Picture{.pixels = image->view(),
+                                     .lease = image,
+                                     .time = Clock::now(),
+                                     .sequence = ++last_sequence_,
+                                     .interval = period()});
+  }
+  return painted_->second;
 }
 
 void Hub::set_status(Status status) {
   const std::lock_guard lock(mutex_);
   if (status == status_ || status_.state == Status::State::kEnded) return;
+  Notice notice = Notice::of(status);
+  const bool new_notice = notice != notice_;
+  notice_ = std::move(notice);
+  if (new_notice) painted_.reset();
   status_ = std::move(status);
   status_changed_.notify_all();
   for (Mailbox* mailbox : mailboxes_) {
+    if (new_notice && mailbox->options_.notices) mailbox->start_over_locked();
     mailbox->status_changed_ = true;
     mailbox->notify();
   }

@@ -5,10 +5,12 @@
 #include <mutex>
 #include <optional>
 #include <stop_token>
+#include <utility>
 #include <vector>
 
 #include "base/time.hpp"
 #include "change/changes.hpp"
+#include "feed/viewer_text.hpp"
 #include "framewire/feed.hpp"
 #include "image/image.hpp"
 
@@ -21,7 +23,7 @@ struct Picture {
   Cursor cursor;
   TimePoint time;
   // The hub fills in these two.
-  std::uint64_t sequence = 0;  // counts from 1 for each feed
+  std::uint64_t sequence = 0;  // another for each picture of a feed, from 1
   Duration interval{};         // since the picture before, less the time for which the producer held back
 };
 
@@ -35,7 +37,8 @@ class Hub {
     bool moves = false;
   };
 
-  // `changes` lead from the picture published before; after a change of size they are ignored.
+  // `changes` lead from the picture published before; after a change of size they are ignored. It
+  // never fails half-way.
   void publish(Picture picture, const Changes& changes);
   // If nobody is watching, drops the newest picture, which is about to go out of date, and returns true.
   bool rest_if_unwatched();
@@ -64,6 +67,8 @@ class Hub {
  private:
   friend class Mailbox;
 
+  // One picture for all consumers. Nothing if there is no size to give it.
+  std::optional<Picture> picture_with(const Notice& notice, Size size_without_picture);
   TimePoint next_ready_at(TimePoint now) const;
   Duration period() const { return from_seconds(1 / fps_); }
 
@@ -72,6 +77,10 @@ class Hub {
   std::condition_variable_any status_changed_;
   std::vector<Mailbox*> mailboxes_;
   std::optional<Picture> newest_;
+  Size last_size_;  // it outlasts a rest
+  std::uint64_t last_sequence_ = 0;
+  Notice notice_;
+  std::optional<std::pair<Notice, Picture>> painted_;  // over the newest picture
   TimePoint newest_expires_at_ = kNever;
   Duration held_back_{};  // since the newest picture
   bool holding_back_ = false;

@@ -8,7 +8,7 @@ namespace framewire {
 Mailbox::Mailbox(std::shared_ptr<Hub> hub, Options options)
     : hub_(std::move(hub)), options_(std::move(options)) {
   const std::lock_guard lock(hub_->mutex_);
-  untaken_ = hub_->newest_ ? 1 : 0;
+  start_over_locked();
   hub_->mailboxes_.push_back(this);
   hub_->demanded_.notify_all();
 }
@@ -60,7 +60,7 @@ void Mailbox::set_ready_at_locked(TimePoint time) {
 
 std::optional<Delivery> Mailbox::take_current() {
   const std::lock_guard lock(hub_->mutex_);
-  awaits_current_ = hub_->newest_ && Clock::now() >= hub_->newest_expires_at_;
+  awaits_current_ = !shown_notice() && hub_->newest_ && Clock::now() >= hub_->newest_expires_at_;
   return awaits_current_ ? std::nullopt : take_locked();
 }
 
@@ -70,7 +70,7 @@ bool Mailbox::has_picture() const {
 }
 
 bool Mailbox::has_picture_locked() const {
-  return (untaken_ > 0 || awaits_current_) && Clock::now() < hub_->newest_expires_at_;
+  return (untaken_ > 0 || awaits_current_) && (shown_notice() || Clock::now() < hub_->newest_expires_at_);
 }
 
 void Mailbox::set_moves(bool wanted) {
@@ -79,16 +79,51 @@ void Mailbox::set_moves(bool wanted) {
   if (!wanted) changes_ = {.dirty = changes_.all()};
 }
 
-void Mailbox::add(const Changes& changes, bool whole) {
-  whole_ = whole_ || whole;
-  if (whole_) {
-    changes_ = {};
-  } else if (options_.moves || changes.shifts.empty()) {
-    changes_.append(changes);
-  } else {
-    changes_.append({.dirty = changes.all()});
-  }
+void Mailbox::set_notices(bool wanted) {
+  const std::lock_guard lock(hub_->mutex_);
+  const Notice* before = shown_notice();
+  options_.notices = wanted;
+  if (shown_notice() != before) start_over_locked();
+}
+
+void Mailbox::set_own_notice(Notice notice) {
+  const std::lock_guard lock(hub_->mutex_);
+  if (notice == own_notice_) return;
+  own_notice_ = std::move(notice);
+  if (options_.notices) start_over_locked();
+}
+
+void Mailbox::start_over() {
+  const std::lock_guard lock(hub_->mutex_);
+  start_over_locked();
+}
+
+void Mailbox::start_over_locked() {
+  whole_ = true;
+  changes_ = {};
+  const bool has_size = is_valid(hub_->last_size_) || is_valid(options_.size_without_picture);
+  const bool has_any = shown_notice() ? has_size : hub_->newest_.has_value();
+  untaken_ = has_any ? std::max<std::uint64_t>(untaken_, 1) : 0;
+}
+
+const Notice* Mailbox::shown_notice() const {
+  if (!options_.notices) return nullptr;
+  if (!own_notice_.text.empty()) return &own_notice_;
+  return hub_->notice_.text.empty() ? nullptr : &hub_->notice_;
+}
+
+void Mailbox::add(const Changes& changes, bool whole) noexcept {
   ++untaken_;
+  if (whole || whole_ || shown_notice()) return start_over_locked();
+  try {
+    if (options_.moves || changes.shifts.empty()) {
+      changes_.append(changes);
+    } else {
+      changes_.append({.dirty = changes.all()});
+    }
+  } catch (const std::bad_alloc&) {
+    start_over_locked();
+  }
 }
 
 void Mailbox::notify() {
@@ -97,12 +132,16 @@ void Mailbox::notify() {
 }
 
 std::optional<Delivery> Mailbox::take_locked() {
-  if (!hub_->newest_) return std::nullopt;
+  const Notice* notice = shown_notice();
+  std::optional<Picture> picture =
+      notice ? hub_->picture_with(*notice, options_.size_without_picture) : hub_->newest_;
+  if (!picture) return std::nullopt;
   forecast_.count_take(Clock::now());
-  Delivery delivery{
-      .picture = *hub_->newest_,
-      .changes = whole_ ? Changes{.dirty = hub_->newest_->pixels.bounds()} : std::move(changes_),
-      .skipped = untaken_ > 0 ? untaken_ - 1 : 0};
+  if (whole_) changes_.dirty = picture->pixels.bounds();
+  std::optional<Delivery> delivery(std::in_place);
+  delivery->picture = std::move(*picture);
+  delivery->changes = std::move(changes_);
+  delivery->skipped = untaken_ > 0 ? untaken_ - 1 : 0;
   changes_ = {};
   untaken_ = 0;
   whole_ = false;

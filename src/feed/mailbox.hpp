@@ -20,6 +20,11 @@ class Mailbox {
  public:
   struct Options {
     bool moves = false;
+    // For an audience that sees nothing but pictures. While the feed is paused or has ended, they bear a
+    // notice that says so: one comes when that begins, and the live picture again when it is over.
+    bool notices = false;
+    // Of a notice, if the feed has never had a picture. With no size, none is delivered then.
+    Size size_without_picture;
     // Told of a first untaken picture or a new status. It runs under the hub's lock, so it may only wake.
     std::function<void()> on_ready;
   };
@@ -44,11 +49,18 @@ class Mailbox {
   std::optional<Delivery> take_current();
 
   void set_moves(bool wanted);
+  void set_notices(bool wanted);
+  // Delivers this notice in place of the feed's picture or notice. Empty for none.
+  void set_own_notice(Notice notice);
+  // The consumer has lost what it took, so the next delivery is dirty all over.
+  void start_over();
 
  private:
   friend class Hub;
 
-  void add(const Changes& changes, bool whole);
+  void add(const Changes& changes, bool whole) noexcept;
+  void start_over_locked();
+  const Notice* shown_notice() const;
   void notify();
   void set_ready_at_locked(TimePoint time);
   bool has_picture_locked() const;
@@ -58,6 +70,7 @@ class Mailbox {
   Options options_;
   std::condition_variable_any ready_;
   DemandForecast forecast_{Clock::now()};
+  Notice own_notice_;
   Changes changes_;
   std::uint64_t untaken_ = 0;
   bool whole_ = true;

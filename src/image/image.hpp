@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include "framewire/frame.hpp"
 #include "image/region.hpp"
@@ -56,6 +57,13 @@ class Image {
  public:
   Image() = default;
   explicit Image(Size size);
+  // What is moved from is left empty.
+  Image(Image&& other) noexcept { *this = std::move(other); }
+  Image& operator=(Image&& other) noexcept {
+    memory_ = std::move(other.memory_);
+    view_ = std::exchange(other.view_, {});
+    return *this;
+  }
 
   Size size() const { return view_.size; }
   MutableImageView view() { return view_; }

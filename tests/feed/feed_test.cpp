@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/bytes.hpp"
 #include "feed/mailbox.hpp"
 #include "feed/pipeline.hpp"
 #include "image/cursor.hpp"
@@ -182,6 +183,70 @@ TEST(BufferPool, ReusesBuffersAndFreesThoseOfABurst) {
   EXPECT_EQ(alive, 5);
   for (int frame = 0; frame < 1000; ++frame) pool.acquire();
   EXPECT_EQ(alive, 1);
+
+  burst.resize(100);
+  for (auto& lease : burst) lease = pool.acquire();
+  const Buffer* oldest_extra = burst[BufferPool::kMaxSlots].get();
+  burst[BufferPool::kMaxSlots].reset();
+  burst.push_back(pool.acquire());
+  EXPECT_EQ(burst.back().get(), oldest_extra);
+  EXPECT_EQ(burst.back()->stale, rect_of(pool.size()));
+  burst.clear();
+  EXPECT_EQ(alive, BufferPool::kMaxSlots + 1) << "with no frame after the burst";
+}
+
+TEST(Mailbox, PicturesBearANoticeWhileTheyAreNotLive) {
+  using State = Status::State;
+  const Image picture = solid_image({400, 200}, 0x808080);
+  Canvas canvas;
+  const auto hub = hub_of(canvas);
+  Mailbox plain(hub);
+  Mailbox audience(hub, {.notices = true});
+  Mailbox early(hub, {.notices = true, .size_without_picture = {64, 48}});
+  const auto next_is = [&](const Image& expected) {
+    const std::optional<Delivery> delivery = audience.take();
+    return delivery && delivery->changes.dirty == picture.view().bounds() &&
+           same_pixels(delivery->picture.pixels, expected.view()) && !audience.take();
+  };
+  const Status locked{State::kPaused, "dxgi", "the presenter's advice", ErrorCode::kScreenLocked};
+  hub->set_status(locked);
+  EXPECT_FALSE(audience.has_picture());
+  EXPECT_EQ(early.take().value().picture.pixels.size, (Size{64, 48}));
+
+  push(canvas, picture);
+  EXPECT_TRUE(next_is(picture));
+  EXPECT_TRUE(plain.take());
+  hub->set_status(locked);
+  const Image paused = Notice{"Paused: the screen is locked"}.paint(picture.view(), picture.size());
+  EXPECT_EQ(*paused.view().data & kColourMask, 0x404040U);
+  EXPECT_TRUE(next_is(paused));
+  hub->set_status({State::kRunning});
+  EXPECT_TRUE(next_is(picture));
+
+  hub->set_status({State::kEnded, "x11", "closed", ErrorCode::kShareEnded});
+  EXPECT_TRUE(next_is(Notice::of_end().paint({}, picture.size())));
+  EXPECT_FALSE(plain.take());
+  EXPECT_EQ(canvas.stats().frames, 1U);
+}
+
+TEST(Notice, FitsPicturesOfEverySize) {
+  for (const Size size : {Size{1, 1}, Size{7, 300}, Size{900, 3}, Size{160, 90}}) {
+    const Image last = solid_image(size, 0xffffff);
+    EXPECT_FALSE(same_pixels(Notice{"Paused: a reason"}.paint(last.view(), size).view(), last.view()));
+  }
+}
+
+TEST(MovedFrom, AnImageAndAWriterAreEmpty) {
+  Image image = solid_image({8, 8}, 1);
+  ByteWriter writer;
+  writer.u32(1);
+  const Image new_image = std::move(image);
+  const ByteWriter new_writer = std::move(writer);
+  // NOLINTBEGIN(*-use-after-move, *.Move)
+  EXPECT_EQ(image.size(), Size{});
+  EXPECT_EQ(writer.u8(2).size(), 1U);
+  // NOLINTEND(*-use-after-move, *.Move)
+  EXPECT_EQ(new_writer.size(), 4U);
 }
 
 TEST(Hub, HoldsBackForAConsumerThatIsAwayAndThenWithholdsTheOldPicture) {
