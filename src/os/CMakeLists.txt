@@ -1,9 +1,10 @@
-set(per_platform config_folder.cpp memory.cpp private_file.cpp process.cpp shared_library.cpp standard_output.cpp timer.cpp waiter.cpp)
+set(per_platform config_folder.cpp memory.cpp private_file.cpp process.cpp shared_library.cpp standard_output.cpp
+                 timer.cpp user_file.cpp waiter.cpp)
 if(WIN32)
   list(TRANSFORM per_platform PREPEND windows/)
 else()
   list(APPEND per_platform shared_memory.cpp)
   list(TRANSFORM per_platform PREPEND posix/)
 endif()
-framewire_library(os SOURCES config_folder.cpp private_file.cpp text_file.cpp workers.cpp ${per_platform}
+framewire_library(os SOURCES config_folder.cpp private_file.cpp text_file.cpp user_file.cpp workers.cpp ${per_platform}
                   LINKS framewire_base Threads::Threads ${CMAKE_DL_LIBS})
