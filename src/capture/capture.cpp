@@ -3,6 +3,7 @@
 #include <future>
 #include <thread>
 
+#include "base/explanation.hpp"
 #include "capture/pacer.hpp"
 #include "capture/supervisor.hpp"
 #include "capture/target.hpp"
@@ -93,7 +94,7 @@ void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub
   } catch (const std::exception& error) {
     hub.set_status({.state = Status::State::kEnded,
                     .backend = hub.status().backend,
-                    .reason = error.what(),
+                    .reason = explanation_of(error),
                     .code = ErrorCode::kOther});
   }
 }

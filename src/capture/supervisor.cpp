@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "base/explanation.hpp"
+
 namespace framewire {
 namespace {
 
@@ -27,7 +29,7 @@ std::optional<SourceFailure> attempt(Work work) {
   } catch (const SourceFailure& failure) {
     return SourceFailure(failure.kind(), failure.code(), printable(failure.what()));
   } catch (const std::exception& error) {
-    return SourceFailure(Kind::kLost, printable(error.what()));
+    return SourceFailure(Kind::kLost, printable(explanation_of(error)));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/explanation.hpp"
 #include "base/log.hpp"
 #include "net/byte_limit.hpp"
 #include "net/tcp.hpp"
@@ -119,7 +120,7 @@ struct Acceptor::Impl {
         }
         failing = false;
       } catch (const std::exception& error) {
-        if (!failing) log.warn("cannot take new connections for now: {}", error.what());
+        if (!failing) log.warn("cannot take new connections for now: {}", explanation_of(error));
         failing = true;
         sleep_until(Clock::now() + kAcceptRetry, stop);
       }
@@ -156,7 +157,7 @@ struct Acceptor::Impl {
         log.debug("{} left without logging in: {}", peer, why);
       }
     } catch (const std::exception& error) {
-      log.warn("{} {}: {}", watching ? "dropped" : "refused", peer, error.what());
+      log.warn("{} {}: {}", watching ? "dropped" : "refused", peer, explanation_of(error));
     }
   }
 
