@@ -10,8 +10,8 @@
 namespace framewire {
 
 // A program that reads from us through one pipe and reports back, on both its outputs, through another.
-// It gets neither our Ctrl-C nor our other handles, and if we die it just sees its input end.
-// Destroying it kills it. One thread may write while another reads.
+// It gets none of our other handles, and no request to end, such as Ctrl-C or SIGTERM. If we die it just sees
+// its input end. Destroying it kills it. One thread may write while another reads.
 class Process {
  public:
   virtual ~Process() = default;

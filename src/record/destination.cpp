@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "framewire/error.hpp"
+#include "os/config_folder.hpp"
 
 namespace framewire {
 namespace {
@@ -50,6 +51,12 @@ void hide(std::string& line, const std::string& secret) {
   }
 }
 
+bool has_parameter(std::string_view url, std::string_view parameter) {
+  std::string query = fmt::format("{}&", url);
+  std::ranges::replace(query, '?', '&');
+  return query.find(fmt::format("&{}&", parameter)) != std::string::npos;
+}
+
 }  // namespace
 
 Destination::Destination(const std::string& target) {
@@ -78,6 +85,8 @@ void Destination::parse_url(std::string_view scheme, std::string_view rest) {
       clear ? fmt::format("{}{}", rest.substr(0, host_start), rest.substr(host_end)) : std::string(rest);
   add_pieces(hidden, secrets_);
   add_pieces(percent_decoded(hidden), secrets_);
+  waits_for_reader_ =
+      scheme == "srt" && (has_parameter(rest, "mode=listener") || has_parameter(rest, "mode=rendezvous"));
   std::ranges::sort(secrets_, std::greater(), &std::string::size);
 }
 
@@ -88,9 +97,16 @@ void Destination::parse_file(const std::string& target) {
   if (format_.empty()) throw UsageError(kUnknownTarget);
   kind_ = Kind::kFile;
   name_ = target;
-  // With the prefix, a name that starts with a dash or holds a colon is just a name.
-  url_ = "file:" + target;
   file_ = std::u8string(target.begin(), target.end());
+  std::error_code error;
+  waits_for_reader_ = is_fifo(file_, error);
+  // A link to /dev/stdout would lead ffmpeg to its own.
+  if (is_symlink(file_, error) && exists(file_, error)) {
+    file_ = canonical(file_, error);
+    if (error) throw UsageError(fmt::format("{} leads to no file: for the standard output, name -", name_));
+  }
+  // With the prefix, a name that starts with a dash or holds a colon is just a name.
+  url_ = "file:" + to_utf8(file_);
 }
 
 std::string Destination::redact(std::string line) const {
@@ -108,7 +124,8 @@ void Destination::check_file(bool overwrite) const {
   if (file_.has_parent_path() && !std::filesystem::is_directory(file_.parent_path(), ignored)) {
     throw Error(fmt::format("cannot record to {}: its folder does not exist", name_));
   }
-  if (!overwrite && std::filesystem::exists(std::filesystem::symlink_status(file_, ignored))) {
+  if (!overwrite && !waits_for_reader_ &&
+      std::filesystem::exists(std::filesystem::symlink_status(file_, ignored))) {
     throw Error(ErrorCode::kFileExists,
                 fmt::format("{} already exists: choose another name, or allow replacing it", name_));
   }
@@ -126,7 +143,8 @@ std::vector<std::string> Destination::ffmpeg_arguments(bool overwrite) const {
   if (format_ == "flv") add({"-flvflags", "no_duration_filesize"});
   // With its length stated, a server can pass a frame on without waiting for the next.
   if (format_ == "mpegts") add({"-omit_video_pes_length", "0"});
-  add({overwrite ? "-y" : "-n", url_});
+  // Writing to a pipe replaces nothing.
+  add({overwrite || waits_for_reader_ ? "-y" : "-n", url_});
   return arguments;
 }
 

@@ -16,6 +16,10 @@ class Destination {
   explicit Destination(const std::string& target);
 
   Kind kind() const { return kind_; }
+  // A named pipe or an SRT listener: ffmpeg cannot start until someone comes to read.
+  bool waits_for_reader() const { return waits_for_reader_; }
+  bool is_mp4() const { return format_ == "mp4"; }
+  const std::filesystem::path& file() const { return file_; }
   // For messages. Of a URL it is the scheme, host and port: keys hide in the path and the query too.
   const std::string& name() const { return name_; }
   // Takes all the rest of the URL out of a line of ffmpeg's.
@@ -31,6 +35,7 @@ class Destination {
   void parse_file(const std::string& target);
 
   Kind kind_ = Kind::kStandardOutput;
+  bool waits_for_reader_ = false;
   std::string name_ = "the standard output";
   std::string format_;
   std::string url_;

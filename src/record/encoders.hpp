@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -10,22 +11,34 @@
 
 namespace framewire {
 
+struct VideoEncoder {
+  std::string name;  // ffmpeg's
+  // Older versions of ffmpeg lack this option for AMD's encoders.
+  bool amf_forced_idr = false;
+
+  // ffmpeg's arguments to encode our frames at once and as they are timed, and to tag their colours.
+  std::vector<std::string> arguments(FrameRate rate, int key_interval_s) const;
+};
+
 // An encoder of ffmpeg's that has been seen to work on this computer.
 class EncoderChoice {
  public:
-  // Tries the named one or, for an empty name, the hardware encoders and then libx264: ffmpeg lists encoders
-  // whose hardware is missing, so only encoding a frame tells. Throws Error if none works.
-  EncoderChoice(const std::string& name, const Log& log, const std::stop_token& abort = {});
+  // Tries the named one or, for an empty name, the hardware encoders and then those in software: ffmpeg lists
+  // encoders whose hardware is missing, so only encoding a frame tells. Throws Error if none works.
+  EncoderChoice(const std::string& name, Log log, std::stop_token abort = {});
 
-  // One that was picked automatically gives way to libx264 for pictures that hardware does not take.
-  std::string name_for(Size size) const;
+  // Hardware that was picked automatically gives way to software, if any works, for a size that it may not
+  // take.
+  VideoEncoder for_size(Size size);
 
  private:
-  bool automatic_;
-  std::string name_;
-};
+  std::optional<VideoEncoder> first_that_works(const std::vector<VideoEncoder>& candidates);
 
-// ffmpeg's arguments to encode our frames at once and as they are timed, and to tag their colours.
-std::vector<std::string> encoder_arguments(const std::string& name, FrameRate rate, int key_interval_s);
+  const Log log_;
+  const std::stop_token abort_;
+  VideoEncoder encoder_;
+  bool may_give_way_ = false;
+  std::string last_problem_;
+};
 
 }  // namespace framewire

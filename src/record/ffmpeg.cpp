@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/explanation.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "os/timer.hpp"
@@ -26,6 +27,7 @@ std::unique_ptr<Process> start_ffmpeg(const std::vector<std::string>& own_argume
   try {
     return start_process("ffmpeg", arguments);
   } catch (const std::system_error& error) {
+    if (is_out_of_memory(error)) throw;
     if (error.code() != std::errc::no_such_file_or_directory) {
       throw Error(printable("cannot start ffmpeg: " + error.code().message()));
     }
@@ -109,7 +111,10 @@ void Ffmpeg::take_line(std::string line) {
     const auto number = parse_integer<std::uint64_t>(std::string_view(line).substr(key_end + 1));
     if (line.starts_with("frame=") && number > 0U) encoded_any_ = true;
     if (line.starts_with("total_size=") && number) bytes_written_ = *number;
-    if (line == "progress=continue" && encoded_any_) running_ = true;
+    if (line == "progress=continue" && encoded_any_ && !running_) {
+      idle_seconds_ = 0;
+      running_ = true;
+    }
   } else if (!line.empty()) {
     line = without_context(std::move(line));
     if (job_.filter_line) line = job_.filter_line(std::move(line));
@@ -119,7 +124,8 @@ void Ffmpeg::take_line(std::string line) {
 
 // Counts its wake-ups instead of reading the clock, so that a suspended computer is not taken for a stall.
 void Ffmpeg::watch(const std::stop_token& stop) {
-  while (idle_seconds_++ < job_.patience.count()) {
+  const std::chrono::seconds at_first = job_.patience_for_reader.value_or(job_.patience);
+  while (idle_seconds_++ < (running_ ? job_.patience : at_first).count()) {
     if (!sleep_until(Clock::now() + 1s, stop)) return;
   }
   stalled_ = true;

@@ -24,6 +24,8 @@ class Ffmpeg {
     std::vector<std::string> arguments;  // all but those of the input
     // It is killed if it takes no frame, or does not finish, for this long.
     std::chrono::seconds patience;
+    // Instead of that until it runs, where it must wait for someone to take its output.
+    std::optional<std::chrono::seconds> patience_for_reader;
     // Sees each of its error lines first, on another thread.
     std::function<std::string(std::string)> filter_line;
   };
@@ -39,6 +41,7 @@ class Ffmpeg {
 
   // Whether it has opened its output and put a frame there.
   bool is_running() const { return running_; }
+  bool was_stuck() const { return stalled_; }
   std::uint64_t bytes_written() const { return bytes_written_; }
 
  private:

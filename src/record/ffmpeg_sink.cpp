@@ -1,12 +1,24 @@
 #include "framewire/error.hpp"
 #include "record/encoders.hpp"
 #include "record/ffmpeg.hpp"
+#include "record/mp4_index.hpp"
 #include "record/video_sink.hpp"
 
 namespace framewire {
 namespace {
 
 constexpr auto kRetryInterval = 1s;
+// Above this, ffmpeg takes the rate of an MP4 that is mostly still for a mistake.
+constexpr double kMaxBelievedMp4Fps = 210;
+
+// A reader may come at any time until the recording is over.
+std::optional<std::chrono::seconds> patience_for_reader(const Destination& destination,
+                                                        const RecorderOptions& options) {
+  if (!destination.waits_for_reader()) return std::nullopt;
+  if (!options.duration) return std::chrono::seconds::max();
+  constexpr auto kTimeToStart = 5s;
+  return std::chrono::ceil<std::chrono::seconds>(*options.duration) + kTimeToStart;
+}
 
 // Writes a file with one run of ffmpeg, or publishes a stream with as many as it takes.
 class FfmpegSink final : public VideoSink {
@@ -14,6 +26,7 @@ class FfmpegSink final : public VideoSink {
   FfmpegSink(Destination destination, const RecorderOptions& options, std::stop_token abort)
       : destination_(std::move(destination)),
         overwrite_(options.overwrite),
+        patience_for_reader_(patience_for_reader(destination_, options)),
         log_(options.log),
         abort_(std::move(abort)),
         encoder_(options.encoder, log_, abort_) {}
@@ -24,22 +37,22 @@ class FfmpegSink final : public VideoSink {
     if (!ffmpeg_) {
       if (Clock::now() < retry_at_ || abort_.stop_requested()) return false;
       start(frame.size(), rate);
-      first_slot_ = slot;
+      next_slot_ = 0;
     }
+    // A watcher must not sit through the time for which ffmpeg waited to connect.
+    if (next_slot_ == 0 || (is_stream() && !ffmpeg_->is_running())) first_slot_ = slot - next_slot_;
+    next_slot_ = slot - first_slot_ + 1;
     const bool written = ffmpeg_->write(frame, slot - first_slot_);
-    if (ffmpeg_->is_running() && std::exchange(state_, State::kWorking) == State::kBroken) {
-      log_.info("record: publishing to {} again", destination_.name());
-    }
-    if (!written) finish();
+    notice_if_running();
+    if (!written) end_run();
     return written;
   }
 
   void finish() override {
-    if (!ffmpeg_) return;
-    const std::optional<std::string> problem = ffmpeg_->finish();
-    earlier_bytes_ += ffmpeg_->bytes_written();
-    ffmpeg_.reset();
-    if (problem) handle(*problem);
+    if (ffmpeg_) end_run();
+    if (state_ == State::kUntried) throw nothing_recorded();
+    if (std::error_code ignored; destination_.is_mp4() && is_regular_file(destination_.file(), ignored))
+      add_index();
   }
 
   std::uint64_t bytes_written() const override {
@@ -52,15 +65,21 @@ class FfmpegSink final : public VideoSink {
   bool is_stream() const { return destination_.kind() == Destination::Kind::kStream; }
 
   void start(Size size, FrameRate rate) {
-    const std::string encoder = encoder_.name_for(size);
+    const VideoEncoder encoder = encoder_.for_size(size);
     if (state_ == State::kUntried) {
-      log_.info("record: {}x{} at {:.5g} fps with {} to {}", size.width, size.height, rate.fps(), encoder,
-                destination_.name());
+      log_.info("record: {}x{} at {:.5g} fps with {} to {}", size.width, size.height, rate.fps(),
+                encoder.name, destination_.name());
+      if (destination_.waits_for_reader()) log_.info("record: it starts when a reader connects");
+      if (destination_.is_mp4() && rate.fps() > kMaxBelievedMp4Fps) {
+        log_.info(
+            "record: ffmpeg converts an MP4 of this rate at its average rate; a .mkv file keeps every frame");
+      }
     }
     // A new watcher of a stream waits for a key frame. A file gets more patience, and no second try.
     Ffmpeg::Job job{.rate = rate,
-                    .arguments = encoder_arguments(encoder, rate, is_stream() ? 1 : 2),
+                    .arguments = encoder.arguments(rate, is_stream() ? 1 : 2),
                     .patience = is_stream() ? 10s : 60s,
+                    .patience_for_reader = patience_for_reader_,
                     .filter_line = [this](std::string line) {
                       line = destination_.redact(std::move(line));
                       log_.debug("ffmpeg: {}", line);
@@ -69,6 +88,43 @@ class FfmpegSink final : public VideoSink {
     const std::vector<std::string> output = destination_.ffmpeg_arguments(overwrite_);
     job.arguments.insert(job.arguments.end(), output.begin(), output.end());
     ffmpeg_.emplace(std::move(job), abort_);
+  }
+
+  void notice_if_running() {
+    if (ffmpeg_->is_running() && std::exchange(state_, State::kWorking) == State::kBroken) {
+      log_.info("record: publishing to {} again", destination_.name());
+    }
+  }
+
+  void end_run() {
+    const std::optional<std::string> problem = ffmpeg_->finish();
+    notice_if_running();
+    const bool nobody_came = destination_.waits_for_reader() && ffmpeg_->was_stuck();
+    earlier_bytes_ += ffmpeg_->bytes_written();
+    ffmpeg_.reset();
+    if (!problem) {
+      state_ = State::kWorking;
+    } else if (state_ == State::kUntried && (nobody_came || abort_.stop_requested())) {
+      throw nothing_recorded();
+    } else {
+      handle(*problem);
+    }
+  }
+
+  Error nothing_recorded() const {
+    return Error(
+        fmt::format("nothing was recorded, because {} {}",
+                    destination_.waits_for_reader() ? "no reader connected to" : "ffmpeg had not yet opened",
+                    destination_.name()));
+  }
+
+  void add_index() {
+    try {
+      mp4::add_index(destination_.file(), abort_);
+    } catch (const std::runtime_error& error) {
+      log_.warn("record: {} plays, but its header gives no length, since no index could be added ({})",
+                destination_.name(), error.what());
+    }
   }
 
   void handle(const std::string& problem) {
@@ -84,20 +140,24 @@ class FfmpegSink final : public VideoSink {
           fmt::format("cannot publish to {} ({}): check the URL, and that the server runs", name, problem));
     }
     if (std::exchange(state_, State::kBroken) == State::kWorking) {
-      log_.warn("record: lost {} ({}); trying again every second", name, problem);
+      log_.warn(
+          "record: lost {} ({}); {}", name, problem,
+          destination_.waits_for_reader() ? "waiting for the next reader" : "trying again every second");
     }
     retry_at_ = Clock::now() + kRetryInterval;
   }
 
   const Destination destination_;
   const bool overwrite_;
+  const std::optional<std::chrono::seconds> patience_for_reader_;
   const Log log_;
   const std::stop_token abort_;
-  const EncoderChoice encoder_;
+  EncoderChoice encoder_;
 
   State state_ = State::kUntried;
   TimePoint retry_at_;
-  std::int64_t first_slot_ = 0;
+  std::int64_t first_slot_ = 0;  // the recording's slot at which this run's time starts
+  std::int64_t next_slot_ = 0;   // in this run's time
   std::uint64_t earlier_bytes_ = 0;
   std::optional<Ffmpeg> ffmpeg_;
 };
@@ -106,7 +166,6 @@ class FfmpegSink final : public VideoSink {
 
 std::unique_ptr<VideoSink> make_ffmpeg_sink(const Destination& destination, const RecorderOptions& options,
                                             const std::stop_token& abort) {
-  if (destination.kind() == Destination::Kind::kFile) destination.check_file(options.overwrite);
   return std::make_unique<FfmpegSink>(destination, options, abort);
 }
 

@@ -4,12 +4,14 @@
 #include <mutex>
 #include <thread>
 
+#include "base/explanation.hpp"
 #include "base/log.hpp"
 #include "feed/mailbox.hpp"
 #include "framewire/error.hpp"
 #include "os/abandonable.hpp"
 #include "os/timer.hpp"
 #include "record/recording.hpp"
+#include "record/start_queue.hpp"
 #include "record/video_sink.hpp"
 
 namespace framewire {
@@ -26,14 +28,10 @@ double checked_duration_s(const RecorderOptions& options) {
   return seconds;
 }
 
-std::unique_ptr<VideoSink> make_sink(const Destination& destination, const RecorderOptions& options,
-                                     std::stop_source& abort, const std::stop_token& cancel) {
-  const std::stop_callback on_cancel(cancel, [&] { abort.request_stop(); });
-  if (destination.kind() != Destination::Kind::kStandardOutput) {
-    return make_ffmpeg_sink(destination, options, abort.get_token());
-  }
-  if (!options.encoder.empty()) throw UsageError("the standard output gets raw video: leave the encoder out");
-  return make_y4m_sink(abort.get_token());
+// How long finish() waits. A file is worth waiting for. A stuck reader or server is not.
+Duration time_to_finish(const Destination& destination) {
+  if (destination.kind() != Destination::Kind::kFile) return 700ms;
+  return destination.waits_for_reader() ? 3s : 20s;
 }
 
 }  // namespace
@@ -43,9 +41,42 @@ struct Recorder::Impl {
       : hub(hub_of(feed)),
         log(options.log),
         duration_s(checked_duration_s(options)),
-        destination(options.target),
-        sink(make_sink(destination, options, abort, cancel)),
-        thread([this](const std::stop_token& stop) { run(stop); }) {}
+        destination(options.target) {
+    const std::stop_callback on_cancel(cancel, [this] { abort.request_stop(); });
+    switch (destination.kind()) {
+      case Destination::Kind::kStandardOutput:
+        if (!options.encoder.empty()) {
+          throw UsageError("the standard output gets raw video: leave the encoder out");
+        }
+        start(make_y4m_sink(abort.get_token()));
+        break;
+      case Destination::Kind::kStream:
+        start(make_ffmpeg_sink(destination, options, abort.get_token()));
+        break;
+      case Destination::Kind::kFile:
+        start_file(options);
+        break;
+    }
+  }
+
+  void start(std::unique_ptr<VideoSink> new_sink) {
+    sink = std::move(new_sink);
+    thread = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  }
+
+  // A file starts before the encoders are tried. For a stream, frames from then would only be a delay.
+  void start_file(const RecorderOptions& options) {
+    destination.check_file(options.overwrite);
+    auto owned_queue = std::make_unique<StartQueue>(abort.get_token());
+    StartQueue& queue = *owned_queue;
+    start(std::move(owned_queue));
+    try {
+      queue.connect(make_ffmpeg_sink(destination, options, abort.get_token()));
+    } catch (const std::exception&) {
+      abort.request_stop();
+      throw;
+    }
+  }
 
   void run(const std::stop_token& stop) {
     std::exception_ptr thrown;
@@ -62,12 +93,12 @@ struct Recorder::Impl {
     ended.notify_all();
   }
 
-  bool goes_on(const std::stop_token& stop) const {
-    return !stop.stop_requested() && hub->state() != Status::State::kEnded;
-  }
+  bool is_stream() const { return destination.kind() == Destination::Kind::kStream; }
+  bool feed_has_ended() const { return hub->state() == Status::State::kEnded; }
+  bool goes_on(const std::stop_token& stop) const { return !stop.stop_requested() && !feed_has_ended(); }
 
   void record(const std::stop_token& stop) {
-    Mailbox mailbox(hub);
+    Mailbox mailbox(hub, {.notices = is_stream()});
     std::optional<Delivery> first;
     while (!(first = mailbox.take(kNever, stop))) {
       if (!goes_on(stop)) throw Error("nothing was recorded, because there never was a picture");
@@ -79,14 +110,29 @@ struct Recorder::Impl {
     };
     show(std::exchange(first, std::nullopt));
 
+    mailbox.set_notices(true);
+
     while (recording.advance(Clock::now()) && goes_on(stop)) {
       publish(recording);
       sleep_until(recording.next_opens(), stop);
-      show(mailbox.take(recording.repeat_at(), stop));
+      const std::optional<Delivery> delivery = mailbox.take(recording.repeat_at(), stop);
+      if (!feed_has_ended()) show(delivery);
     }
-    show(mailbox.take());
+    show(last_picture(mailbox));
     recording.end(end_time(), abort.get_token());
     publish(recording);
+  }
+
+  // A stream's watchers are left with its last frame, so that hides the picture. A file ends on the picture.
+  std::optional<Delivery> last_picture(Mailbox& mailbox) const {
+    if (is_stream()) {
+      mailbox.set_own_notice(Notice::of_end());
+      return mailbox.take();
+    }
+    std::optional<Delivery> delivery = mailbox.take();
+    if (!feed_has_ended()) return delivery;
+    mailbox.set_notices(false);
+    return mailbox.take();
   }
 
   void publish(const Recording& recording) {
@@ -103,9 +149,7 @@ struct Recorder::Impl {
     std::unique_lock lock(mutex);
     stopped_at = std::min(stopped_at, Clock::now());
     thread.request_stop();
-    // A file is worth waiting for. A stuck reader or server is not.
-    const Duration grace = destination.kind() == Destination::Kind::kFile ? Duration(20s) : Duration(700ms);
-    if (!ended.wait_for(lock, grace, [this] { return stats.ended; })) {
+    if (!ended.wait_for(lock, time_to_finish(destination), [this] { return stats.ended; })) {
       abort.request_stop();
       ended.wait(lock, [this] { return stats.ended; });
     }
@@ -118,7 +162,7 @@ struct Recorder::Impl {
   const double duration_s;
   const Destination destination;
   std::stop_source abort;
-  const std::unique_ptr<VideoSink> sink;
+  std::unique_ptr<VideoSink> sink;
 
   std::mutex mutex;
   std::condition_variable ended;
@@ -140,7 +184,7 @@ Recorder::~Recorder() {
   try {
     if (!impl_->finished) impl_->finish();
   } catch (const std::exception& error) {
-    impl_->log.warn("{}", error.what());
+    impl_->log.warn("{}", explanation_of(error));
   }
 }
 
@@ -148,7 +192,11 @@ void Recorder::finish() { impl_->finish(); }
 
 void Recorder::finish_unless_stopped(const std::stop_token& stop) {
   const std::stop_callback on_stop(stop, [this] { impl_->abort.request_stop(); });
-  impl_->finish();
+  try {
+    impl_->finish();
+  } catch (const Error&) {
+    if (!stop.stop_requested()) throw;
+  }
   if (stop.stop_requested()) throw cancelled();
 }
 

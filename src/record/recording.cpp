@@ -1,5 +1,6 @@
 #include "record/recording.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace framewire {
@@ -7,6 +8,8 @@ namespace {
 
 // Players and servers take a longer gap for a stall, and a kill loses no more than this.
 constexpr double kStillIntervalS = 0.2;
+// ffmpeg, and all that is built on it, measures the rate over the first 20 frames.
+constexpr std::int64_t kEvenSlots = 24;
 
 }  // namespace
 
@@ -17,6 +20,7 @@ Recording::Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start
       last_slot_(std::max<std::int64_t>(std::llround(max_duration_s * rate.fps()), 1) - 1) {}
 
 void Recording::show(const Delivery& delivery) {
+  fill_start_before(cadence_.slot_at(delivery.picture.time));
   picture_.update(delivery.picture.pixels, delivery.changes.all());
   stats_.frames_skipped += delivery.skipped + (unwritten_since_ ? 1 : 0);
   unwritten_since_ = delivery.picture.time;
@@ -53,7 +57,17 @@ RecorderStats Recording::stats() const {
   return stats;
 }
 
+void Recording::fill_start_before(std::int64_t slot) {
+  if (!sink_.needs_even_start() || cadence_.next() == 0) return;
+  while (cadence_.next() < std::min({slot, kEvenSlots, last_slot_})) write_one(cadence_.next());
+}
+
 void Recording::write(std::int64_t slot) {
+  fill_start_before(slot);
+  write_one(slot);
+}
+
+void Recording::write_one(std::int64_t slot) {
   if (sink_.write(picture_.frame(), cadence_.rate(), slot)) {
     ++stats_.frames_written;
   } else {

@@ -28,7 +28,9 @@ class Recording {
   RecorderStats stats() const;
 
  private:
+  void fill_start_before(std::int64_t slot);
   void write(std::int64_t slot);
+  void write_one(std::int64_t slot);
 
   VideoSink& sink_;
   FittedPicture picture_;

@@ -18,6 +18,8 @@ class VideoSink {
 
   // Whether the format has no times, so that each slot needs a frame.
   virtual bool needs_every_slot() const = 0;
+  // Whether players take the rate from the times of the first frames, so that those may leave no slot out.
+  virtual bool needs_even_start() const { return false; }
   // Blocks while the other side is busy. Slots rise from 0. Returns false if the frame had to be dropped.
   virtual bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) = 0;
   virtual void finish() = 0;

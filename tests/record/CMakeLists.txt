@@ -7,7 +7,8 @@ if(MINGW)
   target_link_options(stand_in_ffmpeg PRIVATE -municode)
 endif()
 
-framewire_test(record SOURCES frames_test.cpp recorder_test.cpp recording_test.cpp LINKS framewire_record)
+framewire_test(record SOURCES frames_test.cpp recorder_test.cpp recording_test.cpp start_queue_test.cpp
+               LINKS framewire_record)
 if(NOT WIN32)
   target_sources(record_test PRIVATE posix/ffmpeg_test.cpp)
 endif()

@@ -1,6 +1,7 @@
 #include "framewire/recorder.hpp"
 
 #include <cmath>
+#include <future>
 #include <sstream>
 
 #include "feed/hub.hpp"
@@ -71,7 +72,7 @@ TEST_F(FfmpegStandIn, AStillScreenFillsItsDurationWithFewFrames) {
   recorder.finish();
   EXPECT_EQ(frames().front().slot, 0);
   EXPECT_EQ(frames().back().slot, 99);
-  EXPECT_LE(frames().size(), 7U);
+  EXPECT_LE(frames().size(), 24U + 6U);
   EXPECT_EQ(recorder.stats().frames_written, frames().size());
   EXPECT_NEAR(to_seconds(recorder.stats().recorded), 1, 1e-6);
   EXPECT_FALSE(hub_of(canvas)->demand().frames);
@@ -100,13 +101,29 @@ TEST_F(FfmpegStandIn, AStalledEncoderCostsFramesButNeitherTimeNorTheLastPicture)
   EXPECT_GT(recorder.stats().frames_skipped, 10U);
 }
 
-TEST_F(FfmpegStandIn, GoesOnThroughAPauseAndEndsWithItsFeed) {
-  Recorder recorder(canvas, options());
-  hub_of(canvas)->set_status({.state = Status::State::kPaused});
-  ASSERT_TRUE(comes_to_write(3));
-  hub_of(canvas)->set_status({.state = Status::State::kEnded});
-  ASSERT_TRUE(wait_until([&] { return recorder.stats().ended; }));
-  EXPECT_NO_THROW(recorder.finish());
+TEST_F(FfmpegStandIn, ShowsAPauseAndEndsWithItsFeedOnWhatSuitsItsAudience) {
+  constexpr int kBlackLuma = 16;
+  const auto comes_to_show = [&](int least_luma, int most_luma) {
+    return wait_until([&] {
+      const std::vector<Written> written = frames();
+      return !written.empty() && written.back().luma >= least_luma && written.back().luma <= most_luma;
+    });
+  };
+  for (const std::string target : {"", "rtmp://127.0.0.1:1/a"}) {
+    Canvas feed;
+    push(feed, solid_image(kSize, 0xffffff));
+    std::filesystem::remove(folder / "frames");
+    Recorder recorder(feed, options(target));
+    ASSERT_TRUE(comes_to_show(kWhiteLuma, kWhiteLuma));
+    hub_of(feed)->set_status({.state = Status::State::kPaused});
+    ASSERT_TRUE(comes_to_show(kBlackLuma + 1, kWhiteLuma - 1));
+    hub_of(feed)->set_status({.state = Status::State::kRunning});
+    ASSERT_TRUE(comes_to_show(kWhiteLuma, kWhiteLuma));
+    hub_of(feed)->set_status({.state = Status::State::kEnded});
+    ASSERT_TRUE(wait_until([&] { return recorder.stats().ended; }));
+    EXPECT_NO_THROW(recorder.finish());
+    EXPECT_EQ(frames().back().luma, target.empty() ? kWhiteLuma : kBlackLuma);
+  }
 }
 
 TEST_F(FfmpegStandIn, SaysSoIfThereNeverWasAPicture) {
@@ -117,12 +134,56 @@ TEST_F(FfmpegStandIn, SaysSoIfThereNeverWasAPicture) {
 TEST_F(FfmpegStandIn, PicksTheFirstEncoderThatWorks) {
   RecorderOptions automatic = options();
   automatic.encoder = "";
-  for (const std::string name : {"h264_nvenc", "h264_amf", "h264_qsv", "h264_vaapi", "libx264"}) {
+  for (const std::string name :
+       {"h264_nvenc", "h264_amf", "h264_qsv", "h264_vaapi", "libx264", "libopenh264", "h264_mf"}) {
     EXPECT_TRUE(has(arguments_for(automatic), "-c:v\n" + name + "\n"));
     begin("broken-" + name);
   }
   EXPECT_TRUE(has(message_of([&] { return Recorder(canvas, automatic); }),
                   "libx264 does not work (ffmpeg: no such device)"));
+}
+
+TEST_F(FfmpegStandIn, WithoutLibx264AnOddSizeGoesToOtherSoftwareOrStaysWithTheHardware) {
+  push(canvas, solid_image({100, 100}, 0));
+  RecorderOptions automatic = options();
+  automatic.encoder = "";
+  for (const std::string name : {"libx264", "libopenh264", "h264_mf", "h264_nvenc"}) {
+    EXPECT_TRUE(has(arguments_for(automatic), "-c:v\n" + name + "\n"));
+    begin("broken-" + name);
+  }
+}
+
+TEST_F(FfmpegStandIn, AmdsEncoderGetsKeyFramesWithHeadersAsFarAsFfmpegAllows) {
+  RecorderOptions chosen = options("srt://127.0.0.1:1");
+  chosen.encoder = "h264_amf";
+  for (const bool is_old : {false, true}) {
+    if (is_old) begin("old");
+    const std::string arguments = arguments_for(chosen);
+    EXPECT_EQ(has(arguments, "-forced_idr\n1\n"), !is_old);
+    EXPECT_TRUE(has(arguments, "-g\n30\n") && has(arguments, "-header_spacing\n30\n")) << arguments;
+  }
+}
+
+TEST_F(FfmpegStandIn, AFileHasThePicturesFromBeforeTheTrialsEnded) {
+  begin("slow-trial");
+  auto recorder =
+      std::async(std::launch::async, [&] { return std::make_unique<Recorder>(canvas, options()); });
+  EXPECT_TRUE(wait_until([&] { return hub_of(canvas)->demand().frames; }));
+  // White for a second, of which the recorder needs a moment.
+  push(canvas, solid_image(kSize, 0xffffff));
+  std::this_thread::sleep_for(1s);
+  push(canvas, solid_image(kSize, 0));
+  end("slow-trial");
+  recorder.get()->finish();
+  EXPECT_GT(std::ranges::count(frames(), kWhiteLuma, &Written::luma), 0);
+  EXPECT_GE(frames().back().slot, 50);
+}
+
+TEST_F(FfmpegStandIn, AListenerThatNobodyCalledSaysThatNothingWasRecorded) {
+  begin("no-reader");
+  Recorder recorder(canvas, options("srt://127.0.0.1:1?latency=1&mode=listener"));
+  ASSERT_TRUE(log.comes_to_say("when a reader connects"));
+  EXPECT_TRUE(has(message_of([&] { recorder.finish(); }), "nothing was recorded, because no reader"));
 }
 
 TEST_F(FfmpegStandIn, APictureTooWideForHardwareGoesToSoftwareUnlessOneWasNamed) {

@@ -3,6 +3,10 @@
 //   broken-ENCODER  that encoder fails
 //   refuse          it cannot open its output, or go on writing to it
 //   stall           it stops reading
+//   slow-trial      a trial does not end
+//   no-reader       it waits to open its output
+//   old             it does not know -forced_idr
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -31,6 +35,10 @@ void report(const std::string& lines) {
   std::fflush(stdout);
 }
 
+void wait_while_exists(const std::filesystem::path& file) {
+  while (exists(file)) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
+
 int play(const std::vector<std::filesystem::path>& raw_arguments) {
   const std::filesystem::path folder = std::getenv("STAND_IN_FOLDER");
   std::vector<std::string> arguments;
@@ -45,7 +53,10 @@ int play(const std::vector<std::filesystem::path>& raw_arguments) {
     return 1;
   }
 
+  if (exists(folder / "old") && std::ranges::count(arguments, "-forced_idr") > 0) return 1;
+
   const bool trial = arguments.back() == "-";
+  wait_while_exists(folder / (trial ? "slow-trial" : "no-reader"));
   std::ofstream frames;
   if (!trial) {
     std::ofstream noted(folder / "arguments", std::ios::binary);
@@ -68,7 +79,7 @@ int play(const std::vector<std::filesystem::path>& raw_arguments) {
     }
     report("frame=1\ntotal_size=1000\nprogress=continue\n");
     frames << slot << ' ' << int{pixels.front()} << std::endl;
-    while (!trial && exists(folder / "stall")) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    if (!trial) wait_while_exists(folder / "stall");
   }
   report("progress=end\n");
   return 0;

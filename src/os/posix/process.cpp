@@ -50,9 +50,11 @@ pid_t spawn(std::vector<std::string> command, int input, int output) {
   posix_spawnattr_t attributes;
   check(posix_spawnattr_init(&attributes));
   const Handle<posix_spawnattr_t, posix_spawnattr_destroy> attributes_owner(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  check(posix_spawnattr_setsigmask(&attributes, &none));
+  // systemd and a shutdown signal every process at once, but the child must outlast our last write.
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&blocked, signal);
+  check(posix_spawnattr_setsigmask(&attributes, &blocked));
   check(posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK));
 
   std::vector<char*> words;

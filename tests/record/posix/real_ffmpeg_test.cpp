@@ -1,10 +1,19 @@
 #include <sys/mount.h>
+#include <sys/stat.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <iterator>
 #include <list>
+#include <set>
+#include <sstream>
 
+#include "feed/viewer_text.hpp"
+#include "framewire/receiver.hpp"
 #include "framewire/recorder.hpp"
+#include "framewire/server.hpp"
+#include "record/destination.hpp"
+#include "record/mp4_index.hpp"
 #include "support/canvas.hpp"
 #include "support/colours.hpp"
 #include "support/images.hpp"
@@ -62,6 +71,12 @@ testing::AssertionResult shows_colour_bars(ImageView image) {
   return testing::AssertionSuccess();
 }
 
+// The program's runs of ffmpeg, which any of its threads may have started.
+std::vector<int> children_of(const Process& program) {
+  std::istringstream list(run({"pgrep", "-P", std::to_string(program.pid())}).out);
+  return {std::istream_iterator<int>(list), {}};
+}
+
 class RealFile : public testing::TestWithParam<const char*> {
  public:
   bool comes_to_hold(std::size_t frames) const {
@@ -117,6 +132,97 @@ TEST_P(RealFile, IsCompleteAfterCtrlCOrAKill) {
   }
 }
 
+TEST_P(RealFile, ThatStartsStillIsReadAtItsTrueRateAndSurvivesAConversion) {
+  Canvas canvas(60);
+  push(canvas, solid_image(kSize, 0));
+  Recorder recorder(canvas, {.target = file, .encoder = "libx264"});
+  // Longer than ffmpeg looks for the rate.
+  ASSERT_TRUE(wait_until([&] { return recorder.stats().recorded > 5500ms; }));
+  constexpr int kPictures = 40;
+  for (Pixel grey = 1; grey <= kPictures; ++grey) {
+    const std::uint64_t written = recorder.stats().frames_written;
+    push(canvas, solid_image(kSize, 6 * grey * 0x010101));
+    ASSERT_TRUE(wait_until([&] { return recorder.stats().frames_written > written; }));
+  }
+  recorder.finish();
+  EXPECT_EQ(probe(file, "stream=r_frame_rate"), "60/1\n");
+
+  const auto count_pictures = [](const std::string& video) {
+    std::set<Pixel> greys;
+    for (const Image& frame : decode(video)) greys.insert(((*frame.view().data & 0xff) + 3) / 6);
+    return greys.size();
+  };
+  const std::string converted = folder / "b.mp4";
+  ASSERT_EQ(run({"ffmpeg", "-i", file, "-preset", "ultrafast", "-qp", "0", converted}).exit_code, 0);
+  EXPECT_GT(count_pictures(file), kPictures / 2U);
+  EXPECT_EQ(count_pictures(converted), count_pictures(file));
+}
+
+TEST_P(RealFile, OfAReceiverHasTheServersRate) {
+  Canvas canvas(144);
+  push(canvas, colour_bars(kSize));
+  const Server server(canvas, {.listen = "127.0.0.1:0", .web_port = std::nullopt, .insecure = true});
+  const Receiver receiver({.address = server.info().address, .insecure = true});
+  Recorder recorder(receiver, {.target = file, .encoder = "libx264", .duration = 0.5s});
+  ASSERT_TRUE(wait_until([&] { return recorder.stats().ended; }));
+  recorder.finish();
+  EXPECT_EQ(probe(file, "stream=r_frame_rate"), "144/1\n");
+}
+
+TEST_P(RealFile, IsWholeAfterASignalToTheProgramAndItsFfmpegTogether) {
+  for (const int signal : {SIGTERM, SIGHUP}) {
+    std::filesystem::remove(file);
+    Process program(kRecordDemo + Words{"--encoder", "libx264", file});
+    ASSERT_TRUE(comes_to_hold(10)) << program.err();
+    const std::vector<int> children = children_of(program);
+    ASSERT_EQ(children.size(), 1U);
+    kill(children.front(), signal);
+    program.signal(signal);
+    EXPECT_EQ(program.wait(), 0) << program.err();
+    EXPECT_TRUE(has(program.err(), ", " + std::to_string(decode(file).size()) + " frames.")) << program.err();
+  }
+}
+
+TEST_P(RealFile, IsThereAfterCtrlCDuringTheTrials) {
+  Process program(kRecordDemo + Words{file});
+  ASSERT_TRUE(wait_until([&] { return !children_of(program).empty(); }));
+  program.signal(SIGINT);
+  // Only a signal that overtakes the first picture leaves nothing.
+  if (program.wait() == 0) {
+    EXPECT_FALSE(decode(file).empty());
+  } else {
+    EXPECT_TRUE(has(program.err(), "nothing was recorded")) << program.err();
+  }
+}
+
+TEST_P(RealFile, APipeThatNobodyReadsGivesNothingAndLeavesNoFfmpeg) {
+  ASSERT_EQ(mkfifo(file.c_str(), 0600), 0);
+  Process program(kRecordDemo + Words{"--encoder", "libx264", file});
+  std::vector<int> children;
+  ASSERT_TRUE(wait_until([&] {
+    return has(program.err(), "when a reader connects") && !(children = children_of(program)).empty();
+  }));
+  program.signal(SIGINT);
+  EXPECT_EQ(program.wait(), 1);
+  EXPECT_TRUE(has(program.err(), "nothing was recorded")) << program.err();
+  EXPECT_NE(kill(children.front(), 0), 0);
+}
+
+TEST_P(RealFile, KeepsItsLinksAndItsModeWhenReplaced) {
+  namespace fs = std::filesystem;
+  const fs::perms only_mine = fs::perms::owner_read | fs::perms::owner_write;
+  write_file(folder / "real", "older");
+  fs::permissions(folder / "real", only_mine);
+  fs::create_hard_link(folder / "real", folder / "other");
+  fs::create_symlink("real", file);
+  ASSERT_EQ(
+      run(kRecordDemo + Words{"--encoder", "libx264", "--duration", "0.2", "--overwrite", file}).exit_code,
+      0);
+  EXPECT_TRUE(fs::is_symlink(file));
+  EXPECT_EQ(fs::status(file).permissions(), only_mine);
+  EXPECT_FALSE(decode(folder / "other").empty());
+}
+
 TEST_P(RealFile, PlaysAfterTheDiskHasFilled) {
   ASSERT_EQ(mount("none", folder.path().c_str(), "tmpfs", 0, "size=1m"), 0);
   Canvas canvas(15);
@@ -130,6 +236,53 @@ TEST_P(RealFile, PlaysAfterTheDiskHasFilled) {
   EXPECT_TRUE(has(message, "No space left")) << message;
   EXPECT_GE(decode(file).size(), 5U);
   umount2(folder.path().c_str(), MNT_DETACH);
+}
+
+TEST(RealFfmpeg, AnIndexedMp4StatesItsLengthAndHasTheSameFrames) {
+  const TempFolder folder;
+  const std::string file = folder / "a.mp4";
+  const std::string packets = "packet=size,pos,flags";
+  for (const char* b_frames : {"0", "2"}) {
+    ASSERT_EQ(run(Words{"ffmpeg", "-y", "-f", "lavfi", "-i", "testsrc=s=320x180:r=30:d=2", "-pix_fmt",
+                        "yuv420p", "-preset", "ultrafast", "-g", "20", "-bf", b_frames} +
+                  Destination(file).ffmpeg_arguments(true))
+                  .exit_code,
+              0);
+    const std::string fragmented = probe(file, packets);
+    mp4::add_index(file, {});
+    EXPECT_EQ(probe(file, packets), fragmented);
+    EXPECT_EQ(probe(file, "format=start_time,duration"), "0.000000\n2.000000\n");
+    EXPECT_EQ(decode(file).size(), 60U);
+
+    const std::string bytes = read_file(file);
+    const std::string header = bytes.substr(bytes.find("mvhd"), 36);
+    ByteReader fields({reinterpret_cast<const std::uint8_t*>(header.data()), header.size()});
+    fields.bytes(24);
+    const std::uint32_t ticks_per_s = fields.u32();
+    EXPECT_EQ(fields.u64(), 2 * ticks_per_s);
+
+    EXPECT_THROW(mp4::add_index(file, {}), Error);
+    EXPECT_EQ(read_file(file), bytes);
+  }
+}
+
+TEST(RealFfmpeg, AnSrtListenerWaitsForEachCaller) {
+  Canvas canvas(30);
+  push(canvas, colour_bars(kSize));
+  LogBook log;
+  Recorder recorder(
+      canvas, {.target = "srt://127.0.0.1:9000?mode=listener", .encoder = "libx264", .log = log.sink()});
+  // Longer than a stream's ffmpeg may be stuck.
+  ASSERT_FALSE(wait_until([&] { return recorder.stats().ended; }, 11s));
+  for (int caller = 0; caller < 2; ++caller) {
+    const Outcome outcome =
+        run(decode_command("srt://127.0.0.1:9000?connect_timeout=20000") + Words{"-t", "2", "-"});
+    const std::vector<Image> frames = frames_in(outcome.out);
+    ASSERT_GT(frames.size(), 5U) << outcome.err << log.text();
+    EXPECT_TRUE(shows_colour_bars(frames.back().view()));
+    ASSERT_TRUE(log.comes_to_say("waiting for the next reader", caller + 1));
+  }
+  recorder.finish();
 }
 
 TEST(RealFfmpeg, AFailedEncoderIsOneLineAndLeavesTheOldFile) {
@@ -237,6 +390,17 @@ TEST_F(RealMediaMtx, RtmpOutlivesARestart) {
 
 TEST_F(RealMediaMtx, SrtOutlivesARestart) {
   expect_to_outlive_a_restart("srt://127.0.0.1:8890?streamid=publish:screen:presenter:hunter2", 1);
+}
+
+TEST_F(RealMediaMtx, AWatcherIsLeftWithTheNoticeOfTheEnd) {
+  Recorder recorder(canvas,
+                    {.target = "rtsp://presenter:hunter2@127.0.0.1:8554/screen", .encoder = "libx264"});
+  ASSERT_TRUE(wait_until([&] { return has(server->out(), "stream is available"); }));
+  Process reader(decode_command("rtsp://127.0.0.1:8554/screen") + Words{"-"});
+  ASSERT_TRUE(wait_until([&] { return !reader.out().empty(); }));
+  recorder.finish();
+  reader.wait();
+  EXPECT_GT(psnr_db(frames_in(reader.out()).back().view(), Notice::of_end().paint({}, kSize).view()), 25);
 }
 
 TEST_F(RealMediaMtx, AWrongPasswordFailsAndIsNotShown) {
