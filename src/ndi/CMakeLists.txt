@@ -1,6 +1,6 @@
 framewire_library(ndi SOURCES ndi_runtime.cpp ndi_sender.cpp ndi_source.cpp LINKS framewire_feed)
 if(WIN32)
-  target_sources(framewire_ndi PRIVATE windows/runtime_files.cpp)
+  target_sources(framewire_ndi PRIVATE windows/discovery.cpp windows/runtime_files.cpp)
 else()
-  target_sources(framewire_ndi PRIVATE posix/runtime_files.cpp)
+  target_sources(framewire_ndi PRIVATE posix/discovery.cpp posix/runtime_files.cpp)
 endif()

@@ -1,6 +1,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/explanation.hpp"
 #include "feed/mailbox.hpp"
 #include "framewire/error.hpp"
 #include "framewire/ndi.hpp"
@@ -16,6 +17,9 @@ constexpr std::size_t kMaxNameBytes = 180;
 // short.
 constexpr auto kPollInterval = 100ms;
 constexpr auto kStillInterval = 1s;
+// The runtime drops what it has not yet sent when a source closes, and does not tell when it has.
+constexpr auto kTimeToDeliver = 200ms;
+constexpr Size kSizeWithoutPicture{1280, 720};
 
 const std::string& checked_name(const std::string& name) {
   if (name.empty() || name.size() > kMaxNameBytes || printable(name) != name) {
@@ -41,7 +45,7 @@ struct NdiSender::Impl {
         if (poll_receivers(kPollInterval) > 0) send_while_watched(stop);
       }
     } catch (const std::exception& error) {
-      log.warn("ndi: stopped sending: {}", error.what());
+      log.warn("ndi: stopped sending: {}", explanation_of(error));
     }
     source.reset();
     const std::lock_guard lock(mutex);
@@ -54,7 +58,7 @@ struct NdiSender::Impl {
 
   // The mailbox is what makes the feed capture, so it exists only here.
   void send_while_watched(const std::stop_token& stop) {
-    Mailbox mailbox(hub);
+    Mailbox mailbox(hub, {.notices = true, .size_without_picture = kSizeWithoutPicture});
     Cadence cadence(FrameRate::nearest(hub->fps()), Clock::now());
     TimePoint repeat_at = kNever;
     int served = 0;
@@ -64,7 +68,7 @@ struct NdiSender::Impl {
       const auto delivery =
           ticking ? mailbox.take() : mailbox.take(std::min(repeat_at, Clock::now() + kPollInterval), stop);
       const int receivers = poll_receivers(0ms);
-      if (receivers == 0) break;
+      if (receivers == 0) return source->release();
 
       const TimePoint now = Clock::now();
       const bool joined = receivers > std::exchange(served, receivers);
@@ -84,7 +88,16 @@ struct NdiSender::Impl {
       ++stats.frames_sent;
       if (delivery) stats.frames_skipped += delivery->skipped;
     }
+    send_end_notice(mailbox);
+  }
+
+  // Many receivers go on showing the last frame of a source that has gone.
+  void send_end_notice(Mailbox& mailbox) {
+    mailbox.set_own_notice(Notice::of_end());
+    if (const auto notice = mailbox.take())
+      source->send(notice->picture, FrameRate::nearest(hub->fps()), Clock::now());
     source->release();
+    sleep_until(Clock::now() + kTimeToDeliver);
   }
 
   // A constant rate ticks half-way between the frames of a source at the same rate, clear of their jitter.

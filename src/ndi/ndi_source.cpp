@@ -5,6 +5,7 @@
 #include "framewire/error.hpp"
 #include "image/scale.hpp"
 #include "image/yuv.hpp"
+#include "ndi/discovery.hpp"
 
 namespace framewire {
 namespace {
@@ -33,12 +34,14 @@ NdiSource::NdiSource(const std::string& name, const Log& log)
       get_tally_(runtime_.find<bool(ndi::Sender*, ndi::Tally*, std::uint32_t)>("NDIlib_send_get_tally")),
       unix_epoch_(Clock::now() -
                   std::chrono::duration_cast<Duration>(std::chrono::system_clock::now().time_since_epoch())) {
+  const DiscoveryCheck discovery;
   const ndi::SenderSettings settings{.name = name.c_str()};
   sender_ = runtime_.find<ndi::Sender*(const ndi::SenderSettings*)>("NDIlib_send_create")(&settings);
   if (!sender_) {
     throw Error(fmt::format(
         "cannot make the NDI source '{}': if this computer has one of that name, choose another", name));
   }
+  if (const std::string problem = discovery.problem(); !problem.empty()) log.warn("ndi: {}", problem);
 }
 
 NdiSource::~NdiSource() {

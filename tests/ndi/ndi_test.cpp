@@ -175,6 +175,46 @@ TEST_F(NdiStandIn, KeepsToTheRateAndEndsOnTheNewestFrame) {
   EXPECT_GT(sender.stats().frames_skipped, 0U);
 }
 
+TEST_F(NdiStandIn, FollowsAChangeOfTheFeedsRate) {
+  for (const bool constant_rate : {false, true}) {
+    Canvas canvas(60);
+    push(canvas, noise_image({8, 8}, 1));
+    const NdiSender sender(canvas, {.constant_rate = constant_rate});
+    for (const int fps : {60, 144, 30}) {
+      hub_of(canvas)->set_fps(fps);
+      EXPECT_TRUE(wait_until([&] { return !sent().empty() && sent().back().rate == std::pair(fps, 1); }))
+          << fps;
+    }
+  }
+}
+
+TEST_F(NdiStandIn, ShowsThatItIsPausedAndEndsOnANoticeThatHidesThePicture) {
+  const Image image = noise_image({320, 180}, 1);
+  const Status paused{.state = Status::State::kPaused, .reason = "private", .code = ErrorCode::kScreenLocked};
+  for (const bool constant_rate : {false, true}) {
+    auto canvas = std::make_unique<Canvas>();
+    auto sender = std::make_unique<NdiSender>(*canvas, NdiOptions{.constant_rate = constant_rate});
+    hub_of(*canvas)->set_status(paused);
+    ASSERT_TRUE(comes_to_show(Notice::of(paused).paint({}, {1280, 720}).view()));
+    hub_of(*canvas)->set_status({.state = Status::State::kRunning});
+    push(*canvas, image);
+    ASSERT_TRUE(comes_to_show(image.view()));
+    hub_of(*canvas)->set_status(paused);
+    ASSERT_TRUE(comes_to_show(Notice::of(paused).paint(image.view(), image.size()).view()));
+    hub_of(*canvas)->set_status({.state = Status::State::kRunning});
+    ASSERT_TRUE(comes_to_show(image.view()));
+
+    // Either may go first.
+    if (constant_rate) {
+      sender.reset();
+    } else {
+      canvas.reset();
+    }
+    ASSERT_TRUE(wait_until([&] { return !exists; }));
+    EXPECT_TRUE(same_pixels(sent().back().image->view(), Notice::of_end().paint({}, image.size()).view()));
+  }
+}
+
 TEST_F(NdiStandIn, TimecodesAreCaptureTimesSinceTheUnixEpoch) {
   Canvas canvas;
   const NdiSender sender(canvas);

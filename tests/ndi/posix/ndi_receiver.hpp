@@ -18,8 +18,10 @@ class NdiReceiver {
  public:
   enum class Format { kBgrx = 0, kUyvy = 1 };
 
-  explicit NdiReceiver(const std::string& source_name, Format format = Format::kBgrx) {
-    const Settings settings{.source = {.name = source_name.c_str()}, .format = format};
+  explicit NdiReceiver(const std::string& source_name, Format format = Format::kBgrx)
+      : NdiReceiver(ndi::Source{.name = source_name.c_str()}, format) {}
+  explicit NdiReceiver(ndi::Source source, Format format = Format::kBgrx) {
+    const Settings settings{.source = source, .format = format};
     receiver_ = runtime_.find<void*(const Settings*)>("NDIlib_recv_create_v3")(&settings);
     if (!receiver_) throw Error("cannot make an NDI receiver");
   }

@@ -3,9 +3,12 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <thread>
 
 #include "feed/hub.hpp"
 #include "framewire/ndi.hpp"
+#include "framewire/receiver.hpp"
+#include "framewire/server.hpp"
 #include "ndi/posix/ndi_receiver.hpp"
 #include "support/canvas.hpp"
 #include "support/colours.hpp"
@@ -101,6 +104,47 @@ TEST_F(RealNdi, LateJoinersGetTheCurrentPicture) {
     ASSERT_TRUE(comes_to_show(first, image.view()));
     NdiReceiver second(sender.source_name());
     ASSERT_TRUE(comes_to_show(second, image.view()));
+  }
+}
+
+TEST_F(RealNdi, TheNoticeOfTheEndArrivesBeforeTheSourceGoes) {
+  Canvas canvas(60);
+  const Image image = photo_image({640, 360}, 1);
+  push(canvas, image);
+  std::optional<NdiSender> sender(std::in_place, canvas, NdiOptions{.name = name});
+  NdiReceiver receiver(sender->source_name());
+  ASSERT_TRUE(comes_to_show(receiver, image.view()));
+  const std::jthread closer([&] { sender.reset(); });
+  EXPECT_TRUE(comes_to_show(receiver, Notice::of_end().paint({}, image.size()).view()));
+}
+
+TEST_F(RealNdi, AReceiverIsSentAtItsServersRate) {
+  Canvas canvas(144);
+  push(canvas, colour_bars({64, 48}));
+  const Server server(canvas, {.listen = "127.0.0.1:0", .web_port = std::nullopt, .insecure = true});
+  const Receiver feed({.address = server.info().address, .insecure = true});
+  const NdiSender sender(feed, {.name = name});
+  EXPECT_TRUE(NdiReceiver(sender.source_name()).receive(kPatience, [](const ndi::VideoFrame& frame) {
+    EXPECT_EQ(std::pair(frame.rate_frames, frame.rate_seconds), std::pair(144, 1));
+    return true;
+  }));
+}
+
+TEST_F(RealNdi, WithoutAvahiEachSourceWarnsWithAnAddressThatWorks) {
+  Canvas canvases[2];
+  LogBook logs[2];
+  std::optional<NdiSender> senders[2];
+  for (const int index : {0, 1}) {
+    const Image image = photo_image({320, 180}, index + 1);
+    push(canvases[index], image);
+    senders[index].emplace(canvases[index],
+                           NdiOptions{.name = name + std::to_string(index), .log = logs[index].sink()});
+    const std::string warning = logs[index].text();
+    ASSERT_TRUE(has(warning, "avahi-daemon is not running") && has(warning, " 127.0.0.1:")) << warning;
+    const std::size_t start = warning.find("127.0.0.1:");
+    const std::string address = warning.substr(start, warning.find('\n', start) - start);
+    NdiReceiver receiver(ndi::Source{.address = address.c_str()});
+    EXPECT_TRUE(comes_to_show(receiver, image.view())) << address;
   }
 }
 
