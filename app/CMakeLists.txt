@@ -12,7 +12,7 @@ endif()
 # All but main(), so that tests can reach the parts.
 framewire_library(app
   SOURCES
-    advice.cpp command_line.cpp values.cpp
+    advice.cpp command_line.cpp help.cpp out_of_memory.cpp values.cpp
     commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/serve.cpp commands/shot.cpp
     commands/stats.cpp commands/view.cpp
     console/console.cpp console/interrupts.cpp console/print_queue.cpp

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/outputs.hpp"
+#include "app/help.hpp"
 #include "app/values.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
@@ -36,8 +37,9 @@ CLI::Option* add_value(CLI::App& app, Text name, Text shape, Text help,
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-CLI::Option* add_text(CLI::App& app, Text name, Text shape, Text help, std::string& text) {
-  return add_value(app, name, shape, help, [&text](Text value) { text = parse_text(value); });
+CLI::Option* add_text(CLI::App& app, Text name, Text shape, Text help, std::string& text,
+                      std::string (*parse)(std::string_view) = parse_text) {
+  return add_value(app, name, shape, help, [&text, parse](Text value) { text = parse(value); });
 }
 
 template <typename Path>
@@ -48,19 +50,20 @@ CLI::Option* add_path(CLI::App& app, Text name, Text help, Path& path) {
 
 CLI::Option* add_backend(CLI::App& app, std::string& backend) {
   return add_text(app, "--backend", "NAME", "auto (default), dxgi, wgc, gdi, x11, wayland, portal or demo",
-                  backend);
+                  backend, parse_name);
 }
 
 void add_capture_options(CLI::App& app, CaptureOptions& capture) {
-  CLI::Option* monitor = add_text(app, "--monitor", "N|NAME|all",
-                                  "As `list` shows it; default: the primary monitor", capture.monitor);
+  CLI::Option* monitor =
+      add_text(app, "--monitor", "N|NAME|all", "As `list` shows it; default: the primary monitor",
+               capture.monitor, parse_word);
   for (CLI::Option* option : {
            monitor,
            add_text(app, "--window", "ID|TITLE", "One window, by its id or part of its title", capture.window)
                ->excludes(monitor),
            add_value(app, "--region", "WxH+X+Y", "A part of the monitor or window",
                      [&](Text value) { capture.region = parse_region(value); }),
-           add_value(app, "--scale", "FACTOR|WxH", "Scale the picture",
+           add_value(app, "--scale", "FACTOR|WxH", "Such as 50%, 720p or 1280x; WxH stretches to that size",
                      [&](Text value) { parse_scale(value, capture); }),
            add_value(app, "--fps", "N", "At most this many frames a second; default: the refresh rate",
                      [&](Text value) { capture.max_fps = parse_fps(value); }),
@@ -80,14 +83,14 @@ CLI::Option* add_ndi_options(CLI::App& app, NdiOptions& ndi) {
 
 std::vector<CLI::Option*> add_recorder_options(CLI::App& app, RecorderOptions& recorder) {
   return {add_text(app, "--encoder", "NAME", "One of ffmpeg's; default: hardware that works, else libx264",
-                   recorder.encoder),
+                   recorder.encoder, parse_name),
           app.add_flag("--overwrite", recorder.overwrite, "Replace the file if it exists")};
 }
 
 void add_options(CLI::App& app, ServeCommand& command) {
   ServerOptions& server = command.server;
   add_text(app, "--listen", "HOST:PORT", "Where to listen; default: port 5900 of all interfaces",
-           server.listen);
+           server.listen, parse_word);
   CLI::Option* web_port =
       add_value(app, "--web-port", "N", "The browser page's port; default: 5800", [&](Text value) {
         server.web_port = parse_whole_number(value, 0, 65535);
@@ -114,21 +117,22 @@ void add_options(CLI::App& app, ServeCommand& command) {
 
   CLI::Option* ndi = add_text(app, "--ndi", "NAME", "Also send as an NDI source", command.ndi.name);
   add_ndi_options(app, command.ndi)->needs(ndi);
-  CLI::Option* record =
-      add_text(app, "--record", "TARGET", "Also record, as `framewire record` does", command.recorder.target);
+  CLI::Option* record = add_text(app, "--record", "TARGET", "Also record, as `framewire record` does",
+                                 command.recorder.target, parse_target);
   for (CLI::Option* option : add_recorder_options(app, command.recorder)) option->needs(record);
   add_capture_options(app, command.capture);
 }
 
 void add_options(CLI::App& app, ViewCommand& command) {
-  add_text(app, "ADDRESS", "", "HOST or HOST:PORT; the default port is 5900", command.receiver.address)
+  add_text(app, "ADDRESS", "", "HOST or HOST:PORT; the default port is 5900", command.receiver.address,
+           parse_word)
       ->required();
   app.add_flag("--fullscreen", command.fullscreen, "Start in full screen; F11 switches");
   CLI::Option* password =
       add_path(app, "--password-file", "Holds the password; default: ask for it", command.password_file);
   CLI::Option* fingerprint =
       add_text(app, "--fingerprint", "SHA256", "Of the server's certificate; default: ask once and remember",
-               command.receiver.fingerprint);
+               command.receiver.fingerprint, parse_word);
   app.add_flag("--insecure", command.receiver.insecure, "For a server with no TLS and no password")
       ->excludes(password, fingerprint);
 }
@@ -142,20 +146,24 @@ void add_options(CLI::App& app, NdiCommand& command) {
 
 void add_options(CLI::App& app, RecordCommand& command) {
   add_text(app, "TARGET", "", "FILE.mkv, FILE.mp4, an rtsp, srt or rtmp URL, or - for YUV4MPEG2",
-           command.recorder.target)
+           command.recorder.target, parse_target)
       ->required();
-  add_value(app, "--duration", "SECONDS", "Default: until Ctrl-C",
-            [&](Text value) { command.recorder.duration = parse_number(value, 0.001, 1e8) * 1s; });
+  add_value(app, "--duration", "TIME", "Such as 90, 1:30 or 2h; default: until Ctrl-C",
+            [&](Text value) { command.recorder.duration = parse_duration(value); });
   add_recorder_options(app, command.recorder);
   add_capture_options(app, command.capture);
 }
 
 void add_options(CLI::App& app, ShotCommand& command) {
   add_value(app, "FILE", "", "FILE.png, or - for standard output", [&](Text value) {
-    // This also keeps a slip of the hand from replacing another kind of file.
-    if (value != "-" && !lowercase(value).ends_with(".png"))
+    const std::string target = parse_target(value);
+    command.file = parse_path(target);
+    // This also keeps a slip of the hand from replacing another kind of file. A pipe holds nothing to lose.
+    std::error_code ignored;
+    if (target != "-" && !lowercase(target).ends_with(".png") && !is_fifo(command.file, ignored) &&
+        !is_character_file(command.file, ignored)) {
       throw UsageError("give a name that ends in .png");
-    command.file = parse_path(value);
+    }
   })->required();
   add_capture_options(app, command.capture);
 }
@@ -171,15 +179,33 @@ void add_options(CLI::App& app, DoctorCommand& command) {
 }
 
 StatsFormat parse_stats(Text value) {
-  if (value == "line") return StatsFormat::kLine;
-  if (value == "json") return StatsFormat::kJson;
+  const std::string name = parse_name(value);
+  if (name == "line") return StatsFormat::kLine;
+  if (name == "json") return StatsFormat::kJson;
   throw UsageError(fmt::format("--stats cannot be '{}': give --stats or --stats=json", value));
+}
+
+// A flag takes a value only after "=", or it would swallow an argument.
+std::vector<std::string> with_stats_joined(std::vector<std::string> arguments) {
+  const auto stats = std::ranges::adjacent_find(
+      arguments, [](Text first, Text second) { return first == "--stats" && lowercase(second) == "json"; });
+  if (stats != arguments.end()) *arguments.erase(stats) = "--stats=json";
+  return arguments;
+}
+
+// CLI11 reads -height as -h and -eight. It takes a word with a dash, which word processors and web pages make
+// of hyphens, for an argument.
+bool is_misread_option(Text word) {
+  return (word.starts_with("-h") && word != "-h" && word != "-help") || word.starts_with("–") ||
+         word.starts_with("—");
 }
 
 class Parser {
  public:
   Parser() {
     app_.formatter(std::make_shared<Help>());
+    app_.ignore_case();
+    app_.option_defaults()->ignore_case();
     app_.set_help_flag("-h,--help", "Print this help");
     app_.set_version_flag("--version", fmt::format("framewire {}", kVersion), "Print the version");
     app_.require_subcommand(0, 1);
@@ -199,13 +225,18 @@ class Parser {
       app_.parse(std::vector(arguments.rbegin(), arguments.rend()));
       if (app_.get_subcommands().empty()) throw CLI::RequiredError("a command, such as serve or view,");
     } catch (const CLI::CallForHelp&) {
-      result_.command = PrintCommand{app_.help()};
+      reject_misread_option(arguments);
+      if (command_name().empty()) reject_extra_word();
+      result_.command = PrintCommand{help()};
     } catch (const CLI::CallForVersion& version) {
       result_.command = PrintCommand{fmt::format("{}\n", version.what())};
     } catch (const CLI::ParseError& error) {
-      const auto chosen = app_.get_subcommands();
-      throw UsageError(fmt::format("{}; see `framewire {}--help`", describe(error),
-                                   chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+      reject_unknown_option(arguments);
+      reject_extra_word();
+      reject(error.what());
+    } catch (const UsageError&) {
+      reject_unknown_option(arguments);
+      throw;
     }
     return result_;
   }
@@ -240,15 +271,50 @@ class Parser {
         "--verbose", [this] { result_.verbose = true; }, "Say more of what happens");
   }
 
-  // An unknown word comes first: it is usually why something else seems to be missing.
-  std::string describe(const CLI::ParseError& error) const {
-    const std::vector<std::string> unknown = app_.remaining(true);
-    const auto word = std::ranges::find_if(unknown, [](Text text) { return text != "--"; });
-    if (word == unknown.end()) return error.what();
-    if (word->starts_with('-')) return fmt::format("there is no option {}", word->substr(0, word->find('=')));
-    return fmt::format(fmt::runtime(app_.get_subcommands().empty() ? "there is no command '{}'"
-                                                                   : "'{}' is one argument too many"),
-                       without_url(*word));
+  // Empty if there is none.
+  std::string command_name() const {
+    const auto chosen = app_.get_subcommands();
+    return chosen.empty() ? "" : chosen.front()->get_name();
+  }
+
+  std::string help() const {
+    const std::string options = app_.help();
+    return options + (options.ends_with("\n\n") ? "" : "\n") + help_examples(command_name());
+  }
+
+  [[noreturn]] void reject(std::string_view why) const {
+    const std::string command = command_name();
+    throw UsageError(fmt::format("{}; see `framewire {}--help`", why, command.empty() ? "" : command + ' '));
+  }
+
+  [[noreturn]] void reject_option(Text word) const {
+    const std::string name = without_url(word.substr(0, word.find('=')));
+    const std::size_t letters = std::min(name.find_first_not_of("-–—"), name.size());
+    const std::string meant = "--" + name.substr(letters);
+    const CLI::App& app = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
+    const bool is_close = meant != name && app.get_option_no_throw(meant) != nullptr;
+    reject(fmt::format("there is no option {}{}", name, is_close ? ", but there is " + meant : ""));
+  }
+
+  void reject_misread_option(const std::vector<std::string>& arguments) const {
+    const auto word = std::ranges::find_if(arguments, is_misread_option);
+    if (word != arguments.end()) reject_option(*word);
+  }
+
+  // It comes before all other faults, which it usually causes: its value is taken for an argument.
+  void reject_unknown_option(const std::vector<std::string>& arguments) const {
+    reject_misread_option(arguments);
+    for (Text word : app_.remaining(true)) {
+      if (word.starts_with('-') && word != "-" && word != "--") reject_option(word);
+    }
+  }
+
+  void reject_extra_word() const {
+    for (Text word : app_.remaining(true)) {
+      if (word == "--") continue;
+      reject(command_name().empty() ? fmt::format("there is no command '{}'", without_url(word))
+                                    : fmt::format("'{}' is one argument too many", without_url(word)));
+    }
   }
 
   CLI::App app_{"Captures a screen at its full refresh rate and sends it across a LAN.", "framewire"};
@@ -258,7 +324,7 @@ class Parser {
 }  // namespace
 
 CommandLine parse_command_line(const std::vector<std::string>& arguments) {
-  return Parser().parse(arguments);
+  return Parser().parse(with_stats_joined(with_help_as_option(arguments)));
 }
 
 }  // namespace framewire::app

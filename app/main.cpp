@@ -1,24 +1,27 @@
-#include <fmt/format.h>
-
 #include "app/advice.hpp"
 #include "app/command_line.hpp"
 #include "app/console/process.hpp"
+#include "app/out_of_memory.hpp"
+#include "base/explanation.hpp"
 #include "framewire/error.hpp"
 
 int main(int argc, char** argv) {
   using namespace framewire::app;
   enum ExitCode { kDone = 0, kFailed = 1, kBadUsage = 2 };
 
+  explain_uncaught_exceptions();
   Console console;
   Interrupts interrupts(console);
   const auto fail = [&](ExitCode code, std::string_view why) {
-    console.end_live_line();
-    console.say(fmt::format("framewire: {}", why));
+    console.say_failure(why);
     return code;
   };
 
   try {
     const CommandLine line = parse_command_line(arguments(argc, argv));
+    interrupts.defer({}, loss_at_start(line.command));
+    // A server instead drops the viewer or pauses the capture that memory does not suffice for.
+    if (!std::holds_alternative<ServeCommand>(line.command)) exit_when_new_fails();
     const Context context{console, interrupts, console.log_sink(line.verbose), line.stats};
     std::visit([&](const auto& command) { run(command, context); }, line.command);
     return kDone;
@@ -26,9 +29,7 @@ int main(int argc, char** argv) {
     return fail(kBadUsage, with_advice(error));
   } catch (const framewire::Error& error) {
     return fail(kFailed, with_advice(error));
-  } catch (const std::bad_alloc&) {
-    return fail(kFailed, "out of memory; free some, or use a smaller picture");
   } catch (const std::exception& error) {
-    return fail(kFailed, error.what());
+    return fail(kFailed, framewire::explanation_of(error));
   }
 }

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <cmath>
 
@@ -13,10 +17,70 @@
 namespace framewire::app {
 namespace {
 
-std::optional<double> to_number(std::string_view text) {
+constexpr double kMaxFps = 1000;
+constexpr double kMaxDurationS = 1e8;
+// "2x" doubles a picture, and "1280x" gives its width.
+constexpr double kMaxTimesFactor = 16;
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// Text that was copied from a page can have no-break spaces.
+std::string trimmed(std::string_view text) {
+  std::string result = boost::replace_all_copy(std::string(text), "\u00a0", " ");
+  boost::trim(result);
+  return result;
+}
+
+// In lower case, with x for "times", and with no space but between two digits, where it stays an error.
+std::string normalised(std::string_view text) {
+  std::string spaced = lowercase(trimmed(text));
+  // The last two are Cyrillic.
+  for (const char* times : {"×", "*", "х", "Х"}) boost::replace_all(spaced, times, "x");
+  std::string result;
+  bool after_space = false;
+  for (const char letter : spaced) {
+    if (letter == ' ' || letter == '\t') {
+      after_space = true;
+      continue;
+    }
+    if (after_space && is_digit(letter) && is_digit(result.back())) result += ' ';
+    result += letter;
+    after_space = false;
+  }
+  return result;
+}
+
+// These two return whether it was there.
+bool remove_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+bool remove_suffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text.remove_suffix(suffix.size());
+  return true;
+}
+
+std::optional<int> to_whole_number(std::string_view text) {
+  remove_prefix(text, "+");
+  return parse_integer<int>(text);
+}
+
+// A comma is a decimal one, unless it could as well mark the thousands of a number up to `most`.
+std::optional<double> to_number(std::string_view text, double most) {
+  remove_prefix(text, "+");
+  std::string digits(text);
+  const std::size_t comma = digits.find(',');
+  if (comma != std::string::npos) digits[comma] = '.';
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (error != std::errc{} || end != digits.data() + digits.size() || !std::isfinite(value))
+    return std::nullopt;
+  if (comma != std::string::npos && digits.size() - comma == 4 && value >= 1 && value * 1000 <= most) {
+    throw UsageError("its comma could mark decimals or thousands: write a point, or leave it out");
+  }
   return value;
 }
 
@@ -31,23 +95,75 @@ std::optional<Pair> to_pair(std::string_view text, char separator, int least) {
   return Pair{*first, *second};
 }
 
+std::optional<double> to_number_or_ratio(std::string_view text, double most) {
+  const auto ratio = to_pair<std::pair<int, int>>(text, '/', 1);
+  return ratio ? static_cast<double>(ratio->first) / ratio->second : to_number(text, most);
+}
+
+// WxH, or Wx, xH or Hp, which leave the other side 0.
+std::optional<Size> to_size(std::string_view text) {
+  remove_suffix(text, "px");
+  if (const auto size = to_pair<Size>(text, 'x', 1)) return size;
+  const bool is_width = remove_suffix(text, "x");
+  const bool is_height = !is_width && (remove_prefix(text, "x") || remove_suffix(text, "p"));
+  const int side = parse_integer<int>(text).value_or(0);
+  if (side <= kMaxTimesFactor || !(is_width || is_height)) return std::nullopt;
+  return is_width ? Size{side, 0} : Size{0, side};
+}
+
+// 0.5, 1/2, 50%, 0.5x or x0.5.
+std::optional<double> to_factor(std::string_view text) {
+  if (remove_suffix(text, "%")) return to_number(text, 100 * kMaxTimesFactor).value_or(0) / 100;
+  if (!remove_suffix(text, "x")) remove_prefix(text, "x");
+  return to_number_or_ratio(text, kMaxTimesFactor);
+}
+
+// M:SS or H:MM:SS.
+std::optional<double> clock_seconds(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  const std::string_view before = text.substr(0, colon);
+  const auto hours_and_minutes = to_pair<std::pair<int, int>>(before, ':', 0);
+  if (hours_and_minutes && hours_and_minutes->second >= 60) return std::nullopt;
+  const double minutes = hours_and_minutes ? 60.0 * hours_and_minutes->first + hours_and_minutes->second
+                                           : parse_integer<int>(before).value_or(-1);
+  const double seconds = to_number(text.substr(colon + 1), 60).value_or(-1);
+  if (minutes < 0 || seconds < 0 || seconds >= 60) return std::nullopt;
+  return 60 * minutes + seconds;
+}
+
+struct TimeUnit {
+  double seconds;
+  std::array<std::string_view, 5> names;
+};
+
+constexpr std::array<TimeUnit, 5> kTimeUnits{{{86400, {"d", "day", "days"}},
+                                              {3600, {"h", "hr", "hrs", "hour", "hours"}},
+                                              {60, {"m", "min", "mins", "minute", "minutes"}},
+                                              {1, {"s", "sec", "secs", "second", "seconds"}},
+                                              {0.001, {"ms", "msec", "millisecond", "milliseconds"}}}};
+
+// Numbers with units, the largest first. A last number without one has the next unit, as in 1h30.
+std::optional<double> unit_seconds(std::string_view text) {
+  constexpr std::string_view kNumeric = "0123456789.,";
+  const auto take = [&](std::size_t count) {
+    const std::string_view taken = text.substr(0, count);
+    text.remove_prefix(taken.size());
+    return taken;
+  };
+  double total = 0;
+  for (auto unit = kTimeUnits.begin(); !text.empty(); ++unit) {
+    const auto number = to_number(take(text.find_first_not_of(kNumeric)), kMaxDurationS);
+    const std::string_view name = take(text.find_first_of(kNumeric));
+    unit = std::find_if(unit, kTimeUnits.end(), [&](const TimeUnit& each) {
+      return name.empty() ? each.seconds >= 1 : std::ranges::count(each.names, name) > 0;
+    });
+    if (!number || unit == kTimeUnits.end()) return std::nullopt;
+    total += *number * unit->seconds;
+  }
+  return total;
+}
+
 }  // namespace
-
-int parse_whole_number(std::string_view text, int least, int most) {
-  const auto value = parse_integer<int>(text);
-  if (!value || *value < least || *value > most) {
-    throw UsageError(fmt::format("give a whole number from {} to {}", least, most));
-  }
-  return *value;
-}
-
-double parse_number(std::string_view text, double least, double most) {
-  const auto value = to_number(text);
-  if (!value || *value < least || *value > most) {
-    throw UsageError(fmt::format("give a number from {} to {}", least, most));
-  }
-  return *value;
-}
 
 std::string parse_text(std::string_view text) {
   if (text.empty()) throw UsageError("give a value that is not empty");
@@ -59,33 +175,80 @@ std::filesystem::path parse_path(std::string_view utf8) {
   return std::u8string(text.begin(), text.end());
 }
 
+std::string parse_word(std::string_view text) { return parse_text(trimmed(text)); }
+
+std::string parse_name(std::string_view text) { return lowercase(parse_word(text)); }
+
+std::string parse_target(std::string_view text) {
+  const std::string word = parse_word(text);
+  if (word == "-" || word == "/dev/stdout") return "-";
+  // A file's name may start with a space.
+  return word.find("://") != std::string::npos ? word : boost::trim_right_copy(std::string(text));
+}
+
+int parse_whole_number(std::string_view text, int least, int most) {
+  const auto value = to_whole_number(normalised(text));
+  if (!value || *value < least || *value > most) {
+    throw UsageError(fmt::format("give a whole number from {} to {}", least, most));
+  }
+  return *value;
+}
+
 double parse_fps(std::string_view text) {
-  const auto ratio = to_pair<std::pair<int, int>>(text, '/', 1);
-  const double fps = ratio ? static_cast<double>(ratio->first) / ratio->second : to_number(text).value_or(0);
-  if (fps < 1 || fps > 1000) throw UsageError("give a rate from 1 to 1000, such as 144, 59.94 or 60000/1001");
+  const std::string written = normalised(text);
+  std::string_view rate = written;
+  if (!remove_suffix(rate, "fps") && !remove_suffix(rate, "hz")) remove_suffix(rate, "p");
+  const double fps = to_number_or_ratio(rate, kMaxFps).value_or(0);
+  if (fps < 1 || fps > kMaxFps)
+    throw UsageError("give a rate from 1 to 1000, such as 144, 59.94 or 60000/1001");
   return fps;
 }
 
+std::chrono::duration<double> parse_duration(std::string_view text) {
+  const std::string written = normalised(text);
+  std::optional<double> seconds = to_number(written, kMaxDurationS);
+  if (!seconds)
+    seconds = written.find(':') != std::string::npos ? clock_seconds(written) : unit_seconds(written);
+  if (!seconds || *seconds < 0.001 || *seconds > kMaxDurationS) {
+    throw UsageError("give a time from a millisecond to three years, such as 90, 90s, 1:30 or 1h30m");
+  }
+  return std::chrono::duration<double>(*seconds);
+}
+
 Rect parse_region(std::string_view text) {
-  const std::size_t plus = text.find('+');
-  const auto size = to_pair<Size>(text.substr(0, plus), 'x', 1);
-  const auto origin =
-      plus == std::string_view::npos ? Point{} : to_pair<Point>(text.substr(plus + 1), '+', 0);
+  const std::string written = boost::replace_all_copy(normalised(text), "px", "");
+  const std::string_view region = written;
+  std::optional<Size> size;
+  std::optional<Point> origin = Point{};
+  if (const std::size_t space = region.find(' '); space != std::string_view::npos) {
+    // "X,Y WxH", as slurp prints it.
+    origin = to_pair<Point>(region.substr(0, space), ',', 0);
+    size = to_pair<Size>(region.substr(space + 1), 'x', 1);
+  } else {
+    const std::size_t plus = region.find('+');
+    size = to_pair<Size>(region.substr(0, plus), 'x', 1);
+    if (plus != std::string_view::npos) origin = to_pair<Point>(region.substr(plus + 1), '+', 0);
+  }
   if (!size || !origin) throw UsageError("give WIDTHxHEIGHT+X+Y, such as 1280x720+100+50");
   return rect_at(*origin, *size);
 }
 
 void parse_scale(std::string_view text, CaptureOptions& options) {
-  options.size = to_pair<Size>(text, 'x', 1);
-  if (options.size) return;
-  options.scale = to_number(text).value_or(0);
-  if (options.scale <= 0) throw UsageError("give a factor, such as 0.5, or a size, such as 1280x720");
+  const std::string written = normalised(text);
+  options.size = to_size(written);
+  options.scale = options.size ? 1 : to_factor(written).value_or(0);
+  if (options.scale <= 0) {
+    throw UsageError("give a factor, such as 0.5 or 50%, or a size, such as 1280x720, 1280x or 720p");
+  }
 }
 
 int parse_quality(std::string_view text) {
-  if (text == "auto") return ServerOptions::kAutoQuality;
-  if (text == "exact") return ServerOptions::kExactQuality;
-  const int quality = parse_integer<int>(text).value_or(0);
+  const std::string written = normalised(text);
+  if (written == "auto") return ServerOptions::kAutoQuality;
+  if (written == "exact") return ServerOptions::kExactQuality;
+  std::string_view number = written;
+  remove_suffix(number, "%");
+  const int quality = to_whole_number(number).value_or(0);
   if (quality < 1 || quality > 100) throw UsageError("give auto, exact or a whole number from 1 to 100");
   return quality;
 }

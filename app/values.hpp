@@ -1,22 +1,32 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "framewire/capture.hpp"
 
-// The values that options take. Each function throws a UsageError that says what the value must be.
+// The values that options take, in each way of writing them that has one meaning: in any letter case, with
+// stray spaces, with a unit, or with a decimal comma. Each function throws a UsageError that says what the
+// value must be.
 namespace framewire::app {
 
-int parse_whole_number(std::string_view text, int least, int most);
-double parse_number(std::string_view text, double least, double most);
 // An empty value is most likely an unset shell variable, and must not pass for the default.
 std::string parse_text(std::string_view text);
 std::filesystem::path parse_path(std::string_view utf8);
+// Without the spaces around it.
+std::string parse_word(std::string_view text);
+// One of a set of names, in lower case.
+std::string parse_name(std::string_view text);
+// A URL, or a file's name that ends in its format.
+std::string parse_target(std::string_view text);
 
-double parse_fps(std::string_view text);                           // 144, 59.94 or 60000/1001
-Rect parse_region(std::string_view text);                          // WxH+X+Y
-void parse_scale(std::string_view text, CaptureOptions& options);  // FACTOR or WxH
-int parse_quality(std::string_view text);                          // auto, exact or 1..100
+int parse_whole_number(std::string_view text, int least, int most);
+double parse_fps(std::string_view text);                              // 144, 59.94 or 60000/1001
+std::chrono::duration<double> parse_duration(std::string_view text);  // 90, 1:30 or 1m30s
+Rect parse_region(std::string_view text);                             // WxH+X+Y
+void parse_scale(std::string_view text, CaptureOptions& options);     // 0.5, 50%, WxH, Wx, xH or 720p
+int parse_quality(std::string_view text);                             // auto, exact or 1..100
 
 }  // namespace framewire::app

@@ -70,6 +70,8 @@ struct RecordCommand {
 void run(const RecordCommand& command, const Context& context);
 
 struct ShotCommand {
+  static constexpr const char* kLoss = "no picture was saved, because of an interrupt";
+
   CaptureOptions capture;
   std::filesystem::path file;
 };
@@ -97,5 +99,14 @@ inline void run(const PrintCommand& command, const Context& context) {
 
 using Command = std::variant<PrintCommand, ServeCommand, ViewCommand, NdiCommand, RecordCommand, ShotCommand,
                              ListCommand, DoctorCommand>;
+
+// What to report if an interrupt ends the command before it has begun its work. Empty if nothing is lost.
+inline std::string loss_at_start(const Command& command) {
+  const auto* serve = std::get_if<ServeCommand>(&command);
+  if (std::holds_alternative<RecordCommand>(command) || (serve && !serve->recorder.target.empty())) {
+    return "nothing was recorded, because of an interrupt before the first picture";
+  }
+  return std::holds_alternative<ShotCommand>(command) ? ShotCommand::kLoss : "";
+}
 
 }  // namespace framewire::app

@@ -15,6 +15,10 @@ inline constexpr const char* kNdiNotice = "NDI® is a registered trademark of Vi
 std::unique_ptr<NdiSender> start_ndi(const Feed& feed, const NdiOptions& options, const Context& context);
 Meter ndi_meter(const NdiSender& sender);
 
+// From here on, an interrupt waits for finish_recording().
+std::unique_ptr<Recorder> start_recording(const Feed& feed, const RecorderOptions& options,
+                                          const Context& context);
+void finish_recording(Recorder& recorder, const Context& context);
 Meter recorder_meter(const Recorder& recorder);
 StatsReporter::Stdout stdout_beside(const RecorderOptions& options);
 

@@ -14,6 +14,18 @@ std::string describe(const RecorderStats& stats) {
 
 }  // namespace
 
+std::unique_ptr<Recorder> start_recording(const Feed& feed, const RecorderOptions& options,
+                                          const Context& context) {
+  // Longer than the recorder's own limits on the trials and on finishing, after which it ends ffmpeg.
+  context.interrupts.defer(2min, "the recording could not be finished");
+  return std::make_unique<Recorder>(feed, context.logged(options));
+}
+
+void finish_recording(Recorder& recorder, const Context& context) {
+  recorder.finish();
+  context.interrupts.defer();
+}
+
 Meter recorder_meter(const Recorder& recorder) {
   return meter_of(recorder, [](const RecorderStats& before, const RecorderStats& now, Reading& reading) {
     const double written_fps = reading.per_second(now.frames_written - before.frames_written);
@@ -35,25 +47,27 @@ StatsReporter::Stdout stdout_beside(const RecorderOptions& options) {
 
 void run(const RecordCommand& command, const Context& context) {
   const Capture capture(context.logged(command.capture));
-  Recorder recorder(capture, context.logged(command.recorder));
-  // If finishing outlasts the grace, ffmpeg sees its input end and completes the file without us.
-  context.interrupts.defer();
+  const auto recorder = start_recording(capture, command.recorder, context);
   {
     // Without --stats, the recorder's part of it is the progress line.
     Context shown = context;
-    std::vector meters{status_meter(capture), recorder_meter(recorder)};
+    std::vector meters{status_meter(capture), recorder_meter(*recorder)};
     if (context.stats == StatsFormat::kNone) {
       shown.stats = StatsFormat::kLine;
     } else {
       meters.insert(meters.begin() + 1, capture_meter(capture));
     }
     const StatsReporter stats(shown, std::move(meters), stdout_beside(command.recorder));
-    while (!recorder.stats().ended && !context.interrupts.wait_for(100ms)) {
+    // A recorder that still waits for its reader does not see the capture end.
+    const auto is_over = [&] {
+      return recorder->stats().ended || capture.status().state == Status::State::kEnded;
+    };
+    while (!is_over() && !context.interrupts.wait_for(100ms)) {
     }
-    recorder.finish();
+    finish_recording(*recorder, context);
   }
-  context.console.say(
-      fmt::format("Done: {}, {} frames.", describe(recorder.stats()), recorder.stats().frames_written));
+  const RecorderStats total = recorder->stats();
+  context.console.say(fmt::format("Done: {}, {} frames.", describe(total), total.frames_written));
   throw_if_ended(capture);
 }
 

@@ -87,15 +87,16 @@ void run(const ServeCommand& command, const Context& context) {
     ndi = start_ndi(capture, command.ndi, context);
     meters.push_back(ndi_meter(*ndi));
   }
-  std::optional<Recorder> recorder;
+  std::unique_ptr<Recorder> recorder;
   if (!command.recorder.target.empty()) {
-    meters.push_back(recorder_meter(recorder.emplace(capture, context.logged(command.recorder))));
+    recorder = start_recording(capture, command.recorder, context);
+    meters.push_back(recorder_meter(*recorder));
   }
   say_how_to_connect(command, server->info(), context.console);
 
   const StatsReporter stats(context, std::move(meters), stdout_beside(command.recorder));
-  context.interrupts.defer();
-  bool recording = recorder.has_value();
+  bool recording = recorder != nullptr;
+  if (!recording) context.interrupts.defer();
   while (!context.interrupts.wait_for(1s)) {
     throw_if_ended(capture);
     if (recording && recorder->stats().ended) {
@@ -103,7 +104,7 @@ void run(const ServeCommand& command, const Context& context) {
       report_end(*recorder, Log(context.log));
     }
   }
-  if (recording) recorder->finish();
+  if (recording) finish_recording(*recorder, context);
 }
 
 }  // namespace framewire::app

@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 #include <png.h>
 
-#include <cerrno>
-#include <fstream>
+#include <system_error>
 
 #include "app/commands/commands.hpp"
 #include "app/commands/stats.hpp"
 #include "framewire/error.hpp"
 #include "image/image.hpp"
 #include "os/config_folder.hpp"
+#include "os/user_file.hpp"
 
 namespace framewire::app {
 namespace {
@@ -48,21 +48,13 @@ std::string encode_png(ImageView picture) {
   return png;
 }
 
-// A failure leaves an older file of that name as it was.
-void save(const std::filesystem::path& path, std::string_view bytes) {
-  std::filesystem::path draft = path;
-  draft.replace_filename(fmt::format(".framewire-{:x}.part", Clock::now().time_since_epoch().count()));
-  std::ofstream file(draft, std::ios::binary);
-  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  if (file) file.close();
-
-  std::error_code error(file ? 0 : errno, std::generic_category());
-  if (file) std::filesystem::rename(draft, path, error);
-  if (file && !error) return;
-  const std::string why = error.message();
-  file.close();
-  std::filesystem::remove(draft, error);
-  throw Error(fmt::format("cannot write {}: {}; choose another place", to_utf8(path), why));
+void save(const std::filesystem::path& path, std::string_view png) {
+  try {
+    save_file(path, {reinterpret_cast<const std::uint8_t*>(png.data()), png.size()});
+  } catch (const std::system_error& error) {
+    throw Error(
+        fmt::format("cannot write {}: {}; choose another place", to_utf8(path), error.code().message()));
+  }
 }
 
 }  // namespace
@@ -73,9 +65,13 @@ void run(const ShotCommand& command, const Context& context) {
   const StatsReporter stats(context, {status_meter(capture), capture_meter(capture)},
                             to_stdout ? StatsReporter::Stdout::kTaken : StatsReporter::Stdout::kFree);
   const std::string png = encode_png(view_of(first_frame(capture)));
-  if (to_stdout) return context.console.write_data(png);
+  context.interrupts.defer(3s, ShotCommand::kLoss);
+  if (to_stdout) {
+    context.console.write_data(png);
+  } else {
+    save(command.file, png);
+  }
   context.interrupts.defer();
-  save(command.file, png);
 }
 
 }  // namespace framewire::app

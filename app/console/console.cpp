@@ -69,6 +69,12 @@ void Console::write_data(std::string_view bytes) {
 
 void Console::say(std::string_view line) { print(printable(line) + '\n', kMaxLines); }
 
+void Console::say_failure(std::string_view why) {
+  end_live_line();
+  say(fmt::format("framewire: {}", why));
+  print_queue_.flush();
+}
+
 LogSink Console::log_sink(bool verbose) {
   print_queue_.start();
   return [this, verbose](LogLevel level, std::string_view line) {

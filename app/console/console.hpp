@@ -24,6 +24,8 @@ class Console {
   void write_data(std::string_view bytes);
   // One line for a person; control characters in it are replaced.
   void say(std::string_view line);
+  // The program's last line. Waits a moment for standard error to take it.
+  void say_failure(std::string_view why);
   // Says what the library reports; its debug lines only if `verbose`. This starts a thread, so it comes
   // after Interrupts, whose signal mask the thread must inherit.
   LogSink log_sink(bool verbose);

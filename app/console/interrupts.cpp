@@ -12,9 +12,12 @@ Interrupts::~Interrupts() {
   changed_.notify_all();
 }
 
-std::stop_token Interrupts::defer(Duration grace) {
+std::stop_token Interrupts::defer(Duration grace, std::string loss) {
   const std::scoped_lock lock(mutex_);
   grace_ = grace;
+  loss_ = std::move(loss);
+  ++deferrals_;
+  changed_.notify_all();
   return stop_.get_token();
 }
 
@@ -26,9 +29,13 @@ bool Interrupts::wait_for(Duration timeout) {
 void Interrupts::on_signal() {
   stop_.request_stop();
   std::unique_lock lock(mutex_);
-  if (changed_.wait_for(lock, grace_, [this] { return finished_; })) return;
+  for (int seen = deferrals_;
+       changed_.wait_for(lock, grace_, [&] { return finished_ || deferrals_ != seen; }); seen = deferrals_) {
+    if (finished_) return;
+  }
+  if (!loss_.empty()) console_.say_failure(loss_);
   console_.abandon();
-  std::_Exit(EXIT_SUCCESS);
+  std::_Exit(loss_.empty() ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 }  // namespace framewire::app

@@ -53,7 +53,7 @@ struct CaptureOptions {
   std::string window{};          ///< An id or part of a title, instead of a monitor.
   std::optional<Rect> region{};  ///< A part of that monitor or window.
   double scale = 1;
-  std::optional<Size> size{};  ///< Scales to exactly this, instead of by `scale`.
+  std::optional<Size> size{};  ///< Instead of `scale`. It stretches, unless a side is 0 and so follows.
   double max_fps = 0;          ///< 1 to 1000, or 0 for the monitor's refresh rate.
   CursorMode cursor = CursorMode::kPainted;
   LogSink log{};

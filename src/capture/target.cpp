@@ -35,6 +35,14 @@ Rect whole_target(std::span<const MonitorInfo> monitors, const std::string& want
   return all;
 }
 
+// A side of 0 follows the other, as in `shape`.
+Size in_proportion(Size size, Size shape) {
+  const auto follow = [](double side) { return static_cast<int>(std::clamp(std::round(side), 1.0, 1e9)); };
+  if (size.width == 0) return {follow(1.0 * size.height * shape.width / shape.height), size.height};
+  if (size.height == 0) return {size.width, follow(1.0 * size.width * shape.height / shape.width)};
+  return size;
+}
+
 }  // namespace
 
 void validate(const CaptureOptions& options) {
@@ -45,7 +53,7 @@ void validate(const CaptureOptions& options) {
   if (!(options.scale > 0 && options.scale <= kMaxSide)) {
     throw UsageError(fmt::format("the scale must be a factor above 0, such as 0.5, not {}", options.scale));
   }
-  if (options.size && !is_valid(*options.size)) {
+  if (options.size && !is_valid(in_proportion(*options.size, {1, 1}))) {
     throw UsageError(fmt::format("cannot scale to {}x{}: a picture has {}", options.size->width,
                                  options.size->height, kSizeLimits));
   }
@@ -125,7 +133,8 @@ Size output_size(Size unscaled, const CaptureOptions& options) {
   const auto scaled = [&](int side) {
     return std::max(1, static_cast<int>(std::lround(side * options.scale)));
   };
-  const Size size = options.size.value_or(Size{scaled(unscaled.width), scaled(unscaled.height)});
+  const Size size = options.size ? in_proportion(*options.size, unscaled)
+                                 : Size{scaled(unscaled.width), scaled(unscaled.height)};
   if (!is_valid(size)) {
     fail(fmt::format("scaling gives {}x{}, but a picture has {}", size.width, size.height, kSizeLimits));
   }

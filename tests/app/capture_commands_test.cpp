@@ -1,8 +1,12 @@
 // shot, list and doctor, and what all subcommands share.
 #include <png.h>
+#include <sys/stat.h>
+
+#include <csignal>
 
 #include "app/program.hpp"
 #include "support/images.hpp"
+#include "support/posix/limits.hpp"
 
 namespace framewire::test {
 namespace {
@@ -73,6 +77,55 @@ TEST(Shot, SavesTheScreenExactly) {
   EXPECT_TRUE(has(part.err, R"("backend":"x11")")) << part.err;
   EXPECT_EQ(decode_png(user.run({"shot", "--backend", "demo", "--scale", "0.25", "-"}).out).size(),
             (Size{320, 180}));
+}
+
+TEST(Shot, OneSideOfAScaleKeepsTheProportions) {
+  for (const char* scale : {"640x", "x360", "360p", "50%"}) {
+    EXPECT_EQ(decode_png(User().run({"shot", "--backend", "Demo", "--scale", scale, "-"}).out).size(),
+              (Size{640, 360}));
+  }
+}
+
+TEST(Shot, WritesToTheStandardOutputAndPipesByName) {
+  const User user;
+  std::filesystem::create_symlink("/dev/stdout", user.path("link.png"));
+  for (const std::string& name :
+       {std::string("/dev/stdout"), std::string("/dev/fd/1"), user.path("link.png")}) {
+    const Outcome piped =
+        run({"sh", "-c", R"("$0" shot --backend demo --scale 8x8 "$1" | cat)", FRAMEWIRE_PROGRAM, name});
+    EXPECT_EQ(decode_png(piped.out).size(), (Size{8, 8})) << name;
+  }
+}
+
+TEST(Shot, AnInterruptBeforeThePictureIsSavedIsAFailure) {
+  const User user;
+  ASSERT_EQ(mkfifo(user.path("unread.png").c_str(), 0600), 0);
+  const auto shot = user.start({"shot", "--backend", "demo", "--stats", user.path("unread.png")});
+  ASSERT_TRUE(wait_until([&] { return has(shot->err(), "captured"); }));
+  shot->signal(SIGINT);
+  EXPECT_EQ(shot->wait(), 1);
+  EXPECT_TRUE(has(shot->err(), "no picture was saved")) << shot->err();
+}
+
+TEST(Program, SaysSoAtAnyLackOfMemory) {
+  if (kSanitized) GTEST_SKIP() << "sanitizers do not run under a memory cap";
+  const User user;
+  for (const Words& command : {Words{"shot", "-"}, Words{"record", "-", "--duration", "0.01"}}) {
+    int failures = 0;
+    // Each thread's stack takes 8 MB, and each picture 15 MB.
+    for (int limit_mb = 6;; limit_mb += 5) {
+      Words words{"sh", "-c",
+                  R"(ulimit -s 8192 && ulimit -d "$0" && exec "$@" --backend demo --scale 2 >/dev/null)",
+                  std::to_string(limit_mb << 10), FRAMEWIRE_PROGRAM};
+      words.insert(words.end(), command.begin(), command.end());
+      const Outcome outcome = run(words, user.variables());
+      if (outcome.exit_code == 0) break;
+      ASSERT_EQ(outcome.exit_code, 1) << limit_mb << " MB: " << outcome.err;
+      ASSERT_TRUE(has(outcome.err, "Out of memory")) << limit_mb << " MB: " << outcome.err;
+      ++failures;
+    }
+    EXPECT_GT(failures, 5);
+  }
 }
 
 TEST(Shot, AFailureLeavesNothingBehind) {

@@ -37,6 +37,10 @@ SignalWatcher::SignalWatcher(std::function<void()> on_signal) : impl_(std::make_
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  // nohup has it ignored, but a blocked signal would still arrive.
+  struct sigaction on_hangup {};
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  if (on_hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   impl_->thread = std::jthread([signals, on_signal = std::move(on_signal)](const std::stop_token& stop) {
     const std::stop_callback wake(stop, [self = pthread_self()] { pthread_kill(self, SIGINT); });

@@ -1,0 +1,68 @@
+#include "app/help.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace framewire::app {
+namespace {
+
+struct Example {
+  std::string_view arguments;
+  std::string_view meaning;
+};
+
+// The program's help shows the first of each command.
+constexpr auto kExamples = std::to_array<Example>({
+    {"serve", "share this screen, and say how to watch"},
+    {"serve --window slides", "only the window with that in its title"},
+    {"serve --monitor 2 --scale 720p", "the second monitor, made smaller"},
+    {"view 192.168.1.20", "watch the screen that is served there"},
+    {"view studio:5901 --fullscreen", "by name, and on another port"},
+    {"ndi --name Game", "receivers list it as COMPUTER (Game)"},
+    {"ndi --fps 59.94 --constant-rate", "every frame, even of a still screen"},
+    {"record talk.mp4", "record until Ctrl-C"},
+    {"record --fps 60 --duration 1:30 clip.mkv", "a minute and a half"},
+    {"record rtsp://server:8554/screen", "publish to a media server"},
+    {"shot screen.png", "save one picture"},
+    {"shot --region 800x600+0+0 corner.png", "of the top left corner"},
+    {"list", "see what can be captured"},
+    {"doctor", "find out why capture fails or is slow"},
+});
+
+bool asks_for_help(const std::string& word) {
+  constexpr auto kWords = std::to_array<std::string_view>({"help", "-help", "-?", "/?", "/h", "/help"});
+  return std::ranges::count(kWords, lowercase(word)) > 0;
+}
+
+}  // namespace
+
+std::vector<std::string> with_help_as_option(std::vector<std::string> arguments) {
+  if (arguments.size() == 1 && lowercase(arguments[0]) == "version") return {"--version"};
+  // Later on, it may be the value of an option. `view help` would name a computer, which is far less likely.
+  const bool is_asked = (!arguments.empty() && asks_for_help(arguments[0])) ||
+                        (arguments.size() == 2 && asks_for_help(arguments[1]));
+  if (!is_asked && !arguments.empty()) return arguments;
+  std::erase_if(arguments, asks_for_help);
+  arguments.emplace_back("--help");
+  return arguments;
+}
+
+std::string help_examples(std::string_view command) {
+  std::string text = "Examples:\n";
+  std::string_view previous;
+  for (const auto& [arguments, meaning] : kExamples) {
+    const std::string_view name = arguments.substr(0, arguments.find(' '));
+    // Indented further than the commands and options, which the shell completions look for.
+    if (command.empty() ? name != previous : name == command) {
+      text += fmt::format("    framewire {:<{}} # {}\n", arguments, command.empty() ? 20 : 41, meaning);
+    }
+    previous = name;
+  }
+  return command.empty() ? text + "\n`framewire help COMMAND` lists a command's options.\n" : text;
+}
+
+}  // namespace framewire::app

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace framewire::app {
+
+// Turns the other usual ways of asking for the help or the version into --help and --version: no arguments,
+// `help`, `help serve`, `serve help`, `-help`, `/?` and `version`.
+std::vector<std::string> with_help_as_option(std::vector<std::string> arguments);
+
+// The end of a command's help, or of the program's for an empty name.
+std::string help_examples(std::string_view command);
+
+}  // namespace framewire::app
