@@ -11,7 +11,7 @@ struct Shift {
   Point by;
 };
 
-using ShiftList = SmallList<Shift, 8>;
+using ShiftList = SmallList<Shift, 3>;
 using OffsetList = SmallList<Point, 32>;
 using MoveList = SmallList<Move, 128>;
 

@@ -24,20 +24,37 @@ std::uint32_t roll(std::uint32_t hash, Pixel pixel) {
 
 bool same_run(const Pixel* a, const Pixel* b) { return std::memcmp(a, b, kRunPx * sizeof(Pixel)) == 0; }
 
-OffsetList most_frequent(std::span<Point> votes) {
-  std::ranges::sort(votes, {}, [](Point vote) { return std::pair(vote.y, vote.x); });
-  SmallList<std::pair<int, Point>, kMaxVotes> tally;
-  for (const Point vote : votes) {
-    if (tally.empty() || tally.back().second != vote) tally.emplace_back(0, vote);
-    ++tally.back().first;
+// Half the size of a Point, since thousands of them are on the caller's stack.
+struct Vote {
+  std::int16_t y = 0;
+  std::int16_t x = 0;
+
+  friend auto operator<=>(const Vote&, const Vote&) = default;
+};
+
+struct Candidate {
+  std::ptrdiff_t votes = 0;
+  Point shift;
+};
+
+// On repeating content many shifts tie, and the shortest leaves the least to redraw.
+bool is_likelier(const Candidate& a, const Candidate& b) {
+  const auto length = [](Point shift) { return std::abs(shift.x) + std::abs(shift.y); };
+  return a.votes != b.votes ? a.votes > b.votes : length(a.shift) < length(b.shift);
+}
+
+OffsetList most_frequent(std::span<Vote> votes) {
+  std::ranges::sort(votes);
+  SmallList<Candidate, kMaxGuesses + 1> best;
+  for (auto first = votes.begin(); first != votes.end();) {
+    const auto last = std::find_if(first, votes.end(), [&](Vote vote) { return vote != *first; });
+    const Candidate candidate{last - first, {first->x, first->y}};
+    best.insert(std::ranges::upper_bound(best, candidate, is_likelier), candidate);
+    if (best.size() > kMaxGuesses) best.pop_back();
+    first = last;
   }
-  const auto last = tally.begin() + static_cast<std::ptrdiff_t>(std::min(kMaxGuesses, tally.size()));
-  // On repeating content many shifts tie, and the shortest leaves the least to redraw.
-  std::ranges::partial_sort(tally.begin(), last, tally.end(), {}, [](const auto& entry) {
-    return std::pair(-entry.first, std::abs(entry.second.x) + std::abs(entry.second.y));
-  });
   OffsetList winners;
-  for (auto entry = tally.begin(); entry != last; ++entry) winners.push_back(entry->second);
+  for (const Candidate& candidate : best) winners.push_back(candidate.shift);
   return winners;
 }
 
@@ -118,7 +135,7 @@ OffsetList MoveSearch::search(Rect box) const {
     }
   }
 
-  SmallList<Point, kMaxVotes> votes;
+  SmallList<Vote, kMaxVotes> votes;
   // Uneven steps, since even ones could land between the lines of a text every time.
   for (int i = 0, y = box.y; y < box.bottom() && votes.size() < kMaxVotes; y += kRowsPerSpot - i++ % 4) {
     const Pixel* row = before_.row(y);
@@ -126,8 +143,8 @@ OffsetList MoveSearch::search(Rect box) const {
     for (int x = box.x; x < box.right(); ++x) {
       hash = roll(hash, row[x]);
       const Entry& entry = table[hash >> (32 - kIndexBits)];
-      if (entry.hash != hash || entry.last_x < 0) continue;
-      if (votes.size() < kMaxVotes) votes.push_back({entry.last_x - x, entry.y - y});
+      if (entry.hash != hash || entry.last_x < 0 || votes.size() == kMaxVotes) continue;
+      votes.push_back({static_cast<std::int16_t>(entry.y - y), static_cast<std::int16_t>(entry.last_x - x)});
     }
   }
   return most_frequent(votes);

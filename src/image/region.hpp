@@ -9,7 +9,7 @@
 namespace framewire {
 
 // For collecting the rectangles of a region.
-using RectList = SmallList<Rect, 1024>;
+using RectList = SmallList<Rect, 256>;
 
 // A set of pixels, held as disjoint rectangles in bands: top to bottom, then left to right. The rectangles of
 // a band have the same rows. Whatever can be joined is, so equal sets have equal rectangles.
@@ -60,7 +60,7 @@ class Region {
   // Those that have any of these rows.
   std::span<const Rect> rects_beside(Rect rect) const;
 
-  SmallList<Rect, 128> rects_;
+  SmallList<Rect, 96> rects_;  // enough for scrolling text; more would overflow a small stack
 };
 
 }  // namespace framewire
