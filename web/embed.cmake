@@ -52,7 +52,7 @@ macro(embed route path)
 endmacro()
 
 embed(/licences.txt ${work}/licences.txt)
-foreach(name IN ITEMS index.html icon.svg page.js style.css)
+foreach(name IN ITEMS index.html connection.js icon.svg page.js style.css)
   embed(/${name} ${CMAKE_CURRENT_LIST_DIR}/${name})
 endforeach()
 file(GLOB_RECURSE modules RELATIVE ${novnc} ${novnc}/core/*.js ${novnc}/vendor/*.js)

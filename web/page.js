@@ -1,32 +1,38 @@
 // Connects noVNC to the server that sent this page, and keeps it connected.
 
 const FIRST_RETRY_MS = 250;
-const LAST_RETRY_MS = 3000;
+const LAST_RETRY_MS = 1000;
+const RELOAD_MS = 3000;
+const KNOCK_PATIENCE_MS = 2000;
+const ENDED = "Sharing has ended";
 const WRONG_PASSWORD = 1;  // RFB's other failures may pass by themselves.
 
 const element = (id) => document.getElementById(id);
 const screen = element("screen");
 const field = element("password");
 
-let RFB;
+let Connection;
 let password;  // It is stored nowhere else, and ends with the page.
 let retryMs = FIRST_RETRY_MS;
 let desktopName = "";
+let pauseReason = "";
 
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+const showsPicture = () => ["live", "paused"].includes(document.body.dataset.state);
 
 function show(state, status, notice = status) {
   document.body.dataset.state = state;
   element("status").textContent = status;
   element("notice").textContent = notice;
-  for (const button of document.querySelectorAll("footer button")) button.disabled = state !== "live";
+  for (const button of document.querySelectorAll("footer button")) button.disabled = !showsPicture();
 }
 
 function showPicture() {
   const canvas = screen.querySelector("canvas");
-  if (!canvas || document.body.dataset.state !== "live") return;
+  if (!canvas || !showsPicture()) return;
   screen.style.setProperty("--actual-width", `${canvas.width / devicePixelRatio}px`);
   screen.style.setProperty("--actual-height", `${canvas.height / devicePixelRatio}px`);
+  if (pauseReason) return show("paused", `Paused: ${pauseReason}`);
   const warning = location.protocol === "https:" ? "" : "not encrypted";
   show("live", [`${canvas.width} × ${canvas.height}`, warning, desktopName].filter(Boolean).join(" · "));
 }
@@ -39,43 +45,75 @@ function askForPassword(problem) {
   field.select();
 }
 
+function showEnd() {
+  show("ended", ENDED, `${ENDED}. If it begins again, it appears here.`);
+}
+
+// Firefox waits ever longer before each WebSocket after one that failed, so a plain request goes first.
+async function serverAnswers() {
+  try {
+    const signal = AbortSignal.timeout?.(KNOCK_PATIENCE_MS);
+    return (await fetch("icon.svg", { method: "HEAD", cache: "no-store", signal })).ok;
+  } catch {
+    return false;
+  }
+}
+
 function retry(reason) {
-  const notice = reason ? sentence(reason) : "The server does not answer. If it has a new certificate, reload.";
-  show("connecting", "Reconnecting…", retryMs < LAST_RETRY_MS && !reason ? "Reconnecting…" : notice);
-  setTimeout(connect, retryMs);
+  if (reason) {
+    show("connecting", "Reconnecting…", sentence(reason));
+  } else if (showsPicture()) {
+    show("connecting", "Reconnecting…");
+  } else if (retryMs === LAST_RETRY_MS && document.body.dataset.state !== "ended") {
+    show("connecting", "Reconnecting…", "The server does not answer. If it has a new certificate, reload.");
+  }
+  setTimeout(async () => (await serverAnswers() ? connect() : retry()), retryMs);
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
 }
 
 function connect() {
   const url = new URL("websockify", location.href);
   url.protocol = url.protocol.replace("http", "ws");
-  const rfb = new RFB(screen, url.href, { credentials: { username: "browser", password } });
-  rfb.viewOnly = true;
-  rfb.background = "none";
-  rfb.qualityLevel = 8;
+  const connection = new Connection(screen, url.href, { credentials: { username: "browser", password } });
+  connection.viewOnly = true;
+  connection.background = "none";
+  connection.qualityLevel = 8;
 
   let afterwards = () => retry();
   // The server would not wait for a person to type, so ask first and connect anew.
-  rfb.addEventListener("credentialsrequired", () => {
+  connection.addEventListener("credentialsrequired", () => {
     afterwards = () => askForPassword("");
-    rfb.disconnect();
+    connection.disconnect();
   });
-  rfb.addEventListener("securityfailure", ({ detail: { status, reason = "refused" } }) => {
+  connection.addEventListener("securityfailure", ({ detail: { status, reason = "refused" } }) => {
     // noVNC gives a full server's refusal the status of a wrong password.
     const wrong = status === WRONG_PASSWORD && reason.includes("password");
     afterwards = wrong ? () => askForPassword(sentence(reason)) : () => retry(reason);
   });
-  rfb.addEventListener("desktopname", ({ detail }) => {
+  connection.addEventListener("desktopname", ({ detail }) => {
     desktopName = detail.name;
     showPicture();
   });
-  rfb.addEventListener("connect", () => {
+  connection.addEventListener("connect", () => {
     retryMs = FIRST_RETRY_MS;
     field.value = "";
+    pauseReason = "";
     show("live", "");
     showPicture();
   });
-  rfb.addEventListener("disconnect", () => afterwards());
+  connection.addEventListener("sharestatus", ({ detail: { state, reason } }) => {
+    if (state === "ended") return showEnd();
+    pauseReason = state === "paused" ? reason : "";
+    show("live", "");
+    showPicture();
+  });
+  // Closing a silent socket takes seconds, which the next try does not wait for.
+  connection.addEventListener("silent", () => {
+    afterwards = () => {};
+    connection.disconnect();
+    retry("the server is silent");
+  });
+  connection.addEventListener("disconnect", () => afterwards());
 }
 
 function press(id, pressed) {
@@ -115,10 +153,10 @@ addEventListener("resize", showPicture);
 
 show("connecting", "Connecting…");
 try {
-  ({ default: RFB } = await import("./novnc/core/rfb.js"));
+  ({ default: Connection } = await import("./connection.js"));
 } catch {
   // Browsers remember a module that failed, so only a new page fetches it again.
   show("connecting", "Reloading…", "Part of this page did not arrive. Reloading…");
-  setTimeout(() => location.reload(), LAST_RETRY_MS);
+  setTimeout(() => location.reload(), RELOAD_MS);
 }
-if (RFB) connect();
+if (Connection) connect();

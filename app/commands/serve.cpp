@@ -38,6 +38,16 @@ void say_how_to_connect(const ServeCommand& command, const ServerInfo& info, Con
   if (!info.web_url.empty()) console.say("  Browser:   " + info.web_url);
 }
 
+void say_how_to_check(const Server& server, Console& console) {
+  const CertificateInfo certificate = server.certificate();
+  console.say("  TigerVNC:  it should show pin-sha256:" + certificate.key_pin);
+  if (certificate.file.empty()) return;
+  console.say("  Other VNC: give it a copy of " + to_utf8(certificate.file));
+  if (!server.info().web_url.empty()) {
+    console.say("A browser will warn of the certificate. Go on if its details show the same fingerprint.");
+  }
+}
+
 Meter server_meter(const Server& server) {
   return meter_of(server, [](const ServerStats& before, const ServerStats& now, Reading& reading) {
     const std::uint64_t frames = now.frames_sent - before.frames_sent;
@@ -93,6 +103,7 @@ void run(const ServeCommand& command, const Context& context) {
     meters.push_back(recorder_meter(*recorder));
   }
   say_how_to_connect(command, server->info(), context.console);
+  if (!command.server.insecure) say_how_to_check(*server, context.console);
 
   const StatsReporter stats(context, std::move(meters), stdout_beside(command.recorder));
   bool recording = recorder != nullptr;

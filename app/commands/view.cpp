@@ -92,7 +92,7 @@ void run(const ViewCommand& command, const Context& context) {
   check_options(command.receiver);
   Window window(address + " - framewire", command.fullscreen);
   Log(context.log).debug("connecting to {}", address);
-  const Receiver receiver(receiver_options(command, window, context));
+  Receiver receiver(receiver_options(command, window, context));
 
   // With a picture at hand, the window opens at its size.
   FrameReader(receiver).next(300ms);
@@ -115,6 +115,7 @@ void run(const ViewCommand& command, const Context& context) {
       window.set_blank(status.code == ErrorCode::kShareEnded);
       told = status;
     }
+    receiver.set_resting(window.is_minimised());
     std::optional<Frame> next = reader.next(0ms);
     if (next) frame = std::move(*next);
 

@@ -161,6 +161,8 @@ bool Window::wait() {
   return !closed_;
 }
 
+bool Window::is_minimised() const { return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_MINIMIZED) != 0; }
+
 // Returns whether there were any.
 bool Window::handle_events() {
   bool any = false;

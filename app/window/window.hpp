@@ -32,6 +32,7 @@ class Window {
 
   // Sleeps until present() may have work to do, or wake() is called. Returns false once the user closes it.
   bool wait();
+  bool is_minimised() const;
   void wake() { event_wait_.wake(); }
 
  private:

@@ -17,7 +17,7 @@ struct PixelMemory {
 };
 
 struct ReceiverOptions {
-  std::string address{};  ///< "HOST" or "HOST:PORT".
+  std::string address{};  ///< "HOST", "HOST:PORT" or a URL.
   /// Allows a server with no TLS and no password, and only such a server.
   bool insecure = false;
 

@@ -40,11 +40,13 @@ struct ServerInfo {
   std::string web_url;      ///< Empty without a page.
   std::string fingerprint;  ///< SHA-256 of the certificate; empty if insecure.
   std::string password;     ///< Empty if insecure.
-  /// SHA-256 of the public key in Base64, which TigerVNC shows as pin-sha256; empty if insecure.
-  std::string key_pin{};
-  /// A copy of the made certificate without its key, for VNC viewers that want a file; empty if there is
-  /// none.
-  std::filesystem::path certificate_file{};
+};
+
+/// What VNC viewers check a server by, since they take no fingerprint. Both are empty if it is insecure.
+struct CertificateInfo {
+  std::string key_pin{};  ///< SHA-256 of the public key in Base64, which TigerVNC shows as pin-sha256.
+  /// A copy of the made certificate without its key; empty with a certificate of your own.
+  std::filesystem::path file{};
 };
 
 /// Totals over all viewers since the start, but for the first two.
@@ -69,6 +71,7 @@ class Server {
   ~Server();
 
   ServerInfo info() const;
+  CertificateInfo certificate() const;
   ServerStats stats() const;
 
  private:

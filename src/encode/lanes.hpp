@@ -18,10 +18,9 @@ class Lanes {
   template <typename WritePiece>
   void write(std::span<const Piece> pieces, ByteWriter& out, WritePiece write_piece) {
     const auto write_one = [&](std::size_t index, std::size_t lane_index) {
-      std::unique_ptr<Lane>& lane = lanes_[lane_index];
-      if (!lane) lane = std::make_unique<Lane>();
+      Lane& lane = lane_at(lane_index);
       // The caller's lane writes straight into the update.
-      write_piece(index, lane->scratch, lane_index == 0 ? out : lane->bytes);
+      write_piece(index, lane.scratch, lane_index == 0 ? out : lane.bytes);
     };
     shared_.for_each(pieces, std::cref(write_one));
     for (const auto& lane : lanes_) {
@@ -31,14 +30,41 @@ class Lanes {
     }
   }
 
+  // The same in the order of the pieces, which takes one more copy.
+  template <typename WritePiece>
+  void write_in_order(std::span<const Piece> pieces, ByteWriter& out, WritePiece write_piece) {
+    places_.resize(pieces.size());
+    const auto write_one = [&](std::size_t index, std::size_t lane_index) {
+      Lane& lane = lane_at(lane_index);
+      const std::size_t offset = lane.bytes.size();
+      write_piece(index, lane.scratch, lane.bytes);
+      places_[index] = {&lane.bytes, offset, lane.bytes.size() - offset};
+    };
+    shared_.for_each(pieces, std::cref(write_one));
+    for (const Place& place : places_) out.bytes(place.bytes->span().subspan(place.offset, place.size));
+    for (const Place& place : places_) place.bytes->clear();
+  }
+
  private:
   struct Lane {
     Scratch scratch;
     ByteWriter bytes;
   };
 
+  struct Place {
+    ByteWriter* bytes = nullptr;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+  };
+
+  Lane& lane_at(std::size_t index) {
+    if (!lanes_[index]) lanes_[index] = std::make_unique<Lane>();
+    return *lanes_[index];
+  }
+
   SharedWork& shared_;
   std::vector<std::unique_ptr<Lane>> lanes_;
+  std::vector<Place> places_;
 };
 
 }  // namespace framewire

@@ -10,8 +10,13 @@ class PictureEncoder {
  public:
   virtual ~PictureEncoder() = default;
 
-  // Writes one whole update, and returns the area that it painted lossily.
+  // Writes one update, or its first portion, and returns the area that the update paints lossily.
   virtual Region encode(const Job& job, ByteWriter& out) = 0;
+
+  // Until the last portion is written, nothing else may be sent.
+  virtual bool has_more_portions() const { return false; }
+  // The picture has the job's size, and may be a later one.
+  virtual void write_portion(ImageView /*picture*/, std::uint64_t /*sequence*/, ByteWriter& /*out*/) {}
 };
 
 }  // namespace framewire

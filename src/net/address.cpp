@@ -31,6 +31,27 @@ bool is_ipv6(std::string_view host) {
   return is_literal(AF_INET6, host.substr(0, zone)) && (zone == host.npos || is_name(host.substr(zone + 1)));
 }
 
+std::string_view without_blanks(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+// Any user name is accepted, and the page has but one path.
+std::string_view authority_of(std::string_view text) {
+  for (const std::string_view scheme : {"vnc://", "http://", "https://"}) {
+    if (lowercase(text.substr(0, scheme.size())) != scheme) continue;
+    text.remove_prefix(scheme.size());
+    text = text.substr(0, text.find_first_of("/?#"));
+    const auto user_end = text.find('@');
+    if (user_end == text.npos) return text;
+    // The message must not repeat it.
+    if (text.find(':') < user_end) throw UsageError("an address cannot hold a password: leave it out");
+    return text.substr(user_end + 1);
+  }
+  return text.ends_with('/') ? text.substr(0, text.size() - 1) : text;
+}
+
 }  // namespace
 
 std::string Address::text() const {
@@ -62,6 +83,21 @@ Address parse_address(std::string_view text, std::uint16_t default_port) {
   const auto port = parse_integer<std::uint16_t>(rest.substr(1));
   if (!port) throw wrong("the port must be a number up to 65535");
   return {std::string(host), *port};
+}
+
+Address parse_server_address(std::string_view text, std::uint16_t default_port) {
+  std::string address(authority_of(without_blanks(text)));
+  const auto last_colon = address.rfind(':');
+  const bool doubled = last_colon != address.npos && last_colon > 1 && address[last_colon - 1] == ':';
+  if (doubled && !address.ends_with(']') && !is_ipv6(address)) address.erase(last_colon, 1);
+  return parse_address(address, default_port);
+}
+
+Address parse_listen_address(std::string_view text, std::uint16_t default_port) {
+  text = without_blanks(text);
+  if (text.starts_with("*:")) text.remove_prefix(1);
+  const bool port_alone = !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+  return parse_server_address((port_alone ? ":" : "") + std::string(text), default_port);
 }
 
 bool is_ip_address(std::string_view host) { return is_literal(AF_INET, host) || is_ipv6(host); }

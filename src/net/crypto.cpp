@@ -23,6 +23,12 @@ Sha256 sha256(std::string_view text) {
   return digest;
 }
 
+template <std::size_t kBytes>
+std::string in_base64(const std::array<unsigned char, kBytes>& digest) {
+  std::array<unsigned char, 2 * kBytes> text{};
+  return {text.begin(), text.begin() + EVP_EncodeBlock(text.data(), digest.data(), kBytes)};
+}
+
 }  // namespace
 
 std::string take_openssl_error() {
@@ -72,12 +78,13 @@ std::string parse_fingerprint(std::string_view text) {
   return digits;
 }
 
+std::string sha256_in_base64(std::string_view bytes) { return in_base64(sha256(bytes)); }
+
 std::string websocket_accept(std::string_view key) {
   const std::string salted = fmt::format("{}258EAFA5-E914-47DA-95CA-C5AB0DC85B11", key);  // RFC 6455.
   std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
   check_openssl(EVP_Digest(salted.data(), salted.size(), digest.data(), nullptr, EVP_sha1(), nullptr));
-  std::array<unsigned char, 2 * SHA_DIGEST_LENGTH> base64{};
-  return {base64.begin(), base64.begin() + EVP_EncodeBlock(base64.data(), digest.data(), SHA_DIGEST_LENGTH)};
+  return in_base64(digest);
 }
 
 }  // namespace framewire::net

@@ -15,6 +15,8 @@ bool same_secret(std::string_view a, std::string_view b);
 // OpenSSL show it too. Throws UsageError.
 std::string parse_fingerprint(std::string_view text);
 
+std::string sha256_in_base64(std::string_view bytes);
+
 // The Sec-WebSocket-Accept that answers a Sec-WebSocket-Key.
 std::string websocket_accept(std::string_view key);
 

@@ -5,8 +5,12 @@
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
+#include <ctime>
+
 #include "base/text.hpp"
 #include "framewire/error.hpp"
+#include "net/address.hpp"
+#include "net/crypto.hpp"
 #include "net/openssl.hpp"
 #include "os/config_folder.hpp"
 #include "os/text_file.hpp"
@@ -14,8 +18,8 @@
 namespace framewire::net {
 namespace {
 
-// Viewers pin the certificate, so its expiry would only lock them out.
-constexpr int kValidDays = 30 * 365;
+// Apple's systems cannot trust a certificate that lasts more than 825 days. Our viewer ignores the dates.
+constexpr int kValidDays = 820;
 
 Bio reader(std::string_view text) {
   Bio bio(BIO_new_mem_buf(text.empty() ? "" : text.data(), static_cast<int>(text.size())));
@@ -40,11 +44,24 @@ void add_extension(X509* certificate, int id, const std::string& value) {
   check_openssl(extension && X509_add_ext(certificate, extension.get(), -1));
 }
 
+bool is_dns_name(std::string_view host) {
+  return !host.empty() && host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") == host.npos;
+}
+
+template <typename Write>
+std::string written_by(const Write& write) {
+  const Bio sink(BIO_new(BIO_s_mem()));
+  check_openssl(sink && write(sink.get()));
+  char* text = nullptr;
+  const long size = BIO_get_mem_data(sink.get(), &text);
+  return {text, static_cast<std::size_t>(size)};
+}
+
 }  // namespace
 
 Identity::Identity(Parts parts) : parts_(std::make_shared<Parts>(std::move(parts))) {}
 
-Identity Identity::make(const std::vector<std::string>& ip_addresses) {
+Identity Identity::make(const std::vector<std::string>& hosts) {
   // Browsers take no Ed25519 certificates, and RSA is slow to make and to use.
   Parts parts{.key = Key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"))};
   X509* certificate = parts.chain.emplace_back(X509_new()).get();
@@ -66,7 +83,13 @@ Identity Identity::make(const std::vector<std::string>& ip_addresses) {
   add_extension(certificate, NID_basic_constraints, "critical,CA:FALSE");
   add_extension(certificate, NID_ext_key_usage, "serverAuth");
   std::string names = "DNS:localhost,IP:::1";
-  for (const std::string& address : ip_addresses) names.append(",IP:").append(address);
+  for (const std::string& host : hosts) {
+    if (is_ip_address(host)) {
+      names.append(",IP:").append(host);
+    } else if (is_dns_name(host)) {
+      names.append(",DNS:").append(host);
+    }
+  }
   add_extension(certificate, NID_subject_alt_name, names);
   check_openssl(X509_sign(certificate, parts.key.get(), EVP_sha256()) > 0);
   return Identity(std::move(parts));
@@ -109,16 +132,26 @@ Identity Identity::from_files(const std::filesystem::path& certificates, const s
   }
 }
 
+std::string Identity::certificates_pem() const {
+  std::string text;
+  for (const Certificate& certificate : parts_->chain) {
+    text += written_by([&](BIO* sink) { return PEM_write_bio_X509(sink, certificate.get()); });
+  }
+  return text;
+}
+
 std::string Identity::pem() const {
-  const Bio sink(BIO_new(BIO_s_mem()));
-  check_openssl(sink != nullptr);
-  for (const Certificate& certificate : parts_->chain)
-    check_openssl(PEM_write_bio_X509(sink.get(), certificate.get()));
-  check_openssl(
-      PEM_write_bio_PrivateKey(sink.get(), parts_->key.get(), nullptr, nullptr, 0, nullptr, nullptr));
-  char* text = nullptr;
-  const long size = BIO_get_mem_data(sink.get(), &text);
-  return {text, static_cast<std::size_t>(size)};
+  return certificates_pem() + written_by([&](BIO* sink) {
+           return PEM_write_bio_PrivateKey(sink, parts_->key.get(), nullptr, nullptr, 0, nullptr, nullptr);
+         });
+}
+
+std::string Identity::key_pin() const {
+  return sha256_in_base64(written_by([&](BIO* sink) { return i2d_PUBKEY_bio(sink, parts_->key.get()); }));
+}
+
+bool Identity::has_expired() const {
+  return ASN1_TIME_cmp_time_t(X509_get0_notAfter(parts_->chain[0].get()), std::time(nullptr)) == -1;
 }
 
 std::string Identity::fingerprint() const { return fingerprint_of(parts_->chain[0].get()); }

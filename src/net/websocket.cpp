@@ -23,6 +23,9 @@ constexpr std::size_t kMaskBytes = 4;
 constexpr std::uint16_t kNormalClosure = 1000;
 // A payload up to this size is copied behind its header, to go out in one write.
 constexpr std::size_t kJoinedBytes = 16 * 1024 - 10;
+// A browser hears of a message only when all of it has come. On a slow link a long one would pass for
+// silence.
+constexpr std::size_t kMaxMessageBytes = 128 * 1024;
 
 // Payloads are streamed, so no length from the wire is ever allocated. Beast's WebSocket does not fit here:
 // its blocking read cannot stop at a deadline and go on later.
@@ -42,7 +45,13 @@ class WebSocket final : public Layer {
     return count;
   }
 
-  void write(ByteSpan data) override { write_frame(kBinary, data); }
+  void write(ByteSpan data) override {
+    do {
+      const std::size_t count = std::min(data.size(), kMaxMessageBytes);
+      write_frame(kBinary, data.first(count));
+      data = data.subspan(count);
+    } while (!data.empty());
+  }
 
  private:
   std::size_t held() const { return end_ - begin_; }

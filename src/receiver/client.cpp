@@ -31,9 +31,28 @@ void require_inside(Rect rect, Size screen) {
 void Client::run() {
   greet();
   while (true) {
+    ask_for_pictures();
     if (!out_.empty()) connection_.write(out_.span());
     out_.clear();
-    read_message();
+    if (input_.wait()) read_message();
+  }
+}
+
+void Client::set_resting(bool resting) {
+  resting_ = resting;
+  connection_.wake();
+}
+
+void Client::ask_for_pictures() {
+  const bool resting = resting_;
+  const Rect screen = rect_of(screen_.size());
+  if (can_be_pushed_to_) {
+    const Size wanted = resting ? Size{} : screen.size();
+    if (wanted != pushed_size_) rfb::write(rfb::EnableContinuousUpdates{!resting, screen}, out_);
+    pushed_size_ = wanted;
+  } else if (!resting && !awaits_update_) {
+    rfb::write(rfb::UpdateRequest{true, screen}, out_);
+    awaits_update_ = true;
   }
 }
 
@@ -53,6 +72,7 @@ void Client::greet() {
                          Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages}},
       out_);
   rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
+  awaits_update_ = true;
 }
 
 void Client::read_message() {
@@ -60,11 +80,10 @@ void Client::read_message() {
   switch (static_cast<Type>(type)) {
     case Type::kUpdate:
       read_update();
-      if (!pushed_) rfb::write(rfb::UpdateRequest{true, rect_of(screen_.size())}, out_);
+      awaits_update_ = false;
       return;
     case Type::kEndOfContinuousUpdates:
-      if (!pushed_) ask_for_pushes();
-      pushed_ = true;
+      can_be_pushed_to_ = true;
       return;
     case Type::kFence:
       return read_fence();
@@ -144,7 +163,7 @@ void Client::read_update() {
       read_framewire(rect.size());
     } else if (encoding == Encoding::kDesktopSize) {
       finish();
-      resize(rect.size());
+      screen_.resize(rect.size());
     } else if (encoding == Encoding::kRaw || encoding == Encoding::kCopyRect) {
       require_inside(rect, screen_.size());
       if (picture.data == nullptr) picture = screen_.begin({});
@@ -167,7 +186,7 @@ void Client::read_framewire(Size size) {
   if (input_.u8() != codec::kVersion)
     throw ProtocolError("it used a version of the encoding that was not offered");
   const std::size_t length = input_.u32();
-  resize(size);
+  screen_.resize(size);
   if (length > codec::max_update_bytes(size)) throw ProtocolError("an update is too long");
 
   const ByteSpan commands = input_.take(length);
@@ -183,16 +202,6 @@ void Client::read_framewire(Size size) {
     handle(reason.empty() ? rfb::ShareStatus{}
                           : rfb::ShareStatus{rfb::ShareStatus::State::kPaused, ErrorCode::kOther, reason});
   }
-}
-
-void Client::resize(Size size) {
-  if (size == screen_.size()) return;
-  screen_.resize(size);
-  if (pushed_) ask_for_pushes();
-}
-
-void Client::ask_for_pushes() {
-  rfb::write(rfb::EnableContinuousUpdates{true, rect_of(screen_.size())}, out_);
 }
 
 void Client::read_raw(Rect rect, MutableImageView picture) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "codec/decoder.hpp"
@@ -24,6 +25,8 @@ class Client {
   // Ends only by throwing an Error, whose code says whether the server left, fell silent or broke the
   // protocol.
   [[noreturn]] void run();
+  // As Receiver::set_resting(). Thread-safe.
+  void set_resting(bool resting);
 
  private:
   void greet();
@@ -38,8 +41,7 @@ class Client {
   [[noreturn]] static void handle(const rfb::Goodbye& message);
   void read_update();
   void read_framewire(Size size);
-  void resize(Size size);
-  void ask_for_pushes();
+  void ask_for_pictures();
   void read_raw(Rect rect, MutableImageView picture);
   void read_copy(Rect rect, MutableImageView picture);
   void publish(const Changes& changes, TimePoint decoding_began);
@@ -51,7 +53,10 @@ class Client {
   ByteWriter out_;
   RemoteScreen screen_;
   codec::Decoder decoder_;
-  bool pushed_ = false;
+  std::atomic<bool> resting_ = false;
+  bool can_be_pushed_to_ = false;
+  Size pushed_size_;  // none while updates are not pushed
+  bool awaits_update_ = false;
   bool has_picture_ = false;
   bool sends_heartbeats_ = false;
   rfb::ShareStatus share_status_;

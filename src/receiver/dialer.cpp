@@ -25,8 +25,13 @@ net::HandshakeIo talk_to(net::Connection& server) {
 
 struct Dialer::Impl {
   explicit Impl(const ReceiverOptions& given)
-      : options(given), log(given.log), address(net::parse_address(given.address, rfb::kDefaultPort)) {
-    if (address.host.empty() || address.port == 0) {
+      : options(given), log(given.log), address(net::parse_server_address(given.address, rfb::kDefaultPort)) {
+    if (!address.host.empty() && address.port == 0) {
+      throw UsageError(
+          fmt::format("the number in '{}' is a port, and cannot be 0: for VNC's display 0, leave it out",
+                      printable(given.address)));
+    }
+    if (address.host.empty()) {
       throw UsageError(
           fmt::format("'{}' names no server: give the address that the server prints", given.address));
     }
@@ -39,8 +44,7 @@ struct Dialer::Impl {
   std::unique_ptr<net::Connection> attempt(const std::stop_token& stop, Duration connect_time) {
     const TimePoint start = Clock::now();
     // However impatient the caller is, a distant server needs its round trip.
-    auto tcp =
-        net::connect(address, stop, std::clamp(3 * last_connect_time, connect_time, net::kConnectTime));
+    auto tcp = connect(stop, std::clamp(3 * last_connect_time, connect_time, net::kConnectTime));
     last_connect_time = Clock::now() - start;
     const auto explained = [&](const Error& error) {
       return fmt::format("cannot log in to {}: {}", address.text(), error.what());
@@ -56,6 +60,20 @@ struct Dialer::Impl {
       throw net::ConnectionClosed(explained(error));
     } catch (const Error& error) {
       throw Error(error.code(), explained(error));
+    }
+  }
+
+  std::unique_ptr<net::Connection> connect(const std::stop_token& stop, Duration patience) const {
+    try {
+      return net::connect(address, stop, patience);
+    } catch (const Error& error) {
+      // VNC viewers take HOST:1 for the second display.
+      constexpr int kDisplays = 100;
+      if (error.code() != ErrorCode::kUnreachable || address.port >= kDisplays) throw;
+      const net::Address display{address.host, static_cast<std::uint16_t>(rfb::kDefaultPort + address.port)};
+      throw Error(error.code(),
+                  fmt::format("cannot connect to {}: the number is a port, so for VNC's display {} write {}",
+                              address.text(), address.port, display.text()));
     }
   }
 

@@ -10,6 +10,7 @@ namespace {
 using net::HandshakeIo;
 using rfb::Version;
 
+constexpr Duration kGreetingPatience = 500ms;
 constexpr std::uint32_t kMaxReasonBytes = 300;
 constexpr std::string_view kUserName = "framewire";
 constexpr std::uint8_t kShareTheScreen = 1;
@@ -19,9 +20,12 @@ std::string read_reason(HandshakeIo& server) {
 }
 
 Version agree_on_version(HandshakeIo& server) {
-  const auto version = rfb::parse_greeting(server.text(rfb::kGreetingBytes));
+  const std::optional<std::string> prompt = server.text_unless_silent(rfb::kGreetingBytes, kGreetingPatience);
+  // A server's web port waits for the other side to begin.
+  if (!prompt) server.send(ByteWriter().text(rfb::greeting(Version::k38)));
+  const auto version = rfb::parse_greeting(prompt ? *prompt : server.text(rfb::kGreetingBytes));
   if (!version) throw ProtocolError("it is not a framewire or VNC server: check the port");
-  server.send(ByteWriter().text(rfb::greeting(*version)));
+  if (prompt) server.send(ByteWriter().text(rfb::greeting(*version)));
   return *version;
 }
 

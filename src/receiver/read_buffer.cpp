@@ -14,25 +14,32 @@ ByteSpan ReadBuffer::take(std::size_t count) {
     end_ -= begin_;
     begin_ = 0;
   }
-  while (end_ - begin_ < count) {
-    if (end_ == buffer_.size()) buffer_.resize(std::min(2 * buffer_.size(), count + kReadAheadBytes));
-    const std::size_t limit = std::min(buffer_.size(), count + kReadAheadBytes);
-    const std::size_t came = read_some({buffer_.data() + end_, limit - end_});
-    end_ += came;
-    received_ += came;
-  }
+  while (end_ - begin_ < count) read_up_to(count + kReadAheadBytes);
   begin_ += count;
   return {buffer_.data() + begin_ - count, count};
 }
 
-std::size_t ReadBuffer::read_some(std::span<std::uint8_t> room) {
-  const TimePoint deadline = patience_ ? Clock::now() + *patience_ : kNever;
-  while (true) {
-    // One more read after the deadline, in case it was this process that stood still.
-    const bool last_try = Clock::now() >= deadline;
-    if (const std::size_t count = connection_.read_some(room, deadline)) return count;
-    if (last_try) throw Error(ErrorCode::kServerSilent, "the server is silent");
-  }
+bool ReadBuffer::wait() {
+  if (begin_ < end_) return true;
+  begin_ = 0;
+  end_ = 0;
+  return read_up_to(kReadAheadBytes);
+}
+
+bool ReadBuffer::read_up_to(std::size_t count) {
+  if (end_ == buffer_.size()) buffer_.resize(std::min(2 * buffer_.size(), count));
+  const std::span room = std::span(buffer_).first(std::min(buffer_.size(), count)).subspan(end_);
+  const TimePoint now = Clock::now();
+  waiting_since_ = waiting_since_.value_or(now);
+  const TimePoint deadline = patience_ ? *waiting_since_ + *patience_ : kNever;
+  const std::size_t came = connection_.read_some(room, deadline);
+  // Only a read that began after the deadline counts, in case it was this process that stood still.
+  if (came == 0 && now >= deadline) throw Error(ErrorCode::kServerSilent, "the server is silent");
+  if (came == 0) return false;
+  waiting_since_.reset();
+  end_ += came;
+  received_ += came;
+  return true;
 }
 
 void ReadBuffer::drop(std::size_t count) {

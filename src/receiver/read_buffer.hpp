@@ -21,6 +21,8 @@ class ReadBuffer {
   std::uint16_t u16() { return read(2).u16(); }
   std::uint32_t u32() { return read(4).u32(); }
   void drop(std::size_t count);
+  // Sleeps until take() has at least a byte to give. Returns false if the connection was woken first.
+  bool wait();
 
   // From now on take() throws an Error with kServerSilent if nothing at all comes for this long.
   void set_patience(std::optional<Duration> patience) { patience_ = patience; }
@@ -29,11 +31,13 @@ class ReadBuffer {
   std::size_t count_received() { return std::exchange(received_, 0); }
 
  private:
-  std::size_t read_some(std::span<std::uint8_t> room);
+  // Returns false if it was woken, and has read nothing.
+  bool read_up_to(std::size_t count);
 
   net::Connection& connection_;
   std::vector<std::uint8_t> buffer_;
   std::optional<Duration> patience_;
+  std::optional<TimePoint> waiting_since_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::size_t received_ = 0;

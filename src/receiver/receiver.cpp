@@ -1,5 +1,6 @@
 #include "framewire/receiver.hpp"
 
+#include <mutex>
 #include <thread>
 
 #include "base/log.hpp"
@@ -71,7 +72,7 @@ struct Receiver::Impl {
       try {
         if (!connection) connection = dialer.dial(stop, kRedialPatience);
         const std::stop_callback hang_up(stop, [&] { connection->close(); });
-        Client(*connection, hub, workers, allocate).run();
+        receive(*connection);
       } catch (const LoginRefused& refusal) {
         return hub.set_status({Status::State::kEnded, "rfb", printable(refusal.what()), refusal.code()});
       } catch (const std::exception& failure) {
@@ -81,6 +82,29 @@ struct Receiver::Impl {
       connection.reset();
       sleep_until(began + kRedialInterval, stop);
     }
+  }
+
+  [[noreturn]] void receive(net::Connection& connection) {
+    Client client(connection, hub, workers, allocate);
+    set_client(&client);
+    try {
+      client.run();
+    } catch (...) {
+      set_client(nullptr);
+      throw;
+    }
+  }
+
+  void set_client(Client* client) {
+    const std::scoped_lock lock(mutex);
+    current_client = client;
+    if (client) client->set_resting(resting);
+  }
+
+  void set_resting(bool wanted) {
+    const std::scoped_lock lock(mutex);
+    if (current_client && wanted != resting) current_client->set_resting(wanted);
+    resting = wanted;
   }
 
   void report(const Status& status, bool was_connected) {
@@ -98,6 +122,9 @@ struct Receiver::Impl {
   const Log log;
   Dialer dialer;
   Workers workers;
+  std::mutex mutex;  // for the next two
+  Client* current_client = nullptr;
+  bool resting = false;
   std::jthread thread;
 };
 
@@ -109,5 +136,7 @@ Receiver::Receiver(const ReceiverOptions& options, const std::stop_token& stop)
     : impl_(std::make_unique<Impl>(options, *hub_of(*this), stop)) {}
 
 Receiver::~Receiver() = default;
+
+void Receiver::set_resting(bool resting) { impl_->set_resting(resting); }
 
 }  // namespace framewire

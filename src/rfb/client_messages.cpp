@@ -45,7 +45,7 @@ std::size_t bytes_needed(ByteSpan front) {
 }
 
 // `tail_bytes` is set to the length of what follows the message and is of no interest.
-std::optional<ClientMessage> parse(ByteReader in, std::size_t& tail_bytes) {
+ClientMessage parse(ByteReader in, std::size_t& tail_bytes) {
   switch (static_cast<Type>(in.u8())) {
     case Type::kSetPixelFormat:
       in.bytes(3);
@@ -80,7 +80,7 @@ std::optional<ClientMessage> parse(ByteReader in, std::size_t& tail_bytes) {
     case Type::kPointerEvent:
       break;
   }
-  return std::nullopt;
+  return UnusedMessage{};
 }
 
 }  // namespace
@@ -114,17 +114,15 @@ std::span<std::uint8_t> ClientParser::room() {
 }
 
 std::optional<ClientMessage> ClientParser::next() {
-  while (true) {
-    const std::size_t dropped = std::min(bytes_to_drop_, end_ - begin_);
-    bytes_to_drop_ -= dropped;
-    begin_ += dropped;
+  const std::size_t dropped = std::min(bytes_to_drop_, end_ - begin_);
+  bytes_to_drop_ -= dropped;
+  begin_ += dropped;
 
-    const ByteSpan front(buffer_.data() + begin_, end_ - begin_);
-    const std::size_t needed = front.empty() ? 1 : bytes_needed(front);
-    if (needed > front.size()) return std::nullopt;
-    begin_ += needed;
-    if (auto message = parse(ByteReader(front.first(needed)), bytes_to_drop_)) return message;
-  }
+  const ByteSpan front(buffer_.data() + begin_, end_ - begin_);
+  const std::size_t needed = front.empty() ? 1 : bytes_needed(front);
+  if (needed > front.size()) return std::nullopt;
+  begin_ += needed;
+  return parse(ByteReader(front.first(needed)), bytes_to_drop_);
 }
 
 }  // namespace framewire::rfb

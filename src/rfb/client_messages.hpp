@@ -42,8 +42,11 @@ struct Fence {
 
 struct SetDesktopSize {};
 
-using ClientMessage =
-    std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates, Fence, SetDesktopSize>;
+// A key, the pointer, the clipboard or an extension message. Its contents are dropped.
+struct UnusedMessage {};
+
+using ClientMessage = std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates,
+                                   Fence, SetDesktopSize, UnusedMessage>;
 
 void write(const SetPixelFormat& message, ByteWriter& out);
 void write(const SetEncodings& message, ByteWriter& out);
@@ -51,7 +54,7 @@ void write(const UpdateRequest& message, ByteWriter& out);
 void write(const EnableContinuousUpdates& message, ByteWriter& out);
 void write(const Fence& message, ByteWriter& out);
 
-// Finds the messages in a stream, in fixed memory. Keys, the pointer and the clipboard are dropped.
+// Finds the messages in a stream, in fixed memory.
 class ClientParser {
  public:
   // Where to put more bytes, and then how many came. The room is never empty once next() has given nothing.

@@ -29,7 +29,8 @@ void write_body(const Message& /*message*/, ByteWriter& /*out*/) {}
 // A server can speak only for its capture. Any other code would pass for the viewer's own finding.
 ErrorCode cause_of_pause(std::uint16_t number) {
   using enum ErrorCode;
-  for (const ErrorCode code : {kNone, kNoTarget, kNoBackend, kScreenLocked, kTargetHidden, kShareEnded}) {
+  for (const ErrorCode code :
+       {kNone, kNoTarget, kNoBackend, kScreenLocked, kTargetHidden, kShareEnded, kDisplaySilent}) {
     if (static_cast<int>(code) == number) return code;
   }
   return kOther;

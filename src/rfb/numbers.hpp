@@ -41,6 +41,7 @@ enum class Encoding : std::int32_t {
   kExtendedDesktopSize = -308,
   kFence = -312,
   kContinuousUpdates = -313,
+  kUltraVncServerState = -32768,  // only UltraVNC lists it
 
   // Each of these starts a range of settings.
   kQualityLevel0 = -32,
@@ -51,6 +52,7 @@ enum class Encoding : std::int32_t {
 
 inline constexpr std::uint32_t kFenceBlockBefore = 1U << 0;
 inline constexpr std::uint32_t kFenceBlockAfter = 1U << 1;
+inline constexpr std::uint32_t kFenceSyncNext = 1U << 2;
 inline constexpr std::uint32_t kFenceRequest = 1U << 31;
 inline constexpr std::size_t kMaxFencePayloadBytes = 64;
 

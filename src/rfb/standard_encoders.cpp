@@ -1,5 +1,6 @@
 #include "rfb/standard_encoders.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "encode/lanes.hpp"
@@ -17,53 +18,79 @@ constexpr std::size_t kMaxRawRects = 4096;
 // Each JPEG costs tables and a decoder's start, so those pieces are large. The others fit a palette more
 // often if they are small.
 constexpr Size kLargestLosslessPiece{1024, kTileSide};
+// As much as a portion of an update should take at worst. A viewer that stops reading costs about that.
+constexpr std::int64_t kPortionBytes = 2 << 20;
+constexpr int kMostExactBytesPerPx = 4;
 
-void begin_update(std::span<const Move> moves, std::size_t painted_rects, ByteWriter& out) {
-  write_update_header(moves.size() + painted_rects, out);
-  for (const Move& move : moves) {
-    write_rect_header(move.to, Encoding::kCopyRect, out).u16(move.from.x).u16(move.from.y);
+// An update as a list of moves and pieces, which can be written a few pieces at a time.
+class StandardEncoder : public PictureEncoder {
+ public:
+  Region encode(const Job& job, ByteWriter& out) final {
+    pieces_.clear();
+    plan(job, pieces_);
+    // Simple clients take the picture to be whole once its last corner has come.
+    std::ranges::sort(pieces_, {},
+                      [](const Piece& piece) { return std::pair(piece.rect.bottom(), piece.rect.x); });
+    write_update_header(job.moves.size() + pieces_.size(), out);
+    for (const Move& move : job.moves) {
+      write_rect_header(move.to, Encoding::kCopyRect, out).u16(move.from.x).u16(move.from.y);
+    }
+    unwritten_ = pieces_;
+    write_portion(job.picture, job.sequence, out);
+    while (has_more_portions() && !job.in_portions) write_portion(job.picture, job.sequence, out);
+    return lossy_area(pieces_);
   }
-}
 
-class RawEncoder final : public PictureEncoder {
+  bool has_more_portions() const final { return !unwritten_.empty(); }
+
+  void write_portion(ImageView picture, std::uint64_t sequence, ByteWriter& out) final {
+    std::size_t count = 0;
+    for (std::int64_t bytes = 0; count < unwritten_.size() && bytes < kPortionBytes; ++count) {
+      const Piece& piece = unwritten_[count];
+      bytes += area(piece.rect) * (piece.content == Content::kLossyPhoto ? 1 : kMostExactBytesPerPx);
+    }
+    write_pieces(picture, sequence, unwritten_.first(count), out);
+    unwritten_ = unwritten_.subspan(count);
+  }
+
+ protected:
+  virtual void plan(const Job& job, std::vector<Piece>& pieces) = 0;
+  virtual void write_pieces(ImageView picture, std::uint64_t sequence, std::span<const Piece> pieces,
+                            ByteWriter& out) = 0;
+
+ private:
+  std::vector<Piece> pieces_;
+  std::span<const Piece> unwritten_;
+};
+
+class RawEncoder final : public StandardEncoder {
  public:
   explicit RawEncoder(const Preferences& preferences) : converter_(preferences.converter) {}
 
-  Region encode(const Job& job, ByteWriter& out) override {
-    const Region painted = (job.dirty | job.refine).simplified(kMaxRawRects);
-    begin_update(job.moves, painted.rect_count(), out);
-    for (const Rect rect : painted) {
-      converter_.write(job.picture.crop(rect), write_rect_header(rect, Encoding::kRaw, out));
+ private:
+  void plan(const Job& job, std::vector<Piece>& pieces) override {
+    constexpr int kLargestPiecePx = kPortionBytes / kMostExactBytesPerPx / 2;
+    for (const Rect whole : (job.dirty | job.refine).simplified(kMaxRawRects)) {
+      for_each_piece(whole, {whole.width, kLargestPiecePx / whole.width},
+                     [&](Rect rect) { pieces.push_back({rect}); });
     }
-    return {};
   }
 
- private:
+  void write_pieces(ImageView picture, std::uint64_t /*sequence*/, std::span<const Piece> pieces,
+                    ByteWriter& out) override {
+    for (const Piece& piece : pieces) {
+      converter_.write(picture.crop(piece.rect), write_rect_header(piece.rect, Encoding::kRaw, out));
+    }
+  }
+
   const PixelConverter& converter_;
 };
 
 // What Tight and ZRLE have in common: independent pieces, whose bytes viewers in step can share.
-class PieceEncoder : public PictureEncoder {
+class PieceEncoder : public StandardEncoder {
  public:
   PieceEncoder(const Preferences& preferences, SharedWork& shared)
       : preferences_(preferences), shared_(shared), lanes_(shared) {}
-
-  Region encode(const Job& job, ByteWriter& out) final {
-    const EncodingSettings settings = preferences_.settings.at_step(job.step);
-    settings_key_.clear();
-    settings.write_key(settings_key_);
-    std::span<const Piece> pieces = plan(job, settings);
-    begin_update(job.moves, pieces.size(), out);
-    if (must_open_stream() && !pieces.empty()) {
-      // This one must come first, and is of no use to another viewer.
-      write_pieces(job.picture, pieces.last(1), settings, out);
-      pieces = pieces.first(pieces.size() - 1);
-    }
-    const auto write_all = [&](ByteWriter& bytes) { write_pieces(job.picture, pieces, settings, bytes); };
-    shared_.append({.sequence = job.sequence, .settings = settings_key_.span(), .pieces = pieces}, out,
-                   std::cref(write_all));
-    return lossy_area(pieces);
-  }
 
  protected:
   virtual bool must_open_stream() const { return false; }
@@ -71,36 +98,49 @@ class PieceEncoder : public PictureEncoder {
   virtual void write_piece(const PieceJob& piece, std::size_t index, Scratch& scratch, ByteWriter& out) = 0;
 
  private:
-  std::span<const Piece> plan(const Job& job, const EncodingSettings& settings) {
+  void plan(const Job& job, std::vector<Piece>& pieces) final {
+    settings_ = preferences_.settings.at_step(job.step);
+    settings_key_.clear();
+    settings_.write_key(settings_key_);
+
     const auto add_lossless = [&](Piece whole) {
       for_each_piece(whole.rect, kLargestLosslessPiece, [&](Rect rect) {
-        pieces_.push_back({rect, whole.content});
+        pieces.push_back({rect, whole.content});
       });
     };
-    pieces_.clear();
     Job possible = job;
-    if (!settings.jpeg) possible.step = 0;
+    if (!settings_.jpeg) possible.step = 0;
     for (const Piece& piece : planner_.plan(possible, cutter_.cut(job), kLargestTightPiece)) {
       if (piece.content == Content::kLossyPhoto) {
-        pieces_.push_back(piece);
+        pieces.push_back(piece);
       } else {
         add_lossless(piece);
       }
     }
-    if (job.moves.size() + pieces_.size() > kMaxRects) {
-      pieces_.clear();
+    if (job.moves.size() + pieces.size() > kMaxRects) {
+      pieces.clear();
       add_lossless({bounding(job.dirty.bounds(), job.refine.bounds()), Content::kGraphics});
     }
-    return pieces_;
   }
 
-  void write_pieces(ImageView picture, std::span<const Piece> pieces, const EncodingSettings& settings,
-                    ByteWriter& out) {
-    lanes_.write(pieces, out, [&](std::size_t index, Scratch& scratch, ByteWriter& bytes) {
+  void write_pieces(ImageView picture, std::uint64_t sequence, std::span<const Piece> pieces,
+                    ByteWriter& out) final {
+    if (must_open_stream() && !pieces.empty()) {
+      // This one is of no use to another viewer.
+      code(picture, pieces.first(1), out);
+      pieces = pieces.subspan(1);
+    }
+    const auto code_all = [&](ByteWriter& bytes) { code(picture, pieces, bytes); };
+    shared_.append({.sequence = sequence, .settings = settings_key_.span(), .pieces = pieces}, out,
+                   std::cref(code_all));
+  }
+
+  void code(ImageView picture, std::span<const Piece> pieces, ByteWriter& out) {
+    lanes_.write_in_order(pieces, out, [&](std::size_t index, Scratch& scratch, ByteWriter& bytes) {
       const Piece& piece = pieces[index];
-      write_rect_header(piece.rect, settings.encoding, bytes);
-      write_piece({picture.crop(piece.rect), piece.content, settings, preferences_.converter}, index, scratch,
-                  bytes);
+      write_rect_header(piece.rect, settings_.encoding, bytes);
+      write_piece({picture.crop(piece.rect), piece.content, settings_, preferences_.converter}, index,
+                  scratch, bytes);
     });
   }
 
@@ -109,7 +149,7 @@ class PieceEncoder : public PictureEncoder {
   Lanes<Scratch> lanes_;
   TileCutter cutter_;
   Planner planner_;
-  std::vector<Piece> pieces_;
+  EncodingSettings settings_;  // of the update that is being written
   ByteWriter settings_key_;
 };
 

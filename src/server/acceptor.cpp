@@ -5,19 +5,22 @@
 #include "base/explanation.hpp"
 #include "base/log.hpp"
 #include "net/byte_limit.hpp"
+#include "net/lookahead.hpp"
 #include "net/tcp.hpp"
-#include "os/config_folder.hpp"
 #include "os/timer.hpp"
 #include "server/connection_table.hpp"
 #include "server/login.hpp"
+#include "server/server_credentials.hpp"
 #include "server/website.hpp"
-#include "trust/credentials.hpp"
 #include "trust/password_file.hpp"
 
 namespace framewire {
 namespace {
 
 constexpr Duration kAcceptRetry = 500ms;
+// A browser speaks at once, and a VNC viewer waits to be greeted.
+constexpr Duration kBrowserPatience = 100ms;
+constexpr Duration kFloodWarningInterval = 10s;
 // Enough for a browser to ask for the whole page several times over.
 constexpr std::size_t kMaxBytesBeforeLogin = 256 * 1024;
 
@@ -48,30 +51,21 @@ const ServerOptions& checked(const ServerOptions& options) {
 
 net::Address listen_address(const ServerOptions& options) {
   return options.listen.empty() ? net::Address{"", rfb::kDefaultPort}
-                                : net::parse_address(options.listen, rfb::kDefaultPort);
+                                : net::parse_listen_address(options.listen, rfb::kDefaultPort);
 }
 
-// The config folder is touched only for what the options leave open.
-std::optional<Credentials> credentials_for(const ServerOptions& options) {
-  if (options.insecure) return std::nullopt;
-  std::optional<net::Identity> own;
-  if (!options.certificate_file.empty())
-    own = net::Identity::from_files(options.certificate_file, options.key_file);
-  if (own && !options.password.empty()) return Credentials{options.password, *own};
-  const std::filesystem::path file = config_folder() / "credentials";
-  const Credentials stored = load_or_make_credentials(file);
-  if (is_open_to_others(file)) {
-    Log(options.log)
-        .warn("{} holds the password and key, and is open to other users: run chmod 600 on it",
-              to_utf8(file));
-  }
-  return Credentials{options.password.empty() ? stored.password : options.password,
-                     own.value_or(stored.identity)};
-}
-
-std::optional<Login::Secrets> secrets_of(const std::optional<Credentials>& credentials) {
+std::optional<Login::Secrets> secrets_of(const std::optional<ServerCredentials>& credentials) {
   if (!credentials) return std::nullopt;
-  return Login::Secrets{net::TlsServer(credentials->identity), credentials->password};
+  return Login::Secrets{net::TlsServer(credentials->secrets.identity), credentials->secrets.password};
+}
+
+// People give either address to either kind of viewer, so each port serves both.
+Login::Route route_of(net::Lookahead& connection, Login::Route usual) {
+  using enum Login::Route;
+  if (usual == kWeb)
+    return connection.peek(kNever) == rfb::greeting(rfb::Version::k38).front() ? kDirect : kWeb;
+  const std::optional<std::uint8_t> first = connection.peek(Clock::now() + kBrowserPatience);
+  return first && Website::may_start_with(*first) ? kWeb : kDirect;
 }
 
 std::vector<std::string> own_names(const net::Address& address) {
@@ -82,20 +76,22 @@ std::vector<std::string> own_names(const net::Address& address) {
 }  // namespace
 
 struct Acceptor::Impl {
-  Impl(const ServerOptions& options, Serve serve_viewer)
+  Impl(const ServerOptions& options, Serve serve_viewer, ArrivalRates rates)
       : log(options.log),
         serve(std::move(serve_viewer)),
         address(listen_address(options)),
         listener(address),
         credentials(credentials_for(options)),
         login(secrets_of(credentials)),
-        website(login.tls(), own_names(address)),
+        website(login.tls(), own_names(address), options.web_port.has_value()),
+        arrivals(rates),
         table(static_cast<std::size_t>(options.max_viewers)) {
     const std::string host = listener.address().host.empty() ? net::local_addresses().front() : address.host;
     info.address = net::Address{host, listener.address().port}.text();
     if (credentials) {
-      info.fingerprint = credentials->identity.fingerprint();
-      info.password = credentials->password;
+      info.fingerprint = credentials->secrets.identity.fingerprint();
+      info.password = credentials->secrets.password;
+      certificate = {credentials->secrets.identity.key_pin(), credentials->certificate_file};
     }
     if (options.web_port) {
       web_listener.emplace(net::Address{address.host, static_cast<std::uint16_t>(*options.web_port)},
@@ -113,10 +109,17 @@ struct Acceptor::Impl {
   }
 
   void accept_all(net::Listener& socket, Login::Route route, const std::stop_token& stop) {
+    TimePoint next_flood_warning{};
     for (bool failing = false; !stop.stop_requested();) {
       try {
-        if (auto connection = socket.accept(stop)) {
+        auto connection = socket.accept(stop);
+        if (!connection) return;
+        const std::string host = host_of(*connection);
+        if (arrivals.admit(host, Clock::now())) {
           table.admit(std::move(connection), [this, route](ConnectionEntry& entry) { handle(entry, route); });
+        } else if (Clock::now() >= next_flood_warning) {
+          log.warn("new connections come too fast, so some are closed at once; the last was from {}", host);
+          next_flood_warning = Clock::now() + kFloodWarningInterval;
         }
         failing = false;
       } catch (const std::exception& error) {
@@ -127,17 +130,21 @@ struct Acceptor::Impl {
     }
   }
 
-  void handle(ConnectionEntry& entry, Login::Route route) {
+  void handle(ConnectionEntry& entry, Login::Route usual_route) {
     const std::string peer = entry.connection()->peer();
-    const bool web = route == Login::Route::kWeb;
+    bool web = usual_route == Login::Route::kWeb;
     const auto limit = std::make_shared<net::ByteLimit>(entry.connection(), kMaxBytesBeforeLogin);
     bool watching = false;
     try {
-      std::shared_ptr<net::Connection> connection = limit;
+      const auto lookahead = std::make_shared<net::Lookahead>(limit);
+      const Login::Route route = route_of(*lookahead, usual_route);
+      web = route == Login::Route::kWeb;
+      std::shared_ptr<net::Connection> connection = lookahead;
       if (web) connection = website.serve(connection, [&](bool idle) { entry.set_idle(idle); });
       if (!connection) return;
       connection = login.run(entry, connection, route, [&] {
         watching = true;
+        arrivals.forgive(entry.host());
         log.info("{} logged in{}", peer, web ? " from a browser" : "");
       });
       limit->lift();
@@ -166,20 +173,24 @@ struct Acceptor::Impl {
   const net::Address address;
   net::Listener listener;
   std::optional<net::Listener> web_listener;
-  const std::optional<Credentials> credentials;
+  const std::optional<ServerCredentials> credentials;
   Login login;
   const Website website;
+  ArrivalLimit arrivals;
   ServerInfo info;
+  CertificateInfo certificate;
   // These own the threads that use the rest, so they go first: those that accept, and then the table's.
   ConnectionTable table;
   std::vector<std::jthread> accept_threads;
 };
 
-Acceptor::Acceptor(const ServerOptions& options, Serve serve)
-    : impl_(std::make_unique<Impl>(checked(options), std::move(serve))) {}
+Acceptor::Acceptor(const ServerOptions& options, Serve serve, ArrivalRates rates)
+    : impl_(std::make_unique<Impl>(checked(options), std::move(serve), rates)) {}
 
 Acceptor::~Acceptor() = default;
 
 ServerInfo Acceptor::info() const { return impl_->info; }
+
+CertificateInfo Acceptor::certificate() const { return impl_->certificate; }
 
 }  // namespace framewire

@@ -5,6 +5,7 @@
 
 #include "framewire/server.hpp"
 #include "net/connection.hpp"
+#include "server/arrival_limit.hpp"
 
 namespace framewire {
 
@@ -16,11 +17,12 @@ class Acceptor {
   using Serve = std::function<void(net::Connection&)>;
 
   // Throws as Server's constructor does.
-  Acceptor(const ServerOptions& options, Serve serve);
+  Acceptor(const ServerOptions& options, Serve serve, ArrivalRates rates = {});
   // Closes every connection and waits for their threads.
   ~Acceptor();
 
   ServerInfo info() const;
+  CertificateInfo certificate() const;
 
  private:
   struct Impl;

@@ -32,7 +32,7 @@ void Backlog::reset(Size size) {
   missing_ = rect_of(size);
 }
 
-void Backlog::add_missing(Rect area) { missing_ = (missing_ | area).simplified(kMaxRects); }
+void Backlog::add_missing(const Region& area) { missing_ = (missing_ | area).simplified(kMaxRects); }
 
 TimePoint Backlog::refinement_due(Rect area) const {
   if (lossy_[kDue].touches(area)) return {};

@@ -17,7 +17,7 @@ class Backlog {
 
   // The viewer has nothing.
   void reset(Size size);
-  void add_missing(Rect area);
+  void add_missing(const Region& area);
   bool is_missing(Rect area) const { return missing_.touches(area); }
 
   // When there may be something to refine in `area`; kNever if all of it is exact.

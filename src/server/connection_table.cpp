@@ -5,14 +5,18 @@
 #include <utility>
 #include <vector>
 
+#include "os/memory.hpp"
+
 namespace framewire {
+
+std::string host_of(const net::Connection& connection) {
+  const std::string peer = connection.peer();
+  return peer.substr(0, peer.rfind(':'));
+}
 
 ConnectionEntry::ConnectionEntry(ConnectionTable& table, std::shared_ptr<net::Connection> connection,
                                  TimePoint deadline)
-    : table_(table),
-      connection_(std::move(connection)),
-      host_(connection_->peer().substr(0, connection_->peer().rfind(':'))),
-      deadline_(deadline) {}
+    : table_(table), connection_(std::move(connection)), host_(host_of(*connection_)), deadline_(deadline) {}
 
 void ConnectionEntry::set_deadline(TimePoint deadline) {
   const std::scoped_lock lock(table_.mutex_);
@@ -98,11 +102,18 @@ bool ConnectionTable::make_room() {
   return false;
 }
 
+void ConnectionTable::remove_finished() {
+  const bool viewer_left = std::ranges::any_of(
+      entries_, [](const ConnectionEntry& entry) { return entry.finished_ && entry.is_viewer_; });
+  if (entries_.remove_if([](const ConnectionEntry& entry) { return entry.finished_; }) > 0)
+    changed_.notify_all();
+  if (viewer_left) release_free_memory();
+}
+
 void ConnectionTable::enforce_deadlines() {
   std::unique_lock lock(mutex_);
   while (true) {
-    if (entries_.remove_if([](const ConnectionEntry& entry) { return entry.finished_; }) > 0)
-      changed_.notify_all();
+    remove_finished();
     if (closing_ && entries_.empty()) return;
 
     TimePoint next = kNever;

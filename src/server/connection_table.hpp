@@ -14,6 +14,9 @@ namespace framewire {
 
 class ConnectionTable;
 
+// The peer's address without its port.
+std::string host_of(const net::Connection& connection);
+
 // One connection, as its own thread sees it.
 class ConnectionEntry {
  public:
@@ -69,6 +72,7 @@ class ConnectionTable {
 
   bool has_room_for_viewer() const;
   bool make_room();
+  void remove_finished();
   void enforce_deadlines();
 
   const std::size_t max_viewers_;

@@ -51,6 +51,7 @@ Region EncoderSet::encode(const Job& job, ByteWriter& out) {
     encoder = is_private() ? std::make_unique<PrivateEncoder>(shared_)
                            : rfb::make_standard_encoder(encoding, preferences_, shared_);
   }
+  last_used_ = encoder.get();
   return encoder->encode(job, out);
 }
 

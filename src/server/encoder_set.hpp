@@ -22,6 +22,10 @@ class EncoderSet final : public PictureEncoder {
   bool can_copy() const { return is_private() || requested_.has(rfb::Encoding::kCopyRect); }
 
   Region encode(const Job& job, ByteWriter& out) override;
+  bool has_more_portions() const override { return last_used_ != nullptr && last_used_->has_more_portions(); }
+  void write_portion(ImageView picture, std::uint64_t sequence, ByteWriter& out) override {
+    last_used_->write_portion(picture, sequence, out);
+  }
   // An update in the private encoding. An empty reason says that capture runs.
   static void write_status(Size size, std::string_view paused_reason, ByteWriter& out);
 
@@ -30,6 +34,7 @@ class EncoderSet final : public PictureEncoder {
   rfb::SetEncodings requested_;
   rfb::Preferences preferences_;
   std::map<rfb::Encoding, std::unique_ptr<PictureEncoder>> encoders_;
+  PictureEncoder* last_used_ = nullptr;
 };
 
 }  // namespace framewire

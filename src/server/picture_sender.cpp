@@ -1,5 +1,7 @@
 #include "server/picture_sender.hpp"
 
+#include <vector>
+
 namespace framewire {
 namespace {
 
@@ -28,6 +30,7 @@ bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder,
   if (!changed && job.refine.empty()) return false;
   job.picture = picture.pixels;
   job.sequence = picture.sequence;
+  job.in_portions = true;
   job.step = quality_.step();
 
   const std::size_t start = out.size();
@@ -36,9 +39,30 @@ bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder,
   if (!job.refine.empty()) {
     last_refinement_ = now;
   } else if (!lossy.empty()) {
-    quality_.adapt(out.size() - start, picture.interval, link_.bytes_per_second());
+    lossy_update_ = LossyUpdate{.frame_interval = picture.interval};
   }
+  count_portion(out.size() - start, !encoder.has_more_portions());
   return changed;
+}
+
+void PictureSender::write_portion(const Picture& picture, PictureEncoder& encoder, ByteWriter& out) {
+  const std::size_t start = out.size();
+  if (picture.pixels.size == size_) {
+    encoder.write_portion(picture.pixels, picture.sequence, out);
+  } else {
+    // The update has promised rectangles of the old size. Every row of this picture is the same black one.
+    const std::vector<Pixel> black_row(size_.width);
+    encoder.write_portion({black_row.data(), 0, size_}, /*sequence=*/0, out);
+  }
+  count_portion(out.size() - start, !encoder.has_more_portions());
+}
+
+void PictureSender::count_portion(std::size_t bytes, bool is_last) {
+  if (!lossy_update_) return;
+  lossy_update_->bytes += bytes;
+  if (!is_last) return;
+  quality_.adapt(lossy_update_->bytes, lossy_update_->frame_interval, link_.bytes_per_second());
+  lossy_update_.reset();
 }
 
 std::int64_t PictureSender::refinement_budget_px(bool alongside_changes, TimePoint now) const {

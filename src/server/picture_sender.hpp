@@ -19,8 +19,11 @@ class PictureSender {
   const Link& link() const { return link_; }
 
   // The viewer has nothing of a picture of this size.
-  void start_over(Size size) { backlog_.reset(size); }
-  void send_again(Rect area) { backlog_.add_missing(area); }
+  void start_over(Size size) {
+    size_ = size;
+    backlog_.reset(size);
+  }
+  void send_again(const Region& area) { backlog_.add_missing(area); }
 
   // When write() should be called for `area`; kNever while there is nothing to send, or an ack must come
   // first.
@@ -29,14 +32,25 @@ class PictureSender {
   // Writes the update that brings `area` up to date, or nothing. Returns whether it holds a change, as
   // opposed to refinement alone.
   bool write(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out, TimePoint now);
+  // For as long as the encoder has more portions of that update. If the picture is a later one, the caller
+  // must ask for all that changed in between to be sent again.
+  void write_portion(const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
 
  private:
+  struct LossyUpdate {
+    std::size_t bytes = 0;
+    Duration frame_interval{};
+  };
+
+  void count_portion(std::size_t bytes, bool is_last);
   std::int64_t refinement_budget_px(bool alongside_changes, TimePoint now) const;
 
   Link link_;
   Quality quality_;
   Backlog backlog_;
   TimePoint last_refinement_{};
+  std::optional<LossyUpdate> lossy_update_;  // while it is being written
+  Size size_;
 };
 
 }  // namespace framewire

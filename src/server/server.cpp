@@ -29,6 +29,8 @@ Server::~Server() { impl_->group.stop(); }
 
 ServerInfo Server::info() const { return impl_->acceptor.info(); }
 
+CertificateInfo Server::certificate() const { return impl_->acceptor.certificate(); }
+
 ServerStats Server::stats() const { return impl_->group.stats(); }
 
 }  // namespace framewire

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <cmath>
+#include <algorithm>
 
+#include "rfb/extension_messages.hpp"
 #include "rfb/server_messages.hpp"
 
 namespace framewire {
@@ -15,20 +15,21 @@ using rfb::Encoding;
 // A viewer needs a size at once, even while the screen is locked.
 constexpr Duration kFirstPicturePatience = 3s;
 constexpr Size kSizeWithoutPicture{640, 480};
+// Proxies close a connection that is silent for a minute.
+constexpr Duration kKeepAliveInterval = 20s;
+constexpr std::size_t kMaxPostponedMessages = 256;
 
 // A request for the whole screen holds for any size that the screen takes later.
 Rect lasting(Rect area, Size screen) {
   return contains(area, rect_of(screen)) ? Rect{0, 0, kMaxSide, kMaxSide} : area;
 }
 
-rfb::ShareStatus share_status_of(const Hub& hub) {
-  using State = rfb::ShareStatus::State;
-  // Asked first, since a status that runs may hold a reason, which it would take memory to copy.
-  if (hub.state() == Status::State::kRunning) return {};
-  const Status status = hub.status();
-  if (status.state == Status::State::kPaused) return {State::kPaused, status.code, status.reason};
-  if (status.state == Status::State::kEnded) return {State::kEnded, ErrorCode::kShareEnded, status.reason};
-  return {};
+// Those that change how an update is written, or are answered, cannot be handled in the middle of one.
+bool must_wait_for_update(const rfb::ClientMessage& message) {
+  if (const auto* fence = std::get_if<rfb::Fence>(&message)) return (fence->flags & rfb::kFenceRequest) != 0;
+  return std::holds_alternative<rfb::SetPixelFormat>(message) ||
+         std::holds_alternative<rfb::SetEncodings>(message) ||
+         std::holds_alternative<rfb::EnableContinuousUpdates>(message);
 }
 
 rfb::CaptureTime capture_time_of(TimePoint captured, TimePoint now) {
@@ -43,33 +44,39 @@ Session::Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, S
                  int quality)
     : connection_(connection),
       hub_(hub),
-      mailbox_(hub, {.on_ready = [&connection] { connection.wake(); }}),
+      mailbox_(hub, {.notices = true,
+                     .size_without_picture = kSizeWithoutPicture,
+                     .on_ready = [&connection] { connection.wake(); }}),
+      group_(group),
       member_(group),
       server_stop_(group.stop_token()),
       encoders_(group.shared_work()),
-      sender_(quality) {}
+      sender_(quality),
+      status_sender_(*hub, mailbox_, server_stop_) {}
 
 void Session::run() {
   const std::stop_callback on_stop(server_stop_, [this] { connection_.wake(); });
   connection_.enable_write_queue();
   greet();
-  while (!server_stop_.stop_requested()) {
-    write_status();
-    if (update_due() <= Clock::now()) write_update();
-    if (out_.empty() && heartbeat_due() <= Clock::now()) rfb::write_extension(rfb::Heartbeat{}, out_);
+  // A server that stops goes on for a moment. Closing at once could reset the connection, and the viewer
+  // would not learn of the end.
+  while (true) {
+    write_due_messages();
     flush();
-    mailbox_.set_ready_at(can_take_update() ? sender_.link().ready_at(Clock::now()) : kNever);
+    mailbox_.set_ready_at(ready_at());
     receive(std::min(update_due(), heartbeat_due()));
   }
-  say_goodbye();
 }
 
-// Closing first could reset the connection, and the viewer would lose the message.
-void Session::say_goodbye() {
-  if (!has(Encoding::kExtensionMessages)) throw net::ConnectionClosed("the server stopped");
-  rfb::write_extension(rfb::Goodbye{}, out_);
-  flush();
-  for (std::array<std::uint8_t, 256> ignored{};;) connection_.read_some(ignored, kNever);
+void Session::write_due_messages() {
+  if (is_within_update()) {
+    if (update_due() <= Clock::now()) write_portion();
+    if (is_within_update()) return;
+    flush();
+  }
+  status_sender_.write(way_to_tell_status(), size_, out_);
+  if (update_due() <= Clock::now()) write_update();
+  if (out_.empty() && heartbeat_due() <= Clock::now()) write_heartbeat();
 }
 
 void Session::greet() {
@@ -86,6 +93,7 @@ void Session::greet() {
   }
   const std::optional<Delivery> first = mailbox_.take();
   size_ = first ? first->picture.pixels.size : kSizeWithoutPicture;
+  if (!first) status_sender_.explain_missing_picture();
   sender_.start_over(size_);
   rfb::write_server_init(size_, "framewire", out_);
   // The first request shows the delay to a viewer that has no fences.
@@ -96,8 +104,20 @@ void Session::greet() {
 void Session::receive(TimePoint deadline) {
   const std::span<std::uint8_t> room = parser_.room();
   if (!room.empty()) parser_.received(connection_.read_some(room, deadline));
-  while (const auto message = parser_.next())
-    std::visit([this](const auto& each) { handle(each); }, *message);
+  while (auto message = parser_.next()) {
+    if (!is_within_update() || !must_wait_for_update(*message)) {
+      dispatch(*message);
+    } else if (postponed_.size() < kMaxPostponedMessages) {
+      postponed_.push_back(std::move(*message));
+    } else {
+      throw ProtocolError("it keeps sending requests, and does not read the answers");
+    }
+  }
+}
+
+void Session::dispatch(const rfb::ClientMessage& message) {
+  awaits_synced_message_ = false;
+  std::visit([this](const auto& each) { handle(each); }, message);
 }
 
 void Session::handle(const rfb::SetPixelFormat& message) {
@@ -131,6 +151,7 @@ void Session::handle(const rfb::SetEncodings& message) {
   // What it got before may have been in fewer colours.
   if (encoders_.is_private() != was_private) sender_.start_over(size_);
   mailbox_.set_moves(encoders_.can_copy());
+  mailbox_.set_notices(!encoders_.is_private());
 }
 
 void Session::handle(const rfb::UpdateRequest& message) {
@@ -138,7 +159,8 @@ void Session::handle(const rfb::UpdateRequest& message) {
   requested_ = bounding(requested_, lasting(message.area, size_));
   if (message.incremental) return;
   sender_.send_again(intersection(message.area, rect_of(size_)));
-  owes_layout_ = has(Encoding::kExtendedDesktopSize);
+  // Only once, against the specification: some viewers answer each layout with another such request.
+  owes_layout_ = uses_layouts() && !has_layout_;
 }
 
 void Session::handle(const rfb::EnableContinuousUpdates& message) {
@@ -149,7 +171,11 @@ void Session::handle(const rfb::EnableContinuousUpdates& message) {
 
 void Session::handle(const rfb::Fence& message) {
   if ((message.flags & rfb::kFenceRequest) != 0) {
-    rfb::write(message.reply(), out_);
+    // No update goes between this reply and the next message, so the two take effect together.
+    awaits_synced_message_ = (message.flags & rfb::kFenceSyncNext) != 0;
+    rfb::Fence reply = message.reply();
+    reply.flags |= message.flags & rfb::kFenceSyncNext;
+    rfb::write(reply, out_);
   } else {
     sender_.link().count_ack(Clock::now());
   }
@@ -161,9 +187,25 @@ void Session::handle(const rfb::SetDesktopSize& /*message*/) {
 
 Rect Session::wanted_area() const { return intersection(bounding(requested_, continuous_), rect_of(size_)); }
 
-bool Session::can_take_update() const { return !wanted_area().empty() && connection_.queued_bytes() == 0; }
+// UltraVNC lists the encoding, but ignores the size in it.
+bool Session::uses_layouts() const {
+  const bool is_ultravnc = has(Encoding::kUltraVncServerState) && has(Encoding::kDesktopSize);
+  return has(Encoding::kExtendedDesktopSize) && !is_ultravnc;
+}
+
+bool Session::can_take_update() const {
+  return !wanted_area().empty() && connection_.queued_bytes() == 0 && !awaits_synced_message_ &&
+         !is_within_update();
+}
+
+// When it will want the newest picture.
+TimePoint Session::ready_at() const {
+  if (is_within_update()) return connection_.queued_bytes() == 0 ? TimePoint{} : kNever;
+  return can_take_update() ? sender_.link().ready_at(Clock::now()) : kNever;
+}
 
 TimePoint Session::update_due() const {
+  if (is_within_update()) return awaits_picture_ && !mailbox_.has_picture() ? kNever : ready_at();
   if (!can_take_update()) return kNever;
   const bool something_new = owes_layout_ || owes_resize_refusal_ || mailbox_.has_picture();
   if (!something_new && awaits_picture_) return kNever;
@@ -171,33 +213,28 @@ TimePoint Session::update_due() const {
 }
 
 TimePoint Session::heartbeat_due() const {
-  const bool silent = has(Encoding::kExtensionMessages) && connection_.queued_bytes() == 0;
-  return silent ? last_sent_ + rfb::kHeartbeatInterval : kNever;
+  if (!has(Encoding::kExtensionMessages)) return can_take_update() ? last_sent_ + kKeepAliveInterval : kNever;
+  return connection_.queued_bytes() == 0 && !is_within_update() ? last_sent_ + rfb::kHeartbeatInterval
+                                                                : kNever;
 }
 
-void Session::write_status() {
-  const bool extended = has(Encoding::kExtensionMessages);
-  if (const double fps = hub_->fps(); extended && fps != fps_) {
-    fps_ = fps;
-    rfb::write_extension(rfb::Rate{static_cast<std::uint32_t>(std::lround(fps * 1000))}, out_);
-  }
+void Session::write_heartbeat() {
+  if (has(Encoding::kExtensionMessages)) return rfb::write_extension(rfb::Heartbeat{}, out_);
+  rfb::write_update_header(0, out_);
+  requested_ = {};
+}
 
-  // Without those messages the status is a kind of update, for which the viewer must have asked.
-  if (!extended && (!encoders_.is_private() || wanted_area().empty())) return;
-  const rfb::ShareStatus status = share_status_of(*hub_);
-  if (status == status_) return;
-  status_ = status;
-  if (extended) {
-    rfb::write_extension(status, out_);
-  } else {
-    EncoderSet::write_status(size_, status.reason, out_);
-  }
+StatusSender::Way Session::way_to_tell_status() const {
+  if (has(Encoding::kExtensionMessages)) return StatusSender::Way::kExtensionMessages;
+  const bool asks_privately = encoders_.is_private() && !wanted_area().empty();
+  return asks_privately ? StatusSender::Way::kPrivateEncoding : StatusSender::Way::kNone;
 }
 
 void Session::write_update() {
   // These two leave the request open: a viewer that asks only once must still get its pixels.
   if (owes_resize_refusal_) rfb::write_resize_refusal(size_, out_);
   if (owes_layout_) rfb::write_extended_desktop_size(size_, out_);
+  has_layout_ = has_layout_ || owes_layout_;
   owes_resize_refusal_ = false;
   owes_layout_ = false;
 
@@ -220,10 +257,35 @@ void Session::write_update() {
 
   requested_ = {};
   last_sequence_ = sequence;
-  if (has(Encoding::kFence)) request_ack();
   const TimePoint now = Clock::now();
   if (probing) link.count_probe(now);
   link.count_update(out_.size() - start, now);
+  if (!is_within_update()) end_update();
+}
+
+void Session::write_portion() {
+  const TimePoint start_time = Clock::now();
+  const std::size_t start = out_.size();
+  if (kept_) {
+    sender_.write_portion(*kept_, encoders_, out_);
+  } else {
+    const std::optional<Delivery> newest = mailbox_.take_current();
+    awaits_picture_ = !newest;
+    if (!newest) return;
+    const bool resized = newest->picture.pixels.size != size_;
+    sender_.send_again(resized ? rect_of(size_) : newest->changes.all());
+    sender_.write_portion(newest->picture, encoders_, out_);
+  }
+  sender_.link().count_portion(out_.size() - start);
+  unreported_.encode_time += Clock::now() - start_time;
+  if (!is_within_update()) end_update();
+}
+
+void Session::end_update() {
+  kept_.reset();
+  if (has(Encoding::kFence)) request_ack();
+  for (const rfb::ClientMessage& message : postponed_) dispatch(message);
+  postponed_.clear();
 }
 
 // Returns whether the size needed an update of its own.
@@ -232,8 +294,9 @@ bool Session::write_new_size(Size size) {
   size_ = size;
   sender_.start_over(size);
   if (encoders_.is_private()) return false;
-  if (has(Encoding::kExtendedDesktopSize)) {
+  if (uses_layouts()) {
     rfb::write_extended_desktop_size(size, out_);
+    has_layout_ = true;
   } else if (has(Encoding::kDesktopSize)) {
     rfb::write_desktop_size(size, out_);
   } else {
@@ -246,7 +309,9 @@ bool Session::write_new_size(Size size) {
 void Session::write_pixels(Delivery delivery) {
   const TimePoint start = Clock::now();
   unreported_.frames_skipped += delivery.skipped;
+  const Picture picture = delivery.picture;
   if (sender_.write(std::move(delivery), wanted_area(), encoders_, out_, start)) ++unreported_.frames_sent;
+  if (is_within_update()) kept_ = group_.keep(picture);
   unreported_.encode_time += Clock::now() - start;
 }
 

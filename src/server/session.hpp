@@ -2,18 +2,18 @@
 
 #include <memory>
 #include <optional>
-#include <string>
+#include <vector>
 
 #include "net/connection.hpp"
-#include "rfb/extension_messages.hpp"
 #include "server/encoder_set.hpp"
 #include "server/picture_sender.hpp"
 #include "server/session_group.hpp"
+#include "server/status_sender.hpp"
 
 namespace framewire {
 
-// The RFB conversation with one viewer that has logged in, on its connection's thread. While it waits it
-// holds no picture, so a stalled viewer costs one encoded update and nothing more.
+// The RFB conversation with one viewer that has logged in, on its connection's thread. A stalled viewer
+// costs one update in the private encoding, or one portion of an update in any other.
 class Session {
  public:
   Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, SessionGroup& group, int quality);
@@ -23,36 +23,46 @@ class Session {
 
  private:
   void greet();
-  [[noreturn]] void say_goodbye();
   void receive(TimePoint deadline);
+  void dispatch(const rfb::ClientMessage& message);
   void handle(const rfb::SetPixelFormat& message);
   void handle(const rfb::SetEncodings& message);
   void handle(const rfb::UpdateRequest& message);
   void handle(const rfb::EnableContinuousUpdates& message);
   void handle(const rfb::Fence& message);
   void handle(const rfb::SetDesktopSize& message);
+  void handle(const rfb::UnusedMessage& /*message*/) {}
 
   bool has(rfb::Encoding ability) const { return abilities_.has(ability); }
+  bool uses_layouts() const;
+  bool is_within_update() const { return encoders_.has_more_portions(); }
   bool can_take_update() const;
   Rect wanted_area() const;
+  TimePoint ready_at() const;
   TimePoint update_due() const;
   TimePoint heartbeat_due() const;
+  StatusSender::Way way_to_tell_status() const;
 
-  void write_status();
+  void write_due_messages();
+  void write_heartbeat();
   void write_update();
   bool write_new_size(Size size);
   void write_pixels(Delivery delivery);
+  void write_portion();
+  void end_update();
   void request_ack();
   void flush();
 
   net::Connection& connection_;
   std::shared_ptr<Hub> hub_;
   Mailbox mailbox_;
+  SessionGroup& group_;
   SessionGroup::Member member_;
   std::stop_token server_stop_;
   rfb::ClientParser parser_;
   EncoderSet encoders_;
   PictureSender sender_;
+  StatusSender status_sender_;
   ByteWriter out_;
   ServerStats unreported_;
 
@@ -62,14 +72,16 @@ class Session {
   Rect continuous_;
   bool owes_layout_ = false;
   bool owes_resize_refusal_ = false;
+  bool awaits_synced_message_ = false;         // after a fence with SyncNext
+  std::vector<rfb::ClientMessage> postponed_;  // until the update's last portion is written
 
   // What it has been told.
   Size size_;
-  rfb::ShareStatus status_;
-  double fps_ = 0;
+  bool has_layout_ = false;
   TimePoint last_sent_{};
   std::uint64_t last_sequence_ = 0;  // of the picture that the last update came from
 
+  std::shared_ptr<const Picture> kept_;  // for the update's later portions; without it they show the newest
   bool awaits_picture_ = false;
 };
 

@@ -30,6 +30,18 @@ void SessionGroup::Member::report(const ServerStats& more) {
   totals.send_time += more.send_time;
 }
 
+std::shared_ptr<const Picture> SessionGroup::keep(const Picture& picture) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& slot : kept_) {
+    if (auto kept = slot.lock(); kept && kept->sequence == picture.sequence) return kept;
+  }
+  const auto free_slot = std::ranges::find_if(kept_, [](const auto& slot) { return slot.expired(); });
+  if (free_slot == kept_.end()) return nullptr;
+  auto kept = std::make_shared<const Picture>(picture);
+  *free_slot = kept;
+  return kept;
+}
+
 void SessionGroup::stop() {
   constexpr std::chrono::milliseconds kPatience{250};
   stop_.request_stop();

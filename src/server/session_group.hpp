@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <condition_variable>
 #include <map>
 #include <mutex>
 #include <stop_token>
 
 #include "encode/shared_work.hpp"
+#include "feed/hub.hpp"
 #include "framewire/server.hpp"
 
 namespace framewire {
@@ -31,6 +33,10 @@ class SessionGroup {
   SharedWork& shared_work() { return shared_work_; }
   ServerStats stats() const;
 
+  // Keeps a picture for the later portions of an update. Null if too many are kept already: viewers that
+  // stall at different moments would otherwise cost a picture each.
+  std::shared_ptr<const Picture> keep(const Picture& picture);
+
   // Asks the sessions to take their leave, and waits a moment for that.
   void stop();
   std::stop_token stop_token() const { return stop_.get_token(); }
@@ -42,6 +48,7 @@ class SessionGroup {
   std::condition_variable member_left_;
   std::map<const Member*, std::chrono::nanoseconds> round_trips_;
   ServerStats totals_;
+  std::array<std::weak_ptr<const Picture>, 3> kept_;
 };
 
 }  // namespace framewire

@@ -56,7 +56,7 @@ HttpResponse file_response(std::string_view path) {
 }
 
 // What passes holds only the characters of names and addresses, so it is safe in a header.
-net::Address host_of(const HttpRequest& request) {
+net::Address named_host(const HttpRequest& request) {
   try {
     return net::parse_address(lowercase(request.header("host")));
   } catch (const UsageError&) {
@@ -65,6 +65,10 @@ net::Address host_of(const HttpRequest& request) {
 }
 
 }  // namespace
+
+bool Website::may_start_with(std::uint8_t byte) {
+  return byte == kTlsHandshakeRecord || byte == 'G' || byte == 'H';  // of GET and HEAD
+}
 
 std::shared_ptr<net::Connection> Website::serve(std::shared_ptr<net::Connection> connection,
                                                 const std::function<void(bool)>& set_idle) const {
@@ -79,6 +83,8 @@ std::shared_ptr<net::Connection> Website::serve(std::shared_ptr<net::Connection>
       const HttpRequest request = exchange.read();
       set_idle(false);
       check_host(request);
+      if (!has_page_)
+        throw HttpError(404, "this server has no browser page: use framewire view, or a VNC viewer");
       if (request.method != "GET" && request.method != "HEAD")
         throw HttpError(405, "only GET and HEAD are served");
       if (tls_ && !encrypted) {
@@ -102,7 +108,7 @@ std::shared_ptr<net::Connection> Website::serve(std::shared_ptr<net::Connection>
 }
 
 void Website::check_host(const HttpRequest& request) const {
-  const std::string host = host_of(request).host;
+  const std::string host = named_host(request).host;
   if (tls_ || net::is_ip_address(host) || std::ranges::count(own_names_, host) > 0) return;
   throw HttpError(403, fmt::format("'{}' is not this server's own name: open it by its IP address", host));
 }

@@ -11,13 +11,17 @@
 
 namespace framewire {
 
-// What answers on the web port: the page, and a WebSocket for that page alone. Thread-safe.
+// What answers a browser: the page, and a WebSocket for that page alone; or that there is no page.
+// Thread-safe.
 class Website {
  public:
   // Without TLS, a request must call the server by an IP address or one of `own_names`. Otherwise any site
   // could point a name of its own at this machine, and so count as the page's origin.
-  Website(const net::TlsServer* tls, std::vector<std::string> own_names)
-      : tls_(tls), own_names_(std::move(own_names)) {}
+  Website(const net::TlsServer* tls, std::vector<std::string> own_names, bool has_page = true)
+      : tls_(tls), own_names_(std::move(own_names)), has_page_(has_page) {}
+
+  // Whether this can be the first byte from a browser.
+  static bool may_start_with(std::uint8_t byte);
 
   // Serves files until the browser opens the WebSocket, and returns that; null if it is done without. Throws
   // ConnectionClosed, or another Error that says why the browser was refused. `set_idle` is told when the
@@ -32,6 +36,7 @@ class Website {
 
   const net::TlsServer* tls_;
   std::vector<std::string> own_names_;
+  bool has_page_;
 };
 
 }  // namespace framewire

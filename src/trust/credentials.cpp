@@ -15,8 +15,14 @@ namespace {
 constexpr std::string_view kCredentialsKind = "credentials";
 constexpr std::string_view kPasswordLabel = "password";
 
-// Anyone can fetch the certificate, so it does not hold the machine's name.
-Credentials make_credentials() { return {net::make_password(), net::Identity::make(net::local_addresses())}; }
+// Many VNC viewers insist that the certificate names the host, and names outlast the addresses from DHCP.
+Credentials make_credentials() {
+  std::vector<std::string> hosts = net::local_addresses();
+  const std::string machine = net::host_name();
+  hosts.push_back(machine);
+  hosts.push_back(machine.substr(0, machine.find('.')) + ".local");
+  return {net::make_password(), net::Identity::make(hosts)};
+}
 
 }  // namespace
 

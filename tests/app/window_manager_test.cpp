@@ -35,5 +35,29 @@ TEST(ViewUnderOpenbox, ComesBackFromFullScreenToItsPlaceAndCloses) {
   EXPECT_EQ(viewer->wait(), 0);
 }
 
+TEST(ViewUnderOpenbox, RestsWhileItIsMinimised) {
+  const User user;
+  Screen glass({800, 600});
+  const Process manager({"openbox", "--sm-disable", "--startup", "echo ready"}, user.variables(&glass));
+  ASSERT_TRUE(wait_until([&] { return has(manager.out(), "ready"); })) << manager.err();
+  const auto server = user.start({"serve", "--insecure", "--no-web", "--listen", "127.0.0.1:0", "--backend",
+                                  "demo", "--scale", "320x200", "--fps", "10"});
+  const auto viewer =
+      user.start({"view", word_after(*server, "framewire view "), "--insecure", "--stats=json"}, &glass);
+  const auto comes_to_receive = [&](bool frames) {
+    return wait_until([&] {
+      const nlohmann::json stats = last_json(viewer->out());
+      return !stats.is_null() && stats.at("state") == "running" && (stats.at("received_fps") > 0) == frames;
+    });
+  };
+  ASSERT_TRUE(comes_to_receive(true));
+  const std::string window =
+      glass.run({"xdotool", "search", "--sync", "--onlyvisible", "--name", "framewire$"});
+  glass.run({"xdotool", "windowminimize", window});
+  EXPECT_TRUE(comes_to_receive(false));
+  glass.run({"xdotool", "windowactivate", window});
+  EXPECT_TRUE(comes_to_receive(true));
+}
+
 }  // namespace
 }  // namespace framewire::test

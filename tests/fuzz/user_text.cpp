@@ -20,6 +20,8 @@ void try_all(std::string_view text) {
   const auto same = [](const std::string& value) { return value; };
   const auto address = [](std::string_view value) { return parse_address(value, 1); };
   round_trip(text, address, [](const Address& value) { return value.text(); });
+  const auto pasted = [](std::string_view value) { return parse_listen_address(value, 1); };
+  round_trip(text, pasted, [](const Address& value) { return value.text(); });
   round_trip(text, parse_fingerprint, same);
   round_trip(text, parse_password_file, same);
   round_trip(text, parse_known_servers, format_known_servers);

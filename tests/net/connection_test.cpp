@@ -41,6 +41,36 @@ TEST(Address, TakesEveryForm) {
   }
 }
 
+TEST(Address, OfAServerIsTakenAsPeoplePasteIt) {
+  const std::vector<std::pair<std::string, Address>> cases = {
+      {"https://desk:5800/", {"desk", 5800}},
+      {"HTTP://[::1]:5800/index.html?a#bare", {"::1", 5800}},
+      {"vnc://desk", {"desk", 5900}},
+      {"vnc://anna@10.0.0.1:5901/", {"10.0.0.1", 5901}},
+      {"desk::5901", {"desk", 5901}},
+      {"10.0.0.1::5901", {"10.0.0.1", 5901}},
+      {"[::1]::5901", {"::1", 5901}},
+      {" desk:5901/\r\n", {"desk", 5901}},
+      {"desk:1", {"desk", 1}},
+      {"fe80::5901", {"fe80::5901", 5900}},
+      {"[fe80::1]", {"fe80::1", 5900}},
+      {"[fe80::1]:7", {"fe80::1", 7}}};
+  for (const auto& [text, address] : cases) EXPECT_EQ(parse_server_address(text, 5900), address) << text;
+  for (const char* text : {"", "5901", "ftp://desk", "vnc://", "desk:::1", "desk/path"}) {
+    EXPECT_THROW(parse_server_address(text, 5900), UsageError) << text;
+  }
+  EXPECT_THAT([] { parse_server_address("vnc://anna:secret@desk", 5900); },
+              ThrowsMessage<UsageError>(testing::Not(HasSubstr("secret"))));
+}
+
+TEST(Address, ToListenOnMayBeAPortAlone) {
+  for (const char* text : {"5901", " 5901 ", ":5901", "*:5901"}) {
+    EXPECT_EQ(parse_listen_address(text, 5900), (Address{"", 5901})) << text;
+  }
+  EXPECT_EQ(parse_listen_address("127.0.0.1", 5900), (Address{"127.0.0.1", 5900}));
+  EXPECT_THROW(parse_listen_address("70000", 5900), UsageError);
+}
+
 TEST(Address, RefusesTheRest) {
   for (const std::string& text :
        {""s,     "5900"s, "10.1:5"s,   "1.2.3.256"s, "a:"s,     "a:65536"s, "a:-1"s,

@@ -17,6 +17,7 @@ std::string text_of(const Message& message) {
 }
 
 std::string text_of(const SetDesktopSize& /*message*/) { return "(resize)"; }
+std::string text_of(const UnusedMessage& /*message*/) { return ""; }
 
 // The messages that come out, written again, when the stream arrives in these portions.
 std::string parse(std::span<const std::string_view> portions) {

@@ -20,7 +20,12 @@ std::vector<PlainViewer::Part> PlainViewer::read_update() {
     input_.drop(3);
     const std::uint32_t flags = input_.read(4).u32();
     const std::size_t length = input_.read(1).u8();
-    send(rfb::Fence{flags, std::string(input_.read(length).text(length))}.reply());
+    const rfb::Fence fence{flags, std::string(input_.read(length).text(length))};
+    if ((flags & rfb::kFenceRequest) != 0) {
+      send(fence.reply());
+    } else {
+      fence_replies.push_back(fence);
+    }
   }
   input_.drop(1);
   std::vector<Part> parts(input_.read(2).u16());

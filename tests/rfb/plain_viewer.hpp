@@ -39,6 +39,8 @@ class PlainViewer {
   testing::AssertionResult shows(ImageView picture) const;
   PlainDecoders& decoders() { return decoders_; }
 
+  std::vector<rfb::Fence> fence_replies;
+
  private:
   void read_part(const Part& part);
 

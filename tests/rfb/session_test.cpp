@@ -1,6 +1,8 @@
 // What standard viewers see of a real server.
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "rfb/stage.hpp"
 #include "support/random_desktop.hpp"
 
@@ -8,16 +10,6 @@ namespace framewire::test {
 namespace {
 
 using enum rfb::Encoding;
-
-// A viewer whose picture stays wrong gets no more updates, and its read then gives up.
-testing::AssertionResult becomes_exact(PlainViewer& viewer, ImageView picture, bool polls = true) {
-  try {
-    while (!viewer.shows(picture)) polls ? viewer.poll() : viewer.read_update();
-  } catch (const Error& error) {
-    return viewer.shows(picture) << "; " << error.what();
-  }
-  return testing::AssertionSuccess();
-}
 
 class StandardViewer : public testing::Test {
  protected:
@@ -90,6 +82,70 @@ TEST_F(StandardViewer, TheLayoutComesFirstAndAResizeIsRefused) {
 
   visitor.connection->write(ByteWriter().u8(251).u8(0).u16(800).u16(600).u8(0).u8(0).span());
   EXPECT_EQ(visitor.viewer.poll().at(0).rect, (Rect{1, 1, 400, 300}));
+}
+
+TEST_F(StandardViewer, OneThatAnswersEachLayoutWithAFullRequestGetsNoMoreLayouts) {
+  Visitor visitor(stage, {{kZrle, kExtendedDesktopSize}});
+  EXPECT_EQ(visitor.viewer.poll(false).at(0).encoding, kExtendedDesktopSize);
+  visitor.viewer.read_update();
+  EXPECT_EQ(visitor.viewer.poll(false).at(0).encoding, kZrle);
+  stage.show(text.view().crop({0, 0, 200, 100}));
+  EXPECT_EQ(visitor.viewer.poll().at(0).encoding, kExtendedDesktopSize);
+  EXPECT_EQ(visitor.viewer.poll(false).at(0).encoding, kZrle);
+}
+
+TEST_F(StandardViewer, UltraVncIsToldOfANewSizeInThePlainWay) {
+  Visitor visitor(stage, {{kZrle, kDesktopSize, kExtendedDesktopSize, kUltraVncServerState}});
+  EXPECT_EQ(visitor.viewer.poll(false).at(0).encoding, kZrle);
+  stage.show(text_image({500, 400}, 3).view());
+  EXPECT_EQ(visitor.viewer.poll().at(0).encoding, kDesktopSize);
+}
+
+TEST_F(StandardViewer, NoUpdateComesBetweenASyncedFenceAndTheNextMessage) {
+  constexpr rfb::PixelFormat kSixteenBits{16, 16, false, {{{31, 11}, {63, 5}, {31, 0}}}};
+  Visitor visitor(stage, {{kRaw, kFence, kContinuousUpdates}});
+  visitor.viewer.send(rfb::EnableContinuousUpdates{true, photo.view().bounds()});
+  ASSERT_TRUE(becomes_exact(visitor.viewer, photo.view(), /*polls=*/false));
+
+  const std::uint64_t sent_bytes = stage.server().stats().bytes_sent;
+  visitor.viewer.send(rfb::Fence{rfb::kFenceRequest | rfb::kFenceSyncNext, "format"});
+  ASSERT_TRUE(wait_until([&] { return stage.server().stats().bytes_sent > sent_bytes; }));
+  stage.show(text.view());
+  std::this_thread::sleep_for(50ms);
+  visitor.viewer.send(rfb::SetPixelFormat{kSixteenBits});
+  visitor.viewer.decoders().format = kSixteenBits;
+  visitor.viewer.read_update();
+  EXPECT_TRUE(visitor.viewer.shows(text.view()));
+  EXPECT_EQ(visitor.viewer.fence_replies.at(0).flags, rfb::kFenceSyncNext);
+}
+
+TEST_F(StandardViewer, APauseAndTheEndShowInThePicture) {
+  const Image locked = Notice{"Paused: the screen is locked"}.paint(photo.view(), photo.size());
+  Visitor early(stage, {{kTight, kQualityLevel0 + 5}});
+  ASSERT_TRUE(becomes_exact(early.viewer, photo.view()));
+  stage.set_status({Status::State::kPaused, "dxgi", "advice for the presenter", ErrorCode::kScreenLocked});
+  EXPECT_TRUE(becomes_exact(early.viewer, locked.view()));
+  Visitor late(stage, {});
+  EXPECT_TRUE(becomes_exact(late.viewer, locked.view()));
+
+  stage.set_status({Status::State::kRunning});
+  for (Visitor* visitor : {&early, &late}) EXPECT_TRUE(becomes_exact(visitor->viewer, photo.view()));
+  stage.set_status({Status::State::kEnded, "x11", "the window was closed", ErrorCode::kShareEnded});
+  const Image ended = Notice::of_end().paint({}, photo.size());
+  for (Visitor* visitor : {&early, &late}) EXPECT_TRUE(becomes_exact(visitor->viewer, ended.view()));
+}
+
+TEST_F(StandardViewer, AServerThatStopsTakesItsPictureAway) {
+  const Image ended = Notice::of_end().paint({}, text.size());
+  // The server waits only a moment, which a busy machine can miss.
+  EXPECT_TRUE(wait_until([&] {
+    Stage brief(text.view());
+    Visitor visitor(brief, {{kZrle}});
+    visitor.viewer.poll(false);
+    visitor.viewer.send(rfb::UpdateRequest{true, text.view().bounds()});
+    brief.stop();
+    return static_cast<bool>(becomes_exact(visitor.viewer, ended.view(), /*polls=*/false));
+  }));
 }
 
 TEST_F(StandardViewer, OneThatCannotResizeIsClosedWithTheReason) {

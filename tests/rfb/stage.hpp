@@ -1,5 +1,6 @@
 #pragma once
 
+#include "feed/hub.hpp"
 #include "framewire/canvas.hpp"
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
@@ -21,6 +22,9 @@ class Stage {
   }
 
   void show(ImageView picture) { canvas_.push(picture.data, picture.stride_bytes(), picture.size); }
+
+  void set_status(const Status& status) { hub_of(canvas_)->set_status(status); }
+  void stop() { server_.reset(); }
 
   const Server& server() const { return *server_; }
   net::Address address() const { return net::parse_address(server_->info().address); }
@@ -44,5 +48,15 @@ struct Visitor {
   std::unique_ptr<net::Connection> connection;
   PlainViewer viewer{*connection};
 };
+
+// A viewer whose picture stays wrong gets no more updates, and its read then gives up.
+inline testing::AssertionResult becomes_exact(PlainViewer& viewer, ImageView picture, bool polls = true) {
+  try {
+    while (!viewer.shows(picture)) polls ? viewer.poll() : viewer.read_update();
+  } catch (const Error& error) {
+    return viewer.shows(picture) << "; " << error.what();
+  }
+  return testing::AssertionSuccess();
+}
 
 }  // namespace framewire::test

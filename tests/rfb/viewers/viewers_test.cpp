@@ -161,5 +161,49 @@ TEST(RealViewers, TigerVncLogsInThroughTls) {
   EXPECT_FALSE(HasFailure()) << tiger.output();
 }
 
+TEST(RealViewers, GvnccaptureSavesAnExactPicture) {
+  Image picture = text_image({800, 600}, 1);
+  copy_pixels(photo_image({500, 400}, 2).view(), picture.view().crop({150, 100, 500, 400}));
+  const Stage stage(picture.view());
+  const TempFolder folder;
+  const std::string display = fmt::format("127.0.0.1:{}", stage.address().port - rfb::kDefaultPort);
+  const Outcome saved = run({"gvnccapture", display, (folder / "a.png").string()});
+  ASSERT_EQ(saved.exit_code, 0) << saved.err;
+  const Outcome plain =
+      run({"ffmpeg", "-i", (folder / "a.png").string(), "-f", "rawvideo", "-pix_fmt", "bgr0", "-"});
+  ASSERT_EQ(plain.out.size(), area(picture.size()) * sizeof(Pixel)) << plain.err;
+  EXPECT_TRUE(
+      same_pixels({reinterpret_cast<const Pixel*>(plain.out.data()), 800, picture.size()}, picture.view()));
+}
+
+TEST(RealViewers, HearFromTheServerWhileTheScreenIsStill) {
+  const Image picture = text_image({64, 64}, 1);
+  const Stage stage(picture.view());
+  Visitor visitor(stage, {{rfb::Encoding::kZrle}});
+  visitor.viewer.poll(false);
+  EXPECT_TRUE(visitor.viewer.poll().empty());
+}
+
+TEST(RealViewers, CanCheckTheMadeCertificate) {
+  const TempFolder home;
+  const ScopedVariable config{"XDG_CONFIG_HOME", home.path()};
+  const Image picture = text_image({300, 200}, 1);
+  const Stage stage(picture.view(), {});
+  const ServerInfo info = stage.server().info();
+  const std::string file = stage.server().certificate().file;
+  const auto openssl_says = [&](const std::string& command) { return run({"sh", "-c", command, file}).out; };
+  EXPECT_EQ(openssl_says(R"(openssl x509 -in "$0" -pubkey -noout | openssl pkey -pubin -outform der |
+                            openssl dgst -sha256 -binary | openssl base64)"),
+            stage.server().certificate().key_pin + '\n');
+  EXPECT_TRUE(
+      has(openssl_says(R"(openssl x509 -in "$0" -noout -checkhost "$(uname -n | cut -d. -f1).local")"),
+          "does match"));
+  EXPECT_TRUE(has(openssl_says(R"(openssl x509 -in "$0" -noout -checkend $((823 * 86400)))"), "will expire"));
+
+  TigerViewer tiger(stage.address(), {"-SecurityTypes=X509Plain", "-X509CA=" + file},
+                    {{"VNC_USERNAME", "anyone"}, {"VNC_PASSWORD", info.password}});
+  EXPECT_TRUE(ends_as([&] { return tiger.picture(picture.size()); }, picture.view())) << tiger.output();
+}
+
 }  // namespace
 }  // namespace framewire::test

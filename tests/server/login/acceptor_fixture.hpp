@@ -21,13 +21,16 @@ class AcceptorTest : public testing::Test {
   void start() {
     acceptor.reset();
     options.log = log.sink();
-    acceptor = std::make_unique<Acceptor>(options, [this](net::Connection& viewer) {
-      ++served;
-      send_text(viewer, kScreen);
-      for (std::vector<std::uint8_t> piece(100'000);;) {
-        viewer.write(std::span(piece).first(viewer.read_some(piece, kNever)));
-      }
-    });
+    acceptor = std::make_unique<Acceptor>(
+        options,
+        [this](net::Connection& viewer) {
+          ++served;
+          send_text(viewer, kScreen);
+          for (std::vector<std::uint8_t> piece(100'000);;) {
+            viewer.write(std::span(piece).first(viewer.read_some(piece, kNever)));
+          }
+        },
+        rates);
     info = acceptor->info();
   }
 
@@ -61,6 +64,7 @@ class AcceptorTest : public testing::Test {
   TempFolder home;
   LogBook log;
   ServerOptions options{.listen = "127.0.0.1:0", .web_port = std::nullopt};
+  ArrivalRates rates{.from_one_address = 1'000'000, .from_all = 1'000'000};
   std::unique_ptr<Acceptor> acceptor;
   ServerInfo info;
   std::atomic<int> served = 0;

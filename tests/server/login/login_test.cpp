@@ -80,9 +80,59 @@ TEST_F(LoginTest, NothingWeakerThanX509PlainIsOfferedOrTaken) {
   for (const char subtype : "\0\1\2\3\4\5"s) {
     EXPECT_EQ(answer_before_hanging_up(kHello + "\x13\0\2\0\0\1"s + subtype), subtypes);
   }
-  EXPECT_EQ(answer_before_hanging_up("GET / HTTP/1"), kHello);
+  EXPECT_EQ(answer_before_hanging_up("SSH-2.0-Open"), kHello);
   EXPECT_TRUE(log.comes_to_say("refused 127.0.0.1:", 11));
   EXPECT_EQ(served, 0);
+}
+
+TEST_F(LoginTest, EachPortServesViewersAndBrowsers) {
+  const std::string request = "GET / HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n";
+  // A request that a busy machine sends too late is taken for a viewer's silence.
+  const auto comes_to_answer = [&](std::string_view text) {
+    return wait_until([&] { return has(answer_before_hanging_up(request), text); });
+  };
+  start();
+  EXPECT_TRUE(comes_to_answer("has no browser page"));
+  options.web_port = 0;
+  for (const bool insecure : {false, true}) {
+    options.insecure = insecure;
+    start();
+    EXPECT_TRUE(comes_to_answer(insecure ? "<title>framewire" : "Location: https://127.0.0.1/"));
+    ReceiverOptions viewer = viewer_options();
+    viewer.address = info.web_url;
+    EXPECT_TRUE(echoes(*watch(viewer)));
+  }
+}
+
+TEST_F(LoginTest, TheMadeCertificateIsOfferedWithoutItsKey) {
+  start();
+  const std::string offered = test::read_file(acceptor->certificate().file);
+  EXPECT_THAT(offered, AllOf(StartsWith("-----BEGIN CERTIFICATE"), Not(HasSubstr("KEY"))));
+  EXPECT_THAT(test::read_file(config_folder() / "credentials"), HasSubstr(offered));
+  std::filesystem::remove(config_folder() / "credentials");
+  start();
+  EXPECT_NE(test::read_file(acceptor->certificate().file), offered);
+}
+
+TEST_F(LoginTest, AFloodOfConnectionsIsClosedAtOnce) {
+  rates = {.from_one_address = 1};
+  start();
+  const auto viewer = watch();
+  EXPECT_TRUE(wait_until([&] {
+    const auto connection = knock();
+    try {
+      net::HandshakeIo(*connection, soon()).u8();
+      return false;
+    } catch (const net::ConnectionClosed&) {
+      return true;
+    }
+  }));
+  EXPECT_TRUE(log.comes_to_say("new connections come too fast"));
+  EXPECT_TRUE(echoes(*viewer));
+}
+
+TEST(Dialer, ExplainsThatADisplayNumberIsNoPort) {
+  EXPECT_THAT([] { Dialer({.address = "127.0.0.1:1"}).dial({}); }, fails_with<Error>("write 127.0.0.1:5901"));
 }
 
 TEST_F(LoginTest, OnlyTheExactPasswordEnters) {
@@ -274,7 +324,7 @@ TEST_F(LoginTest, WrongOptionsAreRefused) {
   refuses({.listen = "127.0.0.1:0", .max_viewers = 0});
   refuses({.listen = "127.0.0.1:0", .web_port = 65536});
   refuses({.listen = "127.0.0.1:port"});
-  for (const char* address : {"", ":5900", "host:0", "https://host"}) {
+  for (const char* address : {"", ":5900", "host:0", "ftp://host"}) {
     EXPECT_THROW(Dialer({.address = address}), UsageError) << address;
   }
   EXPECT_THROW(Dialer({.address = "host", .fingerprint = "abc"}), UsageError);

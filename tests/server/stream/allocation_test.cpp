@@ -163,5 +163,37 @@ TEST(OutOfMemory, AFailedPushHidesNoChange) {
   EXPECT_GE(failures, 2);
 }
 
+// Ragged changes outgrow a region's own room, so that publishing and reading them allocate too.
+TEST(OutOfMemory, NoFailureAnywhereInAFrameHidesAChangeFromAReader) {
+  Image picture = solid_image(kScreen, 0);
+  Image mirror(kScreen);
+  Canvas canvas;
+  FrameReader reader(canvas);
+  Random random(1);
+  const auto deliver = [&] {
+    push(canvas, picture);
+    if (const auto frame = reader.next(0ms)) {
+      for (const Rect rect : frame->dirty) copy_pixels(view_of(*frame).crop(rect), mirror.view().crop(rect));
+    }
+  };
+  int failures = 0;
+  for (std::size_t round = 0; round < 60; ++round) {
+    // A speck of the round before goes again, which a stale comparison would miss.
+    fill_pixels(picture.view(), 0);
+    for (int speck = 0; speck < 150; ++speck) *picture.view().at(random.rect_in(kScreen).origin()) = 1;
+    if (round % 2 == 1) failing_allocation = allocations + 1 + round / 2;
+    try {
+      deliver();
+    } catch (const std::bad_alloc&) {
+      ++failures;
+      failing_allocation = 0;
+      continue;
+    }
+    failing_allocation = 0;
+    ASSERT_TRUE(same_pixels(mirror.view(), picture.view())) << "round " << round;
+  }
+  EXPECT_GE(failures, 2);
+}
+
 }  // namespace
 }  // namespace framewire::test

@@ -271,7 +271,7 @@ TEST_F(BacklogTest, MarksTravelWithTheirPixelsAndThenAllIsQuiet) {
 }
 
 TEST_F(BacklogTest, NothingIsCopiedFromWhatTheViewerLacks) {
-  backlog.add_missing({0, 100, 640, 10});
+  backlog.add_missing(Rect{0, 100, 640, 10});
   const Job job = backlog.plan({.shifts = {{Rect{0, 0, 640, 450}, {0, -30}}}}, kScreen, 0, now);
   EXPECT_TRUE(job.dirty.covers({0, 70, 640, 10}));
   EXPECT_TRUE(job.dirty.covers({0, 100, 640, 10}));

@@ -209,11 +209,12 @@ TEST_F(StreamTest, AMalformedStreamClosesOnlyItsOwnConnection) {
 }
 
 TEST_F(StreamTest, TheViewerHearsOfPausesEvenBeforeTheFirstPicture) {
-  hub_of(canvas)->set_status({State::kPaused, "dxgi", "screen locked"});
+  hub_of(canvas)->set_status({State::kPaused, "dxgi", "unlock DISPLAY :0", ErrorCode::kScreenLocked});
   serve();
   const Receiver receiver(options);
   ASSERT_TRUE(wait_until([&] { return receiver.status().state == State::kPaused; }));
-  EXPECT_EQ(receiver.status().reason, "screen locked");
+  EXPECT_EQ(receiver.status().reason, "the screen is locked")
+      << "the presenter's advice stays with the presenter";
 
   const Image picture = text_image({100, 80}, 1);
   show(picture.view());
@@ -270,6 +271,25 @@ TEST_F(StreamTest, TheViewerLearnsTheRateTheCauseOfAPauseAndTheEnd) {
   EXPECT_TRUE(comes_to(State::kRunning, ErrorCode::kNone));
   server.reset();
   EXPECT_TRUE(comes_to(State::kPaused, ErrorCode::kShareEnded));
+}
+
+TEST_F(StreamTest, ARestingViewerIsSentNothingAndThenCatchesUp) {
+  show(text_image({100, 80}, 1).view());
+  serve();
+  Receiver receiver(options);
+  Watcher watcher(receiver);
+  ASSERT_TRUE(watcher.update(30s));
+  receiver.set_resting(true);
+  Image picture;
+  std::uint32_t seed = 2;
+  EXPECT_TRUE(wait_until([&] {
+    picture = text_image({100, 80}, ++seed);
+    show(picture.view());
+    return !watcher.update(300ms);
+  }));
+  EXPECT_EQ(receiver.status().state, State::kRunning);
+  receiver.set_resting(false);
+  EXPECT_TRUE(watcher.settles_on(picture.view()));
 }
 
 TEST_F(StreamTest, AFrameKeepsTheTimeOfItsCapture) {

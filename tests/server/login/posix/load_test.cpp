@@ -93,6 +93,9 @@ TEST_F(LoadTest, TenThousandBadClientsLeakNothingAndDisturbNobody) {
 
 TEST_F(LoadTest, SilentSlowAndStalledClientsCostOnlyThemselves) {
   const auto silent = knock();
+  // Remmina asks its user for the certificate before it starts TLS.
+  const std::shared_ptr asking = knock();
+  const rfb::Version version = ask_for_tls(net::HandshakeIo(*asking, soon()));
   const auto stalled = watch();
   auto stuffing = std::async(std::launch::async, [&] {
     for (const std::string data(1 << 20, 'x');;) send_text(*stalled, data);
@@ -108,6 +111,8 @@ TEST_F(LoadTest, SilentSlowAndStalledClientsCostOnlyThemselves) {
   EXPECT_THROW(trickle(), net::ConnectionClosed);
   EXPECT_EQ(read_to_end(*silent), "RFB 003.008\n");
   EXPECT_TRUE(log.comes_to_say("did not log in in time", 2));
+  const auto late = net::connect_tls(asking, soon()).connection;
+  EXPECT_NO_THROW(log_in_with_password(net::HandshakeIo(*late, soon()), version, info.password));
   EXPECT_TRUE(echoes(*good));
 
   acceptor.reset();

@@ -2,7 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include "feed/hub.hpp"
 #include "framewire/server.hpp"
+#include "rfb/extension_messages.hpp"
+#include "rfb/server_messages.hpp"
+#include "server/acceptor.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
 
@@ -92,7 +96,8 @@ TEST_F(BrowserTest, LogsInAndFollowsChangesResizesAndRestarts) {
   EXPECT_EQ(browser.errors(), Json::array());
 
   server.reset();
-  ASSERT_TRUE(reaches(browser, "connecting"));
+  ASSERT_TRUE(reaches(browser, "ended"));
+  EXPECT_TRUE(browser.comes_true("!$('canvas')"));
   draw(text_image({400, 300}, 4));
   start();
   ASSERT_TRUE(reaches(browser, "live"));
@@ -104,6 +109,47 @@ TEST_F(BrowserTest, LogsInAndFollowsChangesResizesAndRestarts) {
   EXPECT_EQ(browser.value_of("$('#problem').textContent"), "Wrong password.");
   log_in(browser);
   EXPECT_TRUE(ends_exact(browser));
+}
+
+TEST_F(BrowserTest, ShowsWhyThePictureIsNotLiveAlsoAtTheVncPort) {
+  options.insecure = true;
+  const Status locked{Status::State::kPaused, "dxgi", "advice", ErrorCode::kScreenLocked};
+  hub_of(canvas)->set_status(locked);
+  start();
+  Browser browser;
+  // A request that a busy machine sends too late is taken for a viewer's silence.
+  ASSERT_TRUE(wait_until([&] {
+    browser.open("http://" + server->info().address);
+    return browser.value_of("document.title") == "framewire";
+  }));
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_TRUE(reaches(browser, "paused"));
+    EXPECT_EQ(browser.value_of("$('#status').textContent"), "Paused: the screen is locked");
+    hub_of(canvas)->set_status({Status::State::kRunning});
+    ASSERT_TRUE(reaches(browser, "live"));
+    EXPECT_TRUE(ends_exact(browser));
+    hub_of(canvas)->set_status(locked);
+  }
+  hub_of(canvas)->set_status({Status::State::kEnded, "x11", "closed", ErrorCode::kShareEnded});
+  ASSERT_TRUE(reaches(browser, "ended"));
+  EXPECT_EQ(browser.value_of("getComputedStyle($('#screen')).visibility"), "hidden");
+}
+
+TEST_F(BrowserTest, NoticesAServerThatFallsSilentAndComesAgain) {
+  std::atomic<int> visits = 0;
+  const Acceptor mute({.listen = "127.0.0.1:0", .web_port = 0, .insecure = true},
+                      [&](net::Connection& viewer) {
+                        ++visits;
+                        ByteWriter out;
+                        rfb::write_server_init({64, 64}, "mute", out);
+                        rfb::write_extension(rfb::Hello{}, out);
+                        viewer.write(out.span());
+                        for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
+                      });
+  Browser browser;
+  browser.open(mute.info().web_url);
+  EXPECT_TRUE(browser.comes_true("$('#notice').textContent === 'The server is silent.'"));
+  EXPECT_TRUE(wait_until([&] { return visits > 1; }));
 }
 
 TEST_F(BrowserTest, WithoutAPasswordItOpensAtOnceAndItsButtonsWork) {

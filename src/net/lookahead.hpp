@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "net/layer.hpp"
+
+namespace framewire::net {
+
+// Shows the next byte without taking it, to tell which protocol the peer speaks.
+class Lookahead final : public Layer {
+ public:
+  using Layer::Layer;
+
+  // Nothing if the peer is silent until the deadline.
+  std::optional<std::uint8_t> peek(TimePoint deadline) {
+    while (!next_ && Clock::now() < deadline) {
+      if (std::uint8_t byte = 0; transport().read_some({&byte, 1}, deadline) == 1) next_ = byte;
+    }
+    return next_;
+  }
+
+  std::size_t read_some(std::span<std::uint8_t> buffer, TimePoint deadline) override {
+    if (!next_ || buffer.empty()) return transport().read_some(buffer, deadline);
+    buffer[0] = *next_;
+    next_.reset();
+    return 1;
+  }
+  void write(ByteSpan data) override { transport().write(data); }
+
+ private:
+  std::optional<std::uint8_t> next_;
+};
+
+}  // namespace framewire::net

@@ -1,0 +1,70 @@
+#include "server/status_sender.hpp"
+
+#include <cmath>
+
+#include "server/encoder_set.hpp"
+
+namespace framewire {
+namespace {
+
+using ShareState = rfb::ShareStatus::State;
+
+rfb::ShareStatus for_viewers(ShareState state, ErrorCode code) {
+  return {state, code, std::string(viewer_text(code))};
+}
+
+}  // namespace
+
+void StatusSender::explain_missing_picture() {
+  awaits_first_picture_ = hub_.state() == Status::State::kStarting;
+  if (awaits_first_picture_) mailbox_.set_own_notice({"Waiting for the first picture"});
+}
+
+void StatusSender::write(Way way, Size size, ByteWriter& out) {
+  if (awaits_first_picture_ && hub_.state() != Status::State::kStarting) {
+    awaits_first_picture_ = false;
+    mailbox_.set_own_notice({});
+  }
+  if (way == Way::kExtensionMessages) return write_extension_messages(out);
+
+  const rfb::ShareStatus status = current_status();
+  if (status.state == ShareState::kEnded) {
+    // None of these viewers takes its picture away by itself.
+    mailbox_.set_notices(true);
+    mailbox_.set_own_notice(Notice::of_end());
+  }
+  if (way == Way::kPrivateEncoding && status != status_) {
+    status_ = status;
+    EncoderSet::write_status(size, status.reason, out);
+  }
+}
+
+void StatusSender::write_extension_messages(ByteWriter& out) {
+  if (const double fps = hub_.fps(); fps != fps_) {
+    fps_ = fps;
+    rfb::write_extension(rfb::Rate{static_cast<std::uint32_t>(std::lround(fps * 1000))}, out);
+  }
+  if (server_stop_.stop_requested()) {
+    if (!said_goodbye_) rfb::write_extension(rfb::Goodbye{}, out);
+    said_goodbye_ = true;
+  } else if (const rfb::ShareStatus status = current_status(); status != status_) {
+    status_ = status;
+    rfb::write_extension(status, out);
+  }
+}
+
+rfb::ShareStatus StatusSender::current_status() const {
+  // Asked first, since a status that runs may hold a reason, which it would take memory to copy.
+  const Status::State state = hub_.state();
+  if (state == Status::State::kEnded || server_stop_.stop_requested()) {
+    return for_viewers(ShareState::kEnded, ErrorCode::kShareEnded);
+  }
+  if (state != Status::State::kPaused) return {};
+  const Status status = hub_.status();
+  if (status.state != Status::State::kPaused) return current_status();
+  // A Receiver only pauses at the end of a share.
+  return for_viewers(status.code == ErrorCode::kShareEnded ? ShareState::kEnded : ShareState::kPaused,
+                     status.code);
+}
+
+}  // namespace framewire
