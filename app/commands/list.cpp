@@ -3,6 +3,7 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace framewire::app {
 namespace {
@@ -48,7 +49,7 @@ std::string to_text(const Targets& targets) {
   }
   text += targets.windows.empty() ? "Windows: none\n" : "Windows (--window):\n";
   for (const WindowInfo& window : targets.windows) {
-    text += fmt::format("  {:<10} {:<21} {}\n", window.id, to_text(window.area), printable(window.title));
+    text += fmt::format("  {:<10} {:<21} {}\n", window.id, to_text(window.area), plain_line(window.title));
   }
   text += "Backends (--backend):\n";
   for (const BackendInfo& backend : targets.backends) {

@@ -23,6 +23,18 @@ std::unique_ptr<Server> start_server(const Feed& feed, ServerOptions options, bo
   return std::make_unique<Server>(feed, options);
 }
 
+// A capture that starts paused has no size yet, and may not know its target.
+std::string what_is_shared(const Capture& capture) {
+  std::string text = capture.target();
+  if (text.empty()) return "Nothing is shared yet.";
+  if (capture.status().state == Status::State::kRunning) {
+    if (const std::optional<Frame> frame = FrameReader(capture).next(1s)) {
+      text += fmt::format(" at {}x{}", frame->size.width, frame->size.height);
+    }
+  }
+  return fmt::format("Sharing {}.", text);
+}
+
 void say_how_to_connect(const ServeCommand& command, const ServerInfo& info, Console& console) {
   const bool insecure = command.server.insecure;
   console.say(insecure ? "Serving with no TLS and no password: anyone who can reach this address can watch."
@@ -88,6 +100,7 @@ void run(const ServeCommand& command, const Context& context) {
   if (command.password_file) options.password = read_password_file(*command.password_file);
 
   const Capture capture(context.logged(command.capture));
+  const std::string shared = what_is_shared(capture);  // Now, while its first picture is still kept.
   // An insecure server names its own port, so several may run, and need not each name another for the page.
   const auto server = start_server(capture, options, options.insecure && !command.web_port_was_given);
 
@@ -102,6 +115,7 @@ void run(const ServeCommand& command, const Context& context) {
     recorder = start_recording(capture, command.recorder, context);
     meters.push_back(recorder_meter(*recorder));
   }
+  context.console.say(shared);
   say_how_to_connect(command, server->info(), context.console);
   if (!command.server.insecure) say_how_to_check(*server, context.console);
 

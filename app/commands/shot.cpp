@@ -14,15 +14,18 @@ namespace framewire::app {
 namespace {
 
 constexpr auto kPatience = 10s;
+// Opening the capture has waited for such a display already.
+constexpr auto kPatienceWithSilence = 4s;
 
 Frame first_frame(const Capture& capture) {
   FrameReader reader(capture);
-  for (const TimePoint deadline = Clock::now() + kPatience; Clock::now() < deadline;) {
+  const auto patience = capture.status().code == ErrorCode::kDisplaySilent ? kPatienceWithSilence : kPatience;
+  for (const TimePoint deadline = Clock::now() + patience; Clock::now() < deadline;) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     if (std::optional<Frame> frame = reader.next(left)) return std::move(*frame);
   }
   const std::string reason = capture.status().reason;
-  throw Error(fmt::format("no picture came in {} s: {}", kPatience.count(),
+  throw Error(fmt::format("no picture came in {} s: {}", patience.count(),
                           reason.empty() ? "run `framewire doctor` to see why" : reason));
 }
 

@@ -1,1 +1,6 @@
-framewire_library(base SOURCES text.cpp LINKS fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+framewire_library(base SOURCES text.cpp unicode.cpp LINKS fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
+target_link_libraries(framewire_base PRIVATE PkgConfig::utf8proc)
+if(MINGW)
+  target_compile_definitions(framewire_base PRIVATE UTF8PROC_STATIC)
+endif()

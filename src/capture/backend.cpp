@@ -25,6 +25,7 @@ class BorrowedBackend : public Backend {
   std::vector<MonitorInfo> monitors() override { return backend_.monitors(); }
   std::vector<WindowInfo> windows() override { return backend_.windows(); }
   std::unique_ptr<Source> open(const SourceRequest& request) override { return backend_.open(request); }
+  std::string target() const override { return backend_.target(); }
 
  private:
   Backend& backend_;

@@ -40,6 +40,8 @@ class Backend {
   virtual std::vector<MonitorInfo> monitors() = 0;
   virtual std::vector<WindowInfo> windows() { return {}; }
   virtual std::unique_ptr<Source> open(const SourceRequest& request) = 0;
+  // The monitor or window that open() has settled on, in words for people. Empty until it has.
+  virtual std::string target() const = 0;
 };
 
 using Backends = std::vector<std::unique_ptr<Backend>>;

@@ -1,6 +1,7 @@
 #include "framewire/capture.hpp"
 
 #include <future>
+#include <mutex>
 #include <thread>
 
 #include "base/explanation.hpp"
@@ -18,18 +19,37 @@ constexpr Duration kLinger = 500ms;
 // Even for a consumer that has stalled, a pause or the end of a share is noticed within this time.
 constexpr Duration kLongestHold = 1s;
 
+// Written by the capture thread, and read by any.
+class SharedText {
+ public:
+  void set(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    text_ = std::move(text);
+  }
+  std::string get() const {
+    const std::scoped_lock lock(mutex_);
+    return text_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::string text_;
+};
+
 // Everything that lives on the capture thread.
 class CaptureLoop {
  public:
-  CaptureLoop(const CaptureOptions& options, BackendChoice choice, Hub& hub, const std::stop_token& stop)
+  CaptureLoop(const CaptureOptions& options, BackendChoice choice, Hub& hub, SharedText& target,
+              const std::stop_token& stop)
       : options_(options),
         hub_(hub),
+        target_(target),
         stop_(stop),
         supervisor_(std::move(choice.candidates), std::move(choice.stand_in),
                     {options, Log(options.log), stop}, timer_,
                     {.on_grab = [this](const Grab& grab) { take(grab); },
-                     .on_info = [this](const SourceInfo& info) { set_rate(info.refresh_hz); },
-                     .on_status = [this](const Status& status) { hub_.set_status(status); }}) {
+                     .on_info = [this](const SourceInfo& info) { set_info(info); },
+                     .on_status = [this](const Status& status) { set_status(status); }}) {
     set_rate(0);
     supervisor_.start();
   }
@@ -64,6 +84,21 @@ class CaptureLoop {
     grab_duration_ = std::min(Clock::now() - grab.time, from_seconds(1 / hub_.fps()));
   }
 
+  void set_info(const SourceInfo& info) {
+    set_rate(info.refresh_hz);
+    publish_target();
+  }
+
+  void set_status(const Status& status) {
+    publish_target();  // A minimised window is known, although no source opens.
+    hub_.set_status(status);
+  }
+
+  void publish_target() {
+    const std::string target = supervisor_.target();
+    if (!target.empty()) target_.set(options_.region ? "a region of " + target : target);
+  }
+
   void set_rate(double refresh_hz) {
     const double fps = frame_rate(options_, refresh_hz);
     pacer_.set_fps(fps);
@@ -72,6 +107,7 @@ class CaptureLoop {
 
   CaptureOptions options_;
   Hub& hub_;
+  SharedText& target_;
   std::stop_token stop_;
   Timer timer_;
   Pacer pacer_;
@@ -80,11 +116,11 @@ class CaptureLoop {
   std::optional<Pipeline> pipeline_;
 };
 
-void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub& hub,
+void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub& hub, SharedText& target,
                  std::promise<void> started) {
   std::optional<CaptureLoop> loop;
   try {
-    loop.emplace(options, choose_with_stand_in(options), hub, stop);
+    loop.emplace(options, choose_with_stand_in(options), hub, target, stop);
   } catch (...) {
     return started.set_exception(std::current_exception());
   }
@@ -102,6 +138,7 @@ void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub
 }  // namespace
 
 struct Capture::Impl {
+  SharedText target;
   std::jthread thread;
 };
 
@@ -112,7 +149,8 @@ Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
   validate(options);
   std::promise<void> started;
   std::future<void> outcome = started.get_future();
-  impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::move(started));
+  impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::ref(impl_->target),
+                               std::move(started));
   std::stop_source thread_stop = impl_->thread.get_stop_source();
   {
     const std::stop_callback cancel(stop, [&] { thread_stop.request_stop(); });
@@ -129,5 +167,7 @@ Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
 }
 
 Capture::~Capture() = default;
+
+std::string Capture::target() const { return impl_->target.get(); }
 
 }  // namespace framewire

@@ -45,6 +45,7 @@ class Supervisor {
   // Stops capturing until the next step().
   void suspend();
   bool ended() const { return status_.state == Status::State::kEnded; }
+  std::string target() const { return candidates_[current_].backend->target(); }
 
  private:
   struct Candidate {

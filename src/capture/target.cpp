@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "capture/source.hpp"
 #include "feed/cadence.hpp"
 
@@ -19,14 +20,21 @@ constexpr double kUnknownRefreshHz = 60;
   throw SourceFailure(SourceFailure::Kind::kNoTarget, printable(reason));
 }
 
+// Null for "all", and for what no monitor is called.
+const MonitorInfo* find_monitor(std::span<const MonitorInfo> monitors, const std::string& wanted) {
+  if (const MonitorInfo* monitor = monitor_by_rank(monitors, wanted)) return monitor;
+  const auto named = std::ranges::find(monitors, lowercase(wanted),
+                                       [](const MonitorInfo& monitor) { return lowercase(monitor.name); });
+  return named == monitors.end() ? nullptr : &*named;
+}
+
 Rect whole_target(std::span<const MonitorInfo> monitors, const std::string& wanted) {
   if (monitors.empty()) fail("no monitor is connected");
-  if (const MonitorInfo* monitor = monitor_by_rank(monitors, wanted)) return monitor->area;
+  if (const MonitorInfo* monitor = find_monitor(monitors, wanted)) return monitor->area;
 
   Rect all;
   std::string choices;
   for (std::size_t i = 0; i < monitors.size(); ++i) {
-    if (lowercase(wanted) == lowercase(monitors[i].name)) return monitors[i].area;
     all = bounding(all, monitors[i].area);
     choices += fmt::format("{} ({}), ", i + 1, monitors[i].name);
   }
@@ -91,24 +99,29 @@ DesktopArea select_area(std::span<const MonitorInfo> monitors, const CaptureOpti
 }
 
 WindowInfo select_window(std::span<const WindowInfo> windows, const std::string& id_or_title) {
-  const std::string wanted = lowercase(id_or_title);
-  const auto id = wanted.starts_with("0x") ? parse_integer<std::uint64_t>(wanted.substr(2), 16)
-                                           : parse_integer<std::uint64_t>(wanted);
+  const std::string key = search_key(id_or_title);
+  const auto id = key.starts_with("0x") ? parse_integer<std::uint64_t>(key.substr(2), 16)
+                                        : parse_integer<std::uint64_t>(key);
+  // From the closest kind of match to the loosest.
+  std::vector<WindowInfo> as_listed;
   std::vector<WindowInfo> whole;
   std::vector<WindowInfo> partly;
   for (const WindowInfo& window : windows) {
     if (window.id == id) return window;
-    const std::string title = lowercase(window.title);
-    if (title == wanted) whole.push_back(window);
-    if (title.find(wanted) != std::string::npos) partly.push_back(window);
+    if (window.title == id_or_title || plain_line(window.title) == id_or_title) as_listed.push_back(window);
+    if (key.empty()) continue;
+    const std::string title = search_key(window.title);
+    if (title == key) whole.push_back(window);
+    if (title.find(key) != std::string::npos) partly.push_back(window);
   }
 
-  const auto& matches = whole.empty() ? partly : whole;
+  const auto& loose = whole.empty() ? partly : whole;
+  const auto& matches = as_listed.empty() ? loose : as_listed;
   if (matches.size() == 1) return matches.front();
   if (matches.empty()) fail(fmt::format("no window matches '{}'", id_or_title));
   std::string choices;
   for (const WindowInfo& match : matches) {
-    choices += fmt::format("{}{:#x} ({})", choices.empty() ? "" : ", ", match.id, match.title);
+    choices += fmt::format("{}{} ({})", choices.empty() ? "" : ", ", match.id, plain_line(match.title));
   }
   fail(fmt::format("several windows match '{}'; choose one by its id: {}", id_or_title, choices));
 }
@@ -125,6 +138,15 @@ Rect select_region(Size target, const CaptureOptions& options) {
                      kSizeLimits));
   }
   return region;
+}
+
+std::string describe(const WindowInfo& window) {
+  return fmt::format("window {} ({})", window.id, plain_line(window.title));
+}
+
+std::string describe(std::span<const MonitorInfo> monitors, const std::string& wanted) {
+  const MonitorInfo* monitor = find_monitor(monitors, wanted);
+  return monitor ? "monitor " + printable(monitor->name) : "all monitors";
 }
 
 void check_output_size(Size unscaled, const CaptureOptions& options) { output_size(unscaled, options); }

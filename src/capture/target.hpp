@@ -27,6 +27,10 @@ WindowInfo select_window(std::span<const WindowInfo> windows, const std::string&
 // The part of a monitor or window of this size that options.region leaves.
 Rect select_region(Size target, const CaptureOptions& options);
 
+// These name a target for people.
+std::string describe(const WindowInfo& window);
+std::string describe(std::span<const MonitorInfo> monitors, const std::string& wanted);
+
 // The size of the frames made from a picture of this size. Throws as above if that is beyond the limits.
 Size output_size(Size unscaled, const CaptureOptions& options);
 // For refusing that before any memory is taken.

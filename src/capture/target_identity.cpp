@@ -23,6 +23,7 @@ DesktopArea TargetIdentity::area(std::span<const MonitorInfo> monitors, const Ca
   }
 
   DesktopArea selected = select_area(monitors, options);
+  description_ = describe(monitors, options.monitor);
   // A name, or "all", keeps its meaning by itself.
   const MonitorInfo* chosen = monitor_by_rank(monitors, options.monitor);
   if (chosen == nullptr) return selected;
@@ -35,25 +36,27 @@ DesktopArea TargetIdentity::area(std::span<const MonitorInfo> monitors, const Ca
 
 std::uint64_t TargetIdentity::window(const std::string& id_or_title, WindowSystem& system, TimePoint now) {
   if (!window_ || asked_ != id_or_title) {
-    const std::uint64_t chosen = select_window(system.windows(), id_or_title).id;
-    system.follow(chosen);
-    window_ = chosen;
+    const WindowInfo chosen = select_window(system.windows(), id_or_title);
+    system.follow(chosen.id);
+    window_ = chosen.id;
+    description_ = describe(chosen);
     asked_ = id_or_title;
   } else if (!system.is_of_followed_program(*window_)) {
-    window_ = replacement(id_or_title, system, now);
+    const WindowInfo chosen = replacement(id_or_title, system, now);
+    window_ = chosen.id;
+    description_ = describe(chosen);
   }
   gone_since_.reset();
   return *window_;
 }
 
 // Games and players swap their window on entering full screen. Another program's is never taken.
-std::uint64_t TargetIdentity::replacement(const std::string& id_or_title, WindowSystem& system,
-                                          TimePoint now) {
+WindowInfo TargetIdentity::replacement(const std::string& id_or_title, WindowSystem& system, TimePoint now) {
   using Kind = SourceFailure::Kind;
   std::vector<WindowInfo> windows = system.windows();
   std::erase_if(windows, [&](const WindowInfo& window) { return !system.is_of_followed_program(window.id); });
   try {
-    return select_window(windows, id_or_title).id;
+    return select_window(windows, id_or_title);
   } catch (const SourceFailure&) {
     // Some destroy the old window before they show the new one.
     if (!gone_since_) gone_since_ = now;

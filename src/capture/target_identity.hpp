@@ -40,10 +40,14 @@ class TargetIdentity {
   DesktopArea area(std::span<const MonitorInfo> monitors, const CaptureOptions& options);
   std::uint64_t window(const std::string& id_or_title, WindowSystem& system, TimePoint now = Clock::now());
 
+  // For Backend::target().
+  const std::string& description() const { return description_; }
+
  private:
-  std::uint64_t replacement(const std::string& id_or_title, WindowSystem& system, TimePoint now);
+  WindowInfo replacement(const std::string& id_or_title, WindowSystem& system, TimePoint now);
 
   NewMonitors new_monitors_;
+  std::string description_;
   std::optional<std::string> asked_;  // the option that all below answers
   std::vector<std::string> monitor_names_;
   std::string monitor_name_;

@@ -1,5 +1,8 @@
 #include "image/cursor.hpp"
 
+#include <array>
+#include <string_view>
+
 namespace framewire {
 namespace {
 
@@ -30,6 +33,41 @@ void paint_cursor(const Cursor& cursor, MutableImageView picture) {
       if (!shape.xor_mask.empty()) pixel ^= shape.xor_mask[index] & kColourMask;
     }
   }
+}
+
+void blend_pixels(ImageView premultiplied, MutableImageView picture) {
+  for_each_point(picture.bounds(), [&](Point place) {
+    const Pixel over = *premultiplied.at(place);
+    *picture.at(place) = over >= kOpaque ? over : blend(over, *picture.at(place));
+  });
+}
+
+std::shared_ptr<const CursorShape> stock_arrow() {
+  constexpr auto kRows = std::to_array<std::string_view>({
+      "#          ",
+      "##         ",
+      "#.#        ",
+      "#..#       ",
+      "#...#      ",
+      "#....#     ",
+      "#.....#    ",
+      "#......#   ",
+      "#.......#  ",
+      "#........# ",
+      "#.....#####",
+      "#..#..#    ",
+      "#.# #..#   ",
+      "##  #..#   ",
+      "#    #..#  ",
+      "     #..#  ",
+      "      ##   ",
+  });
+  auto arrow = std::make_shared<CursorShape>();
+  arrow->size = {static_cast<int>(kRows[0].size()), static_cast<int>(kRows.size())};
+  for (const std::string_view row : kRows) {
+    for (const char dot : row) arrow->pixels.push_back(dot == ' ' ? 0 : dot == '#' ? kOpaque : 0xffffffff);
+  }
+  return arrow;
 }
 
 }  // namespace framewire

@@ -55,6 +55,20 @@ TEST(Program, BadInputGetsOneLineAndItsExitCode) {
   EXPECT_FALSE(std::filesystem::exists(file));
 }
 
+TEST(Program, FailsOnAnXServerThatDoesNotAnswer) {
+  const User user;
+  Screen screen({64, 64});
+  kill(screen.server().pid(), SIGSTOP);
+  const auto shot = user.start({"shot", user.path("a.png")}, &screen);
+  const auto list = user.start({"list"}, &screen);
+  const auto doctor = user.start({"doctor"}, &screen);
+  for (Process* process : {shot.get(), list.get(), doctor.get()}) {
+    EXPECT_EQ(process->wait(), 1);
+    EXPECT_TRUE(has(process->out() + process->err(), "does not answer")) << process->err();
+  }
+  kill(screen.server().pid(), SIGCONT);
+}
+
 TEST(Program, AFullOutputIsAFailure) {
   EXPECT_TRUE(
       fails(run({"sh", "-c", "exec \"$0\" --help >/dev/full", FRAMEWIRE_PROGRAM}), 1, "standard output"));

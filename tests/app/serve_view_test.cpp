@@ -124,6 +124,7 @@ TEST(ServeAndView, ReportStatsAsJson) {
       *server, {"viewers", "elapsed_s", "captured_fps", "sent_fps", "grab_ms", "analysis_ms", "encode_ms",
                 "send_ms", "sent_mbit_per_s", "round_trip_ms", "cpu_percent"}));
   EXPECT_EQ(last_json(server->out()).at("backend"), "demo");
+  EXPECT_TRUE(has(server->err(), "Sharing the demo desktop at 320x200.\n")) << server->err();
   EXPECT_EQ(last_json(server->out()).at("state"), "running");
   EXPECT_TRUE(reports_above_zero(
       *viewer, {"received_fps", "decode_ms", "received_mbit_per_s", "shown_fps", "draw_ms"}));

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <thread>
 
+#include "base/unicode.hpp"
 #include "capture/pacer.hpp"
 #include "capture/source.hpp"
 #include "capture/target_identity.hpp"
@@ -66,8 +67,23 @@ TEST(Target, ChoosesWindowsByIdThenWholeTitleThenPart) {
   EXPECT_EQ(select_window(windows, "48").id, 0x30U);
   EXPECT_EQ(select_window(windows, "notes").id, 0x10U);
   EXPECT_EQ(select_window(windows, "editor").id, 0x20U);
-  EXPECT_THAT([&] { select_window(windows, "e"); },
-              ThrowsMessage<SourceFailure>(HasSubstr("0x30 (Game ?[2J)")));
+  EXPECT_THAT([&] { select_window(windows, "e"); }, ThrowsMessage<SourceFailure>(HasSubstr("48 (Game [2J)")));
+}
+
+TEST(Target, FindsTitlesAsPeopleTypeThem) {
+  const WindowInfo windows[] = {{1, "Отчёт — Editor"},  {2, "a\tb"}, {3, "\u2068Straße\u2069 \u200echat"},
+                                {4, "ΟΔΟΣ cafe\u0301"}, {5, "Mail"}, {6, "mail"}};
+  for (const auto& [typed, id] : std::vector<std::pair<std::string, std::uint64_t>>{
+           {"ОТЧЁТ", 1}, {"отчёт - editor", 1}, {"A B", 2}, {"STRASSE Chat", 3}, {"οδος caf\u00e9", 4}}) {
+    EXPECT_EQ(select_window(windows, typed).id, id) << typed;
+  }
+  for (const WindowInfo& window : windows) {
+    EXPECT_EQ(select_window(windows, window.title).id, window.id) << "as the JSON has it";
+    EXPECT_EQ(select_window(windows, plain_line(window.title)).id, window.id) << "as the list has it";
+  }
+  EXPECT_EQ(plain_line(windows[2].title), "Straße chat");
+  EXPECT_THROW(select_window(std::span(windows, 1), "\u200e"), SourceFailure);
+  EXPECT_THROW(select_window(std::span(windows, 1), "\xff"), SourceFailure);
 }
 
 TEST(Capture, RefusesWrongOptions) {

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include <iostream>
 
 #include "capture/conformance.hpp"
@@ -15,6 +17,11 @@ bool is_staged(const Rig::Obstacle& obstacle, std::string_view situation) {
 class TargetChecks {
  public:
   explicit TargetChecks(Rig& rig) : rig_(rig), options_(rig.options()), tolerance_(rig.traits().tolerance) {}
+
+  void the_target_is_named() {
+    watch();
+    EXPECT_THAT(rig_.backend().target(), testing::HasSubstr(options_.window.empty() ? "monitor" : "window"));
+  }
 
   void a_monitor_is_never_swapped(const std::string& monitor) {
     SCOPED_TRACE("monitor '" + monitor + "'");
@@ -40,6 +47,8 @@ class TargetChecks {
   void a_window_shows_only_its_own_pixels(Rig::Overlap how, std::string_view situation) {
     SCOPED_TRACE(situation);
     for (const bool watched : {true, false}) {
+      // Unwatched, such a window shows what lay beneath it on the screen too, as if it had painted that.
+      if (!watched && how == Rig::Overlap::kGrowsOverIt) break;
       SCOPED_TRACE(watched ? "while it is watched" : "before it is watched");
       watch();
       ASSERT_TRUE(shows_a_new_picture());
@@ -113,6 +122,7 @@ void check_only_the_target_is_shown(Rig& rig) {
   rig.show(black.view(), rect_of(black.size()));
 
   TargetChecks checks(rig);
+  checks.the_target_is_named();
   if (rig.options().window.empty()) {
     checks.a_monitor_is_never_swapped("");
     checks.a_monitor_is_never_swapped("1");

@@ -68,6 +68,7 @@ class FakeBackend : public Backend {
 
   Traits traits() const override { return traits_; }
   std::vector<MonitorInfo> monitors() override { return {}; }
+  std::string target() const override { return ""; }
   std::unique_ptr<Source> open(const SourceRequest& /*request*/) override {
     // Desktop Duplication refuses a second duplication of one output.
     EXPECT_TRUE(traits_.prompt || script_.open_sources == 0);

@@ -61,6 +61,7 @@ TEST_F(WindowIdentity, WaitsAMomentForItsProgramToOpenAnother) {
   EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kNoTarget);
   system.open[9] = {"Game", 1};
   EXPECT_EQ(find(), 9U);
+  EXPECT_EQ(identity.description(), "window 9 (Game)");
 
   system.open.erase(9);
   EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kNoTarget);
@@ -82,6 +83,18 @@ TEST(MonitorIdentity, ANumberKeepsMeaningTheMonitorThatItFirstDid) {
     EXPECT_EQ(code_of([&] { find({right}); }), ErrorCode::kNoTarget);
     EXPECT_EQ(code_of([&] { find({remote}); }) == ErrorCode::kNone,
               rule == TargetIdentity::NewMonitors::kSameNumber);
+  }
+}
+
+TEST(MonitorIdentity, IsDescribedByItsNameHoweverItWasChosen) {
+  const MonitorInfo monitors[] = {{"DP-1", {0, 0, 100, 100}}, {"DP-2", {0, 0, 100, 100}, 0, true}};
+  for (const auto& [option, description] : {std::pair{"", "monitor DP-2"},
+                                            {"1", "monitor DP-1"},
+                                            {"dp-2", "monitor DP-2"},
+                                            {"All", "all monitors"}}) {
+    TargetIdentity identity;
+    identity.area(monitors, {.monitor = option});
+    EXPECT_EQ(identity.description(), description);
   }
 }
 

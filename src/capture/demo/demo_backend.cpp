@@ -81,6 +81,8 @@ class DemoBackend final : public Backend {
     return std::make_unique<DemoSource>(select_area(monitors(), request.options).area, start_, request.stop);
   }
 
+  std::string target() const override { return "the demo desktop"; }
+
  private:
   TimePoint start_ = Clock::now();
 };

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "image/cursor.hpp"
+
 namespace framewire {
 namespace {
 
@@ -129,34 +131,6 @@ Image draw_text(const Font& font) {
   return image;
 }
 
-std::shared_ptr<const CursorShape> draw_arrow() {
-  constexpr auto kRows = std::to_array<std::string_view>({
-      "#          ",
-      "##         ",
-      "#.#        ",
-      "#..#       ",
-      "#...#      ",
-      "#....#     ",
-      "#.....#    ",
-      "#......#   ",
-      "#.......#  ",
-      "#........# ",
-      "#.....#####",
-      "#..#..#    ",
-      "#.# #..#   ",
-      "##  #..#   ",
-      "#    #..#  ",
-      "     #..#  ",
-      "      ##   ",
-  });
-  auto arrow = std::make_shared<CursorShape>();
-  arrow->size = {static_cast<int>(kRows[0].size()), static_cast<int>(kRows.size())};
-  for (const std::string_view row : kRows) {
-    for (const char dot : row) arrow->pixels.push_back(dot == ' ' ? 0 : dot == '#' ? kOpaque : 0xffffffff);
-  }
-  return arrow;
-}
-
 }  // namespace
 
 DemoDesktop::DemoDesktop()
@@ -166,7 +140,7 @@ DemoDesktop::DemoDesktop()
       text_(draw_text(font_)),
       window_(kMovingWindow),
       clock_(kClockArea.size()),
-      arrow_(draw_arrow()) {
+      arrow_(stock_arrow()) {
   shade_pixels(draw_window(window_.view(), font_, "Picture"), sunset);
 }
 

@@ -9,6 +9,12 @@
 namespace framewire {
 
 inline SourceFailure lost(const std::string& reason) { return {SourceFailure::Kind::kLost, reason}; }
+inline SourceFailure not_running(const std::string& reason) {
+  return {SourceFailure::Kind::kPaused, ErrorCode::kNoBackend, reason};
+}
+inline SourceFailure silent(const std::string& reason) {
+  return {SourceFailure::Kind::kPaused, ErrorCode::kDisplaySilent, reason};
+}
 inline SourceFailure paused(const std::string& reason) { return {SourceFailure::Kind::kPaused, reason}; }
 inline SourceFailure hidden(const std::string& reason) {
   return {SourceFailure::Kind::kPaused, ErrorCode::kTargetHidden, reason};

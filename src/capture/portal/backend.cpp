@@ -46,6 +46,8 @@ class PortalBackend : public Backend {
     return portal::make_source(std::move(share), request);
   }
 
+  std::string target() const override { return target_; }
+
  private:
   struct Service {
     const char* name;
@@ -70,14 +72,15 @@ class PortalBackend : public Backend {
       throw end("the screen share keeps failing, so you are not asked again: start anew to try once more");
     }
     const std::string token = recall_token(request);
-    if (token.empty()) {
-      request.log.info("choose the {} to share in the desktop's dialog",
-                       request.options.window.empty() ? "monitor" : "window");
-    }
+    const std::string_view kind = request.options.window.empty() ? "monitor" : "window";
+    if (token.empty()) request.log.info("choose the {} to share in the desktop's dialog", kind);
     Session::Grant grant = session.start(request.options, token);
     keep_token(request, grant.restore_token);
     if (grant.answer == Session::Answer::kRefused) throw end("the screen share was refused");
-    if (grant.answer == Session::Answer::kGranted) return grant;
+    if (grant.answer == Session::Answer::kGranted) {
+      target_ = fmt::format("the {} that was chosen in the desktop's dialog", kind);
+      return grant;
+    }
     // Some desktops report a dismissed dialog as a failure, so only a silent restore is tried again.
     if (!token.empty()) throw lost("the desktop could not restore the screen share");
     throw end("the desktop did not start the screen share: see the log of xdg-desktop-portal");
@@ -111,6 +114,7 @@ class PortalBackend : public Backend {
   std::optional<std::string> token_;
   int unproven_starts_ = 0;
   std::string ending_;
+  std::string target_;
 };
 
 }  // namespace

@@ -29,6 +29,8 @@ class WaylandBackend : public Backend {
     return wayland::make_source(socket_path_, request, identity_);
   }
 
+  std::string target() const override { return identity_.description(); }
+
  private:
   std::string socket_path_ = wayland_socket_path();
   bool for_window_;

@@ -69,6 +69,7 @@ class DxgiBackend : public Backend {
       : memory_(std::move(memory)), for_window_(for_window) {}
 
   Traits traits() const override { return {.name = "dxgi", .unsuitable = for_window_ ? kNoWindows : ""}; }
+  std::string target() const override { return memory_->description(); }
 
   // Outputs are listed even where none can be duplicated, so only trying tells.
   std::vector<MonitorInfo> monitors() override {

@@ -127,6 +127,7 @@ class GdiBackend : public Backend {
   explicit GdiBackend(std::shared_ptr<TargetMemory> memory) : memory_(std::move(memory)) {}
 
   Traits traits() const override { return {.name = "gdi", .prompt = true}; }
+  std::string target() const override { return memory_->description(); }
   std::vector<MonitorInfo> monitors() override { return list_monitors(); }
   std::vector<WindowInfo> windows() override { return list_windows(); }
 

@@ -14,6 +14,7 @@ class TargetMemory : private WindowSystem {
   }
   // Throws unless the window can be captured now.
   HWND window(const std::string& id_or_title);
+  const std::string& description() const { return identity_.description(); }
 
  private:
   std::vector<WindowInfo> windows() override;

@@ -77,6 +77,7 @@ class WgcBackend : public Backend {
   explicit WgcBackend(std::shared_ptr<TargetMemory> memory) : memory_(std::move(memory)) {}
 
   Traits traits() const override { return {.name = "wgc"}; }
+  std::string target() const override { return memory_->description(); }
 
   std::vector<MonitorInfo> monitors() override {
     load();

@@ -6,6 +6,7 @@
 #include "capture/x11/source.hpp"
 #include "capture/x11/window.hpp"
 #include "capture/x11/window_follower.hpp"
+#include "capture/x11/window_list.hpp"
 #include "os/posix/sigpipe.hpp"
 
 namespace framewire {
@@ -25,33 +26,46 @@ class X11Backend : public Backend {
 
   std::vector<MonitorInfo> monitors() override {
     const SigpipeGuard guard;
-    const x11::Display display(display_name_, {});
-    x11::check_screen_is_readable(display);
-    return x11::list_monitors(display);
+    const auto display = connect({});
+    x11::check_screen_is_readable(*display);
+    return x11::list_monitors(*display);
   }
 
   std::vector<WindowInfo> windows() override {
     const SigpipeGuard guard;
-    return x11::list_windows(x11::Display(display_name_, {}));
+    return x11::list_windows(*connect({}));
   }
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     const SigpipeGuard guard;
-    auto display = std::make_unique<x11::Display>(display_name_, request.stop);
-    auto target = make_target(*display, request);
+    return request.options.window.empty() ? open_screen(request) : open_window(request);
+  }
+
+  std::string target() const override { return identity_.description(); }
+
+ private:
+  std::unique_ptr<x11::Display> connect(const std::stop_token& stop) {
+    return std::make_unique<x11::Display>(connector_.connect(stop), stop);
+  }
+
+  std::unique_ptr<Source> open_screen(const SourceRequest& request) {
+    auto display = connect(request.stop);
+    auto target = x11::make_screen_target(*display, request.options, identity_);
     return x11::make_source(std::move(display), std::move(target), request);
   }
 
- private:
-  std::unique_ptr<x11::Target> make_target(const x11::Display& display, const SourceRequest& request) {
+  std::unique_ptr<Source> open_window(const SourceRequest& request) {
     const CaptureOptions& options = request.options;
-    if (options.window.empty()) return x11::make_screen_target(display, options, identity_);
-    if (!follower_) follower_.emplace(display_name_, request.stop);
+    if (!follower_) follower_.emplace(connector_.connect(request.stop), request.stop);
     const auto window = static_cast<xcb_window_t>(identity_.window(options.window, *follower_));
-    return x11::make_window_target(display, window, options);
+    auto display = connect(request.stop);
+    auto target = x11::make_window_target(*display, window, options);
+    // The target hears of the window's end from now on. This throws if its id changed hands just before.
+    identity_.window(options.window, *follower_);
+    return x11::make_source(std::move(display), std::move(target), request);
   }
 
-  std::string display_name_ = environment("DISPLAY");
+  x11::Connector connector_{environment("DISPLAY")};
   bool for_window_;
   TargetIdentity identity_;
   std::optional<x11::WindowFollower> follower_;

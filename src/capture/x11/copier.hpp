@@ -11,13 +11,17 @@
 
 namespace framewire::x11 {
 
-// Copies what changed in one placement of a window into pool buffers. Without DAMAGE, everything changes.
+// Copies what changed in one placement of a window or pixmap into pool buffers. Without DAMAGE, everything
+// changes.
 class Copier {
  public:
-  Copier(const Display& display, xcb_window_t window, const Placement& placement);
+  Copier(const Display& display, xcb_drawable_t drawable, const Placement& placement);
   Copier(const Copier&) = delete;
   Copier& operator=(const Copier&) = delete;
   ~Copier();
+
+  // Whether the event says that some copier has something new to copy.
+  static bool announces_damage(const Display& display, const xcb_generic_event_t& event);
 
   const Placement& placement() const { return placement_; }
   std::string_view method() const { return readback_->name(); }
@@ -29,10 +33,10 @@ class Copier {
 
  private:
   void clip_to_damage_and(const Region& stale);
-  Region receive_damage();
+  RectList receive_damage();
 
   const Display& display_;
-  xcb_window_t window_;
+  xcb_drawable_t drawable_;
   Placement placement_;
   std::unique_ptr<Readback> readback_;
   BufferPool pool_;
@@ -44,6 +48,8 @@ class Copier {
   bool first_ = true;
 
   std::shared_ptr<Buffer> buffer_;
+  std::weak_ptr<Buffer> previous_;
+  Region from_previous_;  // the stale pixels that the server is not asked for
   unsigned int awaited_sequence_ = 0;
 };
 

@@ -6,31 +6,17 @@
 #include <xcb/composite.h>
 #include <xcb/damage.h>
 #include <xcb/randr.h>
+#include <xcb/shape.h>
+#include <xcb/xcbext.h>
 #include <xcb/xfixes.h>
 #include <xcb/xinput.h>
 
-#include <mutex>
 #include <span>
 
 #include "capture/linux/failure.hpp"
 
 namespace framewire::x11 {
 namespace {
-
-Handle<xcb_connection_t, xcb_disconnect> connect(const std::string& name, int& screen_number) {
-  if (name.empty()) {
-    throw unavailable("there is no X display (DISPLAY is not set): run this on a desktop, or set DISPLAY");
-  }
-  // libXau builds the authority file's name in one static buffer.
-  static std::mutex one_at_a_time;
-  const std::lock_guard lock(one_at_a_time);
-  Handle<xcb_connection_t, xcb_disconnect> connection(xcb_connect(name.c_str(), &screen_number));
-  if (xcb_connection_has_error(connection.get())) {
-    throw unavailable(fmt::format(
-        "cannot open the X display '{}': check that it is running, and DISPLAY and XAUTHORITY", name));
-  }
-  return connection;
-}
 
 // Only a local socket can carry the file behind shared memory.
 bool is_local(int socket) {
@@ -48,12 +34,12 @@ bool at_least(const Owned<Reply>& version, unsigned major, unsigned minor) {
 
 }  // namespace
 
-Display::Display(const std::string& name, const std::stop_token& stop)
-    : name_(name),
-      connection_(connect(name, screen_number_)),
-      on_stop_(stop, [socket = xcb_get_file_descriptor(get())] { shutdown(socket, SHUT_RDWR); }) {
+Display::Display(Connection connection, const std::stop_token& stop)
+    : connection_(std::move(connection)),
+      waiter_(stop),
+      on_stop_(stop, [descriptor = socket()] { shutdown(descriptor, SHUT_RDWR); }) {
   auto screens = xcb_setup_roots_iterator(xcb_get_setup(get()));
-  for (int i = 0; i < screen_number_; ++i) xcb_screen_next(&screens);
+  for (int i = 0; i < connection_.screen_number; ++i) xcb_screen_next(&screens);
   screen_ = screens.data;
   find_extensions();
 }
@@ -62,10 +48,11 @@ Display::Display(const std::string& name, const std::stop_token& stop)
 // before the versions are agreed.
 void Display::find_extensions() {
   xcb_connection_t* const c = get();
-  for (xcb_extension_t* id :
-       {&xcb_xfixes_id, &xcb_damage_id, &xcb_randr_id, &xcb_input_id, &xcb_composite_id, &xcb_shm_id}) {
+  for (xcb_extension_t* id : {&xcb_xfixes_id, &xcb_damage_id, &xcb_randr_id, &xcb_input_id, &xcb_composite_id,
+                              &xcb_shape_id, &xcb_shm_id}) {
     xcb_prefetch_extension_data(c, id);
   }
+  sync();  // Or the lookups below would wait with no limit.
   const auto find = [&](xcb_extension_t& id) {
     const xcb_query_extension_reply_t* data = xcb_get_extension_data(c, &id);
     return data && data->present ? data : nullptr;
@@ -90,18 +77,31 @@ void Display::find_extensions() {
   has.composite =
       find(xcb_composite_id) &&
       at_least(reply(xcb_composite_query_version_reply, xcb_composite_query_version(c, 0, 4)), 0, 2);
-  if (find(xcb_shm_id) && is_local(xcb_get_file_descriptor(c))) {
+  if (const auto* shape = find(xcb_shape_id)) {
+    has.shape = true;
+    has.shape_event = shape->first_event + XCB_SHAPE_NOTIFY;
+  }
+  if (find(xcb_shm_id) && is_local(socket())) {
     const auto version = reply(xcb_shm_query_version_reply, xcb_shm_query_version(c));
     has.shared_memory = at_least(version, 1, 2);
     has.shared_pixmaps =
         has.shared_memory && version->shared_pixmaps && version->pixmap_format == XCB_IMAGE_FORMAT_Z_PIXMAP;
   }
-  check_connection();
+  has.gpu = has_extension("DRI3") || has_extension("NV-GLX");
+}
+
+bool Display::has_extension(std::string_view name) const {
+  const auto answer = reply(xcb_query_extension_reply, xcb_query_extension(get(), name.size(), name.data()));
+  return answer && answer->present;
 }
 
 xcb_atom_t Display::atom(std::string_view name) const {
   const auto atom = reply(xcb_intern_atom_reply, xcb_intern_atom(get(), false, name.size(), name.data()));
   return atom ? atom->atom : xcb_atom_t{XCB_ATOM_NONE};
+}
+
+bool Display::have_same_client(xcb_window_t a, xcb_window_t b) const {
+  return ((a ^ b) & ~xcb_get_setup(get())->resource_id_mask) == 0;
 }
 
 bool Display::add_events(xcb_window_t window, std::uint32_t mask) const {
@@ -124,7 +124,8 @@ PackedFormat Display::format_of(xcb_visualid_t visual) const {
               .blue_mask = type.blue_mask};
     }
   }
-  throw unavailable(fmt::format("the X display '{}' uses a colour map: start it at depth 24", name_));
+  throw unavailable(
+      fmt::format("the X display '{}' uses a colour map: start it at depth 24", connection_.display_name));
 }
 
 std::size_t Display::row_bytes(int depth, int width) const {
@@ -145,17 +146,40 @@ const xcb_format_t& Display::layout_of(int depth) const {
   for (const xcb_format_t& layout : std::span(xcb_setup_pixmap_formats(setup), setup->pixmap_formats_len)) {
     if (layout.depth == depth) return layout;
   }
-  throw unavailable(fmt::format("the X display '{}' has no image format for depth {}", name_, depth));
+  throw unavailable(
+      fmt::format("the X display '{}' has no image format for depth {}", connection_.display_name, depth));
 }
 
+void* Display::wait_for_reply(unsigned int sequence) const {
+  xcb_flush(get());
+  void* answer = nullptr;
+  xcb_generic_error_t* error = nullptr;
+  // Events do not put it off, since they keep coming while another program has grabbed the server.
+  const TimePoint deadline = Clock::now() + connection_.patience;
+  for (bool in_time = true; !xcb_poll_for_reply(get(), sequence, &answer, &error);) {
+    if (!in_time) {
+      xcb_discard_reply(get(), sequence);
+      throw no_answer_from(connection_.display_name);
+    }
+    in_time = waiter_.wait(deadline, socket()) && Clock::now() < deadline;
+  }
+  std::free(error);
+  if (answer == nullptr) check_connection();
+  return answer;
+}
+
+void Display::sync() const { reply(xcb_get_input_focus_reply, xcb_get_input_focus(get())); }
+
 bool Display::succeeded(xcb_void_cookie_t checked_request) const {
+  sync();  // Or the check would wait with no limit.
   const Owned<xcb_generic_error_t> error(xcb_request_check(get(), checked_request));
   check_connection();
   return !error;
 }
 
 void Display::check_connection() const {
-  if (xcb_connection_has_error(get())) throw lost(fmt::format("the X display '{}' went away", name_));
+  if (xcb_connection_has_error(get()))
+    throw lost(fmt::format("the X display '{}' went away", connection_.display_name));
 }
 
 }  // namespace framewire::x11

@@ -6,11 +6,13 @@
 #include <span>
 #include <utility>
 
+#include "image/cursor.hpp"
+
 namespace framewire::x11 {
 namespace {
 
 // A program that warps the pointer causes no raw motion, and the window under it may swallow the ordinary
-// event. Only over the bare root is every move heard.
+// event. A warp to another X screen causes no event at all.
 constexpr Duration kWarpPollInterval = 500ms;
 constexpr Duration kPollIntervalWithoutEvents = 16ms;
 
@@ -24,7 +26,7 @@ void select_raw_motion(const Display& display) {
 
 }  // namespace
 
-Pointer::Pointer(const Display& display, xcb_window_t window) : display_(display), window_(window) {
+Pointer::Pointer(const Display& display) : display_(display) {
   xcb_xfixes_select_cursor_input(display.get(), display.root(), XCB_XFIXES_CURSOR_NOTIFY_MASK_DISPLAY_CURSOR);
   display.add_events(display.root(), XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_LEAVE_WINDOW);
   if (display.extensions().raw_motion) select_raw_motion(display);
@@ -41,7 +43,7 @@ void Pointer::handle(const xcb_generic_event_t& event) {
 void Pointer::ask(TimePoint now) {
   if (now < due_) return;
   if (std::exchange(shape_changed_, false)) shape_asked_ = xcb_xfixes_get_cursor_image(display_.get());
-  position_asked_ = xcb_query_pointer(display_.get(), window_);
+  position_asked_ = xcb_query_pointer(display_.get(), display_.root());
 }
 
 void Pointer::collect(TimePoint now) {
@@ -52,7 +54,11 @@ void Pointer::collect(TimePoint now) {
 void Pointer::collect_shape(xcb_xfixes_get_cursor_image_cookie_t cookie) {
   shape_ = nullptr;
   const auto image = display_.reply(xcb_xfixes_get_cursor_image_reply, cookie);
-  if (!image) return;
+  // The server refuses a cursor whose maker has left, as `xsetroot -cursor_name` does.
+  if (!image) {
+    shape_ = stock_arrow();
+    return;
+  }
   const std::span pixels(xcb_xfixes_get_cursor_image_cursor_image(image.get()),
                          std::size_t{image->width} * image->height);
   // Programs hide the cursor by making it transparent.
@@ -65,19 +71,18 @@ void Pointer::collect_shape(xcb_xfixes_get_cursor_image_cookie_t cookie) {
 void Pointer::collect_position(xcb_query_pointer_cookie_t cookie, TimePoint now) {
   const auto reply = display_.reply(xcb_query_pointer_reply, cookie);
   position_.reset();
-  if (reply && reply->same_screen) position_ = Point{reply->win_x, reply->win_y};
+  if (reply && reply->same_screen) position_ = Point{reply->root_x, reply->root_y};
+  over_ = position_ ? reply->child : XCB_NONE;
 
-  const bool over_bare_root = position_ && window_ == display_.root() && reply->child == XCB_NONE;
-  if (!shape_ || over_bare_root) {
-    due_ = kNever;
-  } else {
-    due_ = now + (display_.extensions().raw_motion ? kWarpPollInterval : kPollIntervalWithoutEvents);
-  }
+  const Duration interval = display_.extensions().raw_motion ? kWarpPollInterval : kPollIntervalWithoutEvents;
+  due_ = shape_ ? now + interval : kNever;
 }
 
-Cursor Pointer::cursor(Rect area) const {
+Cursor Pointer::cursor(const Target& target, Rect area) const {
   if (!shape_ || !position_) return {};
-  const Point corner = *position_ - shape_->hotspot;
+  const std::optional<Point> tip = target.pointer_position(*position_, over_);
+  if (!tip) return {};
+  const Point corner = *tip - shape_->hotspot;
   if (intersection(rect_at(corner, shape_->size), area).empty()) return {};
   return {.shape = shape_, .position = corner - area.origin()};
 }

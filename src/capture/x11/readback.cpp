@@ -16,7 +16,7 @@ constexpr std::size_t kMaxFetchRects = 32;
 class SharedPixmaps : public Readback {
  public:
   SharedPixmaps(const Display& display, const Placement& placement)
-      : display_(display), size_(placement.area.size()), depth_(placement.depth) {}
+      : display_(display), size_(placement.area.size()), depth_(placement.depth), on_gpu_(placement.on_gpu) {}
   ~SharedPixmaps() override {
     for (const Lent& lent : lent_) xcb_free_pixmap(display_.get(), lent.pixmap);
   }
@@ -27,6 +27,8 @@ class SharedPixmaps : public Readback {
   }
 
   std::string_view name() const override { return "shared pixmaps"; }
+  // There the copy is a blocking glReadPixels for each rectangle, which holds up every program.
+  bool is_costly() const override { return on_gpu_; }
 
   std::unique_ptr<Buffer> allocate() override {
     std::unique_ptr<Buffer> buffer = spare_ ? std::move(spare_) : try_allocate();
@@ -75,6 +77,7 @@ class SharedPixmaps : public Readback {
   const Display& display_;
   Size size_;
   int depth_;
+  bool on_gpu_;
   std::unique_ptr<Buffer> spare_;
   std::vector<Lent> lent_;
 };
@@ -101,6 +104,7 @@ class Snapshot : public Readback {
   }
 
   std::string_view name() const override { return segment_ ? "shared images" : "plain images"; }
+  bool is_costly() const override { return true; }
   std::unique_ptr<Buffer> allocate() override { return make_heap_buffer(placement_.area.size()); }
   xcb_pixmap_t pixmap_for(const Buffer&) override { return pixmap_; }
 

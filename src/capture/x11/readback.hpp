@@ -14,6 +14,8 @@ class Readback {
   virtual ~Readback() = default;
 
   virtual std::string_view name() const = 0;
+  // Whether a pixel from the server costs more than one from another buffer of ours.
+  virtual bool is_costly() const = 0;
   // These throw SourceFailure.
   virtual std::unique_ptr<Buffer> allocate() = 0;
   // Where to copy the pixels that are meant for this buffer.

@@ -86,12 +86,11 @@ class ScreenTarget : public Target {
     return {.area = chosen.area,
             .depth = root_geometry(display_)->depth,
             .format = root_format(display_),
+            .on_gpu = display_.extensions().gpu,
             .refresh_hz = chosen.refresh_hz};
   }
 
-  bool is_moved_by(const xcb_generic_event_t& event) const override {
-    return changes_monitors(display_, event);
-  }
+  bool handle(const xcb_generic_event_t& event) override { return changes_monitors(display_, event); }
 
  private:
   const Display& display_;
@@ -121,8 +120,8 @@ void watch_monitors(const Display& display) {
 
 bool changes_monitors(const Display& display, const xcb_generic_event_t& event) {
   if (type_of(event) == display.extensions().screen_event) return true;
-  return type_of(event) == XCB_CONFIGURE_NOTIFY &&
-         reinterpret_cast<const xcb_configure_notify_event_t&>(event).window == display.root();
+  const auto* configured = event_as<xcb_configure_notify_event_t>(event, XCB_CONFIGURE_NOTIFY);
+  return configured && configured->window == display.root();
 }
 
 void check_screen_is_readable(const Display& display) {

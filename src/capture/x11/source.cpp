@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/linux/failure.hpp"
+#include "capture/linux/heartbeat.hpp"
 #include "capture/target.hpp"
 #include "capture/x11/copier.hpp"
 #include "capture/x11/pointer.hpp"
@@ -25,7 +26,7 @@ class X11Source : public Source {
         waiter_(request.stop),
         rest_until_(Clock::now() + target_->settling_time()) {
     if (options_.cursor != CursorMode::kHidden && display_->extensions().fixes) {
-      pointer_.emplace(*display_, target_->window());
+      pointer_.emplace(*display_);
     }
     relocate();
     log_.debug("x11: {}", info().wait_method);
@@ -57,40 +58,53 @@ class X11Source : public Source {
 
  private:
   bool wait_for_work(TimePoint deadline) {
-    const int socket = xcb_get_file_descriptor(display_->get());
     if (Clock::now() < rest_until_) waiter_.wait(std::min(rest_until_, deadline));
     handle_events(xcb_poll_for_event);
     for (;;) {
       const TimePoint due = next_look();
       if (waiter_.stopped()) return false;
       if (due <= Clock::now()) return true;
-      if (waiter_.wait(std::min(due, deadline), socket)) {
+      if (waiter_.wait(std::min({due, deadline, ping_at_}), display_->socket())) {
         handle_events(xcb_poll_for_event);
+      } else if (ping_at_ <= Clock::now()) {
+        ping();
       } else if (deadline < due) {
         return false;
       }
     }
   }
 
+  // A server that is stopped or grabbed sends no more than a still screen does.
+  void ping() {
+    display_->sync();
+    ping_at_ = Clock::now() + Heartbeat::kInterval;
+    handle_events(xcb_poll_for_queued_event);
+  }
+
+  bool picture_changed() const { return damaged_ || target_->needs_frame(); }
+
   TimePoint next_look() const {
-    if (damaged_) return rest_until_;
+    if (picture_changed()) return rest_until_;
     return pointer_ ? std::max(rest_until_, pointer_->due()) : kNever;
   }
 
   // Gives nothing if neither the picture nor the cursor turns out to have changed.
   std::optional<Grab> look() {
     const TimePoint now = Clock::now();
-    if (!damaged_) {
+    ping_at_ = now + Heartbeat::kInterval;
+    if (!picture_changed()) {
       follow_pointer(now);
       if (cursor() == shown_cursor_) return rest(now);
     }
     damaged_ = !display_->extensions().damage;
+    target_->begin_frame();
     copier_->begin();
     follow_pointer(now);
     Grab grab = copier_->finish();
 
     // A resize before the copy has its event before the reply.
     if (handle_events(xcb_poll_for_queued_event)) return std::nullopt;
+    target_->finish_frame(grab);
     grab.cursor = cursor();
     grab.time = now;
     if (grab.damage.empty() && grab.cursor == shown_cursor_) return rest(now);
@@ -110,7 +124,9 @@ class X11Source : public Source {
     pointer_->collect(now);
   }
 
-  Cursor cursor() const { return pointer_ ? pointer_->cursor(copier_->placement().area) : Cursor{}; }
+  Cursor cursor() const {
+    return pointer_ ? pointer_->cursor(*target_, copier_->placement().area) : Cursor{};
+  }
 
   // Leaves no event queued, since the socket would not wake us for it. True if the copier was replaced.
   bool handle_events(xcb_generic_event_t* (*poll)(xcb_connection_t*)) {
@@ -121,8 +137,8 @@ class X11Source : public Source {
       for (; const Owned<xcb_generic_event_t> event{poll(display_->get())};
            poll = xcb_poll_for_queued_event) {
         if (event->response_type == 0) error_code = reinterpret_cast<xcb_generic_error_t&>(*event).error_code;
-        damaged_ |= type_of(*event) == display_->extensions().damage_event;
-        moved |= target_->is_moved_by(*event);
+        damaged_ |= Copier::announces_damage(*display_, *event);
+        moved |= target_->handle(*event);
         if (pointer_) pointer_->handle(*event);
       }
       display_->check_connection();
@@ -152,6 +168,7 @@ class X11Source : public Source {
   std::optional<Copier> copier_;
 
   TimePoint rest_until_;
+  TimePoint ping_at_ = kNever;
   bool damaged_ = false;
   Cursor shown_cursor_;
 };

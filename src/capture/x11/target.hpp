@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "base/time.hpp"
 #include "capture/x11/display.hpp"
+#include "feed/grab.hpp"
 
 namespace framewire::x11 {
 
@@ -10,6 +13,7 @@ struct Placement {
   Rect area;  // within the target's window
   int depth = 0;
   PackedFormat format;
+  bool on_gpu = false;
   double refresh_hz = 0;
 
   friend bool operator==(const Placement&, const Placement&) = default;
@@ -23,10 +27,22 @@ class Target {
   virtual xcb_window_t window() const = 0;
   // Throws SourceFailure if there is nothing to capture now.
   virtual Placement locate() = 0;
-  // Whether locate() may give another answer after this event.
-  virtual bool is_moved_by(const xcb_generic_event_t& event) const = 0;
-  // How long after its making the pixels can be believed.
+  // Gets every event, and returns whether locate() may now give another answer. Throws SourceFailure.
+  virtual bool handle(const xcb_generic_event_t& event) = 0;
+  // How long after its making the first frame should wait.
   virtual Duration settling_time() const { return {}; }
+  // A pointer's place in window(), from its place on the screen and the root's child that it is over. Nothing
+  // if it is not over the target.
+  virtual std::optional<Point> pointer_position(Point on_screen, xcb_window_t /*over*/) const {
+    return on_screen;
+  }
+
+  // For a target whose frame is more than a copy of window(). The first is called before the copy, and the
+  // second once the events up to the copy are handled.
+  virtual void begin_frame() {}
+  virtual void finish_frame(Grab& /*grab*/) {}
+  // Whether those would give another frame now, even with no damage.
+  virtual bool needs_frame() const { return false; }
 };
 
 }  // namespace framewire::x11

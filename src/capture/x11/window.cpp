@@ -1,72 +1,17 @@
 #include "capture/x11/window.hpp"
 
-#include <xcb/composite.h>
-
 #include <algorithm>
-#include <span>
+#include <vector>
 
-#include "base/text.hpp"
 #include "capture/linux/failure.hpp"
 #include "capture/target.hpp"
+#include "capture/x11/own_pixels.hpp"
+#include "capture/x11/popups.hpp"
 #include "capture/x11/screen.hpp"
+#include "capture/x11/window_tree.hpp"
 
 namespace framewire::x11 {
 namespace {
-
-constexpr std::uint32_t kMaxPropertyWords = 4096;
-
-// Empty if the window or the property is missing, or holds items of another size.
-template <typename Item>
-std::vector<Item> property(const Display& display, xcb_window_t window, xcb_atom_t name,
-                           xcb_atom_t type = XCB_GET_PROPERTY_TYPE_ANY) {
-  const auto reply =
-      display.reply(xcb_get_property_reply,
-                    xcb_get_property(display.get(), false, window, name, type, 0, kMaxPropertyWords));
-  if (!reply || reply->format != 8 * sizeof(Item)) return {};
-  const auto* items = static_cast<const Item*>(xcb_get_property_value(reply.get()));
-  return {items, items + reply->value_len};
-}
-
-std::string title_of(const Display& display, xcb_window_t window, xcb_atom_t utf8_name) {
-  const std::vector<char> utf8 = property<char>(display, window, utf8_name);
-  if (!utf8.empty()) return {utf8.begin(), utf8.end()};
-
-  // Latin-1 is the first 256 characters of Unicode.
-  std::u16string latin1;
-  for (const char byte : property<char>(display, window, XCB_ATOM_WM_NAME, XCB_ATOM_STRING)) {
-    latin1.push_back(static_cast<unsigned char>(byte));
-  }
-  if (!latin1.empty()) return *utf16_to_utf8(latin1);
-
-  const std::vector<char> any_type = property<char>(display, window, XCB_ATOM_WM_NAME);
-  return {any_type.begin(), any_type.end()};
-}
-
-// Nothing if the window is gone.
-std::optional<Rect> area_on_screen(const Display& display, xcb_window_t window) {
-  xcb_connection_t* const c = display.get();
-  const auto geometry = display.reply(xcb_get_geometry_reply, xcb_get_geometry(c, window));
-  const auto origin = display.reply(xcb_translate_coordinates_reply,
-                                    xcb_translate_coordinates(c, window, display.root(), 0, 0));
-  if (!geometry || !origin) return std::nullopt;
-  return Rect{origin->dst_x, origin->dst_y, geometry->width, geometry->height};
-}
-
-// The window manager's list; without one, the root's children that are on show.
-std::vector<xcb_window_t> top_levels(const Display& display) {
-  auto windows = property<xcb_window_t>(display, display.root(), display.atom("_NET_CLIENT_LIST"));
-  if (!windows.empty()) return windows;
-  xcb_connection_t* const c = display.get();
-  const auto tree = display.reply(xcb_query_tree_reply, xcb_query_tree(c, display.root()));
-  if (!tree) return windows;
-  for (const xcb_window_t child : std::span(xcb_query_tree_children(tree.get()), tree->children_len)) {
-    const auto state = display.reply(xcb_get_window_attributes_reply, xcb_get_window_attributes(c, child));
-    if (state && state->map_state == XCB_MAP_STATE_VIEWABLE && state->_class != XCB_WINDOW_CLASS_INPUT_ONLY) {
-      windows.push_back(child);
-    }
-  }
-  return windows;
-}
 
 double fastest_refresh_hz(const Display& display) {
   return std::ranges::max(list_monitors(display), {}, &MonitorInfo::refresh_hz).refresh_hz;
@@ -74,71 +19,99 @@ double fastest_refresh_hz(const Display& display) {
 
 SourceFailure window_closed() { return ended("the window was closed"); }
 
+// A window manager may move or hide its frame alone, and the window inside hears nothing of that. The root
+// tells of popups, and of the windows that cover this one.
+std::vector<xcb_window_t> watch_ancestry(const Display& display, xcb_window_t window) {
+  display.add_events(display.root(), XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
+  display.add_events(window, XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE);
+  std::vector<xcb_window_t> windows = ancestry(display, window);
+  // The next opening tells whether it was the window that went, or only a frame.
+  if (windows.empty()) throw lost("the window or its frame was destroyed");
+  for (const xcb_window_t each : windows) display.add_events(each, XCB_EVENT_MASK_STRUCTURE_NOTIFY);
+  return windows;
+}
+
 class WindowTarget : public Target {
  public:
   WindowTarget(const Display& display, xcb_window_t window, const CaptureOptions& options)
       : display_(display), window_(window), options_(options) {
-    if (!display.extensions().composite) {
-      throw unavailable("this X server lacks Composite, which one window needs: capture a region instead");
-    }
-    // Redirected, it has pixels of its own, which no other window covers and no screen edge cuts off.
-    if (!display.add_events(window, XCB_EVENT_MASK_PROPERTY_CHANGE) ||
-        !display.succeeded(
-            xcb_composite_redirect_window_checked(display.get(), window, XCB_COMPOSITE_REDIRECT_AUTOMATIC))) {
-      throw window_closed();
-    }
+    if (!own_pixels_.window_exists()) throw window_closed();
     watch_monitors(display);
   }
 
   xcb_window_t window() const override { return window_; }
 
   Placement locate() override {
-    watch_ancestors();
-    refresh_hz_ = fastest_refresh_hz(display_);
     xcb_connection_t* const c = display_.get();
     const auto state = display_.reply(xcb_get_window_attributes_reply, xcb_get_window_attributes(c, window_));
     const auto geometry = display_.reply(xcb_get_geometry_reply, xcb_get_geometry(c, window_));
-    if (!state || !geometry) throw window_closed();
+    const std::optional<Rect> on_screen = area_on_screen(display_, window_);
+    if (!state || !geometry || !on_screen) throw window_closed();
     if (state->map_state != XCB_MAP_STATE_VIEWABLE || is_marked_hidden()) {
       throw hidden("the window is minimised");
     }
-    return {.area = select_region({geometry->width, geometry->height}, options_),
+    // Its popups stay where they are on the screen.
+    moved_ |= origin_ != on_screen->origin();
+    origin_ = on_screen->origin();
+    area_ = select_region(on_screen->size(), options_);
+    return {.area = area_,
             .depth = geometry->depth,
             .format = display_.format_of(state->visual),
-            .refresh_hz = refresh_hz_};
+            .on_gpu = display_.extensions().gpu,
+            .refresh_hz = fastest_refresh_hz(display_)};
   }
 
-  bool is_moved_by(const xcb_generic_event_t& event) const override {
-    switch (type_of(event)) {
-      case XCB_CONFIGURE_NOTIFY:
-      case XCB_DESTROY_NOTIFY:
-      case XCB_REPARENT_NOTIFY:
-      case XCB_UNMAP_NOTIFY:
-        return true;
-      case XCB_PROPERTY_NOTIFY:
-        return reinterpret_cast<const xcb_property_notify_event_t&>(event).atom == state_atom_;
-      default:
-        return changes_monitors(display_, event);
-    }
+  bool handle(const xcb_generic_event_t& event) override {
+    // Minimising, closing and a new frame all begin so. Each takes the window's pixmap away.
+    const auto* unmapped = event_as<xcb_unmap_notify_event_t>(event, XCB_UNMAP_NOTIFY);
+    if (unmapped && is_in_ancestry(unmapped->window)) throw lost("the window was unmapped");
+
+    own_pixels_.handle(event);
+    popups_.handle(event);
+    const auto* configured = event_as<xcb_configure_notify_event_t>(event, XCB_CONFIGURE_NOTIFY);
+    const auto* property = event_as<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY);
+    return (configured && is_in_ancestry(configured->window)) ||
+           (property && property->atom == state_atom_) || changes_monitors(display_, event);
   }
 
-  // The parts that were covered are wrong until the program has redrawn them, and nothing tells when it has.
+  // The parts that were covered are black until the program has painted them.
   Duration settling_time() const override { return 100ms; }
 
- private:
-  // A window manager may hide its frame alone, and the window inside hears nothing of that.
-  void watch_ancestors() const {
-    for (xcb_window_t each = window_; each != display_.root();) {
-      display_.add_events(each, XCB_EVENT_MASK_STRUCTURE_NOTIFY);
-      const auto tree = display_.reply(xcb_query_tree_reply, xcb_query_tree(display_.get(), each));
-      if (!tree || tree->parent == XCB_NONE) return;
-      each = tree->parent;
-    }
+  std::optional<Point> pointer_position(Point on_screen, xcb_window_t over) const override {
+    if (!is_in_ancestry(over) && !popups_.includes(over)) return std::nullopt;
+    return on_screen - origin_;
   }
+
+  void begin_frame() override {
+    moved_ = false;
+    popups_.copy();
+    own_pixels_.begin_copy();
+  }
+
+  void finish_frame(Grab& grab) override {
+    blacken_foreign_pixels(grab);
+    popups_.paint(grab, origin_ + area_.origin());
+  }
+
+  bool needs_frame() const override {
+    return moved_ || own_pixels_.changed_since_copy() || popups_.changed_since_copy();
+  }
+
+ private:
+  bool is_in_ancestry(xcb_window_t window) const { return std::ranges::count(ancestry_, window) > 0; }
 
   // Compositing window managers keep minimised windows mapped.
   bool is_marked_hidden() const {
-    return std::ranges::count(property<xcb_atom_t>(display_, window_, state_atom_), hidden_atom_) > 0;
+    return std::ranges::count(id_list(display_, window_, state_atom_), hidden_atom_) > 0;
+  }
+
+  void blacken_foreign_pixels(Grab& grab) {
+    Region black = (Region(area_) - own_pixels_.in_copy()).translated(-area_.origin());
+    for (const Rect rect : black) fill_pixels(grab.buffer->pixels.crop(rect), kOpaque);
+    grab.buffer->stale |= black;
+    if (black == black_) return;
+    grab.damage |= (black | black_) & grab.pixels.bounds();
+    black_ = std::move(black);
   }
 
   const Display& display_;
@@ -146,24 +119,23 @@ class WindowTarget : public Target {
   CaptureOptions options_;
   xcb_atom_t state_atom_ = display_.atom("_NET_WM_STATE");
   xcb_atom_t hidden_atom_ = display_.atom("_NET_WM_STATE_HIDDEN");
-  double refresh_hz_ = 0;
+  std::vector<xcb_window_t> ancestry_ = watch_ancestry(display_, window_);
+  OwnPixels own_pixels_{display_, window_};
+  Popups popups_{display_, window_, ancestry_.back()};
+
+  Point origin_;  // on the screen
+  bool moved_ = false;
+  Rect area_;
+  Region black_;  // in the last grab
 };
 
 }  // namespace
 
-std::vector<WindowInfo> list_windows(const Display& display) {
-  const xcb_atom_t utf8_name = display.atom("_NET_WM_NAME");
-  std::vector<WindowInfo> windows;
-  for (const xcb_window_t window : top_levels(display)) {
-    std::string title = title_of(display, window, utf8_name);
-    const std::optional<Rect> area = area_on_screen(display, window);
-    if (area && !title.empty()) windows.push_back({.id = window, .title = std::move(title), .area = *area});
-  }
-  return windows;
-}
-
 std::unique_ptr<Target> make_window_target(const Display& display, xcb_window_t window,
                                            const CaptureOptions& options) {
+  if (!display.extensions().composite) {
+    throw unavailable("this X server lacks Composite, which one window needs: capture a region instead");
+  }
   return std::make_unique<WindowTarget>(display, window, options);
 }
 

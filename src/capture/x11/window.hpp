@@ -1,17 +1,13 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "capture/x11/target.hpp"
 #include "framewire/capture.hpp"
 
 namespace framewire::x11 {
 
-// The programs' top-level windows that have a title, minimised ones too.
-std::vector<WindowInfo> list_windows(const Display& display);
-
+// One window's own pixels, or black where it has none, with its menus and tooltips over them.
 std::unique_ptr<Target> make_window_target(const Display& display, xcb_window_t window,
                                            const CaptureOptions& options);
 

@@ -1,6 +1,7 @@
 #include "capture/x11/window_follower.hpp"
 
-#include "capture/x11/window.hpp"
+#include "capture/source.hpp"
+#include "capture/x11/window_list.hpp"
 
 namespace framewire::x11 {
 
@@ -14,12 +15,13 @@ void WindowFollower::follow(std::uint64_t window) {
 }
 
 bool WindowFollower::is_of_followed_program(std::uint64_t window) {
-  xcb_connection_t* const c = display_.get();
-  // Every event that the server has sent comes before this reply.
-  const Owned<xcb_get_input_focus_reply_t> reply(
-      xcb_get_input_focus_reply(c, xcb_get_input_focus(c), nullptr));
-  if (!reply) window_.reset();
-  while (const Owned<xcb_generic_event_t> event{xcb_poll_for_queued_event(c)}) {
+  try {
+    display_.sync();
+  } catch (const SourceFailure&) {
+    if (!is_cut_off()) throw;
+    window_.reset();
+  }
+  while (const Owned<xcb_generic_event_t> event{xcb_poll_for_queued_event(display_.get())}) {
     if (type_of(*event) == XCB_DESTROY_NOTIFY) window_.reset();
   }
   return window_ == window;

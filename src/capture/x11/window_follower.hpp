@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <string>
+#include <utility>
 
 #include "capture/target_identity.hpp"
 #include "capture/x11/display.hpp"
@@ -12,8 +12,8 @@ namespace framewire::x11 {
 // window's end also while nobody watches. Use it under a SigpipeGuard.
 class WindowFollower final : public WindowSystem {
  public:
-  WindowFollower(const std::string& display_name, const std::stop_token& stop)
-      : display_(display_name, stop) {}
+  WindowFollower(Connection connection, const std::stop_token& stop)
+      : display_(std::move(connection), stop) {}
 
   std::vector<WindowInfo> windows() override;
   void follow(std::uint64_t window) override;
@@ -21,10 +21,10 @@ class WindowFollower final : public WindowSystem {
   // Nothing that X says of a window's owner can be trusted.
   bool may_replace_window() override { return false; }
 
+ private:
   // The X server has gone, and all its windows with it.
   bool is_cut_off() const { return xcb_connection_has_error(display_.get()) != 0; }
 
- private:
   Display display_;
   std::optional<xcb_window_t> window_;  // until it is destroyed
 };

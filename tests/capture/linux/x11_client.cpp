@@ -1,5 +1,6 @@
 #include "capture/linux/x11_client.hpp"
 
+#include <xcb/shape.h>
 #include <xcb/xtest.h>
 
 #include <array>
@@ -10,15 +11,16 @@
 
 namespace framewire::test {
 
-X11Client::X11Client(const std::string& display) : display_(display, {}), context_(display_.new_id()) {
-  const xcb_screen_t& screen = *xcb_setup_roots_iterator(xcb_get_setup(get())).data;
-  depth_ = screen.root_depth;
-  format_ = display_.format_of(screen.root_visual);
+X11Client::X11Client(const std::string& display)
+    : display_(x11::Connector(display, kPatience).connect({}), {}), context_(display_.new_id()) {
+  depth_ = display_.reply(xcb_get_geometry_reply, xcb_get_geometry(get(), root()))->depth;
+  format_ = display_.format_of(
+      display_.reply(xcb_get_window_attributes_reply, xcb_get_window_attributes(get(), root()))->visual);
   xcb_create_gc(get(), context_, root(), 0, nullptr);
 }
 
 void X11Client::sync() const {
-  display_.reply(xcb_get_input_focus_reply, xcb_get_input_focus(get()));
+  display_.sync();
   while (const x11::Owned<xcb_generic_event_t> event{xcb_poll_for_queued_event(get())}) {
     EXPECT_NE(event->response_type, 0) << "the server refused a request of the test's";
   }
@@ -36,6 +38,49 @@ xcb_window_t X11Client::open_window(Rect area, const std::string& title, xcb_win
   xcb_map_window(get(), window);
   sync();
   return window;
+}
+
+xcb_window_t X11Client::open_popup(Rect area, Pixel colour, xcb_window_t owner, int border_px) const {
+  const xcb_window_t popup = display_.new_id();
+  const std::array<std::uint32_t, 3> values{pack(colour), pack(colour), true};
+  xcb_create_window(get(), XCB_COPY_FROM_PARENT, popup, root(), area.x, area.y, area.width - 2 * border_px,
+                    area.height - 2 * border_px, border_px, XCB_WINDOW_CLASS_INPUT_OUTPUT,
+                    XCB_COPY_FROM_PARENT, XCB_CW_BACK_PIXEL | XCB_CW_BORDER_PIXEL | XCB_CW_OVERRIDE_REDIRECT,
+                    values.data());
+  if (owner != XCB_NONE) set_ids(popup, "WM_TRANSIENT_FOR", XCB_ATOM_WINDOW, {owner});
+  request(xcb_map_window, popup);
+  return popup;
+}
+
+void X11Client::request(xcb_void_cookie_t (*send)(xcb_connection_t*, xcb_window_t),
+                        xcb_window_t window) const {
+  send(get(), window);
+  sync();
+}
+
+void X11Client::set_attribute(xcb_window_t window, xcb_cw_t attribute, std::uint32_t value) const {
+  xcb_change_window_attributes(get(), window, attribute, &value);
+  sync();
+}
+
+void X11Client::set_ids(xcb_window_t window, const char* name, xcb_atom_t type,
+                        std::vector<std::uint32_t> ids) const {
+  xcb_change_property(get(), XCB_PROP_MODE_REPLACE, window, display_.atom(name), type, 32, ids.size(),
+                      ids.data());
+  sync();
+}
+
+void X11Client::set_text(xcb_window_t window, const char* name, const char* type,
+                         std::string_view text) const {
+  xcb_change_property(get(), XCB_PROP_MODE_REPLACE, window, display_.atom(name), display_.atom(type), 8,
+                      text.size(), text.data());
+  sync();
+}
+
+void X11Client::set_shape(xcb_window_t window, xcb_rectangle_t rest) const {
+  xcb_shape_rectangles(get(), XCB_SHAPE_SO_SET, XCB_SHAPE_SK_BOUNDING, XCB_CLIP_ORDERING_UNSORTED, window, 0,
+                       0, 1, &rest);
+  sync();
 }
 
 void X11Client::place(xcb_window_t window, Rect area) const {
@@ -83,14 +128,16 @@ void X11Client::fill(xcb_window_t window, std::span<const xcb_rectangle_t> rects
   sync();
 }
 
-void X11Client::set_cursor(xcb_window_t window, int side_px, Pixel colour) const {
+void X11Client::set_cursor(xcb_window_t window, int side_px, std::optional<Pixel> colour) const {
   const xcb_pixmap_t bitmap = display_.new_id();
   const xcb_gcontext_t context = display_.new_id();
   const xcb_cursor_t cursor = display_.new_id();
-  const std::uint32_t set = 1;
+  const std::uint32_t set = colour ? 1 : 0;
   const auto side = static_cast<std::uint16_t>(side_px);
   const xcb_rectangle_t all{0, 0, side, side};
-  const auto level = [&](int shift) { return static_cast<std::uint16_t>((colour >> shift & 0xff) * 0x101); };
+  const auto level = [&](int shift) {
+    return static_cast<std::uint16_t>((colour.value_or(0) >> shift & 0xff) * 0x101);
+  };
   xcb_create_pixmap(get(), 1, bitmap, root(), side, side);
   xcb_create_gc(get(), context, bitmap, XCB_GC_FOREGROUND, &set);
   xcb_poly_fill_rectangle(get(), bitmap, context, 1, &all);

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "capture/linux/x11_client.hpp"
+#include "capture/x11/copier.hpp"
 #include "feed/hub.hpp"
 
 namespace framewire::test {
@@ -187,6 +188,42 @@ TEST_F(X11Screen, NoPictureHoldsAPartOfAnUpdate) {
   }
 }
 
+// Xvfb has no GPU, but the placement can claim one.
+TEST_F(X11Screen, OnAGpuStaleAreasComeFromThePreviousBuffer) {
+  const x11::Display display(x11::Connector(server_.display(), kPatience).connect({}), {});
+  x11::Copier copier(display, display.root(), {.area = rect_of(kSize), .depth = 24, .on_gpu = true});
+  const auto copy = [&] {
+    copier.begin();
+    return copier.finish();
+  };
+  Random random(5);
+  std::deque<Grab> held;
+  for (int round = 0; round < 40; ++round) {
+    // At times more specks than a frame's damage has rectangles.
+    RectList changed;
+    for (int left = round % 8 == 0 ? 600 : 2; left > 0; --left) {
+      const Rect rect = random.rect_in(kSize);
+      changed.push_back(round % 8 == 0 ? rect_at(rect.origin(), {1, 1}) : rect);
+    }
+    copy_pixels(noise_image(kSize, random.bits()).view(), picture_.view(), Region(changed));
+    client_.show(client_.root(), picture_.view(), Region(changed));
+    held.push_back(copy());
+    ASSERT_TRUE(same_pixels(held.back().pixels, picture_.view())) << "round " << round;
+    const Rect cursor = random.rect_in(kSize);
+    fill_pixels(held.back().buffer->pixels.crop(cursor), 0);
+    held.back().buffer->stale |= cursor;
+    if (held.size() > 2) held.pop_front();
+  }
+
+  // A pixel that the server does not have shows where the next buffer's came from.
+  held.clear();
+  const Grab first = copy();
+  client_.fill(client_.root(), std::array{xcb_rectangle_t{0, 0, 9, 9}}, 0x00ff00);
+  const Grab second = copy();
+  *second.buffer->pixels.at({1, 1}) = 0x123456;
+  EXPECT_EQ(*copy().pixels.at({1, 1}), 0x123456U);
+}
+
 TEST_F(X11Screen, TheCursorIsFollowedAndStaysOutOfThePixels) {
   client_.set_cursor(client_.root(), 8, 0xff8000);
   client_.move_mouse({50, 60});
@@ -213,7 +250,7 @@ TEST_F(X11Screen, TheCursorIsFollowedAndStaysOutOfThePixels) {
   EXPECT_TRUE(follower.step_until([&] { return !follower.cursor().shape; }));
 }
 
-TEST_F(X11Screen, AStillScreenIsOneSleep) {
+TEST_F(X11Screen, AStillScreenCostsTwoQuestionsASecond) {
   const auto sleeps = [] {
     rusage usage{};
     getrusage(RUSAGE_THREAD, &usage);
@@ -223,7 +260,7 @@ TEST_F(X11Screen, AStillScreenIsOneSleep) {
   ASSERT_TRUE(follower.reaches(picture_.view()) && follower.settles());
   const long before = sleeps();
   EXPECT_FALSE(follower.step(1100ms));
-  EXPECT_LE(sleeps() - before, 2);
+  EXPECT_LE(sleeps() - before, 12);
 }
 
 TEST_F(X11Screen, AStopEndsTheWaitForAFrozenServer) {

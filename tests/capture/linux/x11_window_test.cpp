@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "base/unicode.hpp"
 #include "capture/linux/x11_client.hpp"
+#include "support/messages.hpp"
 
 namespace framewire::test {
 namespace {
@@ -27,13 +29,13 @@ class X11Window : public testing::Test, public Rig {
     return true;
   }
 
+  Obstacle overlap(Overlap) override { return "the server repaints this one; X11OwnPixels has the others"; }
   Obstacle replace_window() override {
-    request(xcb_destroy_window, window_);
+    client_.request(xcb_destroy_window, window_);
     xcb_create_window(client_.get(), XCB_COPY_FROM_PARENT, window_, client_.root(), 0, 0, 50, 50, 0,
                       XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, nullptr);
-    xcb_change_property(client_.get(), XCB_PROP_MODE_REPLACE, window_, XCB_ATOM_WM_NAME, XCB_ATOM_STRING, 8,
-                        5, "notes");
-    request(xcb_map_window, window_);
+    client_.set_text(window_, "WM_NAME", "STRING", "notes");
+    client_.request(xcb_map_window, window_);
     return std::nullopt;
   }
 
@@ -43,21 +45,9 @@ class X11Window : public testing::Test, public Rig {
     return picture;
   }
 
-  void set_property(xcb_window_t window, const char* name, xcb_atom_t type,
-                    std::vector<std::uint32_t> items) {
-    xcb_change_property(client_.get(), XCB_PROP_MODE_REPLACE, window, client_.display().atom(name), type, 32,
-                        items.size(), items.data());
-    client_.sync();
-  }
-
   void list_as_managed(std::vector<xcb_window_t> others = {}) {
     others.push_back(window_);
-    set_property(client_.root(), "_NET_CLIENT_LIST", XCB_ATOM_WINDOW, others);
-  }
-
-  void request(xcb_void_cookie_t (*send)(xcb_connection_t*, xcb_window_t), xcb_window_t window) {
-    send(client_.get(), window);
-    client_.sync();
+    client_.set_ids(client_.root(), "_NET_CLIENT_LIST", XCB_ATOM_WINDOW, others);
   }
 
   Size size_{201, 151};
@@ -79,6 +69,30 @@ TEST_F(X11Window, IsListedWithItsTitleInUtf8) {
   EXPECT_EQ(windows[0].area, rect_at({48, 153}, size_));
 }
 
+TEST_F(X11Window, ItsTitleIsReadInEveryEncoding) {
+  const auto listed = [&](const char* property, const char* type, std::string_view text) {
+    client_.set_text(window_, property, type, text);
+    return backend_->windows().at(0).title;
+  };
+  // As Xlib encodes them.
+  EXPECT_EQ(listed("WM_NAME", "COMPOUND_TEXT", "\x1b-L\xbe\xe2\xe7\xf1\xe2 \x1b%G\xe2\x80\x94\x1b%@\t1"),
+            "Отчёт —\t1");
+  EXPECT_EQ(listed("WM_NAME", "COMPOUND_TEXT", "\xe9 \x1b$(BF|K\\8l"), "é 日本語");
+  EXPECT_EQ(listed("WM_NAME", "UTF8_STRING", std::string_view("Łódź\0", 8)), "Łódź");
+  EXPECT_EQ(listed("_NET_WM_NAME", "UTF8_STRING", "Ελλάδα\xff"), "Ελλάδα");
+}
+
+TEST_F(X11Window, BrokenCompoundTextGivesValidTitles) {
+  constexpr std::string_view kBytes = "\x1b\x1b\x1b%/G@-L$()AB12\x02\x80\x9b\xa0\xd0\xff";
+  Random random(3);
+  for (int round = 0; round < 100; ++round) {
+    std::string text;
+    for (int left = random.between(1, 12); left > 0; --left) text += kBytes[random.bits() % kBytes.size()];
+    client_.set_text(window_, "WM_NAME", "COMPOUND_TEXT", text);
+    for (const WindowInfo& window : backend_->windows()) EXPECT_EQ(window.title, valid_utf8(window.title));
+  }
+}
+
 TEST_F(X11Window, AnAmbiguousTitleListsTheCandidates) {
   list_as_managed({client_.open_window({0, 0, 10, 10}, "Old notes")});
   EXPECT_THAT([&] { backend_->open({options()}); },
@@ -96,33 +110,75 @@ TEST_F(X11Window, TheCursorMovesInItWhenItMoves) {
   EXPECT_TRUE(same_pixels(follower.picture(), picture.view()));
 }
 
+TEST_F(X11Window, TheCursorShowsOnlyWhileItIsOverIt) {
+  client_.set_cursor(client_.root(), 8, 0xffffff);
+  client_.move_mouse({150, 170});
+  Follower follower(*backend_, {.window = "notes"});
+  for (const Point elsewhere : {Point{100, 170} /* on the cover */, Point{300, 10}}) {
+    ASSERT_TRUE(follower.step_until([&] { return follower.cursor().shape != nullptr; }));
+    client_.move_mouse(elsewhere);
+    ASSERT_TRUE(follower.step_until([&] { return follower.cursor().shape == nullptr; }));
+    client_.move_mouse({150, 170});
+  }
+}
+
 TEST_F(X11Window, PausesHoweverItIsMinimised) {
   Follower follower(*backend_, options());
   const auto check = [&](const std::function<void(bool hidden)>& hide) {
     ASSERT_TRUE(follower.reaches(show_noise().view()));
     hide(true);
-    EXPECT_EQ(follower.failure().value().kind(), Kind::kPaused);
+    EXPECT_EQ(follower.failure().value().code(), ErrorCode::kTargetHidden);
     EXPECT_EQ(follower.failure().value().kind(), Kind::kPaused) << "when it is opened again";
     hide(false);
     EXPECT_TRUE(follower.reaches(show_noise().view()));
   };
-  check([&](bool hidden) { request(hidden ? xcb_unmap_window : xcb_map_window, window_); });
-  check([&](bool hidden) { request(hidden ? xcb_unmap_window : xcb_map_window, frame_); });
+  check([&](bool hidden) { client_.request(hidden ? xcb_unmap_window : xcb_map_window, window_); });
+  check([&](bool hidden) { client_.request(hidden ? xcb_unmap_window : xcb_map_window, frame_); });
   check([&](bool hidden) {
-    set_property(window_, "_NET_WM_STATE", XCB_ATOM_ATOM,
-                 std::vector<xcb_atom_t>(hidden ? 1 : 0, client_.display().atom("_NET_WM_STATE_HIDDEN")));
+    client_.set_ids(window_, "_NET_WM_STATE", XCB_ATOM_ATOM,
+                    std::vector<xcb_atom_t>(hidden ? 1 : 0, client_.display().atom("_NET_WM_STATE_HIDDEN")));
   });
 }
 
 TEST_F(X11Window, EndsWhenClosedThoughAnotherTakesItsTitle) {
   Follower follower(*backend_, options());
   ASSERT_TRUE(follower.reaches(show_noise().view()));
-  request(xcb_destroy_window, window_);
+  client_.request(xcb_destroy_window, window_);
   list_as_managed({client_.open_window({0, 0, 10, 10}, "notes")});
   for (int tries = 0; tries < 2; ++tries) {
     const SourceFailure failure = follower.failure().value();
     EXPECT_EQ(failure.kind(), Kind::kEnded);
     EXPECT_STREQ(failure.what(), "the window was closed");
+  }
+}
+
+TEST_F(X11Window, IsNamedEvenIfItStartsMinimised) {
+  client_.request(xcb_unmap_window, window_);
+  const ScopedVariable display("DISPLAY", server_.display());
+  const Capture capture({.backend = "x11", .window = "notes", .region = Rect{0, 0, 9, 9}});
+  EXPECT_EQ(capture.status().code, ErrorCode::kTargetHidden);
+  EXPECT_THAT(capture.target(), testing::StartsWith("a region of window " + std::to_string(window_)));
+}
+
+TEST(X11Restart, EndsTheShareOfAWindowThoughItsIdComesBack) {
+  const CaptureOptions options{.window = "slides"};
+  for (const bool watched : {true, false}) {
+    Xvfb server({200, 100});
+    std::optional<X11Client> client(server.display());
+    const xcb_window_t window = client->open_window({0, 0, 64, 64}, "slides");
+    const auto backend = x11_backend_for(server.display(), options);
+    std::optional<Follower> follower(std::in_place, *backend, options);
+    ASSERT_TRUE(follower->step(kPatience));
+    if (!watched) follower.reset();
+    server.stop();
+    if (watched) {
+      EXPECT_EQ(follower->failure().value().kind(), Kind::kEnded);
+    }
+
+    server.start({200, 100});
+    client.emplace(server.display());
+    ASSERT_EQ(client->open_window({0, 0, 64, 64}, "slides"), window);
+    EXPECT_EQ(code_of([&] { backend->open({options}); }), ErrorCode::kShareEnded);
   }
 }
 

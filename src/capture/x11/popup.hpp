@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "capture/x11/copier.hpp"
+#include "capture/x11/own_pixels.hpp"
+#include "capture/x11/window_tree.hpp"
+
+namespace framewire::x11 {
+
+// The picture of one menu or tooltip, for as long as it keeps its place and its size.
+class Popup {
+ public:
+  // It may not have painted itself yet, and so may still show what lay beneath. Where that is `foreign`, a
+  // region of the screen, it is made to paint again, and is left out until it has.
+  Popup(const Display& display, const StackedWindow& window, const Region& foreign);
+  Popup(const Popup&) = delete;
+  Popup& operator=(const Popup&) = delete;
+  ~Popup();
+
+  const StackedWindow& window() const { return window_; }
+  void handle(const xcb_generic_event_t& event) { own_pixels_.handle(event); }
+  bool changed_since_copy() const { return copier_ && own_pixels_.changed_since_copy(); }
+
+  // Takes its newest pixels, and returns where on the screen they changed.
+  Region copy();
+  // Paints those over a picture whose corner is at `corner` on the screen, and returns where in the picture.
+  Region paint(MutableImageView picture, Point corner) const;
+
+ private:
+  const Display& display_;
+  StackedWindow window_;
+  OwnPixels own_pixels_;
+  xcb_pixmap_t pixmap_;
+  std::optional<Copier> copier_;  // none if the window has gone already
+  std::shared_ptr<Buffer> pixels_;
+};
+
+}  // namespace framewire::x11

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "capture/x11/display.hpp"
+#include "framewire/capture.hpp"
+
+namespace framewire::x11 {
+
+// The programs' top-level windows that have a title, minimised ones too. Titles are valid UTF-8.
+std::vector<WindowInfo> list_windows(const Display& display);
+
+}  // namespace framewire::x11
