@@ -28,8 +28,9 @@ class Backend {
     bool prompt = false;
     // Why "auto" must pass it over on this desktop; empty if it need not. It can still be named.
     std::string unsuitable;
-    // The user picks what it shows, so no other backend knows what to stand in with.
-    bool user_picks = false;
+    // No other backend knows which monitor or window it shows, so once there has been a picture it neither
+    // replaces another nor is replaced.
+    bool private_target = false;
   };
 
   virtual ~Backend() = default;

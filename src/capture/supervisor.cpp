@@ -119,6 +119,18 @@ void Supervisor::deliver(Grab& grab) {
   steady_at_ = timer_.now() + kSteadyTime;
   stand_in_at_ = kNever;
   report(State::kRunning, problems(current_));
+  drop_backends_of_other_targets();
+}
+
+void Supervisor::drop_backends_of_other_targets() {
+  const Backend* const shown = candidates_[current_].backend.get();
+  const bool is_private = candidates_[current_].traits.private_target;
+  if (is_private) stand_in_.reset();
+  const auto is_shown = [&](const Candidate& each) { return each.backend.get() == shown; };
+  std::erase_if(candidates_, [&](const Candidate& each) {
+    return !is_shown(each) && (is_private || each.traits.private_target);
+  });
+  current_ = static_cast<std::size_t>(std::ranges::find_if(candidates_, is_shown) - candidates_.begin());
 }
 
 // Desktop Duplication, for one, can stay silent until the screen changes.
@@ -127,7 +139,7 @@ void Supervisor::stand_in() {
   starting_ = false;
   bool shown = false;
   const Backend::Traits& traits = candidates_[current_].traits;
-  if (stand_in_ && !traits.prompt && !traits.user_picks) {
+  if (stand_in_ && !traits.prompt && !traits.private_target) {
     const auto failure = attempt([&] {
       const std::unique_ptr<Source> source = stand_in_->open(request_);
       std::optional<Grab> grab = source->next(timer_.now() + kFirstFrameDeadline);

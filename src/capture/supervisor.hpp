@@ -61,6 +61,7 @@ class Supervisor {
   void wait_for_grab(Duration patience);
   void check_rate();
   void deliver(Grab& grab);
+  void drop_backends_of_other_targets();
   void stand_in();
   bool probe_better();
   void handle(const SourceFailure& failure);

@@ -68,10 +68,15 @@ std::pair<std::string_view, std::string_view> split_first_word(std::string_view 
 std::vector<std::string> stored_lines(std::string_view contents, std::string_view kind) {
   auto lines = text_lines(contents);
   std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
-  const auto [program, rest] = split_first_word(lines.empty() ? std::string_view() : lines[0]);
-  const auto [named_kind, number] = split_first_word(rest);
-  const bool named = program == "framewire" && named_kind == kind;
-  const int version = named ? parse_integer<int>(split_first_word(number).first).value_or(0) : 0;
+  std::string_view rest = lines.empty() ? std::string_view() : lines[0];
+  const auto take_word = [](std::string_view& text) {
+    const auto [word, after] = split_first_word(text);
+    text = after;
+    return word;
+  };
+  bool named = take_word(rest) == "framewire";
+  while (named && !kind.empty()) named = take_word(rest) == take_word(kind);
+  const int version = named ? parse_integer<int>(take_word(rest)).value_or(0) : 0;
   if (version > kFormatVersion) throw Error(fmt::format("it has format {}, from a newer framewire", version));
   if (version != kFormatVersion) throw Error("its first line is damaged");
   lines.erase(lines.begin());

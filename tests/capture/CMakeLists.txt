@@ -1,4 +1,4 @@
-add_library(framewire_conformance STATIC conformance.cpp conformance_target.cpp)
+add_library(framewire_conformance STATIC conformance.cpp conformance_server.cpp conformance_target.cpp)
 framewire_configure(framewire_conformance)
 target_link_libraries(framewire_conformance PUBLIC framewire_capture framewire_test_support)
 

@@ -116,6 +116,13 @@ void check_conformance(Rig& rig);
 // The part of those that holds a backend to showing only what was shared.
 void check_only_the_target_is_shown(Rig& rig);
 
+// `set_stopped` stops and continues a server that the backend depends on, as SIGSTOP and SIGCONT do. This
+// takes seconds, so check_conformance() leaves it out.
+void check_a_stopped_server_is_a_pause(Rig& rig, const std::function<void(bool)>& set_stopped);
+
+// `set_refresh_hz` changes the rate of the shared monitor.
+void check_a_new_rate_is_followed(Rig& rig, const std::function<void(int)>& set_refresh_hz);
+
 // The checks that need no known pixels, for a source that changes by itself.
 void check_moving_source(Backend& backend, const CaptureOptions& options);
 

@@ -279,8 +279,8 @@ TEST_F(SupervisorTest, ALateFirstFrameIsStoodInForOnce) {
   EXPECT_EQ(whole_grabs, 2);
 }
 
-TEST_F(SupervisorTest, NothingStandsInForWhatTheUserPicks) {
-  best_traits.user_picks = true;
+TEST_F(SupervisorTest, NothingStandsInForAPrivateTarget) {
+  best_traits.private_target = true;
   best.silent = true;
   start();
   run_for(1min);
@@ -289,6 +289,28 @@ TEST_F(SupervisorTest, NothingStandsInForWhatTheUserPicks) {
   best.silent = false;
   supervisor->step();
   EXPECT_EQ(status, (Status{State::kRunning, "best", ""}));
+}
+
+TEST_F(SupervisorTest, APrivateTargetThatWasShownIsNeverReplaced) {
+  best_traits.private_target = true;
+  start();
+  for (const Kind fault : {Kind::kLost, Kind::kUnavailable}) {
+    best.fault = fault;
+    run_for(1min);
+    EXPECT_EQ(std::tuple(plain.opens, status.state), std::tuple(0, State::kPaused));
+    best.fault.reset();
+    run_for(1s);
+    EXPECT_EQ(status, (Status{State::kRunning, "best", ""}));
+  }
+}
+
+TEST_F(SupervisorTest, APrivateTargetNeverReplacesWhatWasShown) {
+  best_traits.private_target = true;
+  best.fault = Kind::kUnavailable;
+  start();
+  best.fault.reset();
+  run_for(1min);
+  EXPECT_EQ(std::tuple(best.opens, status.backend), std::tuple(1, "plain"));
 }
 
 TEST_F(SupervisorTest, AStillScreenIsNeverReopened) {

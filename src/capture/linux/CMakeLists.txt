@@ -1,6 +1,6 @@
 option(FRAMEWIRE_X11 "Capture X11 desktops (needs XCB)" ON)
 option(FRAMEWIRE_WAYLAND "Capture sway and its kin (needs libwayland and wayland-protocols)" ON)
-option(FRAMEWIRE_PORTAL "Capture GNOME and KDE (needs the headers of PipeWire and sd-bus)" ON)
+option(FRAMEWIRE_PORTAL "Capture GNOME and KDE (needs the headers of PipeWire, sd-bus, EGL and OpenGL ES)" ON)
 
 target_sources(framewire_capture PRIVATE backends.cpp desktop.cpp)
 

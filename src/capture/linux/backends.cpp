@@ -10,7 +10,7 @@ namespace framewire {
 Backends platform_backends([[maybe_unused]] const CaptureOptions& options) {
   Backends backends;
 #ifdef FRAMEWIRE_WAYLAND
-  backends.push_back(make_wayland_backend(options));
+  backends.push_back(make_wayland_backend());
 #endif
 #ifdef FRAMEWIRE_PORTAL
   backends.push_back(make_portal_backend());

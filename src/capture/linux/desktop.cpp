@@ -3,7 +3,10 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include <cerrno>
 #include <cstdlib>
+
+#include "capture/linux/failure.hpp"
 
 namespace framewire {
 namespace {
@@ -37,9 +40,11 @@ Descriptor connect_to_socket(const std::string& path) {
   if (path.empty() || path.size() >= sizeof address.sun_path) return Descriptor();
   path.copy(address.sun_path, path.size());
   Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-  if (connect(connection.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0)
-    return Descriptor();
-  return connection;
+  if (connect(connection.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0)
+    return connection;
+  // A server that is stopped accepts nobody, so its backlog fills up.
+  if (errno == EAGAIN) throw silent("the server at " + path + " does not answer");
+  return Descriptor();
 }
 
 }  // namespace framewire

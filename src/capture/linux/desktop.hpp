@@ -17,7 +17,7 @@ bool is_wayland_desktop();
 std::string wayland_socket_path();
 std::string pipewire_socket_path();
 
-// Holds nothing if nobody listens there.
+// Holds nothing if nobody listens there. Throws SourceFailure if the listener has long stopped accepting.
 Descriptor connect_to_socket(const std::string& path);
 
 }  // namespace framewire

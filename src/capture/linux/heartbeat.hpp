@@ -23,6 +23,7 @@ class Heartbeat {
     due_ = Clock::now() + kInterval;
   }
 
+  bool awaits_answer() const { return pinged_; }
   // When to call check().
   TimePoint due() const { return due_; }
 

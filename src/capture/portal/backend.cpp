@@ -1,11 +1,10 @@
 #include "capture/portal/backend.hpp"
 
-#include <array>
 #include <utility>
 
 #include "capture/linux/desktop.hpp"
+#include "capture/portal/pipewire.hpp"
 #include "capture/portal/source.hpp"
-#include "capture/portal/stream.hpp"
 #include "capture/portal/tokens.hpp"
 
 namespace framewire {
@@ -18,14 +17,17 @@ constexpr int kMaxUnprovenStarts = 3;
 
 class PortalBackend : public Backend {
  public:
+  explicit PortalBackend(portal::FindEglFunction find_egl) : find_egl_(find_egl) {}
+
   Traits traits() const override {
     return {.name = "portal",
             .unsuitable = is_wayland_desktop() ? "" : "this is not a Wayland desktop",
-            .user_picks = true};
+            .private_target = true};
   }
 
   std::vector<MonitorInfo> monitors() override {
-    portal::check_pipewire_is_installed();
+    const portal::PipeWire installed;
+    connect_to_services({});
     Session({}).check_offers({});
     return {};
   }
@@ -35,15 +37,9 @@ class PortalBackend : public Backend {
     if (lowercase(request.options.monitor) == "all") {
       throw SourceFailure(SourceFailure::Kind::kNoTarget, "the portal shares one monitor at a time, not all");
     }
-    portal::check_pipewire_is_installed();
-    portal::Share share{.service_sockets = connect_to_services()};
-    share.session = std::make_unique<Session>(request.stop);
-    share.session->check_offers(request.options);
-    const Session::Grant grant = start(*share.session, request);
-    share.node = grant.node;
-    // Only a share that works and can be restored in silence may be started again without limit.
-    if (!grant.restore_token.empty()) share.on_first_picture = [this] { unproven_starts_ = 0; };
-    return portal::make_source(std::move(share), request);
+    // The stop token tells one capture from another.
+    if (!share_ || share_->was_lost() || share_stop_ != request.stop) start_share(request);
+    return portal::make_source(share_, request);
   }
 
   std::string target() const override { return target_; }
@@ -53,18 +49,48 @@ class PortalBackend : public Backend {
     const char* name;
     std::string socket_path;
     bool seen = false;  // In a sandbox it never is.
+
+    Descriptor connect() {
+      Descriptor connection = connect_to_socket(socket_path);
+      if (!connection && seen) throw not_running(std::string(name) + " is not running");
+      seen = static_cast<bool>(connection);
+      return connection;
+    }
   };
 
-  // A start while one of them is down would fail, and use the token up.
-  std::vector<Descriptor> connect_to_services() {
-    std::vector<Descriptor> connections;
-    for (Service& service : services_) {
-      Descriptor connection = connect_to_socket(service.socket_path);
-      if (!connection && service.seen) throw paused(std::string(service.name) + " is not running");
-      service.seen = static_cast<bool>(connection);
-      if (connection) connections.push_back(std::move(connection));
+  void start_share(const SourceRequest& request) {
+    // Only a share that works and can be restored in silence may be started again without limit.
+    if (share_ && share_->has_shown() && !token_.value_or("").empty()) unproven_starts_ = 0;
+    // DMA-BUF may be why the last one gave no picture.
+    const bool try_dma_buf = !share_ || share_->has_shown();
+    share_.reset();
+
+    const portal::PipeWire installed;
+    auto services = connect_to_services(request.stop);
+    auto session = std::make_unique<Session>(request.stop);
+    session->check_offers(request.options);
+    session->create();
+    const std::uint32_t node = start(*session, request).node;
+    share_ = std::make_shared<portal::Share>(std::move(session), node, std::move(services),
+                                             try_dma_buf ? make_reader(request.log) : nullptr, request);
+    share_stop_ = request.stop;
+  }
+
+  // A start while one of them is down would fail or hang, and use the token up.
+  std::unique_ptr<portal::Services> connect_to_services(const std::stop_token& stop) {
+    auto services = std::make_unique<portal::Services>(compositor_.connect(), pipewire_.connect());
+    services->await_answers(Waiter(stop));
+    return services;
+  }
+
+  std::unique_ptr<portal::DmaBufReader> make_reader(const Log& log) const {
+    if (!environment("FRAMEWIRE_NO_DMA_BUF").empty()) return nullptr;
+    try {
+      return std::make_unique<portal::DmaBufReader>(find_egl_);
+    } catch (const portal::DmaBufFailure& failure) {
+      log.debug("frames come through ordinary memory: {}", failure.what());
+      return nullptr;
     }
-    return connections;
   }
 
   Session::Grant start(Session& session, const SourceRequest& request) {
@@ -109,8 +135,11 @@ class PortalBackend : public Backend {
     }
   }
 
-  std::array<Service, 2> services_{
-      {{"the compositor", wayland_socket_path()}, {"PipeWire", pipewire_socket_path()}}};
+  portal::FindEglFunction find_egl_;
+  Service compositor_{"the compositor", wayland_socket_path()};
+  Service pipewire_{"PipeWire", pipewire_socket_path()};
+  std::shared_ptr<portal::Share> share_;
+  std::stop_token share_stop_;
   std::optional<std::string> token_;
   int unproven_starts_ = 0;
   std::string ending_;
@@ -119,6 +148,8 @@ class PortalBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_portal_backend() { return std::make_unique<PortalBackend>(); }
+std::unique_ptr<Backend> make_portal_backend(portal::FindEglFunction find_egl) {
+  return std::make_unique<PortalBackend>(find_egl);
+}
 
 }  // namespace framewire

@@ -1,12 +1,6 @@
 #include "capture/portal/bus.hpp"
 
 namespace framewire::portal {
-namespace {
-
-// The first call may have to start the portal.
-constexpr Duration kCallPatience = 25s;
-
-}  // namespace
 
 struct Bus::Listener {
   const SdBus& api;
@@ -44,8 +38,8 @@ Message Bus::call(const Message& message) {
   Message reply;
   Listener listener{api_, [&](const Message& received) { reply = received; }};
   check(api_.sd_bus_call_async(bus_.get(), &listener.slot, message.get(), Listener::receive, &listener, 0));
-  if (!dispatch_until([&] { return reply != nullptr; }, Clock::now() + kCallPatience)) {
-    throw unavailable("the desktop portal does not answer");
+  if (!dispatch_until([&] { return reply != nullptr; }, Clock::now() + kAnswerPatience)) {
+    throw silent("the desktop portal does not answer");
   }
   if (const sd_bus_error* error = api_.sd_bus_message_get_error(reply.get())) {
     throw unavailable(std::string("the desktop portal cannot share the screen (") +

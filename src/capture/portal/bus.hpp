@@ -44,6 +44,9 @@ class Bus {
  public:
   using Subscription = std::shared_ptr<void>;
 
+  // The first call may have to start the portal.
+  static constexpr Duration kAnswerPatience = 6s;
+
   explicit Bus(const std::stop_token& stop);
 
   const SdBus& api() const { return api_; }

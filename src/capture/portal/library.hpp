@@ -6,7 +6,7 @@
 #include "capture/linux/failure.hpp"
 #include "os/shared_library.hpp"
 
-// Declares a member that holds the library's function of that name, in a class derived from Library.
+// Declares a member that holds the library's function of that name, in a class that has find().
 #define FRAMEWIRE_IMPORT(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
 
 namespace framewire::portal {

@@ -12,6 +12,7 @@ namespace framewire::portal {
 namespace {
 
 constexpr std::size_t kMaxDamageRects = 256;
+constexpr std::size_t kMaxGpuReads = 8;
 constexpr std::uint32_t kMaxCursorSide = 1024;
 
 template <typename Meta>
@@ -34,6 +35,16 @@ Rect to_rect(const spa_region& region) {
 bool fits(std::int64_t offset, std::int64_t stride, std::int64_t row_bytes, std::int64_t rows,
           std::int64_t available) {
   return rows > 0 && stride >= row_bytes && offset + stride * (rows - 1) + row_bytes <= available;
+}
+
+DmaBuf to_dma_buf(const spa_buffer& buffer, Size size, DmaBuf::Format format) {
+  DmaBuf dma_buf{.size = size, .format = format};
+  for (const spa_data& plane : std::span(buffer.datas, buffer.n_datas)) {
+    if (plane.type != SPA_DATA_DmaBuf || !plane.chunk || dma_buf.plane_count == DmaBuf::kMaxPlanes) break;
+    dma_buf.planes[dma_buf.plane_count++] = {static_cast<int>(plane.fd),
+                                             static_cast<int>(plane.chunk->offset), plane.chunk->stride};
+  }
+  return dma_buf;
 }
 
 // Null for a cursor that is invisible or cannot be read.
@@ -75,8 +86,9 @@ std::optional<PackedFormat> packed_format(std::uint32_t spa_format) {
   }
 }
 
-void Reception::set_format(Size size, const PackedFormat& format) {
+void Reception::set_format(Size size, const PackedFormat& format, std::optional<DmaBuf::Format> dma_buf) {
   size_ = size;
+  dma_buf_format_ = dma_buf;
   format_ = format;
   drop_picture();
 }
@@ -112,7 +124,6 @@ void Reception::add_damage(const spa_buffer& buffer, bool has_pixels) {
   missed_ = (missed_ | Region(rects)).simplified(kMaxDamageRects);
   if (!has_pixels) return;
   damage_ = (damage_ | missed_).simplified(kMaxDamageRects);
-  unsaved_ = (unsaved_ | missed_).simplified(kMaxDamageRects);
   missed_ = {};
 }
 
@@ -121,12 +132,15 @@ bool Reception::set_picture(const spa_buffer& buffer) {
   const auto* header = find_meta<spa_meta_header>(buffer, SPA_META_Header);
   if (buffer.n_datas == 0 || (header && (header->flags & SPA_META_HEADER_FLAG_CORRUPTED))) return false;
   const spa_data& data = buffer.datas[0];
-  if (!data.data || !data.chunk) return false;
+  if (!data.chunk) return false;
   const spa_chunk chunk = *data.chunk;
+  if (chunk.size == 0 || (chunk.flags & SPA_CHUNK_FLAG_CORRUPTED)) return false;
   const std::int64_t row_bytes = std::int64_t{4} * size_.width;
   const std::int64_t stride = chunk.stride == 0 ? row_bytes : chunk.stride;
-  if (chunk.size == 0 || (chunk.flags & SPA_CHUNK_FLAG_CORRUPTED) || chunk.offset % 4 != 0 ||
-      !fits(chunk.offset, stride, row_bytes, size_.height, data.maxsize)) {
+  // The driver checks a DMA-BUF's layout.
+  const bool on_gpu = dma_buf_format_ && data.type == SPA_DATA_DmaBuf;
+  if (!on_gpu && (!data.data || chunk.offset % 4 != 0 ||
+                  !fits(chunk.offset, stride, row_bytes, size_.height, data.maxsize))) {
     return false;
   }
 
@@ -137,8 +151,14 @@ bool Reception::set_picture(const spa_buffer& buffer) {
   const Orientation orientation = Orientation::undoing(transform ? transform->transform : 0);
 
   if (!picture_ || crop != crop_ || orientation != picture_->orientation) missed_ = rect_of(size_);
-  const auto* corner = static_cast<const std::uint8_t*>(data.data) + chunk.offset + crop.y * stride;
-  picture_ = {corner + std::ptrdiff_t{4} * crop.x, stride, crop.size(), format_, orientation};
+  picture_ = {nullptr, stride, crop.size(), format_, orientation};
+  if (on_gpu) {
+    dma_buf_ = to_dma_buf(buffer, size_, *dma_buf_format_);
+  } else {
+    dma_buf_.reset();
+    picture_->data = static_cast<const std::uint8_t*>(data.data) + chunk.offset + crop.y * stride +
+                     std::ptrdiff_t{4} * crop.x;
+  }
   crop_ = crop;
   time_ = Clock::now();
   return true;
@@ -146,13 +166,16 @@ bool Reception::set_picture(const spa_buffer& buffer) {
 
 // The compositor takes its buffers in turn, and drops a frame whose buffer is still out. So the picture
 // cannot stay in one while the cursor's updates go round the others.
+// All of it is saved, since its damage may be incomplete.
 void Reception::save_picture() {
-  if (!picture_) return;
+  if (!picture_ || (!dma_buf_ && picture_->data == reinterpret_cast<const std::uint8_t*>(saved_.view().data)))
+    return;
   if (saved_.size() != crop_.size()) saved_ = Image(crop_.size());
-  const RawPicture bytes{
-      .data = picture_->data, .stride_bytes = picture_->stride_bytes, .size = crop_.size()};
-  for (const Rect rect : (std::exchange(unsaved_, {}) & crop_).translated(-crop_.origin())) {
-    bytes.draw(rect.origin(), saved_.view().crop(rect));
+  if (dma_buf_) {
+    reader_->read(*dma_buf_, rect_of(crop_.size()), crop_.origin(), saved_.view());
+    dma_buf_.reset();
+  } else {
+    unpack_pixels({}, picture_->data, picture_->stride_bytes, saved_.view());
   }
   picture_->data = reinterpret_cast<const std::uint8_t*>(saved_.view().data);
   picture_->stride_bytes = saved_.view().stride_bytes();
@@ -171,6 +194,18 @@ void Reception::set_cursor(const spa_meta& meta) {
   shape_ = read_shape(bytes.subspan(cursor.bitmap_offset), to_point(cursor.hotspot));
 }
 
+std::optional<Size> Reception::picture_size() const {
+  if (!picture_) return std::nullopt;
+  return picture_->upright_size();
+}
+
+void Reception::draw(const Region& region, Point corner, MutableImageView to) {
+  if (region.empty()) return;
+  if (dma_buf_ && picture_->orientation != Orientation{}) save_picture();
+  if (dma_buf_) return reader_->read(*dma_buf_, region, corner + crop_.origin(), to);
+  for (const Rect rect : region) picture_->draw(corner + rect.origin(), to.crop(rect));
+}
+
 Cursor Reception::cursor() const {
   if (!shape_ || !tip_) return {};
   return {.shape = shape_, .position = *tip_ - crop_.origin() - shape_->hotspot};
@@ -182,7 +217,7 @@ Region Reception::take_damage() {
   for (const Rect rect : std::exchange(damage_, {}) & crop_) {
     rects.push_back(picture_->upright(translated(rect, -crop_.origin())));
   }
-  return Region(rects);
+  return dma_buf_ ? Region::around(rects, kMaxGpuReads) : Region(rects);
 }
 
 }  // namespace framewire::portal

@@ -50,16 +50,19 @@ std::uint32_t Session::cursor_mode(CursorMode wanted) const {
   return cursor_modes_ & kCursorHidden;
 }
 
-Session::Grant Session::start(const CaptureOptions& options, const std::string& restore_token) {
-  const auto append = bus_.api().sd_bus_message_append;
+void Session::create() {
   const Response created =
-      request(bus_.make_call(kScreenCast, "CreateSession"), {{"session_handle_token", "framewire"}});
-  if (created.grant.answer != Answer::kGranted) return created.grant;
+      request(bus_.make_call(kScreenCast, "CreateSession"), {{"session_handle_token", "framewire"}},
+              Clock::now() + Bus::kAnswerPatience);
+  if (created.grant.answer != Answer::kGranted) throw lost("the desktop portal cannot make a session");
   path_ = created.session_path;
   on_closed_ = bus_.subscribe(portal_signal("Session", "Closed"), [this](const Message& signal) {
     closed_ |= bus_.api().sd_bus_message_get_path(signal.get()) == path_;
   });
+}
 
+Session::Grant Session::start(const CaptureOptions& options, const std::string& restore_token) {
+  const auto append = bus_.api().sd_bus_message_append;
   Options requested{{"types", source_type(options)}};
   if (const std::uint32_t mode = cursor_mode(options.cursor)) requested["cursor_mode"] = mode;
   if (version_ >= kFirstVersionWithTokens) {
@@ -88,7 +91,7 @@ Descriptor Session::open_pipewire() {
 }
 
 // The outcome comes as a signal from the object that the reply names, and may come before the reply.
-Session::Response Session::request(const Message& call, Options options) {
+Session::Response Session::request(const Message& call, Options options, TimePoint deadline) {
   const SdBus& api = bus_.api();
   const std::string token = fmt::format("framewire{}", ++requests_);
   options["handle_token"] = token;
@@ -108,7 +111,9 @@ Session::Response Session::request(const Message& call, Options options) {
   const Message reply = bus_.call(call);
   const char* path = nullptr;
   Bus::check(api.sd_bus_message_read(reply.get(), "o", &path));
-  bus_.dispatch_until([&] { return responses.contains(path) || portal_gone_ || closed_; }, kNever);
+  if (!bus_.dispatch_until([&] { return responses.contains(path) || portal_gone_ || closed_; }, deadline)) {
+    throw silent("the desktop portal does not answer");
+  }
   if (!responses.contains(path)) throw lost("the desktop portal gave no answer");
   return parse(responses[path].get());
 }

@@ -26,6 +26,8 @@ class Session {
 
   // Throws if the portal does not offer what the options want. This does not ask the user either.
   void check_offers(const CaptureOptions& options) const;
+  // Nor does this, which must come before start().
+  void create();
   // Unless the token is good, this waits for as long as the user takes to choose.
   Grant start(const CaptureOptions& options, const std::string& restore_token);
   Descriptor open_pipewire();
@@ -44,7 +46,7 @@ class Session {
 
   std::uint32_t property(const char* name);
   std::uint32_t cursor_mode(CursorMode wanted) const;
-  Response request(const Message& call, Options options);
+  Response request(const Message& call, Options options, TimePoint deadline = kNever);
   Response parse(sd_bus_message* signal) const;
 
   Bus bus_;

@@ -1,11 +1,9 @@
 #include "capture/portal/source.hpp"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "capture/portal/stream.hpp"
+#include "capture/portal/damage_checker.hpp"
 #include "capture/target.hpp"
 
 namespace framewire::portal {
@@ -15,62 +13,58 @@ constexpr Duration kFormatPatience = 5s;
 constexpr Duration kFirstPicturePatience = 200ms;
 constexpr Duration kLongestPicturePatience = 5s;
 constexpr Duration kShortestRest = 50ms;
-// One ending is reported over three connections, in any order.
-constexpr Duration kEndingGrace = 500ms;
-
-bool has_hung_up(const Descriptor& connection) {
-  pollfd watched{connection.get(), POLLRDHUP, 0};
-  return poll(&watched, 1, 0) > 0;
-}
+// A compositor may agree on DMA-BUF and then fail to allocate any, without a word.
+constexpr Duration kDmaBufPatience = 3s;
 
 class PortalSource : public Source {
  public:
-  PortalSource(Share share, const SourceRequest& request)
-      : share_(std::move(share)),
-        session_(*share_.session),
-        options_(request.options),
-        waiter_(request.stop),
-        stream_(session_.open_pipewire(), share_.node, options_.max_fps) {
-    // The rate is asked for once, right after opening.
+  PortalSource(std::shared_ptr<Share> share, const SourceRequest& request)
+      : share_(std::move(share)), options_(request.options), stop_(request.stop) {
     const TimePoint deadline = Clock::now() + kFormatPatience;
-    for (bool agreed = false; !agreed && wait(deadline);) {
-      visit([&](const Stream::State& state) {
-        agreed = state.max_fps.has_value();
-        refresh_hz_ = state.max_fps.value_or(0);
-      });
-    }
+    do {
+      share_->visit([&](const Stream::State& state) { note(state); });
+    } while (!refresh_hz_ && share_->wait(deadline));
+    if (!share_->is_active()) ask_for_frame_at_ = {};
   }
+  ~PortalSource() override { share_->set_active(false); }
 
   std::optional<Grab> next(TimePoint deadline) override {
-    std::optional<Grab> grab;
     while (true) {
+      std::optional<Grab> grab;
       bool has_picture = false;
-      visit([&](Stream::State& state) {
-        has_picture = !resting_ && state.reception.picture();
-        if (has_picture) grab = take(state.reception);
+      share_->visit([&](Stream::State& state) {
+        note(state);
         may_be_stale_ |= std::exchange(state.fell_behind, false);
+        if (!share_->is_active() || !state.reception.picture_size()) return;
+        grab = take(state.reception);
+        has_picture = true;
       });
       if (grab || (has_picture && !may_be_stale_)) stop_asking_for_frames();
       if (!has_picture || may_be_stale_) ask_for_frame();
-      if (grab || waiter_.stopped()) break;
-      const bool woken = wait(std::min(deadline, ask_for_frame_at_));
-      if (!woken && ask_for_frame_at_ >= deadline) break;
+      if (grab) share_->note_picture();
+      if (grab || stop_.stop_requested()) return grab;
+      const TimePoint wake_at = std::min(ask_for_frame_at_, has_picture ? checker_.check_at() : kNever);
+      const bool woken = share_->wait(std::min(deadline, wake_at));
+      if (!woken && wake_at >= deadline) return std::nullopt;
     }
-    if (grab && share_.on_first_picture) std::exchange(share_.on_first_picture, nullptr)();
-    return grab;
   }
 
-  SourceInfo info() const override { return {.refresh_hz = refresh_hz_, .wait_method = "PipeWire buffers"}; }
+  SourceInfo info() const override {
+    return {.refresh_hz = refresh_hz_.value_or(0),
+            .wait_method = uses_dma_buf_ ? "PipeWire buffers (DMA-BUF)" : "PipeWire buffers"};
+  }
 
   bool suspend() override {
     rest_until({});
-    pool_.reset();
+    checker_ = {};
+    picture_time_ = {};
     return true;
   }
 
  private:
-  bool wait(TimePoint deadline) {
-    return waiter_.wait(deadline, stream_.descriptor(), session_.bus().descriptor());
+  void note(const Stream::State& state) {
+    refresh_hz_ = state.refresh_hz;
+    uses_dma_buf_ = state.uses_dma_buf;
   }
 
   // A picture is lost if it is sent before our end of the link runs, or while we are behind, and a still
@@ -79,8 +73,11 @@ class PortalSource : public Source {
     const TimePoint now = Clock::now();
     if (ask_for_frame_at_ == kNever) ask_for_frame_at_ = now + picture_patience_;
     if (now < ask_for_frame_at_) return;
-    if (!std::exchange(resting_, false)) return rest_until(now + kShortestRest);
-    stream_.set_active(true);
+    if (share_->is_active()) return rest_until(now + kShortestRest);
+    if (uses_dma_buf_ && !share_->has_shown() && picture_patience_ > kDmaBufPatience) {
+      share_->give_up_dma_buf("the compositor sends no DMA-BUF");
+    }
+    share_->set_active(true);
     ask_for_frame_at_ = now + picture_patience_;
     picture_patience_ = std::min(2 * picture_patience_, kLongestPicturePatience);
   }
@@ -91,75 +88,50 @@ class PortalSource : public Source {
   }
 
   void rest_until(TimePoint time) {
-    stream_.set_active(false);
-    resting_ = true;
+    share_->set_active(false);
     may_be_stale_ = false;
     ask_for_frame_at_ = time;
   }
 
-  // Throws once the share is over.
-  void visit(const std::function<void(Stream::State&)>& visitor) {
-    session_.bus().dispatch();
-    std::string failure;
-    stream_.visit([&](Stream::State& state) {
-      failure = state.failure;
-      if (failure.empty()) visitor(state);
-    });
-    if (!failure.empty() || session_.closed() || session_.portal_gone()) throw explain_ending(failure);
-  }
-
-  // The portal closes the session both when the user stops it and when something dies. Only the second may be
-  // taken up again.
-  SourceFailure explain_ending(const std::string& stream_failure) {
-    session_.bus().dispatch_until([this] { return session_.portal_gone(); }, Clock::now() + kEndingGrace);
-    if (session_.portal_gone() || std::ranges::any_of(share_.service_sockets, has_hung_up)) {
-      return lost("the compositor, the portal or PipeWire went away");
-    }
-    if (!session_.closed()) return lost("the PipeWire stream broke off: " + stream_failure);
-    return ended(options_.window.empty() ? "the screen share was stopped"
-                                         : "the window was closed, or its share was stopped");
-  }
-
   std::optional<Grab> take(Reception& reception) {
-    const std::optional<RawPicture>& picture = reception.picture();
-    if (!picture) return std::nullopt;
-    const Rect area = select_region(picture->upright_size(), options_);
-    Region damage = (reception.take_damage() & area).translated(-area.origin());
-    if (!pool_ || pool_->size() != area.size()) {
-      pool_.emplace(area.size());
-      damage = rect_of(area.size());
+    const Rect area = select_region(*reception.picture_size(), options_);
+    const TimePoint now = Clock::now();
+    std::optional<Region> reported;
+    if (std::exchange(picture_time_, reception.time()) != reception.time()) {
+      reported = (reception.take_damage() & area).translated(-area.origin());
     }
     Cursor cursor = reception.cursor();
     if (cursor.shape) cursor.position = cursor.position - area.origin();
-    if (damage.empty() && cursor == shown_cursor_) return std::nullopt;
-    shown_cursor_ = cursor;
+    const bool cursor_changed = cursor != shown_cursor_;
+    if (!reported && !cursor_changed && now < checker_.check_at()) return std::nullopt;
 
-    pool_->add_damage(damage);
-    const std::shared_ptr<Buffer> buffer = pool_->acquire();
-    for (const Rect rect : buffer->stale)
-      picture->draw(rect.origin() + area.origin(), buffer->pixels.crop(rect));
-    buffer->stale = {};
-    const TimePoint time = damage.empty() ? Clock::now() : reception.time();
-    return Grab{.pixels = buffer->pixels, .buffer = buffer, .damage = damage, .cursor = cursor, .time = time};
+    const auto draw = [&](const Region& region, MutableImageView to) {
+      reception.draw(region, area.origin(), to);
+    };
+    Grab grab = checker_.update(area.size(), reported, draw, now);
+    if (grab.damage.empty() && !cursor_changed) return std::nullopt;
+    shown_cursor_ = cursor;
+    grab.cursor = cursor;
+    grab.time = reported ? reception.time() : now;
+    return grab;
   }
 
-  Share share_;
-  Session& session_;
+  std::shared_ptr<Share> share_;
   CaptureOptions options_;
-  Waiter waiter_;
-  Stream stream_;
-  double refresh_hz_ = 0;
-  bool resting_ = false;
+  std::stop_token stop_;
+  std::optional<double> refresh_hz_;
+  bool uses_dma_buf_ = false;
   bool may_be_stale_ = false;  // The newest picture that came may not be the newest there is.
   TimePoint ask_for_frame_at_ = kNever;
   Duration picture_patience_ = kFirstPicturePatience;
-  std::optional<BufferPool> pool_;
+  DamageChecker checker_;
+  TimePoint picture_time_{};  // of the last one taken
   Cursor shown_cursor_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_source(Share share, const SourceRequest& request) {
+std::unique_ptr<Source> make_source(std::shared_ptr<Share> share, const SourceRequest& request) {
   return std::make_unique<PortalSource>(std::move(share), request);
 }
 

@@ -1,60 +1,83 @@
 #include "capture/portal/tokens.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <map>
-#include <sstream>
+#include <optional>
+#include <vector>
 
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "os/config_folder.hpp"
+#include "os/text_file.hpp"
 
 namespace framewire::portal {
 namespace {
 
-// Each further line is a token, a space and what it is for.
-constexpr std::string_view kFirstLine = "framewire portal tokens 1";
+// Each line after the first is a token and what it is for.
+constexpr std::string_view kTokensKind = "portal tokens";
 
 std::filesystem::path token_file() { return config_folder() / "portal-tokens"; }
 
+// With single spaces between its words, as people may not keep them in editing.
+std::string single_spaced(std::string_view text) {
+  std::string words;
+  while (!text.empty()) {
+    const auto [word, rest] = split_first_word(text);
+    words += fmt::format("{}{}", words.empty() ? "" : " ", word);
+    text = rest;
+  }
+  return words;
+}
+
 std::string purpose_of(const CaptureOptions& options) {
-  if (!options.window.empty()) return "window " + printable(options.window);
-  return options.monitor.empty() ? "monitor" : "monitor " + printable(options.monitor);
+  return single_spaced(options.window.empty() ? "monitor " + printable(options.monitor)
+                                              : "window " + printable(options.window));
 }
 
-std::map<std::string, std::string> load_all() {
-  std::map<std::string, std::string> tokens;
-  std::istringstream lines(read_file(token_file()).value_or(""));
-  std::string line;
-  if (std::getline(lines, line) && line != kFirstLine) {
-    throw Error(to_utf8(token_file()) + " is damaged or from a newer framewire: delete it");
-  }
-  while (std::getline(lines, line)) {
-    const std::size_t space = line.find(' ');
-    if (space != std::string::npos) tokens[line.substr(space + 1)] = line.substr(0, space);
-  }
-  return tokens;
+bool is_for(const std::string& line, const std::string& purpose) {
+  return !line.starts_with('#') && single_spaced(split_first_word(line).second) == purpose;
 }
 
-bool is_one_word(const std::string& token) {
-  return std::ranges::all_of(token, [](char each) { return each > ' ' && each < 0x7f; });
+// With the first one and the comments. Throws if the file is not one that this version can read.
+std::vector<std::string> all_lines(const std::optional<std::string>& contents) {
+  std::vector<std::string> lines = text_lines(contents.value_or(""));
+  if (lines.empty()) return text_lines(stored_header(kTokensKind));
+  try {
+    stored_lines(*contents, kTokensKind);
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot use {} ({}): mend it, or delete it to be asked again",
+                            printable(to_utf8(token_file())), error.what()));
+  }
+  return lines;
+}
+
+bool is_one_word(std::string_view token) {
+  return !token.starts_with('#') &&
+         std::ranges::all_of(token, [](char each) { return each > ' ' && each < 0x7f; });
 }
 
 }  // namespace
 
 std::string load_token(const CaptureOptions& options) {
-  const std::string token = load_all()[purpose_of(options)];
+  const std::string purpose = purpose_of(options);
+  std::string token;
+  for (const std::string& line : all_lines(read_file(token_file()))) {
+    if (is_for(line, purpose)) token = split_first_word(line).first;
+  }
   return is_one_word(token) ? token : "";
 }
 
 void store_token(const CaptureOptions& options, const std::string& token) {
   if (!is_one_word(token)) throw Error("the portal's restore token is not a single word");
-  std::map<std::string, std::string> tokens = load_all();
-  tokens[purpose_of(options)] = token;
-  std::string text = std::string(kFirstLine) + '\n';
-  for (const auto& [purpose, each] : tokens) {
-    if (!each.empty()) text += each + ' ' + purpose + '\n';
-  }
-  write_private_file(token_file(), text);
+  const std::string purpose = purpose_of(options);
+  change_private_file(token_file(), [&](const std::optional<std::string>& contents) {
+    std::string text;
+    for (const std::string& line : all_lines(contents)) {
+      if (!is_for(line, purpose)) text += line + '\n';
+    }
+    return token.empty() ? text : fmt::format("{}{} {}\n", text, token, purpose);
+  });
 }
 
 }  // namespace framewire::portal

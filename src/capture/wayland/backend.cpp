@@ -1,46 +1,70 @@
 #include "capture/wayland/backend.hpp"
 
+#include <sys/stat.h>
+
+#include <tuple>
+
 #include "capture/linux/desktop.hpp"
 #include "capture/linux/failure.hpp"
 #include "capture/wayland/compositor.hpp"
 #include "capture/wayland/source.hpp"
+#include "capture/wayland/toplevels.hpp"
 
 namespace framewire {
 namespace {
 
-constexpr const char* kNoWindows = "wlr-screencopy cannot capture a single window";
+// Each run of a compositor makes its socket anew.
+using SocketId = std::tuple<ino_t, time_t, long>;
+
+SocketId socket_id(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return {status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
 
 class WaylandBackend : public Backend {
  public:
-  explicit WaylandBackend(bool for_window) : for_window_(for_window) {}
-
   Traits traits() const override {
-    Traits traits{.name = "wayland"};
-    if (for_window_) traits.unsuitable = kNoWindows;
-    if (!is_wayland_desktop()) traits.unsuitable = "this is not a Wayland desktop";
-    return traits;
+    return {.name = "wayland",
+            .unsuitable = is_wayland_desktop() ? "" : "this is not a Wayland desktop",
+            .private_target = true};
   }
 
-  std::vector<MonitorInfo> monitors() override { return wayland::Compositor(socket_path_, {}).monitors(); }
+  std::vector<MonitorInfo> monitors() override {
+    const wayland::Compositor compositor(socket_path_, {});
+    wayland::check_copies_outputs(compositor);
+    return compositor.monitors();
+  }
+
+  std::vector<WindowInfo> windows() override {
+    wayland::Compositor compositor(socket_path_, {});
+    if (!wayland::Toplevels::are_offered(compositor)) return {};
+    return wayland::Toplevels(compositor).windows();
+  }
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
-    if (!request.options.window.empty())
-      throw unavailable(std::string(kNoWindows) + ": capture a region instead");
-    return wayland::make_source(socket_path_, request, identity_);
+    // The next run of the compositor may give the window's identifier to another.
+    if (!chosen_.window) {
+      window_socket_ = socket_id(socket_path_);
+    } else if (socket_id(socket_path_) != window_socket_ || !connect_to_socket(socket_path_)) {
+      throw ended("the window was closed with its compositor");
+    }
+    return wayland::make_source(std::make_unique<wayland::Compositor>(socket_path_, request.stop),
+                                request.options, chosen_);
   }
 
-  std::string target() const override { return identity_.description(); }
+  std::string target() const override {
+    return chosen_.window ? chosen_.window->description : chosen_.monitor.description();
+  }
 
  private:
   std::string socket_path_ = wayland_socket_path();
-  bool for_window_;
-  TargetIdentity identity_;
+  wayland::Chosen chosen_;
+  SocketId window_socket_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_wayland_backend(const CaptureOptions& options) {
-  return std::make_unique<WaylandBackend>(!options.window.empty());
-}
+std::unique_ptr<Backend> make_wayland_backend() { return std::make_unique<WaylandBackend>(); }
 
 }  // namespace framewire

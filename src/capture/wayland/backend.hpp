@@ -6,7 +6,8 @@
 
 namespace framewire {
 
-// Captures the outputs of the compositor that WAYLAND_DISPLAY names, through wlr-screencopy.
-std::unique_ptr<Backend> make_wayland_backend(const CaptureOptions& options);
+// Captures the outputs and windows of the compositor that WAYLAND_DISPLAY names, through
+// ext-image-copy-capture or wlr-screencopy.
+std::unique_ptr<Backend> make_wayland_backend();
 
 }  // namespace framewire

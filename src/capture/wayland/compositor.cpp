@@ -1,7 +1,6 @@
 #include "capture/wayland/compositor.hpp"
 
 #include <fcntl.h>
-#include <screencopy.h>
 #include <xdg-output.h>
 
 #include <algorithm>
@@ -12,8 +11,6 @@
 
 namespace framewire::wayland {
 namespace {
-
-constexpr Duration kAnswerPatience = 5s;
 
 // libwayland's own way of connecting prints its complaints.
 wl_display* connect(const std::string& path) {
@@ -47,9 +44,8 @@ Compositor::Compositor(const std::string& socket_path, const std::stop_token& st
           }};
   wl_registry_add_listener(registry_.get(), &kListener, this);
   sync();
-  if (!shm_ || !screencopy_ || !layouts_) {
-    throw unavailable("this compositor lacks wlr-screencopy, as GNOME and KDE do: use the backend portal");
-  }
+  shm_ = bind(wl_shm_interface, 1, wl_shm_destroy);
+  layouts_ = bind(zxdg_output_manager_v1_interface, 2, zxdg_output_manager_v1_destroy);
   watching_ = true;
   for (Output& output : outputs_) watch(output);
   sync();
@@ -57,25 +53,25 @@ Compositor::Compositor(const std::string& socket_path, const std::stop_token& st
   connected_ = true;
 }
 
-template <typename T>
-Proxy<T> Compositor::bind(std::uint32_t global, const wl_interface& interface, std::uint32_t version,
-                          void (*destroy)(T*)) {
-  return own(static_cast<T*>(wl_registry_bind(registry_.get(), global, &interface, version)), destroy);
+bool Compositor::offers(const wl_interface& interface, std::uint32_t version) const {
+  const auto found = globals_.find(interface.name);
+  return found != globals_.end() && found->second.version >= version;
+}
+
+void* Compositor::bind_global(const wl_interface& interface, std::uint32_t version) const {
+  if (!offers(interface, version)) {
+    throw unavailable(std::string("this compositor lacks ") + interface.name + ": use the backend portal");
+  }
+  return wl_registry_bind(registry_.get(), globals_.at(interface.name).name, &interface, version);
 }
 
 void Compositor::add_global(std::uint32_t global, std::string_view interface, std::uint32_t version) {
-  if (interface == wl_output_interface.name) {
-    if (watching_) {
-      outputs_changed_ = true;
-    } else {
-      outputs_.push_back({.global = global});
-    }
-  } else if (interface == wl_shm_interface.name) {
-    shm_ = bind(global, wl_shm_interface, 1, wl_shm_destroy);
-  } else if (interface == zwlr_screencopy_manager_v1_interface.name && version >= 2) {
-    screencopy_ = bind(global, zwlr_screencopy_manager_v1_interface, 2, zwlr_screencopy_manager_v1_destroy);
-  } else if (interface == zxdg_output_manager_v1_interface.name && version >= 2) {
-    layouts_ = bind(global, zxdg_output_manager_v1_interface, 2, zxdg_output_manager_v1_destroy);
+  if (interface != wl_output_interface.name) {
+    globals_[std::string(interface)] = {global, version};
+  } else if (watching_) {
+    outputs_changed_ = true;
+  } else {
+    outputs_.push_back({.global = global});
   }
 }
 
@@ -119,7 +115,9 @@ void Compositor::watch(Output& output) {
                  const char* name) { self(data).output_of(proxy).name = name; },
       .description = [](void*, zxdg_output_v1*, const char*) {}};
 
-  output.proxy = bind(output.global, wl_output_interface, 2, wl_output_destroy);
+  output.proxy =
+      own(static_cast<wl_output*>(wl_registry_bind(registry_.get(), output.global, &wl_output_interface, 2)),
+          wl_output_destroy);
   wl_output_add_listener(output.proxy.get(), &kOutputListener, this);
   output.layout =
       own(zxdg_output_manager_v1_get_xdg_output(layouts_.get(), output.proxy.get()), zxdg_output_v1_destroy);
@@ -150,7 +148,14 @@ void Compositor::flush() { wl_display_flush(display_.get()); }
 bool Compositor::dispatch(TimePoint deadline) {
   wl_display* const display = display_.get();
   flush();
-  if (!waiter_.wait(deadline, wl_display_get_fd(display))) return false;
+  while (!waiter_.wait(std::min(deadline, heartbeat_.due()), wl_display_get_fd(display))) {
+    if (waiter_.stopped()) return false;
+    // The answer is read like any event, also when nothing listens for it.
+    heartbeat_.check([&] { wl_callback_destroy(wl_display_sync(display)); });
+    flush();
+    if (Clock::now() >= deadline) return false;
+  }
+  heartbeat_.hear();
   if ((wl_display_prepare_read(display) == 0 && wl_display_read_events(display) < 0) ||
       wl_display_dispatch_pending(display) < 0) {
     throw lost("the Wayland compositor went away");
@@ -164,9 +169,8 @@ void Compositor::sync() {
   bool done = false;
   const Proxy<wl_callback> callback = own(wl_display_sync(display_.get()), wl_callback_destroy);
   wl_callback_add_listener(callback.get(), &kListener, &done);
-  const TimePoint deadline = Clock::now() + kAnswerPatience;
   while (!done) {
-    if (!dispatch(deadline)) throw paused("the Wayland compositor does not answer");
+    if (!dispatch(kNever)) throw lost("the capture was stopped");
   }
 }
 

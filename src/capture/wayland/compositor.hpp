@@ -2,17 +2,18 @@
 
 #include <wayland-client.h>
 
+#include <map>
 #include <memory>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "base/handle.hpp"
+#include "capture/linux/heartbeat.hpp"
 #include "framewire/capture.hpp"
 #include "image/raw_picture.hpp"
 #include "os/posix/waiter.hpp"
 
-struct zwlr_screencopy_manager_v1;
 struct zxdg_output_manager_v1;
 struct zxdg_output_v1;
 
@@ -34,7 +35,7 @@ Proxy<T> own(T* object, void (*destroy)(T*)) {
   return Proxy<T>(object, {destroy});
 }
 
-// A connection to a compositor that has wlr-screencopy. Everything here throws SourceFailure.
+// A connection to a compositor, and what it says of its outputs. Everything here throws SourceFailure.
 class Compositor {
  public:
   struct Output {
@@ -55,7 +56,12 @@ class Compositor {
   Compositor& operator=(const Compositor&) = delete;
 
   wl_shm* shm() const { return shm_.get(); }
-  zwlr_screencopy_manager_v1* screencopy() const { return screencopy_.get(); }
+  bool offers(const wl_interface& interface, std::uint32_t version = 1) const;
+  // Throws if it is not offered.
+  template <typename T>
+  Proxy<T> bind(const wl_interface& interface, std::uint32_t version, void (*destroy)(T*)) const {
+    return own(static_cast<T*>(bind_global(interface, version)), destroy);
+  }
 
   // These two are in the same order.
   const std::vector<Output>& outputs() const { return outputs_; }
@@ -64,15 +70,19 @@ class Compositor {
   bool outputs_changed() const { return outputs_changed_; }
 
   void flush();
-  // Sleeps for events and handles them. False at the deadline or on a stop.
+  // Sleeps for events and handles them. False at the deadline or on a stop. Throws if the compositor has
+  // gone, or stopped answering.
   bool dispatch(TimePoint deadline);
   // Waits until the compositor has handled all requests.
   void sync();
 
  private:
-  template <typename T>
-  Proxy<T> bind(std::uint32_t global, const wl_interface& interface, std::uint32_t version,
-                void (*destroy)(T*));
+  struct Global {
+    std::uint32_t name = 0;
+    std::uint32_t version = 0;
+  };
+
+  void* bind_global(const wl_interface& interface, std::uint32_t version) const;
   void add_global(std::uint32_t global, std::string_view interface, std::uint32_t version);
   void watch(Output& output);
   template <typename T>
@@ -82,8 +92,9 @@ class Compositor {
   Waiter waiter_;
   Handle<wl_display, wl_display_disconnect> display_;
   Proxy<wl_registry> registry_;
+  std::map<std::string, Global> globals_;  // by interface, but for the outputs
+  Heartbeat heartbeat_{"the Wayland compositor"};
   Proxy<wl_shm> shm_;
-  Proxy<zwlr_screencopy_manager_v1> screencopy_;
   Proxy<zxdg_output_manager_v1> layouts_;
   std::vector<Output> outputs_;
   bool watching_ = false;   // The list of outputs is complete.

@@ -1,6 +1,8 @@
 // The scanner's tables are C. The headers come first, to give the tables linkage in C++.
+#include <image-copy-capture.h>
 #include <screencopy.h>
 #include <xdg-output.h>
 
+#include <image-copy-capture.inc>
 #include <screencopy.inc>
 #include <xdg-output.inc>

@@ -1,12 +1,13 @@
 #include "capture/wayland/source.hpp"
 
 #include <algorithm>
-#include <list>
 #include <utility>
+#include <vector>
 
 #include "capture/linux/failure.hpp"
 #include "capture/target.hpp"
-#include "capture/wayland/output_copier.hpp"
+#include "capture/wayland/copier.hpp"
+#include "capture/wayland/toplevels.hpp"
 
 namespace framewire::wayland {
 namespace {
@@ -16,67 +17,106 @@ constexpr int kLatePeriods = 2;
 
 class WaylandSource : public Source {
  public:
-  WaylandSource(const std::string& socket_path, const SourceRequest& request, TargetIdentity& identity)
-      : compositor_(socket_path, request.stop) {
-    const std::vector<MonitorInfo> monitors = compositor_.monitors();
-    const DesktopArea chosen = identity.area(monitors, request.options);
-    refresh_hz_ = chosen.refresh_hz;
-    period_ = frame_period(request.options, refresh_hz_);
-    request_ahead_ = request.options.max_fps == 0 || request.options.max_fps >= 0.9 * refresh_hz_;
-    pool_.emplace(chosen.area.size());
-    for (const std::size_t index : chosen.monitors) {
-      parts_.emplace_back(compositor_, compositor_.outputs()[index],
-                          request.options.cursor == CursorMode::kPainted,
-                          translated(monitors[index].area, -chosen.area.origin()));
+  WaylandSource(std::unique_ptr<Compositor> compositor, const CaptureOptions& options, Chosen& chosen)
+      : compositor_(std::move(compositor)), options_(options) {
+    if (options.window.empty()) {
+      add_outputs(chosen.monitor);
+    } else {
+      add_window(chosen.window);
     }
+    period_ = frame_period(options, refresh_hz_);
+    request_ahead_ = options.max_fps == 0 || options.max_fps >= 0.9 * refresh_hz_;
   }
 
   std::optional<Grab> next(TimePoint deadline) override {
     caller_is_late_ = Clock::now() > last_grab_ + kLatePeriods * period_;
     if (caller_is_late_ && asked_ahead_) refresh_copies(deadline);
     do {
-      if (compositor_.outputs_changed()) throw lost("the monitors changed");
+      if (window_ && window_->closed) throw ended("the window was closed");
+      if (compositor_->outputs_changed()) throw lost("the monitors changed");
       if (collect()) return make_grab();
       request();
-    } while (compositor_.dispatch(deadline));
+    } while (compositor_->dispatch(deadline));
     return std::nullopt;
   }
 
-  SourceInfo info() const override { return {.refresh_hz = refresh_hz_, .wait_method = "screencopy events"}; }
+  SourceInfo info() const override {
+    return {.refresh_hz = refresh_hz_,
+            .wait_method = parts_.front().copier->protocol() + std::string(" events")};
+  }
 
  private:
   struct Part {
-    Part(const Compositor& compositor, const Compositor::Output& output, bool with_cursor, Rect place)
-        : copier(compositor, output, with_cursor), area(place) {}
-
-    OutputCopier copier;
-    Rect area;  // of the whole output, in the picture
+    std::unique_ptr<Copier> copier;
+    Rect area;  // of the whole output or window, in the picture
     std::optional<Copy> newest;
   };
+
+  bool with_cursor() const { return options_.cursor == CursorMode::kPainted; }
+
+  void add_outputs(TargetIdentity& identity) {
+    check_copies_outputs(*compositor_);
+    const std::vector<MonitorInfo> monitors = compositor_->monitors();
+    const DesktopArea chosen = identity.area(monitors, options_);
+    refresh_hz_ = chosen.refresh_hz;
+    pool_.emplace(chosen.area.size());
+    for (const std::size_t index : chosen.monitors) {
+      const Compositor::Output& output = compositor_->outputs()[index];
+      parts_.push_back({.copier = offers_image_copy(*compositor_)
+                                      ? make_image_copier(*compositor_, output, with_cursor())
+                                      : make_screencopy_copier(*compositor_, output, with_cursor()),
+                        .area = translated(monitors[index].area, -chosen.area.origin())});
+    }
+  }
+
+  void add_window(std::optional<Chosen::Window>& chosen) {
+    toplevels_.emplace(*compositor_);
+    if (!chosen) {
+      const WindowInfo selected = select_window(toplevels_->windows(), options_.window);
+      chosen = {toplevels_->identifier_of(selected), describe(selected)};
+    }
+    window_ = toplevels_->find(chosen->identifier);
+    if (!window_) throw ended("the window was closed");
+    // Wayland does not tell which monitor it is on.
+    for (const Compositor::Output& output : compositor_->outputs()) {
+      refresh_hz_ = std::max(refresh_hz_, output.refresh_hz);
+    }
+    parts_.push_back({.copier = make_image_copier(*compositor_, window_->handle.get(), with_cursor())});
+  }
+
+  // Only its copies tell how large a window is.
+  void resize(Part& part, Size size) {
+    if (!window_) throw lost("the monitor's mode changed");
+    const Rect region = select_region(size, options_);
+    part.area = rect_at(-region.origin(), size);
+    pool_.emplace(region.size());
+    damage_ = bounds();
+  }
 
   Rect bounds() const { return rect_of(pool_->size()); }
 
   void request() {
-    for (Part& part : parts_) part.copier.request();
+    for (Part& part : parts_) part.copier->request();
   }
 
   // What was asked for in advance has grown old while the caller held back. A newer copy comes with the next
   // refresh, unless the screen has stood still since.
   void refresh_copies(TimePoint deadline) {
     asked_ahead_ = false;
-    compositor_.dispatch(Clock::now());
-    if (!collect()) return;
+    compositor_->dispatch(Clock::now());
+    if (compositor_->outputs_changed() || !collect()) return;
     request();
     const TimePoint old_copy = time_;
     const TimePoint until = std::min(deadline, Clock::now() + kLatePeriods * period_);
-    while (time_ == old_copy && compositor_.dispatch(until) && !compositor_.outputs_changed()) collect();
+    while (time_ == old_copy && compositor_->dispatch(until) && !compositor_->outputs_changed()) collect();
   }
 
   // Whether there is a new picture.
   bool collect() {
     for (Part& part : parts_) {
-      std::optional<Copy> copy = part.copier.take();
+      std::optional<Copy> copy = part.copier->take();
       if (!copy) continue;
+      if (copy->picture.upright_size() != part.area.size()) resize(part, copy->picture.upright_size());
       damage_ |= copy->damage.translated(part.area.origin()) & bounds();
       time_ = copy->time;
       part.newest = std::move(copy);
@@ -91,7 +131,7 @@ class WaylandSource : public Source {
     asked_ahead_ = request_ahead_ && !caller_is_late_;
     if (asked_ahead_) {
       request();
-      compositor_.flush();
+      compositor_->flush();
     }
     pool_->add_damage(damage_);
     const std::shared_ptr<Buffer> buffer = can_lend() ? lend() : compose();
@@ -125,8 +165,11 @@ class WaylandSource : public Source {
     return buffer;
   }
 
-  Compositor compositor_;
-  std::list<Part> parts_;
+  std::unique_ptr<Compositor> compositor_;
+  CaptureOptions options_;
+  std::optional<Toplevels> toplevels_;
+  const Toplevels::Toplevel* window_ = nullptr;
+  std::vector<Part> parts_;
   std::optional<BufferPool> pool_;
   double refresh_hz_ = 0;
   Duration period_{};
@@ -140,9 +183,16 @@ class WaylandSource : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> make_source(const std::string& socket_path, const SourceRequest& request,
-                                    TargetIdentity& identity) {
-  return std::make_unique<WaylandSource>(socket_path, request, identity);
+void check_copies_outputs(const Compositor& compositor) {
+  if (offers_image_copy(compositor) || offers_screencopy(compositor)) return;
+  throw unavailable(
+      "this compositor lacks ext-image-copy-capture and wlr-screencopy, as GNOME does: use the backend "
+      "portal");
+}
+
+std::unique_ptr<Source> make_source(std::unique_ptr<Compositor> compositor, const CaptureOptions& options,
+                                    Chosen& chosen) {
+  return std::make_unique<WaylandSource>(std::move(compositor), options, chosen);
 }
 
 }  // namespace framewire::wayland

@@ -23,6 +23,9 @@ class PortalDesktop {
   void stop_pipewire();
   void start_mutter(Size size);
   void stop_mutter() { mutter_.reset(); }
+  const Process& pipewire() const { return *pipewire_; }
+  const Process& mutter() const { return *mutter_; }
+  const Process& front() const { return *front_; }
 
  private:
   void await_name(const std::string& name, const Process& owner) const;

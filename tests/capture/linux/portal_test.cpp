@@ -1,10 +1,15 @@
 #include <gmock/gmock.h>
 
+#include <csignal>
+#include <thread>
+
 #include "capture/conformance.hpp"
 #include "capture/linux/pipewire_screen.hpp"
 #include "capture/linux/portal_desktop.hpp"
+#include "capture/linux/stand_in_gpu.hpp"
 #include "capture/linux/wayland_window.hpp"
 #include "capture/portal/backend.hpp"
+#include "capture/portal/stream.hpp"
 
 namespace framewire::test {
 namespace {
@@ -16,14 +21,28 @@ using State = Status::State;
 
 class Portal : public testing::Test, public Rig {
  protected:
-  Portal() { desktop_.portal().node = screen_.node(); }
+  Portal() { use_screen({}); }
+
+  void use_screen(const PipeWireScreen::Options& options) {
+    screen_.emplace(size_, options);
+    user_.node = screen_->node();
+  }
+
+  testing::AssertionResult shows_new_noise(Follower& follower) {
+    picture_ = noise_image(size_, ++seed_);
+    show(picture_.view(), rect_of(size_));
+    return follower.reaches(picture_.view());
+  }
 
   Backend& backend() override { return *backend_; }
   Size size() const override { return size_; }
-  void show(ImageView picture, const Region& changed) override { screen_.show(picture, changed); }
+  void show(ImageView picture, const Region& changed) override { screen_->show(picture, changed); }
   bool resize() override {
     size_ = {size_.height + 31, size_.width - 20};
     return true;
+  }
+  Obstacle arrange_monitors(Monitors) override {
+    return "the user picks the monitor, and the stream is its alone";
   }
 
   // As one run of the program.
@@ -34,7 +53,9 @@ class Portal : public testing::Test, public Rig {
   Size size_{333, 247};
   PortalDesktop desktop_;
   TestPortal& user_ = desktop_.portal();
-  PipeWireScreen screen_{size_};
+  std::optional<PipeWireScreen> screen_;
+  std::uint32_t seed_ = 0;
+  Image picture_;
   std::unique_ptr<Backend> backend_ = make_portal_backend();
 };
 
@@ -75,6 +96,130 @@ TEST_F(Portal, WithoutTokensTheUserIsNotAskedForEver) {
   };
   EXPECT_THAT(reopen_often, ThrowsMessage<SourceFailure>(HasSubstr("not asked again")));
   EXPECT_EQ(user_.dialogs, 3);
+}
+
+TEST_F(Portal, AFullScreenGameConformsThroughDmaBuf) {
+  use_screen({.modifiers = {kExternalModifier, kTiledModifier}, .direct_scanout = true});
+  backend_ = make_portal_backend(find_stand_in_egl);
+  check_conformance(*this);
+}
+
+TEST_F(Portal, TheImplicitModifierOfOlderGpusIsTaken) {
+  use_screen({.modifiers = {portal::kImplicitModifier}, .direct_scanout = true});
+  backend_ = make_portal_backend(find_stand_in_egl);
+  Follower follower(*backend_, {});
+  EXPECT_TRUE(shows_new_noise(follower));
+  EXPECT_THAT(follower.source().info().wait_method, HasSubstr("DMA-BUF"));
+}
+
+TEST_F(Portal, OrdinaryMemoryIsUsedWhereverDmaBufFails) {
+  const auto check = [&](const char* what, portal::FindEglFunction egl,
+                         const PipeWireScreen::Options& options) {
+    SCOPED_TRACE(what);
+    use_screen(options);
+    const int starts = user_.starts;
+    backend_ = make_portal_backend(egl);
+    Follower follower(*backend_, {});
+    EXPECT_TRUE(shows_new_noise(follower));
+    EXPECT_TRUE(shows_new_noise(follower));
+    EXPECT_EQ(follower.source().info().wait_method, "PipeWire buffers");
+    EXPECT_EQ(user_.starts, starts + 1);
+  };
+  check("no EGL", [](const char*) { return SharedLibrary::Function(); }, {.modifiers = {kTiledModifier}});
+  check("not offered", find_stand_in_egl, {});
+  check("no common modifier", find_stand_in_egl, {.modifiers = {kExternalModifier}});
+  check("the import fails", find_refusing_egl, {.modifiers = {kTiledModifier}});
+  check("none comes", find_stand_in_egl, {.modifiers = {kTiledModifier}, .dma_buf_is_broken = true});
+  const ScopedVariable turned_off("FRAMEWIRE_NO_DMA_BUF", "1");
+  check("turned off", find_stand_in_egl, {.modifiers = {kTiledModifier}});
+}
+
+TEST_F(Portal, MisplacedDamageHeals) {
+  use_screen({.misplaces_damage = true});
+  Follower follower(*backend_, {});
+  ASSERT_TRUE(shows_new_noise(follower));
+  // The second one's damage falls outside the picture.
+  for (const Rect change : {Rect{10, 10, 40, 30}, Rect{200, 200, 9, 9}}) {
+    fill_pixels(picture_.view().crop(change), 0x00ff00);
+    show(picture_.view(), change);
+    ASSERT_TRUE(follower.reaches(picture_.view()));
+  }
+}
+
+TEST_F(Portal, TheCompositorIsGivenNoLimitOnItsRate) {
+  Follower follower(*backend_, {.max_fps = 60});
+  screen_->animate();
+  ASSERT_TRUE(follower.step_until([&] { return screen_->counts().frames > 20; }));
+  EXPECT_EQ(screen_->counts().too_early, 0);
+  EXPECT_EQ(follower.source().info().refresh_hz, 144);
+}
+
+TEST_F(Portal, ANewRefreshRateIsFollowed) {
+  for (const std::uint32_t least_fps : {0, 1}) {
+    use_screen({.least_fps = least_fps});
+    backend_ = make_portal_backend();
+    check_a_new_rate_is_followed(*this, [&](int hertz) { screen_->set_refresh_hz(hertz); });
+  }
+}
+
+TEST_F(Portal, WhereALimitIsNeededItIsTheMonitorsRate) {
+  use_screen({.least_fps = 1});
+  Follower follower(*backend_, {.max_fps = 60});
+  ASSERT_TRUE(shows_new_noise(follower));
+  EXPECT_EQ(screen_->agreed_max_fps(), 144);
+}
+
+// The token would restore the next stream, as a desktop may restore a similar window or its first monitor.
+TEST_F(Portal, AStreamThatGoesIsNotReplaced) {
+  for (const CaptureOptions& options : {CaptureOptions{}, CaptureOptions{.window = "slides"}}) {
+    backend_ = make_portal_backend();
+    Follower follower(*backend_, options);
+    ASSERT_TRUE(shows_new_noise(follower));
+    const int starts = user_.starts;
+    use_screen({});
+    for (int tries = 0; tries < 2; ++tries)
+      EXPECT_EQ(follower.failure().value().code(), ErrorCode::kShareEnded);
+    EXPECT_EQ(user_.starts, starts);
+  }
+}
+
+TEST_F(Portal, AWindowIsNotRestoredAfterACrash) {
+  Follower follower(*backend_, {.window = "slides"});
+  ASSERT_TRUE(shows_new_noise(follower));
+  desktop_.stop_pipewire();
+  EXPECT_EQ(follower.failure().value().code(), ErrorCode::kShareEnded);
+}
+
+TEST_F(Portal, ALaterCrashDoesNotUndoAnEndThatNobodyWatched) {
+  Follower follower(*backend_, {});
+  ASSERT_TRUE(shows_new_noise(follower));
+  ASSERT_TRUE(follower.source().suspend());
+  screen_.reset();
+  std::this_thread::sleep_for(4 * portal::Stream::kEndingGrace);
+  desktop_.stop_pipewire();
+  EXPECT_EQ(follower.failure().value().code(), ErrorCode::kShareEnded);
+}
+
+TEST_F(Portal, APauseKeepsTheShare) {
+  const Rect region{0, 0, 300, 200};
+  Follower follower(*backend_, {.window = "slides", .region = region});
+  ASSERT_TRUE(follower.step(kPatience));
+  show(solid_image({100, 100}, 0).view(), Rect{0, 0, 100, 100});
+  for (int tries = 0; tries < 5; ++tries) EXPECT_EQ(follower.failure().value().code(), ErrorCode::kNoTarget);
+  picture_ = noise_image(size_, 1);
+  show(picture_.view(), rect_of(size_));
+  EXPECT_TRUE(follower.reaches(picture_.view().crop(region)));
+  EXPECT_EQ(user_.starts, 1);
+}
+
+TEST_F(Portal, NothingWaitsForAStoppedService) {
+  for (const Process* service : {&desktop_.pipewire(), &desktop_.front()}) {
+    service->signal(SIGSTOP);
+    EXPECT_THAT([&] { backend_->open({}); },
+                testing::Throws<Error>(testing::Property(&Error::code, ErrorCode::kDisplaySilent)));
+    service->signal(SIGCONT);
+  }
+  EXPECT_EQ(user_.starts, 0);
 }
 
 class OnMutter : public testing::Test, public Rig {
@@ -153,6 +298,16 @@ TEST_F(OnMutter, TheCursorComesApartFromThePixels) {
     }));
   }
   EXPECT_TRUE(same_pixels(follower->picture(), before.view()));
+}
+
+TEST_F(OnMutter, AStoppedServicePausesAndTheSameShareResumes) {
+  use_a_window();
+  show(noise_image(size_, 0).view(), rect_of(size_));
+  for (const Process* service : {&desktop_.mutter(), &desktop_.pipewire()}) {
+    check_a_stopped_server_is_a_pause(*this,
+                                      [&](bool stopped) { service->signal(stopped ? SIGSTOP : SIGCONT); });
+  }
+  EXPECT_EQ(desktop_.portal().starts, 1);
 }
 
 TEST_F(OnMutter, AutoOutlivesRestartsButNotTheUsersStop) {

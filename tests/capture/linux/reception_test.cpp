@@ -43,9 +43,9 @@ class PipeWireBuffers : public testing::Test {
             {static_cast<std::uint32_t>(rect.width), static_cast<std::uint32_t>(rect.height)}};
   }
 
-  Image picture() const {
-    Image image(reception_.picture().value().upright_size());
-    reception_.picture()->draw({}, image.view());
+  Image picture() {
+    Image image(reception_.picture_size().value());
+    reception_.draw(rect_of(image.size()), {}, image.view());
     return image;
   }
 
@@ -82,7 +82,7 @@ TEST_F(PipeWireBuffers, ThePictureOutlastsItsBuffer) {
   for (const Rect change : {Rect{0, 0, 40, 30}, Rect{7, 8, 3, 3}, Rect{20, 2, 9, 9}}) {
     copy_pixels(noise_image(change.size(), change.x).view(), memory_.view().crop(translated(change, {0, 1})));
     chunk_.size = 1;
-    ASSERT_TRUE(add(change));
+    ASSERT_TRUE(add({1, 1, 1, 1}));  // The damage is wrong.
     chunk_.size = 0;
     ASSERT_FALSE(add());
     const Image sent = std::exchange(memory_, solid_image(memory_.size(), 0));
@@ -122,6 +122,26 @@ TEST_F(PipeWireBuffers, TheCursorKeepsItsShapeUntilAnotherComes) {
   cursor_.cursor.id = 0;
   add();
   EXPECT_FALSE(reception_.cursor().shape);
+}
+
+// As Mutter tells of it: the shape is not sent again when the pointer returns from another monitor.
+TEST_F(PipeWireBuffers, TheCursorLeavesHidesAndReturns) {
+  const auto is_shown_after = [&](std::uint32_t id, bool with_bitmap) {
+    cursor_.cursor = {.id = id, .bitmap_offset = with_bitmap ? std::uint32_t{sizeof(spa_meta_cursor)} : 0};
+    add();
+    return reception_.cursor().shape != nullptr;
+  };
+  EXPECT_TRUE(is_shown_after(1, true));
+  EXPECT_FALSE(is_shown_after(0, false));
+  EXPECT_TRUE(is_shown_after(1, false));
+  reception_.set_format(kSize, {});
+  EXPECT_TRUE(is_shown_after(1, false));
+
+  const spa_meta_bitmap visible = std::exchange(cursor_.bitmap, {});
+  EXPECT_FALSE(is_shown_after(1, true));
+  EXPECT_FALSE(is_shown_after(1, false)) << "a game has hidden it, and the mouse moves";
+  cursor_.bitmap = visible;
+  EXPECT_TRUE(is_shown_after(1, true));
 }
 
 TEST_F(PipeWireBuffers, NothingOutsideABufferIsRead) {

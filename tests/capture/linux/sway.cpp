@@ -10,6 +10,11 @@ namespace framewire::test {
 
 Sway::Sway(Size size, bool xwayland) : xwayland_(xwayland) { start(size); }
 
+bool Sway::has_image_copy() {
+  const std::string version = run({"sway", "--version"}).out;
+  return std::stoi(version.substr(version.find("1.") + 2)) >= 12;
+}
+
 Variables Sway::variables() const {
   return {{"XDG_RUNTIME_DIR", folder_.path()},
           {"WAYLAND_DISPLAY", "wayland-1"},

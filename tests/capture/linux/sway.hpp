@@ -13,6 +13,10 @@ class Sway {
  public:
   explicit Sway(Size size, bool xwayland = false);
 
+  // Whether the sway on the PATH is 1.12 or later, which has ext-image-copy-capture for outputs and windows.
+  static bool has_image_copy();
+
+  void signal(int number) const { process_->signal(number); }
   std::string socket_path() const { return folder_ / "wayland-1"; }
   // For a program that should see this desktop and no other.
   Variables variables() const;

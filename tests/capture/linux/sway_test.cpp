@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "capture/conformance.hpp"
 #include "capture/linux/scoped_variables.hpp"
 #include "capture/linux/wayland_window.hpp"
@@ -17,6 +19,7 @@ using testing::HasSubstr;
 class OnSway : public testing::Test, public Rig {
  protected:
   Backend& backend() override { return *backend_; }
+  CaptureOptions options() const override { return options_; }
   Size size() const override { return size_; }
   void show(ImageView picture, const Region& changed) override {
     window_->show(picture, changed);
@@ -26,6 +29,11 @@ class OnSway : public testing::Test, public Rig {
     size_ = {size_.width - 31, size_.height + 17};
     sway_.command(fmt::format("output HEADLESS-1 mode {}x{}@144Hz", size_.width, size_.height));
     return true;
+  }
+  Obstacle replace_window() override {
+    window_.emplace(sway_.socket_path(), false);
+    show(solid_image(size_, kForeignColour).view(), rect_of(size_));
+    return std::nullopt;
   }
 
   Image show_noise(Size size) {
@@ -45,14 +53,38 @@ class OnSway : public testing::Test, public Rig {
   }
 
   Size size_{333, 247};
+  CaptureOptions options_{.cursor = CursorMode::kHidden};
   std::uint32_t seed_ = 0;
   Sway sway_{size_};
   ScopedVariables variables_{sway_.variables()};
   std::optional<WaylandWindow> window_{std::in_place, sway_.socket_path(), true};
-  std::unique_ptr<Backend> backend_ = make_wayland_backend({});
+  std::unique_ptr<Backend> backend_ = make_wayland_backend();
 };
 
-TEST_F(OnSway, Conforms) { check_conformance(*this); }
+TEST_F(OnSway, Conforms) {
+  EXPECT_THAT(Follower(*backend_, {}).source().info().wait_method,
+              HasSubstr(Sway::has_image_copy() ? "ext-image-copy-capture" : "wlr-screencopy"));
+  check_conformance(*this);
+}
+
+TEST_F(OnSway, AWindowConformsOrIsLeftToThePortal) {
+  options_.window = WaylandWindow::kTitle;
+  window_.emplace(sway_.socket_path(), false);
+  show_noise(size_);
+  if (Sway::has_image_copy()) return check_conformance(*this);
+  EXPECT_THAT([&] { Follower(*backend_, options_); },
+              testing::ThrowsMessage<Error>(HasSubstr("through the portal")));
+}
+
+TEST_F(OnSway, AStoppedCompositorIsAPause) {
+  check_a_stopped_server_is_a_pause(*this, [&](bool stopped) { sway_.signal(stopped ? SIGSTOP : SIGCONT); });
+}
+
+TEST_F(OnSway, ANewRefreshRateIsFollowed) {
+  check_a_new_rate_is_followed(*this, [&](int hertz) {
+    sway_.command(fmt::format("output HEADLESS-1 mode {}x{}@{}Hz", size_.width, size_.height, hertz));
+  });
+}
 
 TEST_F(OnSway, EveryTransformComesOutUpright) {
   Follower follower(*backend_, options());

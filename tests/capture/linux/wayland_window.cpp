@@ -94,6 +94,7 @@ WaylandWindow::WaylandWindow(const std::string& socket_path, bool fullscreen)
   self.role = own(xdg_wm_base_get_xdg_surface(self.shell.get(), self.surface.get()), xdg_surface_destroy);
   xdg_surface_add_listener(self.role.get(), &kRoleListener, &self);
   self.toplevel = own(xdg_surface_get_toplevel(self.role.get()), xdg_toplevel_destroy);
+  xdg_toplevel_set_title(self.toplevel.get(), kTitle);
   if (fullscreen) xdg_toplevel_set_fullscreen(self.toplevel.get(), nullptr);
   wl_surface_commit(self.surface.get());
   while (!self.configured) check(wl_display_dispatch(self.display.get()));

@@ -10,6 +10,8 @@ namespace framewire::test {
 // Another program's window on a Wayland compositor, with no decoration. It is as large as what it shows.
 class WaylandWindow {
  public:
+  static constexpr const char* kTitle = "Test window";
+
   WaylandWindow(const std::string& socket_path, bool fullscreen);
   ~WaylandWindow();
 

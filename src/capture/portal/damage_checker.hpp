@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "base/time.hpp"
+#include "feed/buffer_pool.hpp"
+#include "feed/grab.hpp"
+
+namespace framewire::portal {
+
+// Makes grabs from pictures whose damage is only a hint: Mutter 50 and KWin lose or misplace some. It keeps a
+// copy that changes exactly where the grabs say, and compares all of that with the picture a little later.
+class DamageChecker {
+ public:
+  static constexpr Duration kCheckDelay = 250ms;
+  // After this many pictures in a row that are mostly damaged, they count as wholly damaged. That needs no
+  // copy, and no check.
+  static constexpr int kLargeInARow = 8;
+
+  // Fills a region of the view from the newest picture. It may throw.
+  using Draw = std::function<void(const Region&, MutableImageView)>;
+
+  // `reported` is the damage of a new picture, and nothing if the picture is the one before. Sets only the
+  // grab's pixels, buffer and damage.
+  Grab update(Size size, const std::optional<Region>& reported, const Draw& draw, TimePoint now);
+  // When to update although no picture has come; kNever once the last one has been checked.
+  TimePoint check_at() const { return check_at_; }
+
+ private:
+  Grab draw_into_buffer(bool is_new, const Draw& draw);
+  Grab draw_into_copy(const std::optional<Region>& reported, const Draw& draw, TimePoint now);
+
+  std::optional<BufferPool> pool_;
+  bool last_update_completed_ = false;
+  int large_in_a_row_ = 0;
+  Image copy_;
+  bool copy_is_current_ = false;
+  Image spare_;
+  TimePoint check_at_ = kNever;
+};
+
+}  // namespace framewire::portal
