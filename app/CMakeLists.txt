@@ -17,14 +17,18 @@ framewire_library(app
     commands/stats.cpp commands/view.cpp
     console/console.cpp console/interrupts.cpp console/print_queue.cpp
     console/${platform}/process.cpp console/${platform}/terminal.cpp
-    doctor/doctor.cpp doctor/trial.cpp
+    doctor/doctor.cpp doctor/trial.cpp doctor/${platform}/machine_checks.cpp
+    firewall/firewall.cpp firewall/${platform}/read_firewall.cpp
     window/painter.cpp window/window.cpp window/${platform}/blitter.cpp window/${platform}/event_wait.cpp
   LINKS framewire::framewire nlohmann_json::nlohmann_json)
 target_include_directories(framewire_app PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(framewire_app PRIVATE CLI11::CLI11 PNG::PNG
                       $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
 target_compile_definitions(framewire_app PRIVATE SDL_MAIN_HANDLED)
-if(NOT WIN32 AND FRAMEWIRE_X11)
+if(WIN32)
+  target_sources(framewire_app PRIVATE doctor/windows/mapped_memory.cpp)
+  target_link_libraries(framewire_app PRIVATE ole32 oleaut32)
+elseif(FRAMEWIRE_X11)
   target_sources(framewire_app PRIVATE window/x11/blitter.cpp)
   target_link_libraries(framewire_app PRIVATE PkgConfig::xcb)
   set_property(SOURCE window/posix/blitter.cpp APPEND PROPERTY COMPILE_DEFINITIONS FRAMEWIRE_X11)
@@ -39,3 +43,15 @@ add_executable(framewire_program main.cpp)
 framewire_configure(framewire_program)
 target_link_libraries(framewire_program PRIVATE framewire_app)
 set_target_properties(framewire_program PROPERTIES OUTPUT_NAME framewire RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(WIN32)
+  # A target of its own, because the resource compiler takes none of the C++ options.
+  configure_file(windows/framewire.rc.in framewire.rc @ONLY)
+  add_library(framewire_resources OBJECT ${CMAKE_CURRENT_BINARY_DIR}/framewire.rc)
+  set_target_properties(framewire_resources PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_include_directories(framewire_resources PRIVATE windows)
+  set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/framewire.rc PROPERTY OBJECT_DEPENDS
+               ${CMAKE_CURRENT_SOURCE_DIR}/windows/framewire.ico ${CMAKE_CURRENT_SOURCE_DIR}/windows/framewire.manifest)
+  target_sources(framewire_program PRIVATE $<TARGET_OBJECTS:framewire_resources>)
+  target_link_options(framewire_program PRIVATE $<$<BOOL:${MSVC}>:/MANIFEST:NO>)
+endif()

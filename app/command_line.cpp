@@ -54,6 +54,7 @@ CLI::Option* add_backend(CLI::App& app, std::string& backend) {
 }
 
 void add_capture_options(CLI::App& app, CaptureOptions& capture) {
+  capture.prioritise_process = true;
   CLI::Option* monitor =
       add_text(app, "--monitor", "N|NAME|all", "As `list` shows it; default: the primary monitor",
                capture.monitor, parse_word);

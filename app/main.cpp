@@ -12,8 +12,12 @@ int main(int argc, char** argv) {
   explain_uncaught_exceptions();
   Console console;
   Interrupts interrupts(console);
+  const auto let_user_read = [&] {
+    keep_console_open([&] { console.say("Press a key to close this window."); });
+  };
   const auto fail = [&](ExitCode code, std::string_view why) {
     console.say_failure(why);
+    let_user_read();
     return code;
   };
 
@@ -24,6 +28,7 @@ int main(int argc, char** argv) {
     if (!std::holds_alternative<ServeCommand>(line.command)) exit_when_new_fails();
     const Context context{console, interrupts, console.log_sink(line.verbose), line.stats};
     std::visit([&](const auto& command) { run(command, context); }, line.command);
+    if (prints_report(line.command)) let_user_read();
     return kDone;
   } catch (const framewire::UsageError& error) {
     return fail(kBadUsage, with_advice(error));

@@ -15,7 +15,7 @@ if(FRAMEWIRE_STREAM)
 endif()
 
 if(WIN32)
-  set(capture_system_libraries d3d11 dwmapi dxgi gdi32 runtimeobject user32)
+  set(capture_system_libraries advapi32 avrt d3d11 dwmapi dxgi gdi32 runtimeobject user32 winmm wtsapi32)
   set(stream_system_libraries ws2_32 iphlpapi crypt32)
 else()
   set(core_system_libraries ${CMAKE_DL_LIBS})

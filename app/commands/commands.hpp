@@ -109,4 +109,10 @@ inline std::string loss_at_start(const Command& command) {
   return std::holds_alternative<ShotCommand>(command) ? ShotCommand::kLoss : "";
 }
 
+// Whether its result is a text to read.
+inline bool prints_report(const Command& command) {
+  return std::holds_alternative<PrintCommand>(command) || std::holds_alternative<ListCommand>(command) ||
+         std::holds_alternative<DoctorCommand>(command);
+}
+
 }  // namespace framewire::app

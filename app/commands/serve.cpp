@@ -4,6 +4,7 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/outputs.hpp"
 #include "app/commands/stats.hpp"
+#include "app/firewall/firewall.hpp"
 #include "base/log.hpp"
 #include "framewire/error.hpp"
 #include "framewire/password.hpp"
@@ -118,6 +119,7 @@ void run(const ServeCommand& command, const Context& context) {
   context.console.say(shared);
   say_how_to_connect(command, server->info(), context.console);
   if (!command.server.insecure) say_how_to_check(*server, context.console);
+  for (const std::string& problem : firewall_problems(server->info())) Log(context.log).warn("{}", problem);
 
   const StatsReporter stats(context, std::move(meters), stdout_beside(command.recorder));
   bool recording = recorder != nullptr;

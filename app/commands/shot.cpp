@@ -8,6 +8,7 @@
 #include "framewire/error.hpp"
 #include "image/image.hpp"
 #include "os/config_folder.hpp"
+#include "os/system_error.hpp"
 #include "os/user_file.hpp"
 
 namespace framewire::app {
@@ -56,7 +57,7 @@ void save(const std::filesystem::path& path, std::string_view png) {
     save_file(path, {reinterpret_cast<const std::uint8_t*>(png.data()), png.size()});
   } catch (const std::system_error& error) {
     throw Error(
-        fmt::format("cannot write {}: {}; choose another place", to_utf8(path), error.code().message()));
+        fmt::format("cannot write {}: {}; choose another place", to_utf8(path), message_of(error.code())));
   }
 }
 

@@ -19,7 +19,12 @@ Duration cpu_time();
 // Such as "Linux 6.1.0 x86_64" or "Windows 10.0.26100".
 std::string system_name();
 
-// Calls back on another thread for Ctrl-C and other requests to end. Make only one, before any thread starts.
+// Where the program's end would close its console window, as after a double click on Windows, calls `prompt`
+// and waits for a key.
+void keep_console_open(const std::function<void()>& prompt);
+
+// Calls back on another thread for Ctrl-C, a log-off and other requests to end. Make only one, before any
+// thread starts.
 class SignalWatcher {
  public:
   explicit SignalWatcher(std::function<void()> on_signal);

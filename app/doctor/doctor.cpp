@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
+#include "app/doctor/machine_checks.hpp"
 #include "app/doctor/trial.hpp"
 #include "framewire/version.hpp"
 
@@ -110,6 +112,17 @@ Json to_json(const Finding& finding) {
                        {"error", trial.failure ? to_json(*trial.failure) : Json()}});
 }
 
+std::string to_text(const std::vector<MachineCheck>& checks) {
+  std::string text = checks.empty() ? "" : "\nthis machine\n";
+  for (const MachineCheck& check : checks) {
+    std::istringstream lines(check.text);
+    for (std::string line; std::getline(lines, line);) {
+      text += fmt::format("  {:<23} {}\n", check.label, printable(line));
+    }
+  }
+  return text;
+}
+
 // Tries backends, and tells of each finding as soon as it is made: the next backend may hang.
 class Examination {
  public:
@@ -179,11 +192,11 @@ void run(const DoctorCommand& command, const Context& context) {
 
   Examination examination(command, context);
   for (const std::unique_ptr<Backend>& backend : backends) examination.examine(*backend);
-  if (command.json) {
-    const Json report =
-        Json::object({{"version", kVersion}, {"system", system_name()}, {"trials", examination.findings()}});
-    console.write_data(to_line(report) + '\n');
-  }
+  const std::vector<MachineCheck> checks = check_machine();
+  Json report =
+      Json::object({{"version", kVersion}, {"system", system_name()}, {"trials", examination.findings()}});
+  for (const MachineCheck& check : checks) report["machine"][check.field] = check.value;
+  console.write_data(command.json ? to_line(report) + '\n' : to_text(checks));
   if (!examination.any_works())
     throw Error("no backend can capture here; the report gives the reason for each");
 }

@@ -52,10 +52,13 @@ bool same_colour(Pixel a, Pixel b) { return ((a ^ b) & kColourMask) == 0; }
 }  // namespace
 
 Trial run_trial(Backend& backend, const std::string& monitor, Duration length, const Log& log) {
-  const CaptureOptions options{
-      .backend = backend.traits().name, .monitor = monitor, .cursor = CursorMode::kHidden};
+  const CaptureOptions options{.backend = backend.traits().name,
+                               .monitor = monitor,
+                               .cursor = CursorMode::kHidden,
+                               .prioritise_process = true};
   Trial trial;
   try {
+    const std::shared_ptr<void> watching = backend.begin_watching(options);
     const TimePoint start = Clock::now();
     const std::unique_ptr<Source> source = backend.open({.options = options, .log = log});
     Newest newest;

@@ -43,6 +43,9 @@ class Backend {
   virtual std::unique_ptr<Source> open(const SourceRequest& request) = 0;
   // The monitor or window that open() has settled on, in words for people. Empty until it has.
   virtual std::string target() const = 0;
+  // Asks the OS for what capture needs, such as staying awake, until the result is dropped. That is held for
+  // as long as someone watches, also through pauses and fallbacks.
+  virtual std::shared_ptr<void> begin_watching(const CaptureOptions& /*options*/) { return nullptr; }
 };
 
 using Backends = std::vector<std::unique_ptr<Backend>>;

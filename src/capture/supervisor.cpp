@@ -54,6 +54,7 @@ void Supervisor::start() {
 
 void Supervisor::step(Duration patience) {
   const auto failure = attempt([&] {
+    if (!watching_) watching_ = candidates_[current_].backend->begin_watching(request_.options);
     if (current_ > 0 && timer_.now() >= probe_at_ && probe_better()) return;
     if (!source_) {
       timer_.sleep_until(open_at_, request_.stop);
@@ -70,6 +71,7 @@ void Supervisor::suspend() {
   bool kept = false;
   attempt([&] { kept = source_ && source_->suspend(); });
   if (!kept) source_.reset();
+  watching_.reset();
   if (is_steady(grabs_)) candidates_[current_].short_lives = 0;
   grabs_ = 0;
   // Nobody will notice when the pause ends.

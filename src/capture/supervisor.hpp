@@ -79,6 +79,7 @@ class Supervisor {
   Listener listener_;
 
   std::size_t current_ = 0;
+  std::shared_ptr<void> watching_;  // from Backend::begin_watching()
   std::unique_ptr<Source> source_;
   bool starting_ = false;
   int failed_tries_ = 0;   // since the last picture

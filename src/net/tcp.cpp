@@ -9,6 +9,7 @@
 #include "net/resolver.hpp"
 #include "net/socket.hpp"
 #include "os/abandonable.hpp"
+#include "os/system_error.hpp"
 
 namespace framewire::net {
 namespace {
@@ -18,11 +19,8 @@ constexpr Duration kStallTime = 30s;
 // A write sleeps rather than let the queue grow beyond this.
 constexpr std::size_t kMaxQueuedBytes = 8 << 20;
 
-// Windows ends its messages with a full stop and a new line, and writes them in the ANSI code page.
 std::string describe(const std::system_error& error) {
-  std::string text = error.code().message();
-  text.erase(text.find_last_not_of(".\r\n ") + 1);
-  return lowercase(printable(text));
+  return lowercase(printable(message_of(error.code())));
 }
 
 class TcpConnection final : public Connection {

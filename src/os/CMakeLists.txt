@@ -1,6 +1,7 @@
 set(per_platform config_folder.cpp memory.cpp private_file.cpp process.cpp shared_library.cpp standard_output.cpp
-                 timer.cpp user_file.cpp waiter.cpp)
+                 system_error.cpp timer.cpp user_file.cpp waiter.cpp)
 if(WIN32)
+  list(APPEND per_platform precise_timer.cpp)
   list(TRANSFORM per_platform PREPEND windows/)
 else()
   list(APPEND per_platform shared_memory.cpp)

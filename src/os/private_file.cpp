@@ -4,6 +4,7 @@
 
 #include "framewire/error.hpp"
 #include "os/config_folder.hpp"
+#include "os/system_error.hpp"
 
 namespace framewire {
 namespace {
@@ -26,7 +27,7 @@ void store(const std::filesystem::path& path,
       }
     });
   } catch (const std::system_error& error) {
-    throw Error(fmt::format("cannot write {}: {}", to_utf8(path), error.code().message()));
+    throw Error(fmt::format("cannot write {}: {}", to_utf8(path), message_of(error.code())));
   }
 }
 

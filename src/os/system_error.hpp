@@ -8,9 +8,12 @@
 
 namespace framewire {
 
+// The system's words for an error, in UTF-8. Each platform folder defines it.
+std::string message_of(const std::error_code& error);
+
 // `number` is errno, or on Windows GetLastError().
 inline Error system_error(std::string_view what, int number) {
-  return Error(std::string(what) + ": " + std::system_category().message(number));
+  return Error(std::string(what) + ": " + message_of({number, std::system_category()}));
 }
 
 }  // namespace framewire

@@ -7,6 +7,7 @@
 #include "base/explanation.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
+#include "os/system_error.hpp"
 #include "os/timer.hpp"
 
 namespace framewire {
@@ -29,7 +30,7 @@ std::unique_ptr<Process> start_ffmpeg(const std::vector<std::string>& own_argume
   } catch (const std::system_error& error) {
     if (is_out_of_memory(error)) throw;
     if (error.code() != std::errc::no_such_file_or_directory) {
-      throw Error(printable("cannot start ffmpeg: " + error.code().message()));
+      throw Error(printable("cannot start ffmpeg: " + message_of(error.code())));
     }
     throw Error("ffmpeg is not on the PATH: install version 5.1 or newer (https://ffmpeg.org/download.html)");
   }

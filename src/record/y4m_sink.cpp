@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "os/standard_output.hpp"
+#include "os/system_error.hpp"
 #include "record/video_sink.hpp"
 
 namespace framewire {
@@ -34,7 +35,7 @@ class Y4mSink final : public VideoSink {
   bool put(ByteSpan bytes) {
     const std::error_code error = output_->write(bytes, abort_);
     if (error && !abort_.stop_requested()) {
-      throw Error(printable("the standard output takes no more video: " + error.message()));
+      throw Error(printable("the standard output takes no more video: " + message_of(error)));
     }
     if (!error) bytes_written_ += bytes.size();
     return !error;

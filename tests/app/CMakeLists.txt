@@ -2,7 +2,7 @@ if(NOT FRAMEWIRE_PROGRAM)
   return()
 endif()
 
-framewire_test(app SOURCES command_line_test.cpp pictures_test.cpp print_queue_test.cpp LINKS framewire_app)
+framewire_test(app SOURCES command_line_test.cpp firewall_test.cpp pictures_test.cpp print_queue_test.cpp LINKS framewire_app)
 
 # The sanitizers would report on SDL and Xlib. They see the blitter through the program below.
 if((WIN32 OR FRAMEWIRE_X11) AND NOT FRAMEWIRE_SANITIZE)
@@ -14,6 +14,14 @@ if((WIN32 OR FRAMEWIRE_X11) AND NOT FRAMEWIRE_SANITIZE)
     # On a display of its own, where no other test covers its window.
     set_target_properties(blitter_test PROPERTIES CROSSCOMPILING_EMULATOR "${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
   endif()
+endif()
+
+if(MINGW AND CMAKE_CROSSCOMPILING)
+  framewire_test(exe SOURCES windows/exe_test.cpp windows/read_firewall_test.cpp LINKS framewire_app framewire_sim)
+  add_dependencies(exe_test framewire_program)
+  target_compile_definitions(exe_test PRIVATE FRAMEWIRE_PROGRAM="$<TARGET_FILE:framewire_program>")
+  # On a display of its own, because its consoles would cover other tests' windows.
+  set_target_properties(exe_test PROPERTIES CROSSCOMPILING_EMULATOR "${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
 endif()
 
 # These run the real program on Xvfb. scripts/checks/package runs the Windows one under Wine.

@@ -24,6 +24,8 @@ std::string system_name() {
   return fmt::format("{} {} {}", system.sysname, system.release, system.machine);
 }
 
+void keep_console_open(const std::function<void()>& /*prompt*/) {}
+
 struct SignalWatcher::Impl {
   std::jthread thread;
 };

@@ -7,12 +7,36 @@
 
 #include <bit>
 #include <mutex>
+#include <thread>
 
 #include "os/shared_library.hpp"
 #include "os/windows/handle.hpp"
+#include "os/windows/message_loop.hpp"
 #include "os/windows/wide.hpp"
 
 namespace framewire::app {
+namespace {
+
+// A console that a scheduler or another program has hidden has nobody to press a key.
+bool is_alone_in_visible_console() {
+  DWORD process = 0;
+  DWORD mode = 0;
+  STARTUPINFOW startup{};
+  GetStartupInfoW(&startup);
+  const bool hidden = (startup.dwFlags & STARTF_USESHOWWINDOW) != 0 && startup.wShowWindow == SW_HIDE;
+  return GetConsoleProcessList(&process, 1) == 1 && GetConsoleWindow() && !hidden &&
+         GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &mode) &&
+         GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode);
+}
+
+// Shift or Ctrl alone may be the start of copying the text.
+bool is_key_press(const INPUT_RECORD& input) {
+  const KEY_EVENT_RECORD& key = input.Event.KeyEvent;
+  return input.EventType == KEY_EVENT && key.bKeyDown && key.wVirtualKeyCode != VK_SHIFT &&
+         key.wVirtualKeyCode != VK_CONTROL && key.wVirtualKeyCode != VK_MENU;
+}
+
+}  // namespace
 
 // main() gets them in the ANSI code page, which loses most scripts.
 std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
@@ -30,7 +54,7 @@ Duration cpu_time() {
 }
 
 std::string system_name() {
-  // GetVersionEx would claim Windows 8, as the program has no manifest.
+  // GetVersionEx would claim no later Windows than the manifest names.
   const SharedLibrary ntdll("ntdll.dll");
   OSVERSIONINFOW version{.dwOSVersionInfoSize = sizeof(version)};
   ntdll.find_as<LONG WINAPI(OSVERSIONINFOW*)>("RtlGetVersion")(&version);
@@ -39,24 +63,62 @@ std::string system_name() {
                      version.dwBuildNumber, wine_version ? fmt::format(" (Wine {})", wine_version()) : "");
 }
 
-// Windows passes its handler no context, so this has to be static.
+void keep_console_open(const std::function<void()>& prompt) {
+  if (!is_alone_in_visible_console()) return;
+  const HANDLE keyboard = GetStdHandle(STD_INPUT_HANDLE);
+  FlushConsoleInputBuffer(keyboard);
+  prompt();
+  INPUT_RECORD input{};
+  DWORD count = 0;
+  while (ReadConsoleInputW(keyboard, &input, 1, &count) && !is_key_press(input)) {
+  }
+}
+
 struct SignalWatcher::Impl {
+  // Windows passes its handler no context, so these have to be static.
   static inline std::mutex mutex;
   static inline std::function<void()> on_signal;
 
-  static BOOL WINAPI handle(DWORD /*event*/) {
+  static void signal() {
     const std::scoped_lock lock(mutex);
     if (on_signal) on_signal();
+  }
+
+  static BOOL WINAPI on_console_event(DWORD /*event*/) {
+    signal();
     return TRUE;
   }
+
+  // Windows ends the process once this has returned from WM_ENDSESSION.
+  static LRESULT CALLBACK on_message(HWND window, UINT message, WPARAM word, LPARAM pointer) {
+    if (message == WM_ENDSESSION && word != FALSE) signal();
+    return DefWindowProcW(window, message, word, pointer);
+  }
+
+  // A program that uses user32 hears of a log-off or a shutdown only through a top-level window.
+  void watch_for_log_off() const {
+    const WNDCLASSW kind{.lpfnWndProc = on_message, .lpszClassName = L"framewire-log-off"};
+    RegisterClassW(&kind);
+    CreateWindowW(kind.lpszClassName, L"framewire", WS_OVERLAPPED, 0, 0, 0, 0, nullptr, nullptr, nullptr,
+                  nullptr);
+    win32::dispatch_messages_until(must_end);  // the window ends with its thread
+  }
+
+  win32::Event must_end;
+  std::jthread thread{[this] { watch_for_log_off(); }};
 };
 
 SignalWatcher::SignalWatcher(std::function<void()> on_signal) {
   Impl::on_signal = std::move(on_signal);
-  SetConsoleCtrlHandler(Impl::handle, TRUE);
+  impl_ = std::make_unique<Impl>();
+  SetConsoleCtrlHandler(Impl::on_console_event, TRUE);
+  // At a log-off, ffmpeg must still be there to finish a recording.
+  constexpr DWORD kBeforeOrdinaryPrograms = 0x300;
+  SetProcessShutdownParameters(kBeforeOrdinaryPrograms, 0);
 }
 
 SignalWatcher::~SignalWatcher() {
+  impl_->must_end.set();
   const std::scoped_lock lock(Impl::mutex);
   Impl::on_signal = nullptr;
 }

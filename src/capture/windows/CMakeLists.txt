@@ -1,7 +1,8 @@
 target_sources(framewire_capture PRIVATE
-  backends.cpp desktop.cpp failure.cpp pointer.cpp target_memory.cpp win32.cpp
+  backends.cpp desktop.cpp failure.cpp input_desktop.cpp pointer.cpp priority.cpp target_memory.cpp top_level.cpp
+  win32.cpp window_tracker.cpp windows_backend.cpp
   dib.cpp gdi.cpp
   compositor.cpp displays.cpp gpu.cpp gpu_source.cpp mosaic.cpp readback_ring.cpp shader_pass.cpp
-  duplication.cpp dxgi.cpp
-  wgc.cpp wgc_inbox.cpp wgc_session.cpp)
-target_link_libraries(framewire_capture PUBLIC d3d11 dwmapi dxgi gdi32 runtimeobject user32)
+  damage_repair.cpp duplication.cpp dxgi.cpp
+  wgc.cpp wgc_inbox.cpp wgc_objects.cpp wgc_session.cpp wgc_thread.cpp)
+target_link_libraries(framewire_capture PUBLIC advapi32 avrt d3d11 dwmapi dxgi gdi32 runtimeobject user32 winmm wtsapi32)

@@ -1,10 +1,7 @@
 #include "capture/windows/desktop.hpp"
 
-#include <dwmapi.h>
-
 #include <tuple>
 
-#include "capture/windows/failure.hpp"
 #include "os/shared_library.hpp"
 #include "os/windows/wide.hpp"
 
@@ -18,26 +15,8 @@ HANDLE set_dpi_awareness(HANDLE awareness) {
   return set && awareness ? set(awareness) : nullptr;
 }
 
-Owned<HDESK> open_input_desktop(ACCESS_MASK rights) {
-  if (const HDESK desktop = OpenInputDesktop(0, FALSE, rights)) return Owned<HDESK>(desktop);
-  throw last_failure_of("OpenInputDesktop");
-}
-
-std::wstring name_of(HDESK desktop) {
-  wchar_t name[256] = {};
-  GetUserObjectInformationW(desktop, UOI_NAME, name, sizeof name - sizeof name[0], nullptr);
-  return name;
-}
-
-// Calls an Enum function of Win32 with a callback that gathers its handles.
-template <typename H, typename... Ignored>
-BOOL CALLBACK gather(H handle, Ignored..., LPARAM list) noexcept {
-  reinterpret_cast<std::vector<H>*>(list)->push_back(handle);
-  return TRUE;
-}
-
-// The active paths from this device to a monitor: several if it is mirrored, none if Windows does not tell.
-std::vector<DISPLAYCONFIG_PATH_INFO> display_paths_of(std::wstring_view device) {
+// None if Windows does not tell.
+std::vector<DISPLAYCONFIG_PATH_INFO> active_display_paths() {
   UINT32 path_count = 0;
   UINT32 mode_count = 0;
   if (GetDisplayConfigBufferSizes(QDC_ONLY_ACTIVE_PATHS, &path_count, &mode_count) != ERROR_SUCCESS)
@@ -47,6 +26,12 @@ std::vector<DISPLAYCONFIG_PATH_INFO> display_paths_of(std::wstring_view device) 
   const LONG result = QueryDisplayConfig(QDC_ONLY_ACTIVE_PATHS, &path_count, paths.data(), &mode_count,
                                          modes.data(), nullptr);
   paths.resize(result == ERROR_SUCCESS ? path_count : 0);
+  return paths;
+}
+
+// From this device to a monitor: several if it is mirrored.
+std::vector<DISPLAYCONFIG_PATH_INFO> display_paths_of(std::wstring_view device) {
+  std::vector<DISPLAYCONFIG_PATH_INFO> paths = active_display_paths();
   std::erase_if(paths, [&](const DISPLAYCONFIG_PATH_INFO& path) {
     DISPLAYCONFIG_SOURCE_DEVICE_NAME source{{DISPLAYCONFIG_DEVICE_INFO_GET_SOURCE_NAME, sizeof source,
                                              path.sourceInfo.adapterId, path.sourceInfo.id}};
@@ -54,6 +39,29 @@ std::vector<DISPLAYCONFIG_PATH_INFO> display_paths_of(std::wstring_view device) 
   });
   return paths;
 }
+
+std::vector<MonitorPlace> monitor_places() {
+  const PhysicalPixels physical;
+  std::vector<MonitorPlace> places;
+  const auto add = [](HMONITOR monitor, HDC, RECT*, LPARAM list) noexcept -> BOOL {
+    MONITORINFOEXW info{};
+    info.cbSize = sizeof info;
+    if (GetMonitorInfoW(monitor, &info)) {
+      reinterpret_cast<std::vector<MonitorPlace>*>(list)->push_back({info.szDevice, to_rect(info.rcMonitor)});
+    }
+    return TRUE;
+  };
+  EnumDisplayMonitors(nullptr, nullptr, add, reinterpret_cast<LPARAM>(&places));
+  return places;
+}
+
+}  // namespace
+
+PhysicalPixels::PhysicalPixels() : previous_(set_dpi_awareness(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)) {
+  if (!previous_) previous_ = set_dpi_awareness(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE);
+}
+
+PhysicalPixels::~PhysicalPixels() { set_dpi_awareness(previous_); }
 
 // A mode's own figure comes second because it is rounded down: a cap of 59 would drop frames of 59.94 Hz.
 double refresh_hz_of(const wchar_t* device) {
@@ -72,48 +80,6 @@ double refresh_hz_of(const wchar_t* device) {
   return known ? mode.dmDisplayFrequency : 0;
 }
 
-bool is_in_task_bar(HWND window) {
-  // Suspended apps and the windows of other virtual desktops count as visible, but are cloaked.
-  DWORD cloaked = 0;
-  DwmGetWindowAttribute(window, DWMWA_CLOAKED, &cloaked, sizeof cloaked);
-  return IsWindowVisible(window) && cloaked == 0 && window != GetShellWindow() &&
-         (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TOOLWINDOW) == 0;
-}
-
-}  // namespace
-
-PhysicalPixels::PhysicalPixels() : previous_(set_dpi_awareness(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)) {
-  if (!previous_) previous_ = set_dpi_awareness(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE);
-}
-
-PhysicalPixels::~PhysicalPixels() { set_dpi_awareness(previous_); }
-
-void attach_input_desktop() {
-  // Looking takes fewer rights than moving, and is nearly always enough.
-  if (name_of(open_input_desktop(DESKTOP_READOBJECTS).get()) ==
-      name_of(GetThreadDesktop(GetCurrentThreadId())))
-    return;
-  Owned<HDESK> input = open_input_desktop(GENERIC_ALL);
-  if (!SetThreadDesktop(input.get())) throw last_failure_of("SetThreadDesktop");
-  // A handle cannot be closed while a thread is on it, so it waits for the thread's next move.
-  thread_local HDESK attached = nullptr;
-  const Owned<HDESK> left(std::exchange(attached, input.release()));
-}
-
-Owned<HANDLE> keep_display_awake() {
-  // A request only keeps a display on; this wakes one that is off.
-  SetThreadExecutionState(ES_DISPLAY_REQUIRED);
-  wchar_t why[] = L"The screen is being captured";
-  REASON_CONTEXT reason{.Version = POWER_REQUEST_CONTEXT_VERSION,
-                        .Flags = POWER_REQUEST_CONTEXT_SIMPLE_STRING};
-  reason.Reason.SimpleReasonString = why;
-  HANDLE request = PowerCreateRequest(&reason);
-  if (request == INVALID_HANDLE_VALUE) return nullptr;
-  PowerSetRequest(request, PowerRequestDisplayRequired);
-  PowerSetRequest(request, PowerRequestSystemRequired);  // or the machine sleeps, and the display with it
-  return Owned<HANDLE>(request);
-}
-
 MonitorInfo describe_monitor(const wchar_t* device, Rect area) {
   const std::string path = narrowed(device);
   return {.name = path.substr(path.rfind('\\') + 1),
@@ -126,19 +92,32 @@ bool numbered_before(const MonitorInfo& a, const MonitorInfo& b) {
   return std::tuple(!a.primary, a.area.x, a.area.y) < std::tuple(!b.primary, b.area.x, b.area.y);
 }
 
-std::vector<MonitorInfo> list_monitors() {
-  const PhysicalPixels physical;
-  std::vector<HMONITOR> handles;
-  EnumDisplayMonitors(nullptr, nullptr, gather<HMONITOR, HDC, RECT*>, reinterpret_cast<LPARAM>(&handles));
-  std::vector<MonitorInfo> monitors;
-  for (const HMONITOR handle : handles) {
-    MONITORINFOEXW info{};
-    info.cbSize = sizeof info;
-    if (!GetMonitorInfoW(handle, &info)) continue;
-    monitors.push_back(describe_monitor(info.szDevice, to_rect(info.rcMonitor)));
+MonitorLayout monitor_layout() {
+  MonitorLayout layout{.places = monitor_places()};
+  for (const DISPLAYCONFIG_PATH_INFO& path : active_display_paths()) {
+    layout.ports.push_back({path.targetInfo.adapterId.LowPart, path.sourceInfo.id, path.targetInfo.id});
   }
+  return layout;
+}
+
+std::vector<MonitorInfo> list_monitors() {
+  std::vector<MonitorInfo> monitors;
+  for (const auto& [device, area] : monitor_places())
+    monitors.push_back(describe_monitor(device.c_str(), area));
   std::ranges::sort(monitors, numbered_before);
   return monitors;
+}
+
+std::vector<std::wstring> hardware_behind(const MonitorInfo& monitor) {
+  std::vector<std::wstring> found;
+  for (const DISPLAYCONFIG_PATH_INFO& path : display_paths_of(LR"(\\.\)" + widened(monitor.name))) {
+    DISPLAYCONFIG_TARGET_DEVICE_NAME target{{DISPLAYCONFIG_DEVICE_INFO_GET_TARGET_NAME, sizeof target,
+                                             path.targetInfo.adapterId, path.targetInfo.id}};
+    if (DisplayConfigGetDeviceInfo(&target.header) == ERROR_SUCCESS && target.monitorDevicePath[0] != 0) {
+      found.emplace_back(target.monitorDevicePath);
+    }
+  }
+  return found;
 }
 
 double fastest_refresh_hz(const std::vector<MonitorInfo>& monitors, Rect area) {
@@ -164,37 +143,6 @@ float sdr_white_level(const wchar_t* device) {
     }
   }
   return 1;
-}
-
-std::vector<WindowInfo> list_windows() {
-  const PhysicalPixels physical;
-  std::vector<HWND> handles;
-  EnumWindows(gather<HWND>, reinterpret_cast<LPARAM>(&handles));
-  std::vector<WindowInfo> windows;
-  for (const HWND handle : handles) {
-    // GetWindowText would wait for the window's thread if that is in this process.
-    wchar_t title[512] = {};
-    if (!is_in_task_bar(handle) || InternalGetWindowText(handle, title, std::size(title)) == 0) continue;
-    windows.push_back({reinterpret_cast<std::uintptr_t>(handle), narrowed(title), window_area(handle)});
-  }
-  return windows;
-}
-
-Rect window_area(HWND window) {
-  RECT area{};
-  if (DwmGetWindowAttribute(window, DWMWA_EXTENDED_FRAME_BOUNDS, &area, sizeof area) != S_OK) {
-    GetWindowRect(window, &area);
-  }
-  return to_rect(area);
-}
-
-void check_window(HWND window) {
-  // Lost and not ended, because its program may have made another in its place.
-  if (!IsWindow(window)) throw SourceFailure(Kind::kLost, "the window was closed");
-  if (IsIconic(window) || !IsWindowVisible(window) || window_area(window).empty()) {
-    throw SourceFailure(Kind::kPaused, ErrorCode::kTargetHidden,
-                        "the window is minimised or hidden; restore it to resume");
-  }
 }
 
 }  // namespace framewire::win32

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
+#include <string>
 #include <vector>
 
 #include "capture/windows/win32.hpp"
 #include "framewire/capture.hpp"
 
-// The desktop around the capture: monitors, windows, DPI, the lock screen and display sleep.
+// The desktop around the capture: its monitors and their DPI.
 namespace framewire::win32 {
 
 // While it lives, this thread sees physical pixels at any display scaling. Other threads are unaffected.
@@ -20,30 +22,36 @@ class PhysicalPixels {
   HANDLE previous_;
 };
 
-// Moves this thread to the desktop that is on the screen. Throws a pause if it may not.
-void attach_input_desktop();
+struct MonitorPlace {
+  std::wstring device;  // a name such as \\.\DISPLAY1
+  Rect area;
 
-// Wakes the display, and keeps it on until the handle is closed: one that sleeps makes no frames.
-Owned<HANDLE> keep_display_awake();
+  friend bool operator==(const MonitorPlace&, const MonitorPlace&) = default;
+};
 
-// `device` is a name such as \\.\DISPLAY1.
+// Which monitor shows which part of the desktop.
+struct MonitorLayout {
+  std::vector<MonitorPlace> places;
+  std::vector<std::array<UINT32, 3>> ports;  // the ids of the adapter, the source and the target
+
+  friend bool operator==(const MonitorLayout&, const MonitorLayout&) = default;
+};
+
+MonitorLayout monitor_layout();
+
+// 0 if it is unknown.
+double refresh_hz_of(const wchar_t* device);
 MonitorInfo describe_monitor(const wchar_t* device, Rect area);
 // The order in which every backend numbers monitors: the primary one, then from left to right.
 bool numbered_before(const MonitorInfo& a, const MonitorInfo& b);
 std::vector<MonitorInfo> list_monitors();
+// The device paths of the physical monitors that show this one: several if it is mirrored, none if Windows
+// does not tell. They last, whereas Windows gives an unplugged monitor's name to another.
+std::vector<std::wstring> hardware_behind(const MonitorInfo& monitor);
 // Of the monitors that `area` touches.
 double fastest_refresh_hz(const std::vector<MonitorInfo>& monitors, Rect area);
 
 // What an HDR monitor shows as SDR white, in units of 80 nits.
 float sdr_white_level(const wchar_t* device);
-
-// The windows that a user would see in the task bar.
-std::vector<WindowInfo> list_windows();
-// With the title bar, but without the invisible borders for resizing.
-Rect window_area(HWND window);
-// The one that shows most of the window.
-inline HMONITOR monitor_of(HWND window) { return MonitorFromWindow(window, MONITOR_DEFAULTTONEAREST); }
-// Throws unless the window is there and has something to show.
-void check_window(HWND window);
 
 }  // namespace framewire::win32

@@ -37,6 +37,11 @@ Dib::Dib(Size size) : context_(CreateCompatibleDC(nullptr)) {
   pixels_ = {static_cast<Pixel*>(memory), size.width, size};
 }
 
+Dib& Dib::resize(std::unique_ptr<Dib>& dib, Size size) {
+  if (!dib || dib->pixels_.size != size) dib = std::make_unique<Dib>(size);
+  return *dib;
+}
+
 void Dib::copy_from(HWND window, Point corner) {
   const auto source = borrow_context(window);
   // No CAPTUREBLT: it makes the real pointer flicker, and a composited desktop has layered windows anyway.
@@ -47,18 +52,26 @@ void Dib::copy_from(HWND window, Point corner) {
   GdiFlush();
 }
 
+void Dib::draw_window(HWND window) {
+  fill_pixels(pixels_, 0);
+  if (!print(window)) copy_from(window, {});
+}
+
+// Has the compositor draw the whole window, which also gets what a GPU rendered. False if nothing came.
 bool Dib::print(HWND window) {
   constexpr UINT kRenderFullContent = 2;
-  // PrintWindow can succeed without drawing, which a mark that survives gives away.
+  // PrintWindow waits for the window's thread without limit, so ask first whether that answers.
+  constexpr UINT kAnswerPatienceMs = 50;
+  if (!SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_ABORTIFHUNG, kAnswerPatienceMs, nullptr)) return false;
+  // It can also succeed without drawing, which a mark that survives gives away.
   constexpr Pixel kMark = 0x5a010203;
   Pixel& centre = *pixels_.at({pixels_.size.width / 2, pixels_.size.height / 2});
   centre = kMark;
-  // It also waits for the window's thread without limit, so ask first whether that answers.
-  constexpr UINT kAnswerPatienceMs = 50;
-  if (!SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_ABORTIFHUNG, kAnswerPatienceMs, nullptr)) return false;
-  if (!PrintWindow(window, context_.get(), kRenderFullContent)) return false;
+  const bool printed = PrintWindow(window, context_.get(), kRenderFullContent) != FALSE;
   GdiFlush();
-  return centre != kMark;
+  if (centre != kMark) return printed;
+  centre = 0;
+  return false;
 }
 
 Region compare_tiles(ImageView before, ImageView after) {

@@ -12,12 +12,18 @@ class Dib {
 
   ImageView pixels() const { return pixels_; }
 
+  MutableImageView pixels() { return pixels_; }
+  // Makes a new bitmap only if the size is another.
+  static Dib& resize(std::unique_ptr<Dib>& dib, Size size);
+
   // Fills the bitmap from this corner of a window, or of the desktop if `window` is null.
   void copy_from(HWND window, Point corner);
-  // Has the compositor draw the whole window, which also gets what a GPU rendered. False if nothing came.
-  bool print(HWND window);
+  // Fills it with a whole window, even a covered one. What the window does not draw is black.
+  void draw_window(HWND window);
 
  private:
+  bool print(HWND window);
+
   MutableImageView pixels_;
   Owned<HBITMAP> bitmap_;
   Owned<HDC> context_;  // goes first, because a selected bitmap cannot be deleted

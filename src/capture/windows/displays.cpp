@@ -2,6 +2,7 @@
 
 #include <dxgi1_6.h>
 
+#include "capture/windows/damage_repair.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/gpu_source.hpp"
@@ -32,9 +33,13 @@ bool describe(Output& output) {
 
 }  // namespace
 
+void Output::check_layout() const {
+  if (!factory->IsCurrent()) throw monitors_changed();
+}
+
 void Output::check_current() const {
-  if (!factory->IsCurrent())
-    throw SourceFailure(Kind::kLost, "the monitors changed; capture restarts by itself");
+  check_layout();
+  if (refresh_hz_of(device_name.c_str()) != info.refresh_hz) throw monitors_changed();
   if (hdr && sdr_white_level(device_name.c_str()) != white_level) {
     throw SourceFailure(Kind::kLost, "the SDR content brightness changed; capture restarts by itself");
   }
@@ -90,7 +95,8 @@ std::unique_ptr<Source> Displays::open_monitors(const SourceRequest& request, Ta
     const Output& output = all[index];
     Scene& scene = scenes[output.adapter_index];
     scene.gpu = gpu_for(output);
-    scene.screens.push_back({open_screen(output, scene.gpu), output.info.area});
+    scene.screens.push_back(
+        {with_damage_repair(open_screen(output, scene.gpu), scene.gpu), output.info.area});
     scene.area = selected.area;
     scene.refresh_hz = selected.refresh_hz;
   }

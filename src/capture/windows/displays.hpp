@@ -25,7 +25,9 @@ struct Output {
   ComPtr<IDXGIAdapter1> adapter;
   ComPtr<IDXGIOutput> dxgi;
 
-  // Throws if the description has gone out of date.
+  // Throws if monitors have come, gone or moved. It is quick.
+  void check_layout() const;
+  // Throws if anything in the description has gone out of date.
   void check_current() const;
 };
 

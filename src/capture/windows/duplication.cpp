@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "capture/windows/pointer.hpp"
+#include "capture/windows/input_desktop.hpp"
 
 namespace framewire::win32 {
 namespace {
@@ -167,7 +167,16 @@ void Duplication::read_pointer(const DXGI_OUTDUPL_FRAME_INFO& frame) {
 
 Cursor Duplication::cursor() {
   if (!pointer_->shown_on) return {};
-  return {pointer_->shape, pointer_->position - output_.info.area.origin()};
+  // A shape is reported only when it changes, which it may last have done over another monitor.
+  const auto shape = pointer_->shape ? pointer_->shape : system_pointer_.read({}).shape;
+  if (!shape) return {};
+  return {shape, pointer_->position - output_.info.area.origin()};
+}
+
+// A duplication goes on through the first lock screen.
+void Duplication::check() {
+  output_.check_current();
+  attach_input_desktop();
 }
 
 }  // namespace framewire::win32

@@ -4,6 +4,7 @@
 
 #include "base/log.hpp"
 #include "capture/windows/displays.hpp"
+#include "capture/windows/pointer.hpp"
 
 namespace framewire::win32 {
 
@@ -22,7 +23,7 @@ class Duplication : public Screen {
 
   bool poll(Waiter& waiter, TimePoint deadline, const Use& use) override;
   Cursor cursor() override;
-  void check() override { output_.check_current(); }
+  void check() override;
   std::string_view wait_method() const override { return "AcquireNextFrame"; }
 
  private:
@@ -41,6 +42,7 @@ class Duplication : public Screen {
   ComPtr<ID3D11Texture2D> uploaded_;
   std::vector<DXGI_OUTDUPL_MOVE_RECT> moves_;
   std::vector<RECT> dirty_;
+  SystemPointer system_pointer_;
   bool told_of_protection_ = false;
 };
 

@@ -5,11 +5,19 @@
 #include "capture/windows/dib.hpp"
 #include "capture/windows/duplication.hpp"
 #include "capture/windows/failure.hpp"
+#include "capture/windows/input_desktop.hpp"
+#include "capture/windows/windows_backend.hpp"
 
 namespace framewire::win32 {
 namespace {
 
-bool is_remote_session() { return GetSystemMetrics(SM_REMOTESESSION) != 0; }
+// A game's change of mode can take seconds, and falling back meanwhile would make the host's pointer lag.
+constexpr Duration kModeChangePatience = 3s;
+constexpr Duration kModeChangeRetry = 50ms;
+
+bool may_be_mode_change(const CallFailure& failure) {
+  return failure.result() == DXGI_ERROR_UNSUPPORTED || failure.result() == DXGI_ERROR_MODE_CHANGE_IN_PROGRESS;
+}
 
 SourceFailure remote_stall() {
   return {Kind::kUnavailable,
@@ -63,13 +71,12 @@ class RemoteDuplication : public Duplication {
   TimePoint changed_at_ = kNever;
 };
 
-class DxgiBackend : public Backend {
+class DxgiBackend : public WindowsBackend {
  public:
   DxgiBackend(std::shared_ptr<TargetMemory> memory, bool for_window)
-      : memory_(std::move(memory)), for_window_(for_window) {}
+      : WindowsBackend(std::move(memory)), for_window_(for_window) {}
 
   Traits traits() const override { return {.name = "dxgi", .unsuitable = for_window_ ? kNoWindows : ""}; }
-  std::string target() const override { return memory_->description(); }
 
   // Outputs are listed even where none can be duplicated, so only trying tells.
   std::vector<MonitorInfo> monitors() override {
@@ -88,10 +95,28 @@ class DxgiBackend : public Backend {
     return monitors_of(outputs);
   }
 
-  std::vector<WindowInfo> windows() override { return list_windows(); }
-
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     if (!request.options.window.empty()) throw SourceFailure(Kind::kNoTarget, kNoWindows);
+    Waiter waiter(request.stop);
+    const TimePoint deadline = Clock::now() + (last_open_worked_ ? kModeChangePatience : 0s);
+    last_open_worked_ = false;
+    for (;;) {
+      try {
+        std::unique_ptr<Source> source = duplicate(request);
+        last_open_worked_ = true;
+        return source;
+      } catch (const CallFailure& failure) {
+        if (!may_be_mode_change(failure) || waiter.expired(deadline)) throw;
+      }
+      waiter.sleep_until(Clock::now() + kModeChangeRetry);
+    }
+  }
+
+ private:
+  static constexpr const char* kNoWindows =
+      "dxgi captures only monitors; for a window, use the backend wgc or gdi";
+
+  std::unique_ptr<Source> duplicate(const SourceRequest& request) {
     const PhysicalPixels physical;
     attach_input_desktop();
     const bool remote = is_remote_session();
@@ -103,15 +128,11 @@ class DxgiBackend : public Backend {
       if (remote) return std::make_unique<RemoteDuplication>(output, gpu, pointer, request.log, stalled_);
       return std::make_unique<Duplication>(output, gpu, pointer, request.log);
     };
-    return displays_.open_monitors(request, *memory_, open_screen);
+    return displays_.open_monitors(request, memory(), open_screen);
   }
 
- private:
-  static constexpr const char* kNoWindows =
-      "dxgi captures only monitors; for a window, use the backend wgc or gdi";
-
-  std::shared_ptr<TargetMemory> memory_;
   bool for_window_;
+  bool last_open_worked_ = false;
   Displays displays_;
   std::shared_ptr<bool> stalled_ = std::make_shared<bool>();  // since this remote session began
 };

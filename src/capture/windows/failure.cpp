@@ -35,8 +35,9 @@ constexpr Meaning kMeanings[] = {
     {0x80070001, "ERROR_INVALID_FUNCTION", Kind::kUnavailable,
      "a service or an SSH log-in has no screen; start framewire on the user's desktop"},
     {0x887a0004, "DXGI_ERROR_UNSUPPORTED", Kind::kLost,
-     "this GPU cannot do it in this display mode; on a laptop with two GPUs, set framewire to "
-     "\"Power saving\" in Windows' Graphics settings"},
+     "this GPU cannot do it in this display mode; on a laptop with two GPUs, set framewire in Windows' "
+     "Graphics settings to \"Power saving\", or to \"High performance\" if the monitor is wired to the fast "
+     "GPU"},
     {0x887a0026, "DXGI_ERROR_ACCESS_LOST", Kind::kLost, kSwitched},
     {0x887a0025, "DXGI_ERROR_MODE_CHANGE_IN_PROGRESS", Kind::kLost, kSwitched},
     {0x887a0001, "DXGI_ERROR_INVALID_CALL", Kind::kLost, kSwitched},

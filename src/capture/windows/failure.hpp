@@ -22,6 +22,10 @@ class CallFailure : public SourceFailure {
 // For a call that reports through GetLastError.
 CallFailure last_failure_of(std::string_view call);
 
+inline SourceFailure monitors_changed() {
+  return {Kind::kLost, "the monitors changed; capture restarts by itself"};
+}
+
 // Anything but S_OK throws: DXGI also reports trouble through positive results.
 inline void check(std::string_view call, HRESULT result) {
   if (result != S_OK) throw CallFailure(call, result);

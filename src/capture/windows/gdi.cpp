@@ -6,7 +6,10 @@
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/dib.hpp"
 #include "capture/windows/failure.hpp"
+#include "capture/windows/input_desktop.hpp"
 #include "capture/windows/pointer.hpp"
+#include "capture/windows/top_level.hpp"
+#include "capture/windows/windows_backend.hpp"
 #include "os/windows/waiter.hpp"
 
 namespace framewire::win32 {
@@ -17,22 +20,17 @@ constexpr Duration kStillAfter = 1s;
 constexpr Duration kStillPeriod = 100ms;
 constexpr Duration kDesktopCheckPeriod = 500ms;
 
-// What a GdiSource takes pictures of: a window, or else an area of these monitors.
+// What a GdiSource takes pictures of: a window, or else an area of the desktop.
 struct Subject {
   HWND window = nullptr;
   Rect area;
-  std::vector<MonitorInfo> monitors;
+  MonitorLayout layout = monitor_layout();
   double refresh_hz = 0;
 };
 
 struct Shot {
   std::unique_ptr<Dib> dib;
   ImageView pixels;  // the wanted part of it
-
-  Dib& resize(Size size) {
-    if (!dib || dib->pixels().size != size) dib = std::make_unique<Dib>(size);
-    return *dib;
-  }
 };
 
 class GdiSource : public Source {
@@ -49,6 +47,7 @@ class GdiSource : public Source {
       const TimePoint now = Clock::now();
       if (now >= desktop_check_due_) check_desktop(now);
       Region damage = now >= shot_due_ ? shoot(now) : Region();
+      if (!damage.empty()) check_layout();
       const Cursor cursor = read_cursor();
       if (!damage.empty() || cursor != cursor_) {
         cursor_ = cursor;
@@ -67,10 +66,13 @@ class GdiSource : public Source {
   void check_desktop(TimePoint now) {
     desktop_check_due_ = now + kDesktopCheckPeriod;
     attach_input_desktop();
-    if (!subject_.window &&
-        !std::ranges::equal(list_monitors(), subject_.monitors, {}, &MonitorInfo::area, &MonitorInfo::area)) {
-      throw SourceFailure(Kind::kLost, "the monitors changed; capture restarts by itself");
-    }
+    check_layout();
+    if (fastest_refresh_hz(list_monitors(), subject_.area) != subject_.refresh_hz) throw monitors_changed();
+  }
+
+  // When a monitor is unplugged, another may move into its place.
+  void check_layout() const {
+    if (!subject_.window && monitor_layout() != subject_.layout) throw monitors_changed();
   }
 
   Region shoot(TimePoint now) {
@@ -82,25 +84,40 @@ class GdiSource : public Source {
   }
 
   void shoot_area() {
-    Dib& dib = newest_.resize(subject_.area.size());
+    Dib& dib = Dib::resize(newest_.dib, subject_.area.size());
     dib.copy_from(nullptr, subject_.area.origin());
     newest_.pixels = dib.pixels();
   }
 
   void shoot_window() {
     check_window(subject_.window);
-    RECT outer{};
-    GetWindowRect(subject_.window, &outer);
-    const Rect whole = to_rect(outer);
+    const Rect whole = outer_area(subject_.window);
     const Rect visible = intersection(window_area(subject_.window), whole);
     if (visible.empty() || !is_valid(whole.size())) {
       throw SourceFailure(Kind::kLost, "the window is moving or too large; capture restarts by itself");
     }
     subject_.area = translated(select_region(visible.size(), options_), visible.origin());
 
-    Dib& dib = newest_.resize(whole.size());
-    if (!dib.print(subject_.window)) dib.copy_from(subject_.window, {});
-    newest_.pixels = dib.pixels().crop(translated(subject_.area, -whole.origin()));
+    Dib& dib = Dib::resize(newest_.dib, whole.size());
+    dib.draw_window(subject_.window);
+    const MutableImageView picture = dib.pixels().crop(translated(subject_.area, -whole.origin()));
+    for (const HWND popup : popups_of(subject_.window)) draw_popup(popup, picture);
+    newest_.pixels = picture;
+  }
+
+  void draw_popup(HWND popup, MutableImageView picture) {
+    const Rect whole = outer_area(popup);
+    const Rect part = intersection(intersection(window_area(popup), whole), subject_.area);
+    if (part.empty() || !is_valid(whole.size())) return;
+    Dib& dib = Dib::resize(popup_dib_, whole.size());
+    try {
+      dib.draw_window(popup);
+    } catch (const CallFailure&) {
+      if (IsWindow(popup)) throw;
+      return;  // it has just closed
+    }
+    copy_pixels(dib.pixels().crop(translated(part, -whole.origin())),
+                picture.crop(translated(part, -subject_.area.origin())));
   }
 
   Cursor read_cursor() {
@@ -112,9 +129,9 @@ class GdiSource : public Source {
   Subject subject_;
   Duration period_;
   Waiter waiter_;
-  Owned<HANDLE> awake_ = keep_display_awake();
   Shot newest_;
   Shot previous_;
+  std::unique_ptr<Dib> popup_dib_;
   SystemPointer pointer_;
   Cursor cursor_;
   TimePoint last_change_ = Clock::now();
@@ -122,34 +139,30 @@ class GdiSource : public Source {
   TimePoint desktop_check_due_ = Clock::now() + kDesktopCheckPeriod;
 };
 
-class GdiBackend : public Backend {
+class GdiBackend : public WindowsBackend {
  public:
-  explicit GdiBackend(std::shared_ptr<TargetMemory> memory) : memory_(std::move(memory)) {}
+  using WindowsBackend::WindowsBackend;
 
   Traits traits() const override { return {.name = "gdi", .prompt = true}; }
-  std::string target() const override { return memory_->description(); }
   std::vector<MonitorInfo> monitors() override { return list_monitors(); }
-  std::vector<WindowInfo> windows() override { return list_windows(); }
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     const PhysicalPixels physical;
     attach_input_desktop();
-    Subject subject{.monitors = list_monitors()};
+    Subject subject;
+    const std::vector<MonitorInfo> monitors = list_monitors();
     if (request.options.window.empty()) {
-      const DesktopArea selected = memory_->area(subject.monitors, request.options);
+      const DesktopArea selected = memory().area(monitors, request.options);
       subject.area = selected.area;
       subject.refresh_hz = selected.refresh_hz;
     } else {
-      subject.window = memory_->window(request.options.window);
-      subject.area = window_area(subject.window);
-      select_region(subject.area.size(), request.options);
-      subject.refresh_hz = fastest_refresh_hz(subject.monitors, subject.area);
+      subject.window = memory().window(request.options.window);
+      const Rect area = window_area(subject.window);
+      subject.area = translated(select_region(area.size(), request.options), area.origin());
+      subject.refresh_hz = fastest_refresh_hz(monitors, subject.area);
     }
     return std::make_unique<GdiSource>(request, std::move(subject));
   }
-
- private:
-  std::shared_ptr<TargetMemory> memory_;
 };
 
 }  // namespace

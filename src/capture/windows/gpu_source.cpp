@@ -8,6 +8,7 @@
 #include "capture/windows/dib.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/pointer.hpp"
+#include "capture/windows/priority.hpp"
 #include "capture/windows/readback_ring.hpp"
 
 namespace framewire::win32 {
@@ -30,6 +31,7 @@ class GpuSource : public Source {
         period_(frame_period(options_, scene_.refresh_hz)),
         waiter_(request.stop),
         contents_(scene_.screens.size()) {
+    if (options_.prioritise_process) priority_.emplace();
     if (scene_.area) show(*scene_.area);
   }
 
@@ -160,7 +162,7 @@ class GpuSource : public Source {
   Scene scene_;
   Duration period_;
   Waiter waiter_;
-  Owned<HANDLE> awake_ = keep_display_awake();
+  std::optional<GpuPriority> priority_;
 
   Rect area_;
   std::optional<Compositor> compositor_;

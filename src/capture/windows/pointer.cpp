@@ -50,7 +50,7 @@ std::vector<Pixel> read_bitmap(HBITMAP bitmap, Size size) {
   return pixels;
 }
 
-std::shared_ptr<const CursorShape> shape_of(HCURSOR cursor) {
+std::shared_ptr<const CursorShape> read_cursor_shape(HCURSOR cursor) {
   ICONINFO icon{};
   if (!GetIconInfo(cursor, &icon)) return nullptr;
   const Owned<HBITMAP> mask_bitmap(icon.hbmMask);
@@ -74,6 +74,10 @@ std::shared_ptr<const CursorShape> shape_of(HCURSOR cursor) {
     if (has_alpha) return add_translucent(shape, colours[index]);
     add_masked(shape, masked_pixel((mask[index] & kColourMask) != 0, colours[index]));
   });
+}
+
+bool same_shape(const CursorShape& a, const CursorShape& b) {
+  return a.size == b.size && a.hotspot == b.hotspot && a.pixels == b.pixels && a.xor_mask == b.xor_mask;
 }
 
 }  // namespace
@@ -117,13 +121,20 @@ Cursor if_within(const Cursor& cursor, Size picture) {
 
 Cursor SystemPointer::read(Point origin) {
   CURSORINFO info{.cbSize = sizeof info};
-  if (!GetCursorInfo(&info) || info.flags != CURSOR_SHOWING) return {};
-  if (info.hCursor != handle_) {
-    handle_ = info.hCursor;
-    shape_ = shape_of(handle_);
-  }
+  if (!GetCursorInfo(&info) || info.flags != CURSOR_SHOWING || !info.hCursor) return {};
+  if (info.hCursor != handle_ || Clock::now() >= shape_expires_) read_shape(info.hCursor);
   if (!shape_) return {};
   return {shape_, Point{info.ptScreenPos.x, info.ptScreenPos.y} - shape_->hotspot - origin};
+}
+
+void SystemPointer::read_shape(HCURSOR handle) {
+  handle_ = handle;
+  // A handle gets a new shape when the user changes the pointer's size or colour.
+  shape_expires_ = Clock::now() + 1s;
+  auto shape = read_cursor_shape(handle);
+  // A pointer stays on the screen after its program has destroyed it.
+  if (!shape) shape = read_cursor_shape(LoadCursorW(nullptr, IDC_ARROW));
+  if (!shape || !shape_ || !same_shape(*shape, *shape_)) shape_ = std::move(shape);
 }
 
 }  // namespace framewire::win32

@@ -24,7 +24,10 @@ class SystemPointer {
   Cursor read(Point origin);
 
  private:
+  void read_shape(HCURSOR handle);
+
   HCURSOR handle_ = nullptr;
+  TimePoint shape_expires_;
   std::shared_ptr<const CursorShape> shape_;
 };
 

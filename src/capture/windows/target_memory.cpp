@@ -1,20 +1,44 @@
 #include "capture/windows/target_memory.hpp"
 
+#include "base/text.hpp"
 #include "capture/windows/desktop.hpp"
+#include "capture/windows/failure.hpp"
+#include "capture/windows/input_desktop.hpp"
+#include "capture/windows/top_level.hpp"
 
 namespace framewire::win32 {
 namespace {
 
 HWND handle_of(std::uint64_t window) { return reinterpret_cast<HWND>(static_cast<std::uintptr_t>(window)); }
 
-// 0 if the window is gone.
-DWORD process_of(std::uint64_t window) {
-  DWORD process = 0;
-  GetWindowThreadProcessId(handle_of(window), &process);
-  return process;
+}  // namespace
+
+// Windows gives an unplugged monitor's name to another, so a name counts only where the hardware is not
+// known.
+DesktopArea TargetMemory::area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
+  if (is_remote_session() || lowercase(options.monitor) == "all") return identity_.area(monitors, options);
+  if (chosen_ && chosen_->option == options.monitor) {
+    CaptureOptions by_name = options;
+    by_name.monitor = present_name_of_chosen(monitors).value_or("");
+    if (!by_name.monitor.empty()) return select_area(monitors, by_name);
+    throw SourceFailure(Kind::kNoTarget, "the monitor " + chosen_->name + " is gone");
+  }
+
+  DesktopArea selected = identity_.area(monitors, options);
+  const MonitorInfo& monitor = monitors[selected.monitors.front()];
+  if (auto hardware = hardware_behind(monitor); !hardware.empty()) {
+    chosen_ = {options.monitor, monitor.name, std::move(hardware)};
+  }
+  return selected;
 }
 
-}  // namespace
+std::optional<std::string> TargetMemory::present_name_of_chosen(std::span<const MonitorInfo> monitors) const {
+  for (const MonitorInfo& monitor : monitors) {
+    const std::vector<std::wstring> hardware = hardware_behind(monitor);
+    if (std::ranges::find_first_of(hardware, chosen_->hardware) != hardware.end()) return monitor.name;
+  }
+  return std::nullopt;
+}
 
 HWND TargetMemory::window(const std::string& id_or_title) {
   const HWND handle = handle_of(identity_.window(id_or_title, *this));
@@ -24,17 +48,12 @@ HWND TargetMemory::window(const std::string& id_or_title) {
 
 std::vector<WindowInfo> TargetMemory::windows() { return list_windows(); }
 
-void TargetMemory::follow(std::uint64_t window) {
-  process_ = process_of(window);
-  process_handle_.reset(OpenProcess(SYNCHRONIZE, FALSE, process_));
-}
+void TargetMemory::follow(std::uint64_t window) { tracker_.emplace(handle_of(window)); }
 
 bool TargetMemory::is_of_followed_program(std::uint64_t window) {
-  return process_ != 0 && process_of(window) == process_;
+  return tracker_->tracks(handle_of(window));
 }
 
-bool TargetMemory::may_replace_window() {
-  return !process_handle_ || WaitForSingleObject(process_handle_.get(), 0) != WAIT_OBJECT_0;
-}
+bool TargetMemory::may_replace_window() { return tracker_->may_get_replacement(); }
 
 }  // namespace framewire::win32

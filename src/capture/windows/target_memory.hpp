@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "capture/target_identity.hpp"
-#include "capture/windows/win32.hpp"
+#include "capture/windows/window_tracker.hpp"
 
 namespace framewire::win32 {
 
@@ -9,22 +13,28 @@ namespace framewire::win32 {
 // thing.
 class TargetMemory : private WindowSystem {
  public:
-  DesktopArea area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
-    return identity_.area(monitors, options);
-  }
+  DesktopArea area(std::span<const MonitorInfo> monitors, const CaptureOptions& options);
   // Throws unless the window can be captured now.
   HWND window(const std::string& id_or_title);
   const std::string& description() const { return identity_.description(); }
 
  private:
+  struct ChosenMonitor {
+    std::string option;
+    std::string name;  // at the time
+    std::vector<std::wstring> hardware;
+  };
+
+  std::optional<std::string> present_name_of_chosen(std::span<const MonitorInfo> monitors) const;
+
   std::vector<WindowInfo> windows() override;
   void follow(std::uint64_t window) override;
   bool is_of_followed_program(std::uint64_t window) override;
   bool may_replace_window() override;
 
   TargetIdentity identity_{TargetIdentity::NewMonitors::kSameNumber};
-  DWORD process_ = 0;
-  Owned<HANDLE> process_handle_;  // null if Windows refuses it
+  std::optional<ChosenMonitor> chosen_;
+  std::optional<WindowTracker> tracker_;
 };
 
 }  // namespace framewire::win32

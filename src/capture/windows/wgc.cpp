@@ -6,29 +6,20 @@
 #include <optional>
 
 #include "capture/windows/backends.hpp"
+#include "capture/windows/damage_repair.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/gpu_source.hpp"
+#include "capture/windows/input_desktop.hpp"
+#include "capture/windows/top_level.hpp"
 #include "capture/windows/wgc_session.hpp"
+#include "capture/windows/windows_backend.hpp"
+#include "os/windows/apartment.hpp"
 
 namespace framewire::win32 {
 namespace {
 
 using wgc::Factories;
-
-// The Windows Runtime on this thread. If the host has already chosen an apartment, that serves too.
-class Apartment {
- public:
-  Apartment() : result_(RoInitialize(RO_INIT_MULTITHREADED)) {}
-  Apartment(const Apartment&) = delete;
-  Apartment& operator=(const Apartment&) = delete;
-  ~Apartment() {
-    if (SUCCEEDED(result_)) RoUninitialize();
-  }
-
- private:
-  HRESULT result_;
-};
 
 template <typename Factory>
 HRESULT get_factory(ComPtr<Factory>& factory) {
@@ -62,29 +53,23 @@ void ask_to_hide_border(const std::stop_token& stop) {
   ComPtr<IInspectable> operation;
   if (get_factory(access) != S_OK || access->RequestAccessAsync(access->kBorderless, &operation) != S_OK)
     return;
-  const auto progress = wgc::as<wgc::IAsyncInfo>(operation.Get());
   Waiter waiter(stop);
   const TimePoint deadline = Clock::now() + 200ms;
-  INT32 status = 0;
-  while (progress && progress->get_Status(&status) == S_OK && status == wgc::IAsyncInfo::kStarted &&
-         !waiter.expired(deadline)) {
+  while (wgc::is_under_way(operation.Get()) && !waiter.expired(deadline)) {
     waiter.sleep_until(Clock::now() + 5ms);
   }
 }
 
-class WgcBackend : public Backend {
+class WgcBackend : public WindowsBackend {
  public:
-  explicit WgcBackend(std::shared_ptr<TargetMemory> memory) : memory_(std::move(memory)) {}
+  using WindowsBackend::WindowsBackend;
 
   Traits traits() const override { return {.name = "wgc"}; }
-  std::string target() const override { return memory_->description(); }
 
   std::vector<MonitorInfo> monitors() override {
     load();
     return monitors_of(displays_.outputs());
   }
-
-  std::vector<WindowInfo> windows() override { return list_windows(); }
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     const PhysicalPixels physical;
@@ -92,32 +77,32 @@ class WgcBackend : public Backend {
     load();
     if (!std::exchange(asked_about_border_, true)) ask_to_hide_border(request.stop);
     if (!request.options.window.empty()) return open_window(request);
-    return displays_.open_monitors(request, *memory_, [&](const Output& output, const auto& gpu) {
-      return open_session(*factories_, output, nullptr, gpu, request.options);
+    return displays_.open_monitors(request, memory(), [&](const Output& output, const auto& gpu) {
+      return open_session(*runtime_, output, nullptr, gpu, request.options);
     });
   }
 
  private:
   void load() {
     if (!apartment_) apartment_.emplace();
-    if (!factories_) factories_ = load_factories();
+    if (!runtime_) runtime_ = wgc::Runtime{load_factories()};
   }
 
   std::unique_ptr<Source> open_window(const SourceRequest& request) {
-    const HWND window = memory_->window(request.options.window);
+    const HWND window = memory().window(request.options.window);
     select_region(window_area(window).size(), request.options);
     const std::vector<Output> outputs = displays_.outputs();
     const auto found = std::ranges::find(outputs, monitor_of(window), &Output::monitor);
     const Output& output = found != outputs.end() ? *found : outputs.front();
 
     Scene scene{.gpu = displays_.gpu_for(output), .refresh_hz = output.info.refresh_hz};
-    scene.screens.push_back({open_session(*factories_, output, window, scene.gpu, request.options)});
+    auto session = open_session(*runtime_, output, window, scene.gpu, request.options);
+    scene.screens.push_back({with_damage_repair(std::move(session), scene.gpu)});
     return make_gpu_source(request, std::move(scene));
   }
 
-  std::shared_ptr<TargetMemory> memory_;
   std::optional<Apartment> apartment_;
-  std::optional<Factories> factories_;
+  std::optional<wgc::Runtime> runtime_;
   Displays displays_;
   bool asked_about_border_ = false;
 };

@@ -102,6 +102,11 @@ struct IMinUpdateInterval : IProperty<TimeSpan::rep> {
   static constexpr GUID kId{0x67c0ea62, 0x1f85, 0x5061, {0x92, 0x5a, 0x23, 0x9b, 0xe0, 0xac, 0x09, 0xcb}};
 };
 
+// IGraphicsCaptureSession6, Windows 11 24H2.
+struct IIncludeSecondaryWindows : IProperty<bool> {
+  static constexpr GUID kId{0xd7419236, 0xbe20, 0x5e9f, {0xbc, 0xd6, 0xc4, 0xe9, 0x8f, 0xd6, 0xaf, 0xdc}};
+};
+
 struct IGraphicsCaptureSessionStatics : IInspectable {
   static constexpr const wchar_t* kClass = L"Windows.Graphics.Capture.GraphicsCaptureSession";
   static constexpr GUID kId{0x2224a540, 0x5974, 0x49aa, {0xb2, 0x32, 0x08, 0x82, 0x53, 0x6f, 0x4c, 0xb5}};
@@ -121,6 +126,11 @@ struct IAsyncInfo : IInspectable {
   static constexpr INT32 kStarted = 0;
   virtual HRESULT WINAPI get_Id(UINT32* id) = 0;
   virtual HRESULT WINAPI get_Status(INT32* status) = 0;
+};
+
+struct IDispatcherQueueController : IInspectable {
+  virtual HRESULT WINAPI get_DispatcherQueue(IInspectable** queue) = 0;
+  virtual HRESULT WINAPI ShutdownQueueAsync(IInspectable** operation) = 0;
 };
 
 // A DirectXPixelFormat has the value of its DXGI_FORMAT.
@@ -146,6 +156,12 @@ ComPtr<Interface> as(IUnknown* object) {
   ComPtr<Interface> result;
   object->QueryInterface(Interface::kId, reinterpret_cast<void**>(put(result)));
   return result;
+}
+
+inline bool is_under_way(IInspectable* operation) {
+  const auto progress = as<IAsyncInfo>(operation);
+  INT32 status = 0;
+  return progress && progress->get_Status(&status) == S_OK && status == IAsyncInfo::kStarted;
 }
 
 // Frames, pools and sessions work on until they are closed, whoever else holds a reference.

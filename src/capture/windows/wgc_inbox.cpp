@@ -75,16 +75,23 @@ ComPtr<IHandler> FrameInbox::closed_handler() {
 }
 
 void FrameInbox::drain(IDirect3D11CaptureFramePool& pool) {
-  constexpr std::size_t kMaxRects = 256;
-  const std::scoped_lock lock(mutex_);
-  while (!shut_ && pending_.error == S_OK) {
-    IDirect3D11CaptureFrame* frame = nullptr;
-    pending_.error = pool.TryGetNextFrame(&frame);
-    if (!frame) break;
-    pending_.frame.reset(frame);
-    pending_.damage = (pending_.damage | damage_of(*frame)).simplified(kMaxRects);
+  while (receive(pool)) {
   }
-  if (pending_.frame || pending_.error != S_OK) has_update_.set();
+}
+
+bool FrameInbox::receive(IDirect3D11CaptureFramePool& pool) {
+  constexpr std::size_t kMaxRects = 256;
+  Closing<IDirect3D11CaptureFrame> replaced;  // closed after the lock is released
+  const std::scoped_lock lock(mutex_);
+  if (shut_ || pending_.error != S_OK) return false;
+  IDirect3D11CaptureFrame* frame = nullptr;
+  pending_.error = pool.TryGetNextFrame(&frame);
+  if (frame || pending_.error != S_OK) has_update_.set();
+  if (!frame) return false;
+  replaced = std::move(pending_.frame);
+  pending_.frame.reset(frame);
+  pending_.damage = (pending_.damage | damage_of(*frame)).simplified(kMaxRects);
+  return true;
 }
 
 FrameInbox::Update FrameInbox::take() {
@@ -97,7 +104,7 @@ void FrameInbox::shut() {
   std::unique_lock lock(mutex_);
   shut_ = true;
   const Update last = std::move(pending_);
-  lock.unlock();  // closing its frame may wait for a handler, which waits for the lock
+  lock.unlock();
 }
 
 }  // namespace framewire::win32::wgc

@@ -32,8 +32,11 @@ class FrameInbox : public std::enable_shared_from_this<FrameInbox> {
 
  private:
   void drain(IDirect3D11CaptureFramePool& pool);
+  // Returns whether there was a frame.
+  bool receive(IDirect3D11CaptureFramePool& pool);
 
   Event has_update_;
+  // No frame is closed under it: closing may wait for a handler, which waits for this.
   std::mutex mutex_;
   Update pending_;
   bool shut_ = false;

@@ -3,17 +3,15 @@
 #include "capture/target.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"
+#include "capture/windows/input_desktop.hpp"
 #include "capture/windows/pointer.hpp"
+#include "capture/windows/top_level.hpp"
 #include "capture/windows/wgc_inbox.hpp"
 #include "os/shared_library.hpp"
 
 namespace framewire::win32::wgc {
 namespace {
 
-// One that we are copying, one in the inbox, and one for Windows to draw into.
-constexpr INT32 kBuffers = 3;
-// Windows 11 24H2 sends about 60 frames a second by default, and also when asked for less than this.
-constexpr TimeSpan kMinUpdateInterval = 1ms;
 constexpr Duration kRedrawPatience = 250ms;
 
 ComPtr<IDirect3DDevice> wrap_device(const Gpu& gpu) {
@@ -26,41 +24,26 @@ ComPtr<IDirect3DDevice> wrap_device(const Gpu& gpu) {
   return device;
 }
 
-// Room to grow, or no frame would fit while a window's edge is being dragged.
-Size with_slack(Size size) {
-  constexpr int kSlack = 128;
-  return {std::min(size.width + kSlack, kMaxSide), std::min(size.height + kSlack, kMaxSide)};
-}
-
-// Ends a subscription to one of Windows' events.
-class Subscription {
- public:
-  Subscription() = default;
-  Subscription(const Subscription&) = delete;
-  Subscription& operator=(const Subscription&) = delete;
-  ~Subscription() {
-    if (end_) end_();
-  }
-
-  void end_with(std::function<void()> end) { end_ = std::move(end); }
-
- private:
-  std::function<void()> end_;
-};
-
 class Session : public Screen {
  public:
-  Session(const Factories& factories, Output output, HWND window, std::shared_ptr<Gpu> gpu,
+  Session(const Runtime& runtime, Output output, HWND window, std::shared_ptr<Gpu> gpu,
           const CaptureOptions& options)
       : output_(std::move(output)),
         window_(window),
         gpu_(std::move(gpu)),
         cursor_mode_(options.cursor),
-        period_(frame_period(options, output_.info.refresh_hz)),
-        device_(wrap_device(*gpu_)) {
-    make_item(*factories.items.Get());
-    make_pool(*factories.pools.Get());
-    start();
+        period_(frame_period(options, output_.info.refresh_hz)) {
+    auto objects = std::make_shared<SessionObjects>(
+        SessionObjects::Settings{.factories = runtime.factories,
+                                 .device = wrap_device(*gpu_),
+                                 .window = window_,
+                                 .monitor = output_.monitor,
+                                 .format = output_.hdr ? kLinearHalf : kBgra,
+                                 .paints_pointer = cursor_mode_ == CursorMode::kPainted,
+                                 .inbox = inbox_});
+    objects_ = objects.get();
+    thread_.emplace(std::move(objects), runtime.stuck_threads);
+    call([](SessionObjects& its) { its.start(); });
   }
 
   bool poll(Waiter& waiter, TimePoint deadline, const Use& use) override {
@@ -76,6 +59,8 @@ class Session : public Screen {
     if (update.item_closed) throw SourceFailure(Kind::kLost, "the window or monitor was closed");
     gpu_->check("TryGetNextFrame", update.error);
     if (!update.frame) return true;
+    // Windows may have given the monitor's handle to another.
+    if (!window_) output_.check_layout();
     const std::optional<Size> needed = lend(*update.frame, std::move(update.damage), use);
     update.frame = nullptr;
     if (needed) grow_pool(*needed);
@@ -101,55 +86,17 @@ class Session : public Screen {
   std::string_view wait_method() const override { return "FrameArrived"; }
 
  private:
-  INT32 format() const { return output_.hdr ? kLinearHalf : kBgra; }
-
-  void make_item(IGraphicsCaptureItemInterop& items) {
-    const char* call = window_ ? "CreateForWindow" : "CreateForMonitor";
-    const HRESULT result = window_
-                               ? items.CreateForWindow(window_, IGraphicsCaptureItem::kId, &item_)
-                               : items.CreateForMonitor(output_.monitor, IGraphicsCaptureItem::kId, &item_);
-    if (result == E_ACCESSDENIED) {
+  void call(std::function<void(SessionObjects&)> job) {
+    try {
+      thread_->run([objects = objects_, job = std::move(job)] { job(*objects); });
+    } catch (const CallFailure& failure) {
+      gpu_->check("the GPU", gpu_->device()->GetDeviceRemovedReason());
+      if (failure.result() != E_ACCESSDENIED) throw;
       attach_input_desktop();  // throws a pause if the cause is the lock screen; any other cause lasts
       throw SourceFailure(Kind::kUnavailable,
-                          std::string(call) +
-                              " gave E_ACCESSDENIED (0x80070005): this process may not use wgc; run it as "
-                              "the user who is logged in, outside any sandbox, or use another backend");
+                          "Windows gave E_ACCESSDENIED (0x80070005): this process may not use wgc; run it as "
+                          "the user who is logged in, outside any sandbox, or use another backend");
     }
-    gpu_->check(call, result);
-    EventRegistrationToken token{};
-    gpu_->check("GraphicsCaptureItem.Closed", item_->add_Closed(inbox_->closed_handler().Get(), &token));
-    on_closed_.end_with([this, token] { item_->remove_Closed(token); });
-  }
-
-  void make_pool(IDirect3D11CaptureFramePoolStatics2& pools) {
-    gpu_->check("GraphicsCaptureItem.Size", item_->get_Size(&pool_size_));
-    IDirect3D11CaptureFramePool* pool = nullptr;
-    gpu_->check("CreateFreeThreaded",
-                pools.CreateFreeThreaded(device_.Get(), format(), kBuffers, pool_size_, &pool));
-    pool_.reset(pool);
-    EventRegistrationToken token{};
-    gpu_->check("FrameArrived", pool_->add_FrameArrived(inbox_->frame_handler().Get(), &token));
-    on_frame_.end_with([this, token] {
-      inbox_->shut();
-      pool_->remove_FrameArrived(token);
-    });
-  }
-
-  void start() {
-    IGraphicsCaptureSession* session = nullptr;
-    gpu_->check("CreateCaptureSession", pool_->CreateCaptureSession(item_.Get(), &session));
-    session_.reset(session);
-    set<IIsCursorCaptureEnabled>(cursor_mode_ == CursorMode::kPainted);
-    set<IIsBorderRequired>(false);
-    set<IDirtyRegionMode>(IDirtyRegionMode::kReportOnly);
-    set<IMinUpdateInterval>(kMinUpdateInterval.count());
-    gpu_->check("StartCapture", session_->StartCapture());
-  }
-
-  // Capture works without any of them, as it must on an older Windows.
-  template <typename Property>
-  void set(auto value) {
-    if (const auto property = as<Property>(session_.get())) property->put(value);
   }
 
   // Gives the size that the pool needs if the content did not fit.
@@ -180,12 +127,9 @@ class Session : public Screen {
     return std::nullopt;
   }
 
-  // It never shrinks: smaller content fits, and recreating discards frames.
   void grow_pool(Size content) {
+    call([content](SessionObjects& its) { its.make_room_for(content); });
     redraw_due_ = Clock::now() + kRedrawPatience;
-    if (contains(rect_of(pool_size_), rect_of(content))) return;  // a frame from before the last growth
-    pool_size_ = bounding(rect_of(pool_size_), rect_of(with_slack(content))).size();
-    gpu_->check("Recreate", pool_->Recreate(device_.Get(), format(), kBuffers, pool_size_));
   }
 
   Output output_;
@@ -195,25 +139,18 @@ class Session : public Screen {
   CursorMode cursor_mode_;
   Duration period_;
   SystemPointer pointer_;
-  Size pool_size_;
   Size content_size_;  // of the previous frame, if that was used
   TimePoint redraw_due_ = kNever;
-
-  // Closed from the bottom up.
   std::shared_ptr<FrameInbox> inbox_ = std::make_shared<FrameInbox>();
-  ComPtr<IDirect3DDevice> device_;
-  ComPtr<IGraphicsCaptureItem> item_;
-  Closing<IDirect3D11CaptureFramePool> pool_;
-  Closing<IGraphicsCaptureSession> session_;
-  Subscription on_closed_;
-  Subscription on_frame_;
+  SessionObjects* objects_ = nullptr;  // owned by the thread
+  std::optional<SessionThread> thread_;
 };
 
 }  // namespace
 
-std::unique_ptr<Screen> open_session(const Factories& factories, const Output& output, HWND window,
+std::unique_ptr<Screen> open_session(const Runtime& runtime, const Output& output, HWND window,
                                      std::shared_ptr<Gpu> gpu, const CaptureOptions& options) {
-  return std::make_unique<Session>(factories, output, window, std::move(gpu), options);
+  return std::make_unique<Session>(runtime, output, window, std::move(gpu), options);
 }
 
 }  // namespace framewire::win32::wgc

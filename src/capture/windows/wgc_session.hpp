@@ -3,17 +3,19 @@
 #include <memory>
 
 #include "capture/windows/displays.hpp"
-#include "capture/windows/wgc_abi.hpp"
+#include "capture/windows/wgc_objects.hpp"
+#include "capture/windows/wgc_thread.hpp"
 
 namespace framewire::win32::wgc {
 
-struct Factories {
-  ComPtr<IGraphicsCaptureItemInterop> items;
-  ComPtr<IDirect3D11CaptureFramePoolStatics2> pools;
+// What the sessions of one backend share.
+struct Runtime {
+  Factories factories;
+  SessionThread::StuckCount stuck_threads = std::make_shared<std::atomic<int>>();
 };
 
 // Starts capturing `window`, which is on `output`, or the output itself if that is null.
-std::unique_ptr<Screen> open_session(const Factories& factories, const Output& output, HWND window,
+std::unique_ptr<Screen> open_session(const Runtime& runtime, const Output& output, HWND window,
                                      std::shared_ptr<Gpu> gpu, const CaptureOptions& options);
 
 }  // namespace framewire::win32::wgc

@@ -5,6 +5,9 @@
 
 #include <climits>
 
+#include "os/windows/precise_timer.hpp"
+#include "os/windows/require.hpp"
+
 namespace framewire::net {
 namespace {
 
@@ -27,15 +30,13 @@ int clamped(std::size_t size) { return static_cast<int>(std::min<std::size_t>(si
 // Winsock signals only changes, so a wait must follow a call that would have blocked.
 WSANETWORKEVENTS wait(const NativeState& state, TimePoint deadline) {
   WSANETWORKEVENTS events{};
-  DWORD timeout_ms = INFINITE;
-  if (deadline != kNever) {
-    const TimePoint now = Clock::now();
-    if (deadline <= now) return events;
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(std::min<Duration>(deadline - now, 24h));
-    timeout_ms = static_cast<DWORD>(left.count());
-  }
-  // Given the event, WSAEnumNetworkEvents would reset it and could lose an interrupt().
-  if (WaitForSingleObject(state.event.get(), timeout_ms) == WAIT_OBJECT_0) {
+  if (deadline <= Clock::now()) return events;
+  // A sender's pacing waits here for a few milliseconds.
+  const bool timed = deadline != kNever;
+  const HANDLE handles[] = {state.event.get(), timed ? win32::start_precise_timer(deadline) : nullptr};
+  win32::require(!timed || handles[1] != nullptr);
+  if (WaitForMultipleObjects(timed ? 2 : 1, handles, FALSE, INFINITE) == WAIT_OBJECT_0) {
+    // Given the event, this would reset it and could lose an interrupt().
     WSAEnumNetworkEvents(reinterpret_cast<SOCKET>(state.socket.get()), nullptr, &events);
   }
   return events;

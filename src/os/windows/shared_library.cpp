@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "framewire/error.hpp"
+#include "os/system_error.hpp"
 
 namespace framewire {
 
@@ -18,7 +19,7 @@ SharedLibrary::SharedLibrary(const std::filesystem::path& file) {
                            LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | (bare ? 0 : LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR));
   const auto error = static_cast<int>(GetLastError());
   SetThreadErrorMode(old_mode, nullptr);
-  if (!handle_) throw Error(std::system_category().message(error));
+  if (!handle_) throw Error(message_of({error, std::system_category()}));
 }
 
 SharedLibrary::Function SharedLibrary::find(const char* name) const {

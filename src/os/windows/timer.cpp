@@ -3,19 +3,21 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "framewire/error.hpp"
-#include "os/windows/waiter.hpp"
+#include "os/windows/precise_timer.hpp"
 
 namespace framewire {
 
 bool sleep_until(TimePoint deadline, const std::stop_token& stop) {
-  try {
-    if (Clock::now() < deadline) win32::Waiter(stop).sleep_until(deadline);
-  } catch (const Error&) {
-    // There is no handle left for a precise timer, and callers sleep to wait out just that.
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_until(lock, stop, deadline, [] { return false; });
+  while (!stop.stop_requested() && Clock::now() < deadline) {
+    if (const HANDLE timer = win32::start_precise_timer(deadline)) {
+      const std::stop_callback wake(stop, [timer] { win32::set_timer(timer, Clock::now()); });
+      WaitForSingleObject(timer, INFINITE);
+    } else {
+      // There is no handle left for a precise timer, and callers sleep to wait out just that.
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any().wait_until(lock, stop, deadline, [] { return false; });
+    }
   }
   return !stop.stop_requested();
 }

@@ -21,8 +21,7 @@ class Event {
   OwnedHandle handle_;
 };
 
-// Sleeps on a high-resolution timer: Windows' ordinary tick of 15.6 ms is over two frames at 144 Hz.
-// Every sleep ends early on a stop. For one thread.
+// Sleeps on the thread's precise timer. Every sleep ends early on a stop. For one thread.
 class Waiter {
  public:
   explicit Waiter(std::stop_token stop);
@@ -44,7 +43,6 @@ class Waiter {
   bool wait(const Event* event, TimePoint deadline);
 
   std::stop_token stop_;
-  OwnedHandle timer_;
   Event stopped_;
   std::stop_callback<Wake> on_stop_;
 };

@@ -18,15 +18,16 @@ target_link_libraries(compile_hlsl PRIVATE d3dcompiler_47)
 set(dxvk ${windows_prefix}/../dxvk)
 file(COPY ${dxvk}/d3d11.dll ${dxvk}/dxgi.dll DESTINATION ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(framewire_sim STATIC sim/com.cpp sim/desktop.cpp sim/direct3d.cpp sim/duplication.cpp sim/dxgi.cpp
-                                 sim/machine.cpp sim/wgc.cpp)
+add_library(framewire_sim STATIC sim/com.cpp sim/desktop.cpp sim/direct3d.cpp sim/dispatcher.cpp
+                                 sim/duplication.cpp sim/dxgi.cpp sim/machine.cpp sim/process.cpp sim/wgc.cpp)
 framewire_configure(framewire_sim)
 target_compile_options(framewire_sim PRIVATE -O1)
 target_include_directories(framewire_sim PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(framewire_sim PUBLIC framewire_image ole32 runtimeobject)
 
-framewire_test(windows SOURCES duplication_test.cpp fixture.cpp readback_test.cpp recovery_test.cpp window_test.cpp
-               LINKS framewire_conformance framewire_sim TIMEOUT 200)
+framewire_test(windows SOURCES duplication_test.cpp fixture.cpp priority_test.cpp readback_test.cpp recovery_test.cpp
+                       system_test.cpp wgc_test.cpp window_test.cpp
+               LINKS framewire_conformance framewire_net framewire_sim TIMEOUT 200)
 # On a display of its own, where no other test covers its windows or moves the pointer.
 set_target_properties(windows_test PROPERTIES CROSSCOMPILING_EMULATOR
                       "env;WINEDLLOVERRIDES=d3d11,dxgi=n;${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")

@@ -172,6 +172,17 @@ TEST(Duplication, ThePointerKeepsItsShapeAcrossMonitors) {
   }
 }
 
+TEST(Duplication, APointerThatArrivesWithNoShapeHasTheSystems) {
+  SimulatedDesktop desktop("dxgi");
+  desktop.capture_options.cursor = CursorMode::kSeparate;
+  desktop.machine.user32_pointer = {sizeof(CURSORINFO), CURSOR_SHOWING, LoadCursorW(nullptr, IDC_ARROW)};
+  Follower follower = desktop.follow();
+  desktop.machine.move_pointer(Point{500, 5}, monochrome_shape());
+  desktop.machine.move_pointer(Point{50, 5});
+  ASSERT_TRUE(follower.step_until([&] { return follower.cursor().position == Point{50, 5}; }));
+  EXPECT_TRUE(follower.cursor().shape);
+}
+
 TEST(Duplication, SaysOnceThatProtectedVideoIsBlack) {
   SimulatedDesktop desktop("dxgi", {{kSmallScreen}}, {.protected_content = true});
   std::vector<std::string> lines;

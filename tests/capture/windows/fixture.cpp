@@ -30,6 +30,7 @@ SimulatedDesktop::~SimulatedDesktop() {
   EXPECT_TRUE(wait_until([] { return sim::Fake::census().empty(); }, 5s))
       << "leaked: " << testing::PrintToString(sim::Fake::census());
   EXPECT_THAT(machine.breaches(), testing::IsEmpty());
+  EXPECT_EQ(machine.requests, sim::Requests{}) << "a setting was not taken back";
 }
 
 Backend& SimulatedDesktop::backend() {

@@ -4,6 +4,7 @@
 usage: scripts/with-wine program_test.py FRAMEWIRE_EXE SIMULATION_DLL DXVK_FOLDER
 """
 
+import json
 import os
 import queue
 import re
@@ -19,6 +20,7 @@ from pathlib import Path
 
 PATIENCE_S = 60
 UNSUPPORTED, NOT_CURRENTLY_AVAILABLE, E_FAIL = 0x887A0004, 0x887A0022, 0x80004005
+CLOCK, SECURE_DESKTOP = 1, 2
 RAW, DESKTOP_SIZE = 0, -223
 
 
@@ -71,18 +73,34 @@ class Viewer:
             self.update()
 
 
+def start_program(test: unittest.TestCase, *arguments: str, stderr: int | None) -> subprocess.Popen[str]:
+    folder = Path(test.enterContext(tempfile.TemporaryDirectory()))
+    program, simulation, dxvk = map(Path, sys.argv[1:4])
+    for source, name in ((program, "framewire.exe"), (simulation, "d3d11.dll"),
+                         (dxvk / "d3d11.dll", "d3d11_dxvk.dll"), (dxvk / "dxgi.dll", "dxgi.dll")):
+        shutil.copy(source, folder / name)
+    overrides = os.environ.get("WINEDLLOVERRIDES", "") + ";d3d11,dxgi=n"
+    return test.enterContext(subprocess.Popen(
+        ["wine", "framewire.exe", *arguments], cwd=folder, env=os.environ | {"WINEDLLOVERRIDES": overrides},
+        text=True, bufsize=1, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr))
+
+
+class DoctorTest(unittest.TestCase):
+    def test_reports_on_the_machine(self) -> None:
+        doctor = start_program(self, "doctor", "--backend", "dxgi", "--json", stderr=None)
+        self.addCleanup(doctor.kill)
+        machine = json.loads(doctor.communicate(timeout=PATIENCE_S)[0])["machine"]
+        for setting in ("gpu_priority", "thread_priority", "unthrottled", "fine_timer"):
+            self.assertIs(machine[setting], True, setting)
+        for speed in ("read_only_map_gb_per_s", "writable_map_gb_per_s"):
+            self.assertGreater(machine[speed], 0, speed)
+        self.assertIsNone(machine["firewall_problems"], "Wine has no firewall")
+
+
 class ProgramTest(unittest.TestCase):
     def setUp(self) -> None:
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        program, simulation, dxvk = map(Path, sys.argv[1:4])
-        for source, name in ((program, "framewire.exe"), (simulation, "d3d11.dll"),
-                             (dxvk / "d3d11.dll", "d3d11_dxvk.dll"), (dxvk / "dxgi.dll", "dxgi.dll")):
-            shutil.copy(source, folder / name)
-        overrides = os.environ.get("WINEDLLOVERRIDES", "") + ";d3d11,dxgi=n"
-        self.server = self.enterContext(subprocess.Popen(
-            ["wine", "framewire.exe", "serve", "--insecure", "--listen", "127.0.0.1:0", "--no-web"],
-            cwd=folder, env=os.environ | {"WINEDLLOVERRIDES": overrides}, text=True, bufsize=1,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
+        self.server = start_program(self, "serve", "--insecure", "--listen", "127.0.0.1:0", "--no-web",
+                                    stderr=subprocess.STDOUT)
         self.addCleanup(self.server.kill)
         self.log: list[str] = []
         self.messages: queue.Queue[str] = queue.Queue()
@@ -124,10 +142,11 @@ class ProgramTest(unittest.TestCase):
         self.size = self.size[::-1]
         self.command(f"mode {self.size[0]} {self.size[1]} 1")
         self.check_viewer_follows()
-        self.command("lock 1")
-        self.wait_for_message("paused.*locked")
-        self.command("lock 0")
-        self.check_viewer_follows()
+        for lock in (CLOCK, SECURE_DESKTOP):
+            self.command(f"lock {lock}")
+            self.wait_for_message("paused.*locked")
+            self.command("lock 0")
+            self.check_viewer_follows()
 
     def test_one_viewer_sees_every_backend_through_every_fault(self) -> None:
         self.viewer.wait_for_pattern(self.size, 0)

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "capture/windows/damage_repair.hpp"
 #include "capture/windows/fixture.hpp"
 #include "image/scale.hpp"
 
@@ -71,14 +72,35 @@ TEST_P(GpuBackend, ReadsBackOnlyWhatIsStaleIntoTexturesThatItKeeps) {
   SimulatedDesktop desktop(GetParam());
   const auto source = desktop.open();
   Grab newest = next_grab(*source);
+  const TimePoint start = Clock::now();
   for (int frame = 0; frame < 50; ++frame) {
     desktop.paint({frame, 5, 10, 10});
     newest = next_grab(*source);
     ASSERT_TRUE(newest.buffer);
+    // A repair may come before the change.
+    if (!same_pixels(newest.pixels, desktop.picture.view())) newest = next_grab(*source);
     ASSERT_TRUE(same_pixels(newest.pixels, desktop.picture.view()));
   }
   EXPECT_EQ(desktop.machine.calls("CreateStaging"), 2);
-  EXPECT_LE(desktop.machine.pixels_read_back, 2 * area(kSmallScreen) + 50 * 11 * 10);
+  const std::int64_t whole_pictures = 1 + (Clock::now() - start) / win32::kRepairDelay;
+  EXPECT_LE(desktop.machine.pixels_read_back, 2 * whole_pictures * area(kSmallScreen) + 50 * 11 * 10);
+}
+
+TEST_P(GpuBackend, RepairsAChangeThatWindowsLeftOutOfItsList) {
+  for (const bool goes_still : {true, false}) {
+    SimulatedDesktop desktop(GetParam(), {{.area = kSmallScreen, .rotation = Rotation::k90}});
+    Follower follower = desktop.follow();
+    const Rect unlisted{100, 50, 30, 30};
+    fill_pixels(desktop.picture.view().crop(unlisted), 0x123456);
+    desktop.paint({0, 0, 5, 5});
+    EXPECT_TRUE(follower.step_until([&] {
+      if (!goes_still) desktop.paint({0, 0, 5, 5});
+      return same_pixels(follower.picture().crop(unlisted), desktop.picture.view().crop(unlisted));
+    }));
+    if (goes_still) {
+      EXPECT_FALSE(follower.step(win32::kRepairDelay + 200ms)) << "a still screen was repaired twice";
+    }
+  }
 }
 
 TEST_P(GpuBackend, ReadersThatHoldEveryFrameStallNothing) {
@@ -134,7 +156,11 @@ TEST_P(GpuBackend, EveryWaitMethodDeliversAndNoneSpins) {
 
     const auto calls = [&] { return machine.calls("Map") + machine.calls("AcquireNextFrame"); };
     int before = calls();
-    EXPECT_FALSE(follower.step(200ms));
+    // A repair is the only picture that can come.
+    if (follower.step(200ms)) {
+      before = calls();
+      EXPECT_FALSE(follower.step(200ms));
+    }
     EXPECT_LT(calls() - before, 10) << "on a still screen";
     machine.change([](sim::Machine& state) { state.quirks.copies_stall = true; });
     desktop.paint_somewhere();

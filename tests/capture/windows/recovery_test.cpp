@@ -1,57 +1,14 @@
 // Faults, as a reader of the public Capture sees them. The reader stays connected throughout.
 
 #include "capture/supervisor.hpp"
-#include "capture/windows/fixture.hpp"
+#include "capture/windows/watcher.hpp"
+#include "feed/hub.hpp"
 #include "image/cursor.hpp"
 
 namespace framewire::test {
 namespace {
 
-using State = Status::State;
 constexpr int kForever = sim::Machine::kForever;
-
-class Watcher {
- public:
-  explicit Watcher(SimulatedDesktop& desktop)
-      : capture(desktop.options()), desktop_(desktop), reader_(capture) {}
-
-  testing::AssertionResult sees(ImageView expected) {
-    const auto matches = [&] {
-      return frame ? same_pixels(view_of(*frame), expected) : testing::AssertionFailure() << "no frame";
-    };
-    for (const TimePoint give_up = Clock::now() + kPatience; !matches() && Clock::now() < give_up;) {
-      std::optional<Frame> next = reader_.next(50ms);
-      if (next && (!frame || frame->size != next->size)) sizes.push_back(next->size);
-      if (next) frame = std::move(next);
-    }
-    return matches() << "; " << capture.status().reason;
-  }
-
-  testing::AssertionResult sees_a_change() {
-    desktop_.paint_somewhere();
-    return sees(desktop_.picture.view());
-  }
-
-  testing::AssertionResult reaches(State state, const std::string& backend, const std::string& reason = "") {
-    Status status;
-    const bool reached = wait_until([&] {
-      status = capture.status();
-      return status.state == state && status.backend == backend &&
-             status.reason.find(reason) != std::string::npos;
-    });
-    return testing::AssertionResult(reached) << status.backend << ": " << status.reason;
-  }
-
-  Capture capture;
-  std::optional<Frame> frame;
-  std::vector<Size> sizes;
-
- private:
-  SimulatedDesktop& desktop_;
-  FrameReader reader_;
-  // Capture works only as fast as frames are taken, also while a test waits for something else.
-  FrameListener always_ready_{capture, [](const Frame&) {}};
-};
 
 TEST(Recovery, GdiStandsInForAFirstFrameThatNeverComes) {
   SimulatedDesktop desktop("dxgi", {{kSmallScreen}}, {.first_frame = false});
@@ -118,15 +75,67 @@ class EveryBackend : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Recovery, EveryBackend, testing::Values("dxgi", "wgc", "gdi"),
                          [](const auto& each) { return each.param; });
 
-TEST_P(EveryBackend, PausesOnTheLockScreen) {
+TEST_P(EveryBackend, PausesWhileTheUsersScreenIsCovered) {
   SimulatedDesktop desktop(GetParam());
   Watcher watcher(desktop);
   ASSERT_TRUE(watcher.sees_a_change());
-  desktop.machine.set_locked(true);
-  EXPECT_TRUE(watcher.reaches(State::kPaused, GetParam(), "locked"));
-  desktop.machine.set_locked(false);
-  EXPECT_TRUE(watcher.sees_a_change());
-  EXPECT_TRUE(watcher.reaches(State::kRunning, GetParam()));
+  using enum sim::Lock;
+  for (const auto& [lock, reason] : {std::pair{kClock, "locked"},
+                                     {kSecureDesktop, "locked"},
+                                     {kUacPrompt, "UAC"},
+                                     {kDisconnected, "disconnected"}}) {
+    desktop.machine.set_lock(lock);
+    ASSERT_TRUE(watcher.reaches(State::kPaused, GetParam(), reason));
+    EXPECT_EQ(watcher.capture.status().code, ErrorCode::kScreenLocked);
+    desktop.machine.set_lock(kNone);
+    ASSERT_TRUE(watcher.sees_a_change());
+    ASSERT_TRUE(watcher.reaches(State::kRunning, GetParam()));
+  }
+}
+
+// At their hardest: the monitors are alike, and one that is left alone takes the other's name and place.
+class TwoMonitors : public SimulatedDesktop {
+ public:
+  using SimulatedDesktop::SimulatedDesktop;
+
+  Size size() const override { return kSmallScreen.size(); }
+
+  void show(ImageView pixels, const Region& changed) override {
+    copy_pixels(pixels, picture.view().crop(shared_area_));
+    machine.show(picture.view(), changed.translated(shared_area_.origin()));
+  }
+
+  Obstacle arrange_monitors(Monitors layout) override {
+    const Rect second = translated(kSmallScreen, {kSmallScreen.width, 0});
+    shared_area_ = layout == Monitors::kSharedFirst ? kSmallScreen : second;
+    std::vector<sim::Monitor> monitors{
+        {.area = kSmallScreen, .hardware = layout == Monitors::kSharedFirst ? 1 : 2}};
+    if (layout != Monitors::kOtherAlone)
+      monitors.push_back({.area = second, .hardware = 3 - monitors[0].hardware});
+    picture = solid_image({int(monitors.size()) * kSmallScreen.width, kSmallScreen.height}, kForeignColour);
+    if (layout != Monitors::kOtherAlone) fill_pixels(picture.view().crop(shared_area_), 0);
+    machine.change([&](sim::Machine& state) {
+      state.plug(monitors, picture.view());
+      state.show(picture.view(), picture.view().bounds());
+    });
+    return std::nullopt;
+  }
+
+ private:
+  Rect shared_area_ = kSmallScreen;
+};
+
+TEST_P(EveryBackend, ShowsNoOtherMonitor) {
+  TwoMonitors desktop(GetParam());
+  check_only_the_target_is_shown(desktop);
+}
+
+TEST_P(EveryBackend, FollowsANewRefreshRate) {
+  SimulatedDesktop desktop(GetParam(), {{.area = kSmallScreen, .refresh_millihertz = 60'000}});
+  Watcher watcher(desktop);
+  ASSERT_EQ(hub_of(watcher.capture)->fps(), 60);
+  desktop.machine.change([](sim::Machine& machine) { machine.monitors[0].refresh_millihertz = 144'000; });
+  EXPECT_TRUE(wait_until([&] { return hub_of(watcher.capture)->fps() == 144; }));
 }
 
 TEST_P(EveryBackend, StaysWithItsMonitorThroughHotPlugs) {
@@ -143,6 +152,7 @@ TEST_P(EveryBackend, StaysWithItsMonitorThroughHotPlugs) {
   EXPECT_TRUE(watcher.sees(desktop.machine.pixels_of(wanted.area)));
 
   // A remote desktop brings monitors of its own.
+  desktop.machine.change([](sim::Machine& machine) { machine.quirks.remote_session = true; });
   desktop.plug({{.area = kSmallScreen, .number = 17}, {.area = {200, 0, 70, 90}, .number = 18}});
   EXPECT_TRUE(watcher.sees(desktop.machine.pixels_of({200, 0, 70, 90})));
 }
@@ -169,12 +179,16 @@ TEST_P(EveryBackend, TellsEachMonitorsRateAsExactlyAsWindowsDoes) {
   }
 }
 
-TEST_P(EveryBackend, WakesTheDisplayAndKeepsItOn) {
-  SimulatedDesktop desktop(GetParam());
-  const auto source = desktop.open();
-  for (const char* request : {"wake the display", "keep the display on", "keep the system on"}) {
-    EXPECT_EQ(desktop.machine.calls(request), 1) << request;
-  }
+TEST(Recovery, ASlowChangeOfModeIsNoReasonToFallBack) {
+  SimulatedDesktop desktop("auto");
+  Watcher watcher(desktop);
+  ASSERT_TRUE(watcher.sees_a_change());
+  desktop.machine.change([&](sim::Machine& machine) {
+    machine.fail("DuplicateOutput", DXGI_ERROR_MODE_CHANGE_IN_PROGRESS, Supervisor::kMaxTries + 2);
+    desktop.plug({{{0, 0, 128, 72}}});
+  });
+  EXPECT_TRUE(watcher.sees_a_change());
+  EXPECT_EQ(desktop.machine.calls("StartCapture"), 0);
 }
 
 TEST(Recovery, WgcThatIsDeniedOnAnUnlockedScreenLeadsToGdi) {
@@ -190,7 +204,7 @@ TEST(Recovery, LocalSystemFollowsToTheLockScreenAndBack) {
   SimulatedDesktop desktop("dxgi", {{kSmallScreen}}, {.local_system = true});
   Watcher watcher(desktop);
   for (int turn = 0; turn < 6; ++turn) {
-    desktop.machine.set_locked(turn % 2 == 0);
+    desktop.machine.set_lock(turn % 2 == 0 ? sim::Lock::kSecureDesktop : sim::Lock::kNone);
     ASSERT_TRUE(watcher.sees_a_change());
   }
   EXPECT_LE(desktop.machine.desktop_handles, 1);

@@ -1,95 +1,24 @@
 // Real windows: through the real GDI, and through the simulated Windows.Graphics.Capture.
 
-#include <future>
 #include <thread>
 
-#include "capture/windows/desktop.hpp"
 #include "capture/windows/fixture.hpp"
+#include "capture/windows/pointer.hpp"
+#include "capture/windows/test_window.hpp"
 #include "image/cursor.hpp"
 
 namespace framewire::test {
 namespace {
 
-// A borderless window with a thread of its own, which shows a picture.
-class TestWindow {
- public:
-  static constexpr Point kCorner{1500, 800};  // clear of other tests' windows
-
-  explicit TestWindow(const std::wstring& title) {
-    std::promise<void> made;
-    thread_ = std::jthread([&] {
-      handle_ = CreateWindowExW(WS_EX_TOPMOST, L"STATIC", title.c_str(), WS_POPUP | WS_VISIBLE, kCorner.x,
-                                kCorner.y, 160, 100, nullptr, nullptr, nullptr, nullptr);
-      SetWindowLongPtrW(handle_, GWLP_USERDATA, reinterpret_cast<LONG_PTR>(this));
-      SetWindowLongPtrW(handle_, GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(receive));
-      made.set_value();
-      for (MSG message; GetMessageW(&message, nullptr, 0, 0) > 0;) DispatchMessageW(&message);
-    });
-    made.get_future().wait();
-  }
-  ~TestWindow() { SendMessageW(handle_, WM_CLOSE, 0, 0); }
-
-  HWND handle() const { return handle_; }
-  Size size() const { return win32::window_area(handle_).size(); }
-  void resize(Size size) {
-    SetWindowPos(handle_, nullptr, 0, 0, size.width, size.height, SWP_NOMOVE | SWP_NOZORDER);
-  }
-  void show(ImageView picture) { SendMessageW(handle_, WM_APP, 0, reinterpret_cast<LPARAM>(&picture)); }
-
-  // If false, PrintWindow succeeds and draws nothing, as it does for some real programs.
-  std::atomic<bool> prints{true};
-
-  // Its thread answers nothing until resume(), which tells whether that lasted.
-  void stall() {
-    PostMessageW(handle_, kStall, 0, 0);
-    EXPECT_TRUE(wait_until([this] { return stalled_.load(); }));
-  }
-  bool resume() { return stalled_.exchange(false); }
-
- private:
-  static constexpr UINT kStall = WM_APP + 1;
-
-  static LRESULT CALLBACK receive(HWND window, UINT message, WPARAM word, LPARAM pointer) {
-    auto& self = *reinterpret_cast<TestWindow*>(GetWindowLongPtrW(window, GWLP_USERDATA));
-    if (message == WM_APP) {
-      self.picture_ = copy_of(*reinterpret_cast<ImageView*>(pointer));
-      RedrawWindow(window, nullptr, nullptr, RDW_INVALIDATE | RDW_UPDATENOW);
-    } else if (message == kStall) {
-      self.stalled_ = true;
-      wait_until([&] { return !self.stalled_; });
-      self.stalled_ = false;
-    } else if (message == WM_PAINT) {
-      PAINTSTRUCT paint{};
-      self.draw(BeginPaint(window, &paint));
-      EndPaint(window, &paint);
-    } else if (message == WM_PRINT) {
-      if (self.prints) self.draw(reinterpret_cast<HDC>(word));
-    } else if (message == WM_DESTROY) {
-      PostQuitMessage(0);
-    } else if (message != WM_ERASEBKGND) {
-      return DefWindowProcW(window, message, word, pointer);
-    }
-    return 0;
-  }
-
-  void draw(HDC context) const {
-    const ImageView pixels = picture_.view();
-    const auto [width, height] = pixels.size;
-    const BITMAPINFO format{{sizeof(BITMAPINFOHEADER), LONG(pixels.stride_px), -height, 1, 32, BI_RGB}};
-    SetDIBitsToDevice(context, 0, 0, width, height, 0, 0, 0, height, pixels.data, &format, DIB_RGB_COLORS);
-  }
-
-  Image picture_ = solid_image({1, 1}, 0);
-  std::atomic<bool> stalled_{false};
-  HWND handle_ = nullptr;
-  std::jthread thread_;
-};
-
 class WindowRig : public Rig {
  public:
   explicit WindowRig(Backend& backend, sim::Machine* machine = nullptr)
-      : backend_(backend), machine_(machine) {}
+      : backend_(backend), machine_(machine) {
+    other.show(solid_image(other.size(), kForeignColour).view());
+  }
 
+  // With its secondary windows, Windows reports all of a window as changed.
+  Traits traits() const override { return {.precise_damage = machine_ == nullptr}; }
   Backend& backend() override { return backend_; }
   CaptureOptions options() const override { return {.window = "rig \u00fc", .cursor = CursorMode::kHidden}; }
   Size size() const override { return window->size(); }
@@ -102,13 +31,37 @@ class WindowRig : public Rig {
     return true;
   }
 
+  Obstacle overlap(Overlap how) override {
+    if (machine_) return "the simulation composes no windows";
+    const Size before = size();
+    other.move(TestWindow::kCorner + Point{how == Overlap::kGrowsOverIt ? before.width : 20, 10});
+    if (how != Overlap::kCoveredByIt) window->move(TestWindow::kCorner);
+    if (how == Overlap::kGrowsOverIt) window->resize({before.width + 40, before.height});
+    if (how == Overlap::kShapedAboveIt) SetWindowRgn(window->handle(), CreateRectRgn(0, 0, 40, 40), TRUE);
+    return std::nullopt;
+  }
+  void separate() override {
+    SetWindowRgn(window->handle(), nullptr, TRUE);
+    other.move(kApart);
+  }
+  // Harder than another program's: the other window is of the same process, as in a browser.
+  Obstacle replace_window() override {
+    window.reset();
+    SetWindowTextW(other.handle(), kTitle);
+    return std::nullopt;
+  }
+
   Image show_noise(std::uint32_t seed) {
     Image picture = noise_image(size(), seed);
     show(picture.view(), rect_of(size()));
     return picture;
   }
 
-  std::optional<TestWindow> window{L"The rig \u00fc window"};
+  static constexpr const wchar_t* kTitle = L"The rig \u00fc window";
+  static constexpr Point kApart{1100, 800};
+
+  TestWindow other{L"Not shared", kApart};
+  std::optional<TestWindow> window{kTitle};
 
  private:
   Backend& backend_;
@@ -121,9 +74,9 @@ void check_a_windows_life(WindowRig& rig) {
   ASSERT_TRUE(follower.reaches(picture.view()));
 
   ShowWindow(rig.window->handle(), SW_HIDE);
-  EXPECT_EQ(follower.failure().value().kind(), Kind::kPaused);
+  EXPECT_EQ(follower.failure().value().code(), ErrorCode::kTargetHidden);
   SetWindowTextW(rig.window->handle(), L"Renamed");
-  ShowWindow(rig.window->handle(), SW_SHOW);
+  ShowWindow(rig.window->handle(), SW_SHOWNA);
   ASSERT_TRUE(follower.reaches(rig.show_noise(2).view()));
 
   rig.window.emplace(L"The rig \u00fc window, in full screen");
@@ -136,7 +89,7 @@ void check_a_windows_life(WindowRig& rig) {
 
   rig.window.reset();
   EXPECT_EQ(follower.failure().value().kind(), Kind::kPaused);
-  EXPECT_TRUE(wait_until([&] { return follower.failure().value().kind() == Kind::kEnded; }));
+  EXPECT_TRUE(wait_until([&] { return follower.failure().value().code() == ErrorCode::kShareEnded; }));
 }
 
 TEST(Gdi, ConformsOnAWindowThatPrintsOrDoesNot) {
@@ -159,6 +112,38 @@ TEST(Gdi, FollowsAWindowsLife) {
   check_a_windows_life(rig);
 }
 
+TEST(Gdi, TakesOnlyAPromptReplacementWhileNobodyWatches) {
+  const auto gdi = backend_named("gdi");
+  WindowRig rig(*gdi);
+  const auto is_shown = [&](const Image& picture) {
+    return Follower(*gdi, rig.options()).reaches(picture.view());
+  };
+  ASSERT_TRUE(is_shown(rig.show_noise(1)));
+  rig.window.emplace(WindowRig::kTitle);
+  std::this_thread::sleep_for(3s);
+  ASSERT_TRUE(is_shown(rig.show_noise(2)));
+
+  rig.window.reset();
+  std::this_thread::sleep_for(3s);
+  rig.window.emplace(WindowRig::kTitle);
+  EXPECT_TRUE(fails_with(Kind::kEnded, "closed", [&] { gdi->open({rig.options()}); }));
+}
+
+TEST(Gdi, ShowsTheWindowsOwnPopupsAndNoOthers) {
+  const auto gdi = backend_named("gdi");
+  WindowRig rig(*gdi);
+  const Image picture = rig.show_noise(1);
+  Follower follower(*gdi, rig.options());
+  rig.other.open_popup(rect_at(TestWindow::kCorner, {30, 30}));
+  const Rect menu{120, 70, 90, 90};
+  const HWND popup = rig.window->open_popup(translated(menu, TestWindow::kCorner));
+  Image with_menu = copy_of(picture.view());
+  fill_pixels(with_menu.view().crop(intersection(menu, picture.view().bounds())), kColourMask);
+  EXPECT_TRUE(follower.reaches(with_menu.view()));
+  ShowWindow(popup, SW_HIDE);
+  EXPECT_TRUE(follower.reaches(picture.view()));
+}
+
 TEST(Gdi, DoesNotWaitForAWindowThatHasJustStalled) {
   const auto gdi = backend_named("gdi");
   WindowRig rig(*gdi);
@@ -179,6 +164,7 @@ TEST(Gdi, SeesTheRealScreenAndPointer) {
   const std::vector<BYTE> keeps(128, 0x3f);
   const std::vector<BYTE> flips(128, 0x50);
   const HCURSOR cursor = CreateCursor(nullptr, 3, 4, 32, 32, keeps.data(), flips.data());
+  SetForegroundWindow(rig.window->handle());  // Wine tells only of that window's pointer
   SetClassLongPtrW(rig.window->handle(), GCLP_HCURSOR, reinterpret_cast<LONG_PTR>(cursor));
   ASSERT_TRUE(follower.step_until([&] {
     SetCursorPos(TestWindow::kCorner.x + 50, TestWindow::kCorner.y + 60);
@@ -203,6 +189,40 @@ TEST(WgcWindow, FollowsAWindowsLife) {
   SimulatedDesktop desktop("wgc");
   WindowRig rig(desktop.backend(), &desktop.machine);
   check_a_windows_life(rig);
+}
+
+TEST(WgcWindow, ShowsMenusAndPausesOnTheLockScreen) {
+  SimulatedDesktop desktop("wgc");
+  WindowRig rig(desktop.backend(), &desktop.machine);
+  const Image picture = rig.show_noise(1);
+  Follower follower(desktop.backend(), rig.options());
+  ASSERT_TRUE(follower.reaches(picture.view()));
+  EXPECT_TRUE(desktop.machine.shows_secondary_windows);
+  desktop.machine.set_lock(sim::Lock::kClock);
+  EXPECT_EQ(follower.failure().value().code(), ErrorCode::kScreenLocked);
+}
+
+TEST(SystemPointer, ComesAndGoes) {
+  SimulatedDesktop desktop("gdi");
+  win32::SystemPointer pointer;
+  const auto shape_with = [&](DWORD flags, HCURSOR cursor) {
+    desktop.machine.user32_pointer = {sizeof(CURSORINFO), flags, cursor, {50, 50}};
+    return pointer.read({}).shape;
+  };
+  const std::vector<BYTE> bits(128, 0x3f);
+  const HCURSOR own = CreateCursor(nullptr, 3, 4, 32, 32, bits.data(), bits.data());
+  const auto first = shape_with(CURSOR_SHOWING, own);
+  ASSERT_TRUE(first);
+  EXPECT_FALSE(shape_with(0, own)) << "hidden";
+  EXPECT_FALSE(shape_with(CURSOR_SUPPRESSED, own)) << "while a finger or a pen is used";
+  EXPECT_FALSE(shape_with(CURSOR_SHOWING, nullptr)) << "set to nothing";
+  EXPECT_EQ(shape_with(CURSOR_SHOWING, own), first);
+
+  DestroyCursor(own);
+  ASSERT_TRUE(wait_until([&] { return shape_with(CURSOR_SHOWING, own) != first; }));
+  const auto stand_in = shape_with(CURSOR_SHOWING, own);
+  ASSERT_TRUE(stand_in) << "destroyed while it is shown";
+  EXPECT_EQ(shape_with(CURSOR_SHOWING, LoadCursorW(nullptr, IDC_ARROW)), stand_in);
 }
 
 TEST(WgcWindow, IsTheFirstChoiceAndDxgiIsNone) {

@@ -59,7 +59,7 @@ class Fake {
 
    private:
     friend class Fake;
-    static constexpr std::size_t kSlots = 32;
+    static constexpr std::size_t kSlots = 48;
     template <typename Lambda>
     static inline std::atomic<std::size_t> slot_for;
 

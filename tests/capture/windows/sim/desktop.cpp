@@ -15,12 +15,12 @@ thread_local DesktopHandle* thread_desktop = &first_desktop;
 void hook_lock_screen(Hooks& hooks) {
   hooks.add("OpenInputDesktop", [](DWORD, BOOL, ACCESS_MASK) -> DesktopHandle* {
     const auto lock = machine().lock();
-    const bool denied = machine().locked && !machine().quirks.local_system;
+    const bool denied = machine().is_on_secure_desktop() && !machine().quirks.local_system;
     const HRESULT result = denied ? E_ACCESSDENIED : machine().enter("OpenInputDesktop");
     SetLastError(HRESULT_CODE(result));
     if (result != S_OK) return nullptr;
     ++machine().desktop_handles;
-    return new DesktopHandle{machine().locked};
+    return new DesktopHandle{machine().is_on_secure_desktop()};
   });
   hooks.add("CloseDesktop", [](DesktopHandle* desktop) -> BOOL {
     if (desktop == &first_desktop || desktop == thread_desktop) return FALSE;
@@ -29,8 +29,11 @@ void hook_lock_screen(Hooks& hooks) {
     return TRUE;
   });
   hooks.add("GetThreadDesktop", [](DWORD) { return thread_desktop; });
-  hooks.add("SetThreadDesktop",
-            [](DesktopHandle* desktop) -> BOOL { return (thread_desktop = desktop) != nullptr; });
+  hooks.add("SetThreadDesktop", [](DesktopHandle* desktop) -> BOOL {
+    if (dispatcher_of_this_thread()) breach("SetThreadDesktop on a thread that owns a window");
+    thread_desktop = desktop;
+    return TRUE;
+  });
   hooks.add("GetUserObjectInformationW",
             [](DesktopHandle* desktop, int, wchar_t* name, DWORD, DWORD*) -> BOOL {
               return wcscpy(name, desktop->secure ? L"Winlogon" : L"Default") != nullptr;
@@ -42,9 +45,30 @@ void hook_lock_screen(Hooks& hooks) {
   });
 }
 
+// WTSINFOEXW, at the offsets that the Windows SDK gives it.
+void hook_session(Hooks& hooks) {
+  hooks.add("WTSQuerySessionInformationW", [](HANDLE, DWORD, int kind, LONG** answer, DWORD* size) -> BOOL {
+    const auto lock = machine().lock();
+    if (kind != 25) return FALSE;
+    const Lock state = machine().screen_lock;
+    const LONG connection = state == Lock::kDisconnected ? 4 : 0;
+    const LONG unlocked = state != Lock::kClock && state != Lock::kSecureDesktop;
+    *answer = new LONG[58]{1, -1, 1, connection, unlocked};
+    *size = 232;
+    return TRUE;
+  });
+  hooks.add("WTSFreeMemory", [](LONG* answer) { delete[] answer; });
+  hooks.add("CheckTokenMembership", [](HANDLE, PSID group, BOOL* is_member) -> BOOL {
+    const auto lock = machine().lock();
+    *is_member = machine().quirks.local_system && IsWellKnownSid(group, WinLocalSystemSid);
+    return TRUE;
+  });
+}
+
 void hook_monitors(Hooks& hooks) {
   hooks.add("EnumDisplayMonitors", [](HDC, const RECT*, MONITORENUMPROC visit, LPARAM data) -> BOOL {
     const auto lock = machine().lock();
+    if (machine().quirks.display_asleep) return TRUE;
     for (const Monitor& monitor : machine().monitors) visit(handle_of(monitor), nullptr, nullptr, data);
     return TRUE;
   });
@@ -63,7 +87,11 @@ void hook_monitors(Hooks& hooks) {
     mode->dmDisplayFrequency = monitor->refresh_millihertz / 1000;
     return TRUE;
   });
-  hooks.add("GetCursorInfo", [](CURSORINFO*) -> BOOL { return FALSE; });
+  hooks.add("GetCursorInfo", [](CURSORINFO* info) -> BOOL {
+    const auto lock = machine().lock();
+    *info = machine().user32_pointer;
+    return TRUE;
+  });
   hooks.add("BitBlt", [](HDC to, int, int, int width, int height, HDC, int x, int y, DWORD) -> BOOL {
     const auto lock = machine().lock();
     const HRESULT result = is_on_input_desktop() ? machine().enter("BitBlt") : E_HANDLE;
@@ -81,7 +109,7 @@ void hook_monitors(Hooks& hooks) {
   });
 }
 
-// A path's source is the monitor's place in the list, and its target that plus 100.
+// A path's source is the monitor's place in the list, and its target the hardware's number plus 100.
 void hook_display_config(Hooks& hooks) {
   hooks.add("GetDisplayConfigBufferSizes", [](UINT32, UINT32* paths, UINT32* modes) -> LONG {
     const auto lock = machine().lock();
@@ -95,7 +123,7 @@ void hook_display_config(Hooks& hooks) {
     *count = machine().monitors.size();
     for (UINT32 index = 0; index < *count; ++index) {
       paths[index].sourceInfo.id = index;
-      paths[index].targetInfo.id = index + 100;
+      paths[index].targetInfo.id = machine().monitors[index].hardware + 100;
       paths[index].targetInfo.refreshRate = {machine().monitors[index].refresh_millihertz, 1000};
     }
     return ERROR_SUCCESS;
@@ -104,31 +132,20 @@ void hook_display_config(Hooks& hooks) {
     const auto lock = machine().lock();
     const std::vector<Monitor>& monitors = machine().monitors;
     const int type = header->type;
+    const auto target = std::ranges::find(monitors, int(header->id) - 100, &Monitor::hardware);
     if (type == 1 && header->size == 84 && header->id < monitors.size()) {
       wcscpy(reinterpret_cast<wchar_t*>(header + 1), name_of(monitors[header->id]).c_str());
-    } else if (type == 11 && header->size == 24 && header->id - 100 < monitors.size()) {
+    } else if (type == 2 && header->size == 420 && target != monitors.end()) {
+      const std::wstring path = LR"(\\?\DISPLAY#)" + std::to_wstring(target->hardware);
+      wcscpy(reinterpret_cast<wchar_t*>(header) + 164 / 2, path.c_str());
+    } else if (type == 11 && header->size == 24 && target != monitors.end()) {
       // A monitor that is not in HDR mode reports a level too, which must not be used.
-      const int level = monitors[header->id - 100].sdr_white_level;
+      const int level = target->sdr_white_level;
       *reinterpret_cast<ULONG*>(header + 1) = level != 0 ? level : 3000;
     } else {
       return ERROR_INVALID_PARAMETER;
     }
     return ERROR_SUCCESS;
-  });
-}
-
-void hook_power(Hooks& hooks) {
-  // Wine refuses it.
-  hooks.add("PowerCreateRequest",
-            [](REASON_CONTEXT*) { return CreateEventW(nullptr, TRUE, FALSE, nullptr); });
-  hooks.add("PowerSetRequest", [](HANDLE, POWER_REQUEST_TYPE type) -> BOOL {
-    if (type == PowerRequestDisplayRequired) machine().enter("keep the display on");
-    if (type == PowerRequestSystemRequired) machine().enter("keep the system on");
-    return TRUE;
-  });
-  hooks.add("SetThreadExecutionState", [](EXECUTION_STATE state) -> EXECUTION_STATE {
-    if (state == ES_DISPLAY_REQUIRED) machine().enter("wake the display");
-    return ES_CONTINUOUS;
   });
 }
 
@@ -139,7 +156,7 @@ void hook_desktop(Hooks& hooks) {
   hook_lock_screen(hooks);
   hook_monitors(hooks);
   hook_display_config(hooks);
-  hook_power(hooks);
+  hook_session(hooks);
 }
 
 HMONITOR handle_of(const Monitor& monitor) {
@@ -160,6 +177,6 @@ RECT coordinates_of(const Monitor& monitor) {
           area.y + MulDiv(area.height, 100, percent)};
 }
 
-bool is_on_input_desktop() { return thread_desktop->secure == machine().locked; }
+bool is_on_input_desktop() { return thread_desktop->secure == machine().is_on_secure_desktop(); }
 
 }  // namespace framewire::sim

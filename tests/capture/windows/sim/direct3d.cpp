@@ -99,6 +99,11 @@ void pad_rows(Texture& texture, D3D11_MAPPED_SUBRESOURCE& map) {
   texture.set_unread(false);
 }
 
+void forbid_writing(MutableImageView pages) {
+  DWORD before = 0;
+  VirtualProtect(pages.data, pages.stride_bytes() * pages.size.height, PAGE_READONLY, &before);
+}
+
 void watch_context(ID3D11DeviceContext* context) {
   using Context = ID3D11DeviceContext;
   intercept(context, &Context::CopySubresourceRegion,
@@ -112,9 +117,9 @@ void watch_context(ID3D11DeviceContext* context) {
                D3D11_MAPPED_SUBRESOURCE* map) {
               Texture& texture = state_of<Texture>(resource);
               HRESULT result = check_map(texture, flags);
-              if (type != D3D11_MAP_READ_WRITE) breach("a frame that the cursor cannot be painted into");
               if (result == S_OK) result = real(self, resource, index, type, flags, map);
               if (result == S_OK) pad_rows(texture, *map);
+              if (result == S_OK && type == D3D11_MAP_READ) forbid_writing(texture.padded);
               return result;
             });
   intercept(context, &Context::Unmap, [](auto real, Context* self, ID3D11Resource* resource, UINT index) {

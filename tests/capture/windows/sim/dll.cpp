@@ -38,7 +38,7 @@ void obey(const std::string& line) {
     words >> call;
     machine().fail(call, number(), Machine::kForever);
   } else if (command == "lock") {
-    machine().set_locked(number() != 0);
+    machine().set_lock(static_cast<Lock>(number()));
   } else if (command == "lose") {
     machine().lose_access();
   } else if (command == "remove") {

@@ -22,6 +22,7 @@ class Duplication {
         // The first frame's rectangles cover next to nothing.
         watch_{.area = monitor.area,
                .duplicated = handle_of(monitor),
+               .hardware = monitor.hardware,
                .dirty = machine().quirks.first_frame ? Rect{0, 0, 1, 1} : Rect{},
                .pointer_moved = true,
                .pointer_reshaped = machine().pointer.has_value()} {
@@ -51,7 +52,8 @@ class Duplication {
     }
     if (const HRESULT fault = machine().enter("AcquireNextFrame"); fault != S_OK) return fault;
     const auto has_picture = [&] { return is_lost() || has_present() || watch_.pointer_moved; };
-    if (!machine().changed.wait_for(lock, timeout_ms * 1ms, has_picture)) return DXGI_ERROR_WAIT_TIMEOUT;
+    if (!machine().changed.wait_for(lock, rounded_to_tick(timeout_ms * 1ms), has_picture))
+      return DXGI_ERROR_WAIT_TIMEOUT;
     if (is_lost()) return DXGI_ERROR_ACCESS_LOST;
 
     *info = {.ProtectedContentMaskedOut = machine().quirks.protected_content};

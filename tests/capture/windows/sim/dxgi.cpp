@@ -66,7 +66,8 @@ HRESULT make_adapter(const Snapshot& snapshot, int adapter, IDXGIAdapter1** out)
 
 HRESULT make_factory(const GUID& /*id*/, void** out) {
   const auto lock = machine().lock();
-  const Snapshot snapshot{machine().monitors, machine().layout};
+  const Snapshot snapshot{machine().quirks.display_asleep ? std::vector<Monitor>() : machine().monitors,
+                          machine().layout};
   return Fake::make("factory")
       .face({__uuidof(IDXGIFactory1)})
       .on(&IDXGIFactory1::EnumAdapters1,

@@ -25,7 +25,8 @@ Machine::Machine(std::vector<Monitor> its_monitors, Quirks its_quirks)
   Image black(size());
   fill_pixels(black.view(), 0);
   plug(monitors, black.view());
-  for (const auto hook : {hook_desktop, hook_direct3d, hook_dxgi, hook_wgc}) hook(hooks_);
+  for (const auto hook : {hook_desktop, hook_direct3d, hook_dispatcher, hook_dxgi, hook_process, hook_wgc})
+    hook(hooks_);
 }
 
 Machine::~Machine() { the_machine = nullptr; }
@@ -93,12 +94,16 @@ void Machine::plug(std::vector<Monitor> new_monitors, ImageView picture) {
   monitors = std::move(new_monitors);
   for (int place = 1; Monitor & monitor : monitors) {
     if (monitor.number == 0) monitor.number = place;
+    if (monitor.hardware == 0) monitor.hardware = monitor.number;
     ++place;
   }
   desktop = copy_of(picture);
   ++layout;
   for (Watch* watch : watches) {
-    watch->lost |= std::ranges::count(monitors, watch->area, &Monitor::area) == 0 && !watch->window;
+    // A capture item goes on with whatever monitor is now in its place.
+    const auto there = std::ranges::find(monitors, watch->area, &Monitor::area);
+    const bool swapped = there != monitors.end() && watch->duplicated && there->hardware != watch->hardware;
+    watch->lost |= !watch->window && (there == monitors.end() || swapped);
   }
   changed.notify_all();
 }
@@ -109,11 +114,22 @@ void Machine::lose_access() {
   changed.notify_all();
 }
 
-void Machine::set_locked(bool now_locked) {
+void Machine::set_lock(Lock now) {
   const auto held = lock();
-  locked = now_locked;
-  for (Watch* watch : watches) watch->lost |= watch->duplicated != nullptr;
+  const bool was_secure = is_on_secure_desktop();
+  screen_lock = now;
+  for (Watch* watch : watches) watch->lost |= watch->duplicated && is_on_secure_desktop() != was_secure;
   changed.notify_all();
+}
+
+void Machine::hang(const std::string& call, bool hangs) {
+  change([&](Machine& /*self*/) { hangs_[call] = hangs; });
+}
+
+void Machine::wait_while_hung(const std::string& call) {
+  auto held = lock();
+  if (hangs_[call]) ++calls_["a hung " + call];
+  changed.wait(held, [&] { return !hangs_[call]; });
 }
 
 void Machine::remove_devices(HRESULT reason) {

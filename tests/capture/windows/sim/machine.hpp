@@ -28,6 +28,7 @@ struct Monitor {
   bool wide_gamut = false;  // SDR, but in linear textures
   bool system_memory = false;
   UINT32 refresh_millihertz = 144'000;
+  int hardware = 0;  // which physical monitor it is; 0 for its number
 };
 
 // What this Windows and its drivers are like.
@@ -43,6 +44,29 @@ struct Quirks {
   bool duplication_stalls = false;  // it times out although the screen changes
   bool copies_stall = false;        // Map stays busy
   bool local_system = false;        // the program may follow to the lock screen
+  bool administrator = true;        // it may raise its GPU priority
+  bool windows_11 = true;           // false: power throttling knows nothing of timers
+  bool handlers_overlap = false;    // closing a frame waits for a FrameArrived on another thread
+  bool display_asleep = false;      // no monitor is listed until it is woken
+};
+
+// What covers the user's screen.
+enum class Lock {
+  kNone,
+  kClock,          // after Win+L: on the user's own desktop, and frames go on
+  kSecureDesktop,  // the password box
+  kUacPrompt,      // on the secure desktop, in an unlocked session
+  kDisconnected,   // another user has the screen
+};
+
+// What the program has asked of Windows, and not taken back.
+struct Requests {
+  int capture_threads = 0;  // in the multimedia scheduler's class for that
+  int gpu_class = 2;        // 2 is normal and 4 high
+  ULONG unthrottled = 0;    // kinds of power throttling
+  int fine_ticks = 0;
+
+  friend bool operator==(const Requests&, const Requests&) = default;
 };
 
 struct PointerShape {
@@ -55,6 +79,7 @@ struct Watch {
   Rect area;  // on the desktop
   HWND window = nullptr;
   HMONITOR duplicated = nullptr;
+  int hardware = 0;
   Region dirty;  // relative to the area
   std::vector<Move> moves;
   bool pointer_moved = false;
@@ -81,7 +106,9 @@ class Machine {
   void plug(std::vector<Monitor> new_monitors, ImageView picture);
   // Ends every duplication with ACCESS_LOST and every capture item with Closed.
   void lose_access();
-  void set_locked(bool now_locked);
+  void set_lock(Lock now);
+  // This call does not return until it is given false.
+  void hang(const std::string& call, bool hangs = true);
   void remove_devices(HRESULT reason);
   // The next calls of this method return the result. With S_OK, they work again.
   void fail(const std::string& call, HRESULT result, int times = 1);
@@ -96,6 +123,11 @@ class Machine {
   Rect bounds() const;
   ImageView pixels_of(Rect area) const { return desktop.view().crop(translated(area, -bounds().origin())); }
   const Monitor* find(HMONITOR handle) const;
+  bool is_on_secure_desktop() const {
+    return screen_lock == Lock::kSecureDesktop || screen_lock == Lock::kUacPrompt;
+  }
+  // Sleeps while a test has this call hang. Not under lock().
+  void wait_while_hung(const std::string& call);
 
   std::condition_variable_any changed;
   std::vector<Monitor> monitors;
@@ -107,21 +139,26 @@ class Machine {
   std::vector<Watch*> watches;
   int layout = 0;  // counts the changes of monitors
   int refreshes = 0;
-  bool locked = false;
+  Lock screen_lock = Lock::kNone;
+  Requests requests;
+  CURSORINFO user32_pointer{};
   std::vector<HRESULT> removals;
   std::vector<std::string> broken_rules;
   Size last_readback;
   std::int64_t pixels_read_back = 0;
   int desktop_handles = 0;
   bool border_shown = false;
+  bool shows_secondary_windows = false;
 
  private:
   mutable std::recursive_mutex mutex_;
   std::map<std::string, std::pair<HRESULT, int>> faults_;
   std::map<std::string, int> calls_;
+  std::map<std::string, bool> hangs_;
   Hooks hooks_;
 };
 
 Machine& machine();
+bool has_power_request();
 
 }  // namespace framewire::sim

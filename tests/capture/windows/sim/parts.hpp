@@ -9,7 +9,9 @@ namespace framewire::sim {
 
 void hook_desktop(Hooks& hooks);
 void hook_direct3d(Hooks& hooks);
+void hook_dispatcher(Hooks& hooks);
 void hook_dxgi(Hooks& hooks);
+void hook_process(Hooks& hooks);
 void hook_wgc(Hooks& hooks);
 
 HMONITOR handle_of(const Monitor& monitor);
@@ -18,6 +20,14 @@ std::wstring name_of(const Monitor& monitor);
 RECT coordinates_of(const Monitor& monitor);
 bool is_dpi_aware();
 bool is_on_input_desktop();
+
+// The window through which this thread's DispatcherQueue gets its work; null if it has no queue.
+HWND dispatcher_of_this_thread();
+// The work is lost unless that thread dispatches its messages.
+void dispatch(HWND dispatcher, std::function<void()> work);
+
+// How long an ordinary wait with this timeout lasts.
+Duration rounded_to_tick(Duration timeout);
 
 struct Adapter {
   int index = 0;

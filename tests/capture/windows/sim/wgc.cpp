@@ -4,6 +4,7 @@
 #include <d3d11_4.h>
 #include <winstring.h>
 
+#include <future>
 #include <thread>
 
 #include "capture/windows/sim/parts.hpp"
@@ -19,6 +20,7 @@ struct Item {
   HWND window = nullptr;
   Monitor monitor;
   ComPtr<IUnknown> on_closed;
+  HWND dispatcher = dispatcher_of_this_thread();
 
   ImageView content() const {
     return window ? ImageView(machine().windows.at(window).view()) : machine().pixels_of(monitor.area);
@@ -71,7 +73,8 @@ struct Pool {
   bool is_due() const {
     const bool throttled = machine().quirks.has_24h2 && min_interval_ticks < 10'000;
     const std::int64_t interval = throttled ? kThrottleTicks : min_interval_ticks;
-    return !watch.dirty.empty() && !machine().locked && device_of(device.Get())->removal() == S_OK &&
+    return !watch.dirty.empty() && !machine().is_on_secure_desktop() &&
+           device_of(device.Get())->removal() == S_OK &&
            (!last_refresh || std::max(1, machine().refreshes - *last_refresh) * kTicksPerRefresh >= interval);
   }
 
@@ -88,7 +91,9 @@ struct Pool {
                 item->content().size,
                 {},
                 std::int64_t(1e7 * double(now.QuadPart) / double(frequency.QuadPart))};
-    for (const Rect rect : dirty) frame.dirty.push_back(rect);
+    // With secondary windows, Windows does not work out what changed.
+    for (const Rect rect : secondary_windows ? Region(rect_of(frame.content)) : dirty)
+      frame.dirty.push_back(rect);
     queue.push_back(std::move(frame));
   }
 
@@ -97,21 +102,34 @@ struct Pool {
     for (;;) {
       machine().changed.wait(lock, [&] { return stopping || watch.lost || is_due(); });
       if (stopping) return;
-      const bool lost = watch.lost;
-      if (!lost) draw();
-      ComPtr<IUnknown> handler = lost ? item->on_closed : on_frame;
+      if (watch.lost) return announce_closing();
+      draw();
       lock.unlock();
-      invoke(handler.Get(), face);
-      handler = nullptr;
-      if (lost) return;
+      announce_frame();
       lock.lock();
     }
   }
 
+  void announce_frame() const {
+    auto lock = machine().lock();
+    const ComPtr<IUnknown> handler = on_frame;
+    lock.unlock();
+    invoke(handler.Get(), face);
+  }
+
+  // Even with a free-threaded pool, this comes only through the messages of the thread that made the item.
+  void announce_closing() const {
+    dispatch(item->dispatcher, [weak = std::weak_ptr(item)] {
+      if (const auto alive = weak.lock()) invoke(alive->on_closed.Get(), nullptr);
+    });
+  }
+
   HRESULT start() {
+    machine().wait_while_hung("StartCapture");
     const auto lock = machine().lock();
     if (const HRESULT fault = machine().enter("StartCapture"); fault != S_OK) return fault;
     machine().border_shown = border || machine().calls("RequestAccessAsync") == 0;
+    machine().shows_secondary_windows = secondary_windows;
     watch = {.area = item->monitor.area, .window = item->window, .dirty = Rect{0, 0, 1, 1}};
     watch.lost = !item->window && !contains(machine().bounds(), watch.area);
     machine().watches.push_back(&watch);
@@ -120,6 +138,7 @@ struct Pool {
   }
 
   HRESULT stop() {
+    machine().wait_while_hung("Close");
     machine().change([&](Machine& state) {
       stopping = true;
       std::erase(state.watches, &watch);
@@ -141,6 +160,7 @@ struct Pool {
   std::shared_ptr<Item> item;
   Watch watch;
   bool border = true;
+  bool secondary_windows = false;
   std::int64_t min_interval_ticks = 0;
   std::optional<int> last_refresh;
   bool stopping = false;
@@ -153,11 +173,24 @@ HRESULT answer(T* out, std::type_identity_t<T> value) {
   return S_OK;
 }
 
+void wait_for_another_handler(const std::shared_ptr<Pool>& pool) {
+  std::packaged_task<void()> task([pool] { pool->announce_frame(); });
+  const std::future<void> done = task.get_future();
+  std::thread(std::move(task)).detach();
+  if (done.wait_for(10s) == std::future_status::timeout)
+    breach("a frame was closed under the handler's lock");
+}
+
 HRESULT make_frame(const std::shared_ptr<Pool>& pool, const Frame& frame, void** out) {
   ++pool->frames_out;
   Fake& fake = Fake::make("capture frame");
   fake.face({guid(kClosable)}).on(6, [pool, frame] {
-    machine().change([&](Machine&) { --pool->frames_out; });
+    bool overlaps = false;
+    machine().change([&](Machine& state) {
+      --pool->frames_out;
+      overlaps = state.quirks.handlers_overlap;
+    });
+    if (overlaps) wait_for_another_handler(pool);
     forbid(frame.texture.Get(), "a capture frame that was closed");
     return S_OK;
   });
@@ -202,6 +235,9 @@ HRESULT make_session(const std::shared_ptr<Pool>& pool, void** out) {
     fake.face({guid("67C0EA62-1F85-5061-925A-239BE0AC09CB")}).on(7, [pool](std::int64_t ticks) {
       return answer(&pool->min_interval_ticks, ticks);
     });
+    fake.face({guid("D7419236-BE20-5E9F-BCD6-C4E98FD6AFDC")}).on(7, [pool](bool included) {
+      return answer(&pool->secondary_windows, included);
+    });
   }
   return fake.face({guid("814E42A9-F70F-4AD7-939B-FDDCC6EB880D")})
       .on(6, [pool] { return pool->start(); })
@@ -222,6 +258,7 @@ HRESULT make_pool(void* device, INT32 format, INT32 buffers, Size size, void** o
   fake.face({guid("24EB6D22-1975-422E-82E7-780DBD8DDF24")})
       .on(6,
           [pool](void* new_device, INT32 new_format, INT32 new_buffers, Size new_size) {
+            machine().wait_while_hung("Recreate");
             machine().change([&](Machine& state) {
               pool->configure(new_device, new_format, new_buffers, new_size);
               if (state.quirks.redraws_new_pool) pool->watch.dirty = Rect{0, 0, 1, 1};

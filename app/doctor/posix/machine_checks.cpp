@@ -1,0 +1,7 @@
+#include "app/doctor/machine_checks.hpp"
+
+namespace framewire::app {
+
+std::vector<MachineCheck> check_machine() { return {}; }
+
+}  // namespace framewire::app

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace framewire::win32 {
+
+// Moves this thread to the desktop that is on the screen. Throws a pause if the session is locked or
+// disconnected, or shows a UAC prompt.
+void attach_input_desktop();
+
+bool is_remote_session();
+
+}  // namespace framewire::win32

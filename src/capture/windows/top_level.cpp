@@ -1,0 +1,114 @@
+#include "capture/windows/top_level.hpp"
+
+#include <dwmapi.h>
+
+#include "capture/windows/desktop.hpp"
+#include "capture/windows/failure.hpp"
+#include "os/windows/wide.hpp"
+
+namespace framewire::win32 {
+namespace {
+
+// The uppermost first.
+std::vector<HWND> top_level_windows() {
+  std::vector<HWND> windows;
+  const auto add = [](HWND window, LPARAM list) noexcept -> BOOL {
+    reinterpret_cast<std::vector<HWND>*>(list)->push_back(window);
+    return TRUE;
+  };
+  EnumWindows(add, reinterpret_cast<LPARAM>(&windows));
+  return windows;
+}
+
+// Suspended apps and the windows of other virtual desktops count as visible, but are cloaked.
+bool is_cloaked(HWND window) {
+  DWORD cloaked = 0;
+  DwmGetWindowAttribute(window, DWMWA_CLOAKED, &cloaked, sizeof cloaked);
+  return cloaked != 0;
+}
+
+bool is_in_task_bar(HWND window) {
+  return IsWindowVisible(window) && !is_cloaked(window) && window != GetShellWindow() &&
+         (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TOOLWINDOW) == 0;
+}
+
+bool is_or_is_owned_by(HWND window, HWND owner) {
+  while (window && window != owner) window = GetWindow(window, GW_OWNER);
+  return window != nullptr;
+}
+
+// Some menus and tooltips have no owner. They belong to the window that is active in their thread.
+bool belongs_to(HWND popup, HWND window) {
+  const DWORD thread = GetWindowThreadProcessId(window, nullptr);
+  if (GetWindowThreadProcessId(popup, nullptr) != thread) return false;
+  if (GetWindow(popup, GW_OWNER)) return is_or_is_owned_by(popup, window);
+  GUITHREADINFO state{.cbSize = sizeof state};
+  return !is_in_task_bar(popup) && GetGUIThreadInfo(thread, &state) &&
+         is_or_is_owned_by(state.hwndActive, window);
+}
+
+// Such as a menu's shadow. GDI would draw it as a black box.
+bool has_alpha_in_each_pixel(HWND window) {
+  return (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_LAYERED) != 0 &&
+         !GetLayeredWindowAttributes(window, nullptr, nullptr, nullptr);
+}
+
+}  // namespace
+
+std::vector<WindowInfo> list_windows() {
+  const PhysicalPixels physical;
+  std::vector<WindowInfo> windows;
+  for (const HWND handle : top_level_windows()) {
+    // GetWindowText would wait for the window's thread if that is in this process.
+    wchar_t title[512] = {};
+    if (!is_in_task_bar(handle) || InternalGetWindowText(handle, title, std::size(title)) == 0) continue;
+    windows.push_back({reinterpret_cast<std::uintptr_t>(handle), narrowed(title), window_area(handle)});
+  }
+  return windows;
+}
+
+DWORD process_of(HWND window) {
+  DWORD process = 0;
+  GetWindowThreadProcessId(window, &process);
+  return process;
+}
+
+std::vector<HWND> task_bar_windows_of(DWORD process) {
+  std::vector<HWND> windows = top_level_windows();
+  std::erase_if(windows,
+                [&](HWND window) { return process_of(window) != process || !is_in_task_bar(window); });
+  return windows;
+}
+
+Rect outer_area(HWND window) {
+  RECT area{};
+  GetWindowRect(window, &area);
+  return to_rect(area);
+}
+
+Rect window_area(HWND window) {
+  RECT area{};
+  const bool known = DwmGetWindowAttribute(window, DWMWA_EXTENDED_FRAME_BOUNDS, &area, sizeof area) == S_OK;
+  return known ? to_rect(area) : outer_area(window);
+}
+
+void check_window(HWND window) {
+  // Lost and not ended, because its program may have made another in its place.
+  if (!IsWindow(window)) throw SourceFailure(Kind::kLost, "the window was closed");
+  if (IsIconic(window) || !IsWindowVisible(window) || window_area(window).empty()) {
+    throw SourceFailure(Kind::kPaused, ErrorCode::kTargetHidden,
+                        "the window is minimised or hidden; restore it to resume");
+  }
+}
+
+std::vector<HWND> popups_of(HWND window) {
+  std::vector<HWND> above = top_level_windows();
+  above.erase(std::ranges::find(above, window), above.end());
+  std::erase_if(above, [&](HWND other) {
+    return !IsWindowVisible(other) || !belongs_to(other, window) || has_alpha_in_each_pixel(other);
+  });
+  std::ranges::reverse(above);
+  return above;
+}
+
+}  // namespace framewire::win32

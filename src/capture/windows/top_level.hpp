@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "capture/windows/win32.hpp"
+#include "framewire/capture.hpp"
+
+// The top-level windows on the desktop.
+namespace framewire::win32 {
+
+// The windows that a user would see in the task bar.
+std::vector<WindowInfo> list_windows();
+// 0 if the window is gone.
+DWORD process_of(HWND window);
+std::vector<HWND> task_bar_windows_of(DWORD process);
+
+Rect outer_area(HWND window);
+// With the title bar, but without the invisible borders for resizing.
+Rect window_area(HWND window);
+// The one that shows most of the window.
+inline HMONITOR monitor_of(HWND window) { return MonitorFromWindow(window, MONITOR_DEFAULTTONEAREST); }
+// Throws unless the window is there and has something to show.
+void check_window(HWND window);
+// The window's own menus, tooltips and dialogs that are open, the lowest first.
+std::vector<HWND> popups_of(HWND window);
+
+}  // namespace framewire::win32

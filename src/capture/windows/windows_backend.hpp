@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+
+#include "capture/backend.hpp"
+#include "capture/windows/target_memory.hpp"
+
+namespace framewire::win32 {
+
+// What the three backends have in common.
+class WindowsBackend : public Backend {
+ public:
+  explicit WindowsBackend(std::shared_ptr<TargetMemory> memory) : memory_(std::move(memory)) {}
+
+  std::vector<WindowInfo> windows() override;
+  std::string target() const override { return memory_->description(); }
+  // Keeps the machine and its display awake, and raises the priority of this thread.
+  std::shared_ptr<void> begin_watching(const CaptureOptions& options) override;
+
+ protected:
+  TargetMemory& memory() const { return *memory_; }
+
+ private:
+  std::shared_ptr<TargetMemory> memory_;
+};
+
+}  // namespace framewire::win32

@@ -1,0 +1,120 @@
+// framewire.exe as Explorer starts it, and as Windows ends it.
+
+#include <gmock/gmock.h>
+#include <windows.h>
+
+#include "capture/windows/top_level.hpp"
+#include "framewire/version.hpp"
+#include "os/windows/wide.hpp"
+#include "support/environment.hpp"
+
+namespace framewire::test {
+namespace {
+
+using testing::HasSubstr;
+
+// With a console of its own, unless its output goes to files.
+class Exe {
+ public:
+  explicit Exe(const std::wstring& arguments, WORD show = SW_SHOWNORMAL) {
+    std::wstring title = L"framewire " + arguments;
+    start(arguments, CREATE_NEW_CONSOLE,
+          {.lpTitle = title.data(), .dwFlags = STARTF_USESHOWWINDOW, .wShowWindow = show});
+    title_ = title;
+  }
+  Exe(const std::wstring& arguments, const TempFolder& folder) {
+    const auto make_file = [&](const char* name) {
+      SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+      return win32::Owned<HANDLE>(CreateFileW((folder / name).c_str(), GENERIC_WRITE, FILE_SHARE_READ,
+                                              &inherited, CREATE_NEW, 0, nullptr));
+    };
+    const auto out = make_file("out");
+    const auto error = make_file("error");
+    start(arguments, DETACHED_PROCESS,
+          {.dwFlags = STARTF_USESTDHANDLES, .hStdOutput = out.get(), .hStdError = error.get()});
+  }
+  ~Exe() { TerminateProcess(process_.get(), 99); }
+
+  std::optional<DWORD> exit_code(Duration patience = kPatience) const {
+    DWORD code = 0;
+    if (WaitForSingleObject(process_.get(), DWORD(patience / 1ms)) != WAIT_OBJECT_0) return std::nullopt;
+    GetExitCodeProcess(process_.get(), &code);
+    return code;
+  }
+
+  void press_a_key() const {
+    const HWND console = FindWindowW(nullptr, title_.c_str());
+    for (const UINT message : {WM_KEYDOWN, WM_KEYUP}) PostMessageW(console, message, VK_SPACE, 1);
+  }
+
+  // Returns whether it has a window to be told through.
+  bool tell_of_log_off() const {
+    bool told = false;
+    for (HWND window = GetTopWindow(nullptr); window; window = GetWindow(window, GW_HWNDNEXT)) {
+      if (win32::process_of(window) != GetProcessId(process_.get())) continue;
+      EXPECT_TRUE(SendMessageW(window, WM_QUERYENDSESSION, 0, ENDSESSION_LOGOFF));
+      PostMessageW(window, WM_ENDSESSION, TRUE, ENDSESSION_LOGOFF);
+      told = true;
+    }
+    return told;
+  }
+
+ private:
+  void start(const std::wstring& arguments, DWORD flags, STARTUPINFOW startup) {
+    startup.cb = sizeof startup;
+    std::wstring line = L"framewire " + arguments;
+    PROCESS_INFORMATION started{};
+    EXPECT_TRUE(CreateProcessW(widened(FRAMEWIRE_PROGRAM).c_str(), line.data(), nullptr, nullptr, TRUE, flags,
+                               nullptr, nullptr, &startup, &started));
+    process_.reset(started.hProcess);
+    CloseHandle(started.hThread);
+  }
+
+  std::wstring title_;
+  win32::Owned<HANDLE> process_;
+};
+
+TEST(Exe, TheHelpAndErrorsStayUntilAKeyIsPressed) {
+  for (const auto& [arguments, code] : {std::pair{L"--help", 0UL}, std::pair{L"serve --nonsense", 2UL}}) {
+    const Exe exe(arguments);
+    ASSERT_EQ(exe.exit_code(2s), std::nullopt);
+    EXPECT_TRUE(wait_until([&] {
+      exe.press_a_key();
+      return exe.exit_code(100ms).has_value();
+    }));
+    EXPECT_EQ(exe.exit_code(), code);
+  }
+}
+
+TEST(Exe, WaitsForNoKeyThatNobodyCanPress) {
+  const TempFolder folder;
+  EXPECT_EQ(Exe(L"serve --nonsense", SW_HIDE).exit_code(), 2UL);
+  EXPECT_EQ(Exe(L"serve --nonsense", folder).exit_code(), 2UL);
+}
+
+TEST(Exe, ALogOffFinishesTheRecording) {
+  const TempFolder folder;
+  const Exe exe(L"record - --backend demo --scale 64x36 --fps 10", folder);
+  ASSERT_TRUE(wait_until([&] { return read_file(folder / "error").find("recorded") != std::string::npos; }));
+  ASSERT_TRUE(wait_until([&] { return exe.tell_of_log_off(); }));
+  EXPECT_EQ(exe.exit_code(), 0UL);
+  EXPECT_THAT(read_file(folder / "error"), HasSubstr("Done: recorded"));
+}
+
+TEST(Exe, HasAManifestAnIconAndItsVersion) {
+  const HMODULE file = LoadLibraryExW(widened(FRAMEWIRE_PROGRAM).c_str(), nullptr, LOAD_LIBRARY_AS_DATAFILE);
+  const auto resource = [&](const wchar_t* type) {
+    const HRSRC found = FindResourceW(file, MAKEINTRESOURCEW(1), type);
+    return found ? std::string(static_cast<char*>(LoadResource(file, found)), SizeofResource(file, found))
+                 : "";
+  };
+  EXPECT_THAT(resource(RT_MANIFEST), HasSubstr(">UTF-8</activeCodePage>"));
+  EXPECT_TRUE(LoadIconW(file, MAKEINTRESOURCEW(1)));
+  const std::wstring version = widened(kVersion);
+  EXPECT_THAT(resource(RT_VERSION),
+              HasSubstr(std::string(reinterpret_cast<const char*>(version.data()), 2 * version.size())));
+  FreeLibrary(file);
+}
+
+}  // namespace
+}  // namespace framewire::test
