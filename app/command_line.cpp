@@ -53,6 +53,11 @@ CLI::Option* add_backend(CLI::App& app, std::string& backend) {
                   backend, parse_name);
 }
 
+CLI::Option* add_gpu(CLI::App& app, GpuUse& gpu) {
+  return add_value(app, "--gpu", "auto|off", "Compare and code on the GPU, with dxgi and wgc; default: auto",
+                   [&gpu](Text value) { gpu = parse_gpu(value); });
+}
+
 void add_capture_options(CLI::App& app, CaptureOptions& capture) {
   capture.prioritise_process = true;
   CLI::Option* monitor =
@@ -71,6 +76,7 @@ void add_capture_options(CLI::App& app, CaptureOptions& capture) {
            app.add_flag_callback(
                "--no-cursor", [&] { capture.cursor = CursorMode::kHidden; }, "Leave the cursor out"),
            add_backend(app, capture.backend),
+           add_gpu(app, capture.gpu),
        }) {
     option->group("Capture");
   }

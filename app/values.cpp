@@ -242,6 +242,12 @@ void parse_scale(std::string_view text, CaptureOptions& options) {
   }
 }
 
+GpuUse parse_gpu(std::string_view text) {
+  const std::string written = normalised(text);
+  if (written != "auto" && written != "off") throw UsageError("give auto or off");
+  return written == "auto" ? GpuUse::kAuto : GpuUse::kOff;
+}
+
 int parse_quality(std::string_view text) {
   const std::string written = normalised(text);
   if (written == "auto") return ServerOptions::kAutoQuality;

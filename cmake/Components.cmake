@@ -3,7 +3,7 @@
 
 # For each component: its folders, each before those that it uses, and the pkg-config modules that it needs.
 set(FRAMEWIRE_COMPONENTS capture outputs)
-set(core_folders feed change image os base)
+set(core_folders feed motion change image os base)
 set(core_modules fmt libhwy libutf8proc libxxhash)
 set(capture_folders capture)
 set(capture_modules "")

@@ -58,8 +58,8 @@ Meter status_meter(const Feed& feed) {
   };
 }
 
-Meter capture_meter(const Feed& capture) {
-  return meter_of(capture, [](const FeedStats& before, const FeedStats& now, Reading& reading) {
+Meter capture_meter(const Capture& capture) {
+  Meter frames_meter = meter_of(capture, [](const FeedStats& before, const FeedStats& now, Reading& reading) {
     const std::uint64_t frames = now.frames - before.frames;
     const double fps = reading.per_second(frames);
     const double grab_ms = ms_each(now.grab_time - before.grab_time, frames);
@@ -67,6 +67,15 @@ Meter capture_meter(const Feed& capture) {
     reading.add(fmt::format("captured {:.0f} fps, grab {:.2f} analyse {:.2f} ms", fps, grab_ms, analysis_ms),
                 {{"captured_fps", fps}, {"grab_ms", grab_ms}, {"analysis_ms", analysis_ms}});
   });
+  return [&capture, frames_meter = std::move(frames_meter),
+          before = capture.gpu_stats()](Reading& reading) mutable {
+    frames_meter(reading);
+    const GpuStats now = capture.gpu_stats();
+    const double gpu_ms = ms_each(now.time - before.time, now.frames - before.frames);
+    before = now;
+    reading.add(now.in_use ? fmt::format("GPU {:.2f} ms", gpu_ms) : "",
+                {{"gpu_in_use", now.in_use}, {"gpu_ms", gpu_ms}, {"gpu_problem", text_or_null(now.problem)}});
+  };
 }
 
 StatsReporter::StatsReporter(const Context& context, std::vector<Meter> meters, Stdout out)

@@ -9,6 +9,7 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
 #include "base/time.hpp"
+#include "framewire/capture.hpp"
 
 namespace framewire::app {
 
@@ -43,7 +44,7 @@ std::string trouble_of(const Status& status);
 
 // The backend, the state and its reason.
 Meter status_meter(const Feed& feed);
-Meter capture_meter(const Feed& capture);
+Meter capture_meter(const Capture& capture);
 
 // Prints --stats once a second while it lives, if it was asked for. What the meters read must outlive it.
 class StatsReporter {

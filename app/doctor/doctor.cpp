@@ -58,7 +58,16 @@ struct Finding {
     return trial.frames > 0 ? std::optional(to_ms(trial.cpu) / static_cast<double>(trial.frames))
                             : std::nullopt;
   }
+  std::optional<double> gpu_ms_per_frame() const {
+    const GpuStats& gpu = trial.gpu;
+    return gpu.frames > 0 ? std::optional(to_ms(gpu.time) / static_cast<double>(gpu.frames)) : std::nullopt;
+  }
 };
+
+std::string processor_of(const GpuStats& gpu) {
+  if (gpu.in_use) return "the GPU";
+  return gpu.problem.empty() ? "the CPU" : "the CPU: " + gpu.problem;
+}
 
 std::string to_text(const Finding& finding) {
   const Trial& trial = finding.trial;
@@ -78,6 +87,8 @@ std::string to_text(const Finding& finding) {
                             trial.frames < kLeastFramesForARate ? " (the screen hardly changed)" : ""));
   }
   if (const auto ms = finding.cpu_ms_per_frame()) add("CPU per frame", fmt::format("{:.2f} ms", *ms));
+  if (const auto ms = finding.gpu_ms_per_frame()) add("GPU per frame", fmt::format("{:.2f} ms", *ms));
+  if (!trial.failure) add("compares on", processor_of(trial.gpu));
   if (!trial.wait_method.empty()) add("waits on", trial.wait_method);
   if (const auto percent = finding.agreement_percent) {
     add("still pixels", fmt::format("{}% the same as from {}", *percent, finding.compared_with));
@@ -106,6 +117,9 @@ Json to_json(const Finding& finding) {
                        {"frames", trial.frames},
                        {"fps", value_or_null(finding.fps())},
                        {"cpu_ms_per_frame", value_or_null(finding.cpu_ms_per_frame())},
+                       {"gpu_in_use", trial.gpu.in_use},
+                       {"gpu_ms_per_frame", value_or_null(finding.gpu_ms_per_frame())},
+                       {"gpu_problem", text_or_null(trial.gpu.problem)},
                        {"wait_method", text_or_null(trial.wait_method)},
                        {"compared_with", text_or_null(finding.compared_with)},
                        {"agreement_percent", value_or_null(finding.agreement_percent)},

@@ -59,8 +59,10 @@ Trial run_trial(Backend& backend, const std::string& monitor, Duration length, c
   Trial trial;
   try {
     const std::shared_ptr<void> watching = backend.begin_watching(options);
+    Offload offload(Log(), AnalysisRequest::video_everywhere);
     const TimePoint start = Clock::now();
-    const std::unique_ptr<Source> source = backend.open({.options = options, .log = log});
+    const std::unique_ptr<Source> source =
+        backend.open({.options = options, .log = log, .offload = &offload});
     Newest newest;
     if (const std::optional<Grab> first = source->next(Clock::now() + kFirstFramePatience)) {
       trial.first_frame = Clock::now() - start;
@@ -72,6 +74,7 @@ Trial run_trial(Backend& backend, const std::string& monitor, Duration length, c
     trial.wait_method = source->info().wait_method;
     trial.first_picture = copy_of(newest.pixels());
     measure(*source, newest, length, trial);
+    trial.gpu = offload.stats();
     trial.last_picture = copy_of(newest.pixels());
   } catch (const SourceFailure& failure) {
     trial.failure = failure;

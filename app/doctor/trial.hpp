@@ -13,10 +13,11 @@ namespace framewire::app {
 struct Trial {
   std::optional<Duration> first_frame;  // from opening it
   std::string wait_method;
-  // These three count from the first frame on.
+  // These four count from the first frame on.
   std::uint64_t frames = 0;
   Duration elapsed{};
   Duration cpu{};
+  GpuStats gpu;
   std::optional<SourceFailure> failure;
 
   Image first_picture;

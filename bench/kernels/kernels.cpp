@@ -12,8 +12,8 @@
 #include "change/differences.hpp"
 #include "codec/decoder.hpp"
 #include "codec/encoder.hpp"
-#include "codec/motion.hpp"
 #include "image/scale.hpp"
+#include "motion/motion.hpp"
 
 namespace framewire {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -46,6 +47,11 @@ enum class CursorMode {
   kHidden,
 };
 
+enum class GpuUse {
+  kAuto,  ///< With dxgi and wgc, the GPU compares pictures and codes video if it proves right and fast.
+  kOff,   ///< The CPU does that.
+};
+
 struct CaptureOptions {
   /// "auto" takes the best that works at each moment. A named backend is retried but never replaced.
   std::string backend = "auto";
@@ -60,6 +66,17 @@ struct CaptureOptions {
   /// On Windows, while someone watches, changes settings of the whole process so that capture keeps up with a
   /// game: a higher GPU priority, no power throttling, and a finer timer tick.
   bool prioritise_process = false;
+  GpuUse gpu = GpuUse::kAuto;
+};
+
+/// About the work that GpuUse allows.
+struct GpuStats {
+  bool in_use = false;
+  std::string problem{};  ///< Why the CPU has taken the work back; empty if it has not.
+  /// Totals of the frames that the GPU worked on, which leaves out small changes, and of its time for them.
+  /// That is measured for some, and taken to be the same for those in between.
+  std::uint64_t frames = 0;
+  std::chrono::nanoseconds time{};
 };
 
 /// Captures a screen on a thread of its own, while anyone reads. It rides out lock screens, mode changes and
@@ -76,6 +93,8 @@ class Capture : public Feed {
 
   /// What it shares, in words for people, such as "monitor DP-1". Empty until that is known. Thread-safe.
   std::string target() const;
+
+  GpuStats gpu_stats() const;
 
  private:
   struct Impl;

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from .sources import ROOT, includes_of
 
-PICTURES = {"base", "image", "change"}
+PICTURES = {"base", "image", "change", "motion"}
 FEEDS = PICTURES | {"os", "feed"}
 STREAMS = FEEDS | {"encode", "codec", "rfb", "net", "trust"}
 # The program gets frames through the public API. These hold only plumbing, and know nothing of frames.
@@ -15,6 +15,7 @@ ALLOWED: dict[str, set[str]] = {
     "src/os": {"base"},
     "src/image": {"base"},
     "src/change": {"base", "image"},
+    "src/motion": {"base", "image"},
     "src/feed": PICTURES | {"os"},
     "src/capture": FEEDS,
     "src/ndi": FEEDS,

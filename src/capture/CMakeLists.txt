@@ -1,4 +1,4 @@
-framewire_library(capture SOURCES backend.cpp capture.cpp supervisor.cpp target.cpp target_identity.cpp
+framewire_library(capture SOURCES backend.cpp capture.cpp offload.cpp supervisor.cpp target.cpp target_identity.cpp
                   LINKS framewire_feed)
 
 add_subdirectory(demo)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "capture/offload.hpp"
 #include "capture/source.hpp"
 #include "framewire/capture.hpp"
 
@@ -16,6 +17,8 @@ struct SourceRequest {
   Log log;
   // Ends any wait in open() or next().
   std::stop_token stop;
+  // Null if the GPU is not to analyse pictures.
+  Offload* offload = nullptr;
 };
 
 // One OS interface for capturing. It outlives its sources, and can remember things between them (the window

@@ -36,20 +36,28 @@ class SharedText {
   std::string text_;
 };
 
+// What the capture thread tells the others, beside the hub's pictures and status.
+struct Reports {
+  SharedText target;
+  Offload offload;
+};
+
 // Everything that lives on the capture thread.
 class CaptureLoop {
  public:
-  CaptureLoop(const CaptureOptions& options, BackendChoice choice, Hub& hub, SharedText& target,
+  CaptureLoop(const CaptureOptions& options, BackendChoice choice, Hub& hub, Reports& reports,
               const std::stop_token& stop)
       : options_(options),
         hub_(hub),
-        target_(target),
+        target_(reports.target),
         stop_(stop),
-        supervisor_(std::move(choice.candidates), std::move(choice.stand_in),
-                    {options, Log(options.log), stop}, timer_,
-                    {.on_grab = [this](const Grab& grab) { take(grab); },
-                     .on_info = [this](const SourceInfo& info) { set_info(info); },
-                     .on_status = [this](const Status& status) { set_status(status); }}) {
+        supervisor_(
+            std::move(choice.candidates), std::move(choice.stand_in),
+            {options, Log(options.log), stop, options.gpu == GpuUse::kAuto ? &reports.offload : nullptr},
+            timer_,
+            {.on_grab = [this](const Grab& grab) { take(grab); },
+             .on_info = [this](const SourceInfo& info) { set_info(info); },
+             .on_status = [this](const Status& status) { set_status(status); }}) {
     set_rate(0);
     supervisor_.start();
   }
@@ -116,11 +124,11 @@ class CaptureLoop {
   std::optional<Pipeline> pipeline_;
 };
 
-void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub& hub, SharedText& target,
+void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub& hub, Reports& reports,
                  std::promise<void> started) {
   std::optional<CaptureLoop> loop;
   try {
-    loop.emplace(options, choose_with_stand_in(options), hub, target, stop);
+    loop.emplace(options, choose_with_stand_in(options), hub, reports, stop);
   } catch (...) {
     return started.set_exception(std::current_exception());
   }
@@ -138,18 +146,21 @@ void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub
 }  // namespace
 
 struct Capture::Impl {
-  SharedText target;
+  Impl(const CaptureOptions& options, Hub& hub)
+      : reports{.offload{Log(options.log), [&hub] { return hub.analysis_request(); }}} {}
+
+  Reports reports;
   std::jthread thread;
 };
 
 Capture::Capture(const CaptureOptions& options) : Capture(options, {}) {}
 
 Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
-    : impl_(std::make_unique<Impl>()) {
+    : impl_(std::make_unique<Impl>(options, *hub_of(*this))) {
   validate(options);
   std::promise<void> started;
   std::future<void> outcome = started.get_future();
-  impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::ref(impl_->target),
+  impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::ref(impl_->reports),
                                std::move(started));
   std::stop_source thread_stop = impl_->thread.get_stop_source();
   {
@@ -168,6 +179,8 @@ Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
 
 Capture::~Capture() = default;
 
-std::string Capture::target() const { return impl_->target.get(); }
+std::string Capture::target() const { return impl_->reports.target.get(); }
+
+GpuStats Capture::gpu_stats() const { return impl_->reports.offload.stats(); }
 
 }  // namespace framewire

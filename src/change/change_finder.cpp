@@ -26,6 +26,14 @@ Region without_still_edges(ImageView before, ImageView after, const Region& busy
   return busy & videos;
 }
 
+RectList rough_boxes(const ChangeFinder::Request& request, const Region& within) {
+  const ChangeMap* map = request.map;
+  RectList boxes = find_differences_roughly(request.before, request.after,
+                                            map != nullptr ? within & map->unknown() : within);
+  if (map != nullptr) map->append_boxes(within, boxes);
+  return boxes;
+}
+
 // Whole tiles make a simple region. Once little changes, the boxes are few and worth keeping.
 Region region_of(std::span<const Rect> boxes, const Region& compared) {
   constexpr int kCalmParts = 16;
@@ -52,7 +60,7 @@ Changes ChangeFinder::find(const Request& request) {
   if (!busy.empty() && is_overlay_search_due(busy_frames_)) overlays_.search(before, after, near_busy);
   const Region exact = overlays_.area() | move_finder_.pane();
   const Region rough = changes.dirty & (without_still_edges(before, after, busy) - exact);
-  const RectList boxes = find_differences_roughly(before, after, rough);
+  const RectList boxes = rough_boxes(request, rough);
   // Inside and outside the outlines apart, so that no box spans both.
   changes.dirty = find_differences(before, after, changes.dirty & exact) |
                   find_differences(before, after, changes.dirty - exact - rough) | region_of(boxes, rough);

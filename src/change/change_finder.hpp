@@ -1,5 +1,6 @@
 #pragma once
 
+#include "change/change_map.hpp"
 #include "change/move_finder.hpp"
 #include "change/overlays.hpp"
 #include "change/tile_activity.hpp"
@@ -17,6 +18,7 @@ class ChangeFinder {
     TimePoint time;
     bool moves = true;  // whether to look for them
     std::span<const Point> move_hints;
+    const ChangeMap* map = nullptr;  // spares the rough comparison
   };
 
   Changes find(const Request& request);

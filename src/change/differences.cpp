@@ -154,7 +154,6 @@ Region find_differences(ImageView before, ImageView after, const Region& within,
 }
 
 RectList find_differences_roughly(ImageView before, ImageView after, const Region& within) {
-  constexpr int kSettlingParts = 4;
   RectList boxes;
   for (const Rect rect : within) {
     HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, {}, kTileSide, kSettlingParts, boxes);

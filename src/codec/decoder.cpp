@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/text.hpp"
-#include "codec/motion.hpp"
+#include "motion/motion.hpp"
 
 namespace framewire::codec {
 namespace {

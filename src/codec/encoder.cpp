@@ -1,21 +1,28 @@
 #include "codec/encoder.hpp"
 
-#include "codec/motion.hpp"
+#include "motion/motion.hpp"
 
 namespace framewire::codec {
+
+static_assert(CodedTiles::kRunTiles * kTileSide <= kMaxPiece.width);
 
 Region Encoder::encode(const Job& job, ByteWriter& out) {
   for (const Move& move : job.moves)
     write_command(out, Command::kCopy, move.to).u16(move.from.x).u16(move.from.y);
 
   const std::span<const TilePart> parts = paint_from_cache(job, cutter_.cut(job), out);
-  const SharedWork::Key key{
-      .sequence = job.sequence, .step = job.step, .pieces = planner_.plan(job, parts, kMaxPiece)};
+  const SharedWork::Key key{.sequence = job.sequence,
+                            .step = job.step,
+                            .pieces = planner_.plan(job, parts, kMaxPiece, job.coded_tiles)};
   const auto paint_pieces = [&](ByteWriter& bytes) { paint(job, key.pieces, bytes); };
   shared_.append(key, out, std::cref(paint_pieces));
+  for (const Rect piece : planner_.coded_pieces())
+    write_coded(out, Command::kMotion, piece, [&] { job.coded_tiles->write(job.picture, piece, out); });
 
   store_new_tiles(key.pieces, out);
-  return lossy_area(key.pieces);
+  Region lossy = lossy_area(key.pieces);
+  lossy |= Region(planner_.coded_pieces());
+  return lossy;
 }
 
 void Encoder::store_new_tiles(std::span<const Piece> pieces, ByteWriter& out) {

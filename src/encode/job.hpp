@@ -4,8 +4,9 @@
 
 #include "base/time.hpp"
 #include "change/changes.hpp"
-#include "encode/step.hpp"
 #include "image/image.hpp"
+#include "motion/coded_tiles.hpp"
+#include "motion/step.hpp"
 
 namespace framewire {
 
@@ -21,6 +22,7 @@ struct Job {
   Region refine;             // to paint too, and exactly; none of it is dirty
   Region lossy;              // where the viewer's picture is lossy now, but for what is exposed
   int step = 0;              // the quantiser for photos; 0 for no loss at all
+  const CodedTiles* coded_tiles = nullptr;  // of this picture and at this step, if a GPU made any
 };
 
 }  // namespace framewire

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "encode/looks.hpp"
-#include "encode/step.hpp"
+#include "motion/step.hpp"
 
 namespace framewire {
 namespace {
@@ -30,7 +30,8 @@ Content content_by_looks(const Job& job, const TilePart& part) {
 
 }  // namespace
 
-std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> parts, Size largest) {
+std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> parts, Size largest,
+                                     const CodedTiles* coded) {
   assert((job.dirty & job.refine).empty());
   changed_.clear();
   for (const TilePart& part : parts) {
@@ -43,6 +44,7 @@ std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> p
   const bool over_budget = is_over_budget(job, parts);
 
   runs_.clear();
+  coded_pieces_.clear();
   std::int64_t lossy_px = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (i + kPrefetchedParts < parts.size() && parts[i + kPrefetchedParts].purpose != Purpose::kVideo) {
@@ -54,6 +56,10 @@ std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> p
     const bool lossy = content == Content::kLossyPhoto;
     const Rect rect = part.cacheable && !lossy ? part.tile : part.rect;
     if (lossy) lossy_px += area(rect);
+    if (video && coded != nullptr && part.rect == part.tile && coded->has(part.tile)) {
+      add_to_coded_pieces(part.tile, coded->continues(part.tile));
+      continue;
+    }
     // Only exact pieces grow, since the pixels around a part may be text.
     add_to_runs({{rect, content}, video, part.alone && !lossy, area(rect)}, part.tile);
   }
@@ -115,6 +121,15 @@ void Planner::add_to_runs(const Run& next, Rect tile) {
     }
   }
   runs_.push_back(next);
+}
+
+void Planner::add_to_coded_pieces(Rect tile, bool continues) {
+  Rect* last = coded_pieces_.empty() ? nullptr : &coded_pieces_.back();
+  if (continues && last != nullptr && last->y == tile.y && last->right() == tile.x) {
+    last->width += tile.width;
+  } else {
+    coded_pieces_.push_back(tile);
+  }
 }
 
 // Stacks runs of equal width, so that a video is cut on a grid of its own and has no thin first row.

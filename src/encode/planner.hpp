@@ -14,8 +14,11 @@ namespace framewire {
 class Planner {
  public:
   // The parts are the job's, less those that need no coding. No piece is larger than `largest`. The result
-  // lasts until the next call.
-  std::span<const Piece> plan(const Job& job, std::span<const TilePart> parts, Size largest);
+  // lasts until the next call. Video that is among the `coded` tiles goes into coded_pieces() instead.
+  std::span<const Piece> plan(const Job& job, std::span<const TilePart> parts, Size largest,
+                              const CodedTiles* coded = nullptr);
+  // Each can be given to CodedTiles::write().
+  std::span<const Rect> coded_pieces() const { return coded_pieces_; }
 
  private:
   // Parts that have been joined.
@@ -31,6 +34,7 @@ class Planner {
   bool is_video(const Job& job, const TilePart& part, bool over_budget) const;
   void add_to_runs(const Run& next, Rect tile);
   void stack_runs();
+  void add_to_coded_pieces(Rect tile, bool continues);
 
   TileActivity activity_;
   Region last_dirty_;
@@ -38,6 +42,7 @@ class Planner {
   std::vector<Rect> moved_;
   std::vector<Run> runs_;
   std::vector<Piece> pieces_;
+  std::vector<Rect> coded_pieces_;
 };
 
 }  // namespace framewire

@@ -5,6 +5,7 @@
 
 #include "base/time.hpp"
 #include "change/changes.hpp"
+#include "feed/analysis.hpp"
 #include "feed/buffer_pool.hpp"
 #include "framewire/frame.hpp"
 
@@ -29,6 +30,8 @@ struct Grab {
   Cursor cursor;
   // When the OS presented the picture or, failing that, when reading it back began.
   TimePoint time;
+  // Null unless a GPU has analysed `pixels`. It lasts as they do, and the pipeline may change it.
+  Analysis* analysis = nullptr;
 };
 
 }  // namespace framewire

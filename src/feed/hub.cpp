@@ -1,9 +1,11 @@
 #include "feed/hub.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "feed/mailbox.hpp"
+#include "motion/step.hpp"
 
 namespace framewire {
 
@@ -123,6 +125,27 @@ Hub::Demand Hub::demand() const {
   const std::lock_guard lock(mutex_);
   return {.frames = !mailboxes_.empty(),
           .moves = std::ranges::any_of(mailboxes_, [](const Mailbox* box) { return box->options_.moves; })};
+}
+
+AnalysisRequest Hub::analysis_request() const {
+  constexpr std::uint64_t kMaxUntaken = 4;
+  const std::lock_guard lock(mutex_);
+  SmallList<const AnalysisRequest*, 64> requests;
+  for (const Mailbox* mailbox : mailboxes_) {
+    if (mailbox->untaken_ <= kMaxUntaken) requests.push_back(&mailbox->analysis_request_);
+  }
+
+  AnalysisRequest all;
+  std::array<std::int64_t, kCoarsestStep + 1> requested_px{};
+  for (const AnalysisRequest* request : requests) {
+    all.yuv = all.yuv || request->yuv;
+    requested_px[request->motion_step] += request->motion_area.area();
+  }
+  all.motion_step = static_cast<int>(std::ranges::max_element(requested_px) - requested_px.begin());
+  for (const AnalysisRequest* request : requests) {
+    if (request->motion_step == all.motion_step) all.motion_area |= request->motion_area;
+  }
+  return all;
 }
 
 void Hub::wait_for_demand(const std::stop_token& stop) {

@@ -10,6 +10,7 @@
 
 #include "base/time.hpp"
 #include "change/changes.hpp"
+#include "feed/analysis.hpp"
 #include "feed/viewer_text.hpp"
 #include "framewire/feed.hpp"
 #include "image/image.hpp"
@@ -22,6 +23,7 @@ struct Picture {
   std::shared_ptr<const void> lease;  // keeps the pixels alive and untouched
   Cursor cursor;
   TimePoint time;
+  const Analysis* analysis = nullptr;  // if a GPU made one; the lease keeps it too
   // The hub fills in these two.
   std::uint64_t sequence = 0;  // another for each picture of a feed, from 1
   Duration interval{};         // since the picture before, less the time for which the producer held back
@@ -48,6 +50,8 @@ class Hub {
   void add_stats(const FeedStats& more);
 
   Demand demand() const;
+  // For all consumers that keep up. Of several steps, it has the one that is requested for the most pixels.
+  AnalysisRequest analysis_request() const;
   void wait_for_demand(const std::stop_token& stop);
   // For a producer that takes `lead` to make a picture: sleeps while no consumer will be ready for one by
   // then, but not past `deadline`. If it slept it returns true, and the newest picture may be out of date.

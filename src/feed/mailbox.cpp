@@ -79,6 +79,11 @@ void Mailbox::set_moves(bool wanted) {
   if (!wanted) changes_ = {.dirty = changes_.all()};
 }
 
+void Mailbox::request_analysis(AnalysisRequest request) {
+  const std::lock_guard lock(hub_->mutex_);
+  analysis_request_ = std::move(request);
+}
+
 void Mailbox::set_notices(bool wanted) {
   const std::lock_guard lock(hub_->mutex_);
   const Notice* before = shown_notice();

@@ -54,6 +54,7 @@ class Mailbox {
   void set_own_notice(Notice notice);
   // The consumer has lost what it took, so the next delivery is dirty all over.
   void start_over();
+  void request_analysis(AnalysisRequest request);
 
  private:
   friend class Hub;
@@ -71,6 +72,7 @@ class Mailbox {
   std::condition_variable_any ready_;
   DemandForecast forecast_{Clock::now()};
   Notice own_notice_;
+  AnalysisRequest analysis_request_;
   Changes changes_;
   std::uint64_t untaken_ = 0;
   bool whole_ = true;

@@ -42,14 +42,19 @@ void Pipeline::push(const Grab& grab, Size size) {
   const std::shared_ptr<Buffer> buffer =
       grab.buffer && size == grab.pixels.size ? grab.buffer : own_pixels(grab, size);
   Picture picture{.pixels = buffer->pixels, .lease = buffer, .time = grab.time};
+  // It holds for the source's own pixels, and its map for those of the grab before.
+  Analysis* const analysis = buffer == grab.buffer && !afresh ? grab.analysis : nullptr;
+  picture.analysis = analysis;
   if (cursor_mode_ != CursorMode::kHidden) picture.cursor = scaled(grab.cursor, unscaled, size);
   if (cursor_mode_ == CursorMode::kPainted) {
     paint_cursor(picture.cursor, buffer->pixels);
     buffer->stale |= cursor_area(picture.cursor, size);
+    if (analysis != nullptr) analysis->forget(cursor_area(picture.cursor, size));
   }
 
   const TimePoint analysing = Clock::now();
-  const Changes changes = find_changes(picture, damage, grab);
+  const Changes changes =
+      find_changes(picture, damage, grab, analysis != nullptr ? &analysis->changes : nullptr);
   row_filter_.learn(changes, size);
   const bool cursor_moved =
       cursor_mode_ == CursorMode::kSeparate && previous_ && previous_->cursor != picture.cursor;
@@ -75,7 +80,8 @@ std::shared_ptr<Buffer> Pipeline::own_pixels(const Grab& grab, Size size) {
   return buffer;
 }
 
-Changes Pipeline::find_changes(const Picture& picture, const Region& damage, const Grab& grab) {
+Changes Pipeline::find_changes(const Picture& picture, const Region& damage, const Grab& grab,
+                               ChangeMap* map) {
   const Size size = picture.pixels.size;
   if (!previous_ || previous_->pixels.size != size) {
     change_finder_ = {};
@@ -84,14 +90,17 @@ Changes Pipeline::find_changes(const Picture& picture, const Region& damage, con
 
   Region suspect = damage;
   if (cursor_mode_ == CursorMode::kPainted && previous_->cursor != picture.cursor) {
-    suspect |= Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
+    const Region cursors = Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
+    suspect |= cursors;
+    if (map != nullptr) map->add_unknown(cursors);
   }
   return change_finder_.find({.before = previous_->pixels,
                               .after = picture.pixels,
                               .damage = suspect,
                               .time = picture.time,
                               .moves = hub_.demand().moves,
-                              .move_hints = grab.move_hints});
+                              .move_hints = grab.move_hints,
+                              .map = map});
 }
 
 }  // namespace framewire

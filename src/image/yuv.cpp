@@ -82,6 +82,18 @@ namespace framewire {
 
 HWY_EXPORT(convert_two_rows);
 
+namespace {
+
+Rect whole_blocks(Rect rect) {
+  return rect_between(rect.x & ~1, rect.y & ~1, (rect.right() + 1) & ~1, (rect.bottom() + 1) & ~1);
+}
+
+}  // namespace
+
+void YuvPatch::forget(Rect rect) {
+  if (!rect.empty()) valid -= whole_blocks(rect);
+}
+
 YuvImage::YuvImage(Size size) : size_(size), bytes_(static_cast<std::size_t>(area(size) * 3 / 2), 128) {
   std::fill_n(bytes_.begin(), area(size), std::uint8_t{16});
 }
@@ -92,14 +104,33 @@ void YuvImage::convert(ImageView from, const Region& region) {
   std::uint8_t* const cr = cb + area(size_) / 4;
   const std::ptrdiff_t stride = size_.width;
   for (const Rect rect : region) {
-    const Rect blocks = intersection(
-        rect_of(size_),
-        rect_between(rect.x & ~1, rect.y & ~1, (rect.right() + 1) & ~1, (rect.bottom() + 1) & ~1));
+    const Rect blocks = intersection(rect_of(size_), whole_blocks(rect));
     for (int y = blocks.y; y < blocks.bottom(); y += 2) {
       const std::ptrdiff_t chroma = (y / 2 * stride + blocks.x) / 2;
       const auto kernel = HWY_DYNAMIC_DISPATCH(convert_two_rows);
       kernel(from.crop({blocks.x, y, blocks.width, 2}), luma + y * stride + blocks.x, stride, cb + chroma,
              cr + chroma);
+    }
+  }
+}
+
+void YuvImage::convert(ImageView from, const Region& region, const YuvPatch& patch) {
+  convert(from, region - patch.valid);
+  std::uint8_t* const luma = bytes_.data();
+  std::uint8_t* const cb = luma + area(size_);
+  std::uint8_t* const cr = cb + area(size_) / 4;
+  const std::ptrdiff_t stride = size_.width;
+  for (const Rect rect : (region & patch.valid & rect_of(size_))) {
+    const Rect blocks = whole_blocks(rect);
+    for (int y = blocks.y; y < blocks.bottom(); y += 2) {
+      const std::uint8_t* pair = patch.rows + 3 * patch.stride_bytes * ((y - patch.top) / 2);
+      for (const int row : {0, 1})
+        std::copy_n(pair + row * patch.stride_bytes + blocks.x, blocks.width,
+                    luma + (y + row) * stride + blocks.x);
+      const std::uint8_t* colours = pair + 2 * patch.stride_bytes + blocks.x / 2;
+      const std::ptrdiff_t chroma = (y / 2 * stride + blocks.x) / 2;
+      std::copy_n(colours, blocks.width / 2, cb + chroma);
+      std::copy_n(colours + patch.stride_bytes / 2, blocks.width / 2, cr + chroma);
     }
   }
 }

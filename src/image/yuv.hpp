@@ -11,6 +11,18 @@ namespace framewire {
 // The size that 4:2:0 and 4:2:2 video gives a picture: an odd side loses a pixel, unless it has only one.
 constexpr Size even_size(Size size) { return {std::max(2, size.width & ~1), std::max(2, size.height & ~1)}; }
 
+// Part of a picture that a GPU has converted already. Someone else owns the bytes.
+struct YuvPatch {
+  // From row `top` on, each two rows of the picture are two rows of Y, half a row of Cb and half a row of Cr.
+  const std::uint8_t* rows = nullptr;
+  std::ptrdiff_t stride_bytes = 0;
+  int top = 0;
+  Region valid;  // whole 2x2 blocks
+
+  // The picture is no longer what was converted here.
+  void forget(Rect rect);
+};
+
 // A picture in limited-range BT.709, as three packed planes: Y, then Cb and Cr with one sample for the mean
 // of each 2x2 pixels (I420).
 class YuvImage {
@@ -23,6 +35,8 @@ class YuvImage {
 
   // Converts the 2x2 blocks that `region` touches. `from` is at least as large as this picture.
   void convert(ImageView from, const Region& region);
+  // The same, but it only copies what the patch has.
+  void convert(ImageView from, const Region& region, const YuvPatch& patch);
 
  private:
   Size size_;

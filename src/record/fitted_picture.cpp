@@ -2,11 +2,11 @@
 
 namespace framewire {
 
-void FittedPicture::update(ImageView picture, const Region& damage) {
+void FittedPicture::update(ImageView picture, const Region& damage, const YuvPatch& converted) {
   const Rect whole = rect_of(frame_.size());
   if (even_size(picture.size) == frame_.size() && contains(picture.bounds(), whole)) {
     letterbox_.reset();
-    frame_.convert(picture, damage);
+    frame_.convert(picture, damage, converted);
     return;
   }
 

@@ -16,7 +16,7 @@ class FittedPicture {
   const YuvImage& frame() const { return frame_; }
 
   // `damage` is all that changed since the last call: everything, at a new size.
-  void update(ImageView picture, const Region& damage);
+  void update(ImageView picture, const Region& damage, const YuvPatch& converted = {});
 
  private:
   struct Letterbox {

@@ -99,6 +99,7 @@ struct Recorder::Impl {
 
   void record(const std::stop_token& stop) {
     Mailbox mailbox(hub, {.notices = is_stream()});
+    mailbox.request_analysis({.yuv = true});
     std::optional<Delivery> first;
     while (!(first = mailbox.take(kNever, stop))) {
       if (!goes_on(stop)) throw Error("nothing was recorded, because there never was a picture");

@@ -21,7 +21,9 @@ Recording::Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start
 
 void Recording::show(const Delivery& delivery) {
   fill_start_before(cadence_.slot_at(delivery.picture.time));
-  picture_.update(delivery.picture.pixels, delivery.changes.all());
+  const Analysis* analysis = delivery.picture.analysis;
+  picture_.update(delivery.picture.pixels, delivery.changes.all(),
+                  analysis != nullptr ? analysis->yuv : YuvPatch{});
   stats_.frames_skipped += delivery.skipped + (unwritten_since_ ? 1 : 0);
   unwritten_since_ = delivery.picture.time;
 }

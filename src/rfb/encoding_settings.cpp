@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "encode/step.hpp"
+#include "motion/step.hpp"
 
 namespace framewire::rfb {
 namespace {

@@ -19,6 +19,7 @@ class Backlog {
   void reset(Size size);
   void add_missing(const Region& area);
   bool is_missing(Rect area) const { return missing_.touches(area); }
+  Region lossy() const { return lossy_[kFresh] | lossy_[kWaiting] | lossy_[kDue]; }
 
   // When there may be something to refine in `area`; kNever if all of it is exact.
   TimePoint refinement_due(Rect area) const;
@@ -33,7 +34,6 @@ class Backlog {
   enum Age { kFresh, kWaiting, kDue };
 
   void age(TimePoint now);
-  Region lossy() const { return lossy_[kFresh] | lossy_[kWaiting] | lossy_[kDue]; }
 
   Size size_;
   Region missing_;

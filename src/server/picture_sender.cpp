@@ -32,6 +32,8 @@ bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder,
   job.sequence = picture.sequence;
   job.in_portions = true;
   job.step = quality_.step();
+  if (picture.analysis != nullptr && job.step != 0 && picture.analysis->coded_tiles.step() == job.step)
+    job.coded_tiles = &picture.analysis->coded_tiles;
 
   const std::size_t start = out.size();
   const Region lossy = encoder.encode(job, out);

@@ -36,6 +36,11 @@ class PictureSender {
   // must ask for all that changed in between to be sent again.
   void write_portion(const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
 
+  // What changes while the viewer has it only lossily is video, and a GPU could code that ahead.
+  AnalysisRequest analysis_request() const {
+    return {.motion_step = quality_.step(), .motion_area = backlog_.lossy()};
+  }
+
  private:
   struct LossyUpdate {
     std::size_t bytes = 0;

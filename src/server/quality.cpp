@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "encode/step.hpp"
 #include "framewire/server.hpp"
+#include "motion/step.hpp"
 
 namespace framewire {
 namespace {

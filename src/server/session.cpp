@@ -312,6 +312,7 @@ void Session::write_pixels(Delivery delivery) {
   const Picture picture = delivery.picture;
   if (sender_.write(std::move(delivery), wanted_area(), encoders_, out_, start)) ++unreported_.frames_sent;
   if (is_within_update()) kept_ = group_.keep(picture);
+  mailbox_.request_analysis(encoders_.is_private() ? sender_.analysis_request() : AnalysisRequest{});
   unreported_.encode_time += Clock::now() - start;
 }
 

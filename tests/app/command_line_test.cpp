@@ -29,13 +29,14 @@ TEST(CommandLine, ServeIsSecureAndFollowsTheMonitorByDefault) {
   EXPECT_EQ(command.server.web_port, 5800);
   EXPECT_EQ(command.capture.backend, "auto");
   EXPECT_EQ(command.capture.max_fps, 0);
+  EXPECT_EQ(command.capture.gpu, GpuUse::kAuto);
   EXPECT_EQ(command.capture.cursor, CursorMode::kPainted);
 }
 
 TEST(CommandLine, ReadsEveryCaptureOption) {
   const auto capture =
       parse<ShotCommand>({"shot", "--monitor", "all", "--region=640x360+10+20", "a.png", "--scale", "0.5",
-                          "--fps", "59.94", "--no-cursor", "--backend", "gdi"})
+                          "--fps", "59.94", "--no-cursor", "--backend", "gdi", "--gpu", "off"})
           .capture;
   EXPECT_EQ(capture.monitor, "all");
   EXPECT_TRUE(capture.region == (Rect{10, 20, 640, 360}));
@@ -43,6 +44,7 @@ TEST(CommandLine, ReadsEveryCaptureOption) {
   EXPECT_EQ(capture.max_fps, 59.94);
   EXPECT_EQ(capture.cursor, CursorMode::kHidden);
   EXPECT_EQ(capture.backend, "gdi");
+  EXPECT_EQ(capture.gpu, GpuUse::kOff);
   EXPECT_TRUE(parse<ServeCommand>({"serve", "--scale", "320x200"}).capture.size == (Size{320, 200}));
 }
 
@@ -220,6 +222,7 @@ TEST(CommandLine, EachMistakeIsNamedInOneLine) {
       {{"serve", "--region", "10x10+5"}, "WIDTHxHEIGHT+X+Y"},
       {{"serve", "--region", "10x10+-5+0"}, "WIDTHxHEIGHT+X+Y"},
       {{"serve", "--region", "99999999999x1+0+0"}, "WIDTHxHEIGHT+X+Y"},
+      {{"serve", "--gpu", "on"}, "auto or off"},
       {{"serve", "--scale", "0"}, "a factor"},
       {{"serve", "--scale", "1280 720"}, "a factor"},
       {{"serve", "--scale", "x"}, "a factor"},

@@ -2,7 +2,7 @@
 
 #include "codec/encoder.hpp"
 #include "codec/mirror.hpp"
-#include "codec/motion.hpp"
+#include "motion/motion.hpp"
 #include "support/random_desktop.hpp"
 
 namespace framewire::test {

@@ -3,7 +3,7 @@
 #include "change/change_finder.hpp"
 #include "codec/encoder.hpp"
 #include "codec/mirror.hpp"
-#include "encode/step.hpp"
+#include "motion/step.hpp"
 #include "server/backlog.hpp"
 #include "server/encoder_set.hpp"
 

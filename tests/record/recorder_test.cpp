@@ -86,7 +86,7 @@ TEST_F(FfmpegStandIn, AStalledEncoderCostsFramesButNeitherTimeNorTheLastPicture)
   const TimePoint after_start = Clock::now();
 
   FrameReader other_output(canvas);
-  for (Pixel grey = 1; grey < 20 || Clock::now() < after_start + 500ms; ++grey) {
+  for (Pixel grey = 1; grey < 200 || Clock::now() < after_start + 500ms; ++grey) {
     push(canvas, solid_image(kSize, grey % 200));
     ASSERT_TRUE(other_output.next(30s));
   }

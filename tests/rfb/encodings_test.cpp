@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "change/change_finder.hpp"
-#include "codec/motion.hpp"
+#include "motion/motion.hpp"
 #include "rfb/plain_viewer.hpp"
 #include "server/encoder_set.hpp"
 #include "support/random_desktop.hpp"

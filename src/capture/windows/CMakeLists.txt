@@ -3,6 +3,8 @@ target_sources(framewire_capture PRIVATE
   win32.cpp window_tracker.cpp windows_backend.cpp
   dib.cpp gdi.cpp
   compositor.cpp displays.cpp gpu.cpp gpu_source.cpp mosaic.cpp readback_ring.cpp shader_pass.cpp
+  compute/analyser.cpp compute/gpu_timer.cpp compute/readout.cpp compute/self_check.cpp compute/shaders.cpp
+  compute/tile_passes.cpp
   damage_repair.cpp duplication.cpp dxgi.cpp
   wgc.cpp wgc_inbox.cpp wgc_objects.cpp wgc_session.cpp wgc_thread.cpp)
 target_link_libraries(framewire_capture PUBLIC advapi32 avrt d3d11 dwmapi dxgi gdi32 runtimeobject user32 winmm wtsapi32)

@@ -41,14 +41,14 @@ Compositor::Compositor(const Gpu& gpu, Size size, Size scaled_size)
 void Compositor::draw(const Surface& surface, Point corner, bool whole) {
   const Region damage = whole ? rect_of(surface.size) : surface.damage & rect_of(surface.size);
   const Region upright = rotated_region(damage, surface.size, surface.rotation);
-  const Region region = upright.translated(corner) & rect_of(size());
-  const Region coarse = region.simplified(kMaxRects);
+  const Region coarse = (upright.translated(corner) & rect_of(size())).simplified(kMaxRects);
   if (surface.rotation == Rotation::kNone && shape_of(surface.texture).format == kBgra) {
     gpu_.copy(surface.texture, coarse.translated(-corner), picture_.texture.Get(), corner);
   } else {
     convert(surface, corner, coarse);
   }
-  damage_ |= region;
+  // All that was drawn, since it can hold a change that Windows has left out.
+  damage_ |= coarse;
 }
 
 // Windows does not promise that shaders can read its textures, so the pixels go through one of ours.

@@ -71,6 +71,11 @@ SourceFailure explain(std::string_view call, HRESULT result) {
 CallFailure::CallFailure(std::string_view call, HRESULT result)
     : SourceFailure(explain(call, result)), result_(result) {}
 
+std::string CallFailure::summary() const {
+  const std::string message = what();
+  return message.substr(0, message.find("): ") + 1);
+}
+
 CallFailure last_failure_of(std::string_view call) {
   const DWORD error = GetLastError();
   return CallFailure(call, error == ERROR_SUCCESS ? E_FAIL : HRESULT_FROM_WIN32(error));

@@ -14,6 +14,8 @@ class CallFailure : public SourceFailure {
  public:
   CallFailure(std::string_view call, HRESULT result);
   HRESULT result() const { return result_; }
+  // The message without its advice.
+  std::string summary() const;
 
  private:
   HRESULT result_;

@@ -91,6 +91,17 @@ ComPtr<ID3D11Texture2D> Gpu::make_texture(TextureShape shape, UINT bind_flags) c
   return texture;
 }
 
+ComPtr<ID3D11Buffer> Gpu::make_buffer(const D3D11_BUFFER_DESC& description) const {
+  ComPtr<ID3D11Buffer> buffer;
+  check("CreateBuffer", device_->CreateBuffer(&description, nullptr, &buffer));
+  return buffer;
+}
+
+const ComputeShaders* Gpu::compute_shaders() {
+  if (!shader_loader_) shader_loader_.emplace(device_);
+  return shader_loader_->shaders();
+}
+
 void Gpu::copy(ID3D11Texture2D* from, const Region& region, ID3D11Texture2D* to, Point offset) const {
   for (const Rect rect : region) {
     const D3D11_BOX box = box_of(rect);
@@ -103,16 +114,16 @@ void Gpu::upload(ImageView from, ID3D11Texture2D* to, Point corner) const {
   context_->UpdateSubresource(to, 0, &box, from.data, UINT(from.stride_bytes()), 0);
 }
 
-void Gpu::retire(ComPtr<ID3D11Texture2D> mapped) {
+void Gpu::retire(ComPtr<ID3D11Resource> mapped) {
   const std::scoped_lock lock(retired_mutex_);
   retired_.push_back(std::move(mapped));
 }
 
 void Gpu::unmap_retired() {
   std::unique_lock lock(retired_mutex_);
-  const auto textures = std::exchange(retired_, {});
+  const auto resources = std::exchange(retired_, {});
   lock.unlock();
-  for (const auto& texture : textures) context_->Unmap(texture.Get(), 0);
+  for (const auto& resource : resources) context_->Unmap(resource.Get(), 0);
 
   for (const auto& predecessor : predecessors_) predecessor->unmap_retired();
   std::erase_if(predecessors_, [](const auto& predecessor) { return predecessor.use_count() == 1; });

@@ -5,9 +5,11 @@
 #include <array>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "capture/windows/compute/shaders.hpp"
 #include "capture/windows/win32.hpp"
 #include "image/image.hpp"
 #include "os/windows/waiter.hpp"
@@ -42,16 +44,23 @@ class Gpu {
 
   // With no `bind_flags`, it is a staging texture that the CPU can read and write.
   ComPtr<ID3D11Texture2D> make_texture(TextureShape shape, UINT bind_flags) const;
+  ComPtr<ID3D11Buffer> make_buffer(const D3D11_BUFFER_DESC& description) const;
   // Queues a copy of `region` of `from` to that place plus `offset`. Both places must lie inside.
   void copy(ID3D11Texture2D* from, const Region& region, ID3D11Texture2D* to, Point offset = {}) const;
   void upload(ImageView from, ID3D11Texture2D* to, Point corner) const;
+
+  // The first call starts loading them. Otherwise as ShaderLoader::shaders().
+  const ComputeShaders* compute_shaders();
+  // Kept here, since a device outlasts its sources.
+  bool passed_self_check() const { return passed_self_check_; }
+  void set_passed_self_check() { passed_self_check_ = true; }
 
   // Starts the queued work. The event is set when that is done, or at once where the driver cannot tell.
   const Event& flush();
   std::string_view wait_method() const;
 
-  // Takes a texture that is still mapped, on any thread, until the capture thread can unmap it.
-  void retire(ComPtr<ID3D11Texture2D> mapped);
+  // Takes a texture or buffer that is still mapped, on any thread, until the capture thread can unmap it.
+  void retire(ComPtr<ID3D11Resource> mapped);
   void unmap_retired();
   // Keeps a device that this one replaces until no frame needs it, so that it too ends on the capture thread.
   void take_over_from(std::shared_ptr<Gpu> predecessor);
@@ -71,9 +80,11 @@ class Gpu {
   ComPtr<ID3D11DeviceContext4> signaller_;
   ComPtr<ID3D11Fence> fence_;
   ComPtr<IDXGIDevice2> enqueuer_;
+  std::optional<ShaderLoader> shader_loader_;
+  bool passed_self_check_ = false;
 
   std::mutex retired_mutex_;
-  std::vector<ComPtr<ID3D11Texture2D>> retired_;
+  std::vector<ComPtr<ID3D11Resource>> retired_;
   std::vector<std::shared_ptr<Gpu>> predecessors_;
 };
 

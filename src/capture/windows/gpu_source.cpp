@@ -30,6 +30,7 @@ class GpuSource : public Source {
         scene_(std::move(scene)),
         period_(frame_period(options_, scene_.refresh_hz)),
         waiter_(request.stop),
+        analyser_(scene_.gpu, request.offload, period_),
         contents_(scene_.screens.size()) {
     if (options_.prioritise_process) priority_.emplace();
     if (scene_.area) show(*scene_.area);
@@ -40,10 +41,15 @@ class GpuSource : public Source {
     if (ring_) ring_->reclaim();
     do {
       if (Clock::now() >= check_due_) check();
-      const TimePoint until = std::min(deadline, check_due_);
+      // Not before the first picture, which must not wait for it.
+      const TimePoint prepare_due = has_delivered_ ? analyser_.prepare() : kNever;
+      const TimePoint until = std::min({deadline, check_due_, prepare_due});
       if (!ring_ || !ring_->busy()) look(until);
       if (!ring_ || !ring_->busy()) continue;
-      if (std::optional<Grab> grab = await_copy(until)) return grab;
+      if (std::optional<Grab> grab = await_copy(until)) {
+        has_delivered_ = true;
+        return grab;
+      }
     } while (!waiter_.expired(deadline));
     return std::nullopt;
   }
@@ -114,7 +120,7 @@ class GpuSource : public Source {
     area_ = area;
     std::ranges::fill(contents_, Content::kNone);
     compositor_.emplace(*scene_.gpu, area.size(), output_size(area.size(), options_));
-    ring_.emplace(scene_.gpu, compositor_->output().shape.size);
+    ring_.emplace(scene_.gpu, compositor_->output().shape.size, analyser_);
   }
 
   void submit(const Cursor& cursor) {
@@ -129,7 +135,7 @@ class GpuSource : public Source {
       metadata.unscaled_size = area_.size();
       metadata.move_hints.clear();
     }
-    ring_->submit(compositor_->output().texture.Get(), std::move(metadata));
+    ring_->submit(compositor_->output(), std::move(metadata));
   }
 
   Cursor read_cursor() const {
@@ -162,6 +168,8 @@ class GpuSource : public Source {
   Scene scene_;
   Duration period_;
   Waiter waiter_;
+  Analyser analyser_;
+  bool has_delivered_ = false;
   std::optional<GpuPriority> priority_;
 
   Rect area_;

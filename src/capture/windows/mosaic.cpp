@@ -20,6 +20,7 @@ Tile make_tile(SourceRequest request, Rect area, Scene scene) {
   scene.area = bounds;
   request.options.scale = 1;
   request.options.size.reset();
+  request.offload = nullptr;  // an analysis would not hold for the joined picture
   return {.source = make_gpu_source(request, std::move(scene)),
           .corner = bounds.origin() - area.origin(),
           .shown = covered.translated(-bounds.origin())};

@@ -15,7 +15,8 @@ Duration nap_after(Duration waited) { return std::clamp<Duration>(waited / 4, 25
 
 class ReadbackRing::Slot : public Buffer {
  public:
-  Slot(std::shared_ptr<Gpu> gpu, Size size) : gpu_(std::move(gpu)), texture_(gpu_->make_texture({size}, 0)) {
+  Slot(std::shared_ptr<Gpu> gpu, Size size)
+      : gpu_(std::move(gpu)), texture_(gpu_->make_texture({size}, 0)), readout_(*gpu_) {
     pixels.size = size;
     stale = rect_of(size);
   }
@@ -26,6 +27,7 @@ class ReadbackRing::Slot : public Buffer {
 
   bool mapped() const { return pixels.data != nullptr; }
   bool is_free() const { return !in_flight_ && !mapped(); }
+  Readout& readout() { return readout_; }
 
   void start_copy(ID3D11Texture2D* picture) {
     gpu_->copy(picture, std::exchange(stale, {}), texture_.Get());
@@ -48,15 +50,20 @@ class ReadbackRing::Slot : public Buffer {
   void unmap() {
     gpu_->context().Unmap(texture_.Get(), 0);
     pixels.data = nullptr;
+    readout_.unmap();
   }
 
  private:
   std::shared_ptr<Gpu> gpu_;  // the mapped memory lasts as long as the device object, even a removed one
   ComPtr<ID3D11Texture2D> texture_;
+  Readout readout_;
   bool in_flight_ = false;
 };
 
-ReadbackRing::ReadbackRing(std::shared_ptr<Gpu> gpu, Size size) : gpu_(std::move(gpu)), size_(size) {}
+ReadbackRing::ReadbackRing(std::shared_ptr<Gpu> gpu, Size size, Analyser& analyser)
+    : gpu_(std::move(gpu)), size_(size), analyser_(analyser) {
+  analyser_.start_over();
+}
 
 ReadbackRing::~ReadbackRing() {
   flights_.clear();
@@ -69,11 +76,12 @@ bool ReadbackRing::has_room() const {
   return flights_.size() < Gpu::kMaxFlushesInFlight && flights_.size() + lent_count() < kMaxSlots;
 }
 
-void ReadbackRing::submit(ID3D11Texture2D* picture, Grab metadata) {
+void ReadbackRing::submit(const RenderTexture& picture, Grab metadata) {
   reclaim();
   for (const auto& slot : slots_) slot->stale = (slot->stale | metadata.damage).simplified(kMaxCopyRects);
   std::shared_ptr<Slot> slot = least_stale_free_slot();
-  slot->start_copy(picture);
+  analyser_.start(picture, metadata.damage, slot->readout());
+  slot->start_copy(picture.texture.Get());
   flights_.push_back({std::move(slot), &gpu_->flush(), Clock::now(), std::move(metadata)});
 }
 
@@ -81,7 +89,7 @@ std::optional<Grab> ReadbackRing::take(Waiter& waiter, TimePoint deadline) {
   Flight& oldest = flights_.front();
   // Map has the last word: it can be ready with no event, and still busy just after one.
   waiter.wait_for(*oldest.done, deadline);
-  while (!oldest.slot->try_map()) {
+  while (!has_arrived(oldest)) {
     if (waiter.expired(deadline)) return std::nullopt;
     const TimePoint now = Clock::now();
     waiter.sleep_until(std::min(deadline, now + nap_after(now - oldest.start)));
@@ -89,11 +97,17 @@ std::optional<Grab> ReadbackRing::take(Waiter& waiter, TimePoint deadline) {
 
   Flight newest = std::move(oldest);
   flights_.erase(flights_.begin());
-  for (; busy() && flights_.front().slot->try_map(); flights_.erase(flights_.begin())) {
-    flights_.front().metadata.damage |= newest.metadata.damage;
+  for (; busy() && has_arrived(flights_.front()); flights_.erase(flights_.begin())) {
+    Grab& later = flights_.front().metadata;
+    later.damage |= newest.metadata.damage;
+    if (later.analysis != nullptr) later.analysis->changes.add_unknown(newest.metadata.damage);
     newest = std::move(flights_.front());
   }
   return hand_over(std::move(newest));
+}
+
+bool ReadbackRing::has_arrived(Flight& flight) {
+  return analyser_.try_finish(flight.slot->readout(), flight.metadata) && flight.slot->try_map();
 }
 
 Grab ReadbackRing::hand_over(Flight flight) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "capture/source.hpp"
+#include "capture/windows/compute/analyser.hpp"
 #include "capture/windows/gpu.hpp"
 
 namespace framewire::win32 {
@@ -13,11 +14,12 @@ namespace framewire::win32 {
 //
 // Each staging texture goes round: free -> in flight -> mapped and lent as a frame -> free. It receives only
 // what changed since its own last turn. The last one is never lent, so readers cannot stall the ring.
+// A picture's analysis goes round with it.
 class ReadbackRing {
  public:
   static constexpr std::size_t kMaxSlots = 6;
 
-  ReadbackRing(std::shared_ptr<Gpu> gpu, Size size);
+  ReadbackRing(std::shared_ptr<Gpu> gpu, Size size, Analyser& analyser);
   ReadbackRing(const ReadbackRing&) = delete;
   ReadbackRing& operator=(const ReadbackRing&) = delete;
   ~ReadbackRing();
@@ -28,7 +30,7 @@ class ReadbackRing {
 
   // Starts reading `picture` back, and keeps `metadata` (its damage, time and so on) to go with the pixels.
   // This ends the loan of pixels that were only borrowed.
-  void submit(ID3D11Texture2D* picture, Grab metadata);
+  void submit(const RenderTexture& picture, Grab metadata);
   // Sleeps until a copy has arrived, and gives the newest that has. The ring must be busy.
   std::optional<Grab> take(Waiter& waiter, TimePoint deadline);
   // Unmaps the textures whose readers have let go.
@@ -45,10 +47,12 @@ class ReadbackRing {
 
   std::shared_ptr<Slot> least_stale_free_slot();
   std::size_t lent_count() const;
+  bool has_arrived(Flight& flight);
   Grab hand_over(Flight flight) const;
 
   std::shared_ptr<Gpu> gpu_;
   Size size_;
+  Analyser& analyser_;
   std::vector<std::shared_ptr<Slot>> slots_;
   std::vector<Flight> flights_;  // the oldest first
 };

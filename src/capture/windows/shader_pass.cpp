@@ -21,8 +21,7 @@ ShaderPass::ShaderPass(const Gpu& gpu, std::span<const std::uint32_t> pixel_shad
             device.CreateVertexShader(kCoverShader, sizeof kCoverShader, nullptr, &vertex_shader_));
   gpu.check("CreatePixelShader", device.CreatePixelShader(pixel_shader.data(), pixel_shader.size_bytes(),
                                                           nullptr, &pixel_shader_));
-  const D3D11_BUFFER_DESC description{sizeof(Mapping), D3D11_USAGE_DEFAULT, D3D11_BIND_CONSTANT_BUFFER};
-  gpu.check("CreateBuffer", device.CreateBuffer(&description, nullptr, &constants_));
+  constants_ = gpu.make_buffer({sizeof(Mapping), D3D11_USAGE_DEFAULT, D3D11_BIND_CONSTANT_BUFFER});
 }
 
 void ShaderPass::draw(const RenderTexture& from, const Mapping& mapping, const RenderTexture& to,

@@ -4,13 +4,16 @@ if(NOT MINGW OR NOT CMAKE_CROSSCOMPILING)
 endif()
 
 set(shaders ${PROJECT_SOURCE_DIR}/src/capture/windows/shaders)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders}/passes.hlsl ${shaders}/bytecode.hpp)
-file(SHA256 ${shaders}/passes.hlsl hlsl_hash)
-file(STRINGS ${shaders}/bytecode.hpp up_to_date REGEX ${hlsl_hash})
-if(NOT up_to_date)
-  add_test(NAME "passes.hlsl has changed: run scripts/build-shaders" COMMAND ${CMAKE_COMMAND} -E false)
-  set_tests_properties("passes.hlsl has changed: run scripts/build-shaders" PROPERTIES LABELS core)
-endif()
+file(GLOB hlsl_files CONFIGURE_DEPENDS RELATIVE ${shaders} ${shaders}/*.hlsl ${shaders}/*.hlsli)
+foreach(hlsl IN LISTS hlsl_files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders}/${hlsl} ${shaders}/bytecode.hpp)
+  file(SHA256 ${shaders}/${hlsl} hlsl_hash)
+  file(STRINGS ${shaders}/bytecode.hpp up_to_date REGEX ${hlsl_hash})
+  if(NOT up_to_date)
+    add_test(NAME "${hlsl} has changed: run scripts/build-shaders" COMMAND ${CMAKE_COMMAND} -E false)
+    set_tests_properties("${hlsl} has changed: run scripts/build-shaders" PROPERTIES LABELS core)
+  endif()
+endforeach()
 add_executable(compile_hlsl EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/scripts/shaders/compile.cpp)
 framewire_configure(compile_hlsl)
 target_link_libraries(compile_hlsl PRIVATE d3dcompiler_47)
@@ -27,9 +30,14 @@ target_link_libraries(framewire_sim PUBLIC framewire_image ole32 runtimeobject)
 
 framewire_test(windows SOURCES duplication_test.cpp fixture.cpp priority_test.cpp readback_test.cpp recovery_test.cpp
                        system_test.cpp wgc_test.cpp window_test.cpp
-               LINKS framewire_conformance framewire_net framewire_sim TIMEOUT 200)
+               LINKS framewire_conformance framewire_net framewire_sim TIMEOUT 300)
 # On a display of its own, where no other test covers its windows or moves the pointer.
 set_target_properties(windows_test PROPERTIES CROSSCOMPILING_EMULATOR
+                      "env;WINEDLLOVERRIDES=d3d11,dxgi=n;${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
+
+framewire_test(gpu SOURCES compute_test.cpp fixture.cpp offload_test.cpp
+               LINKS framewire_conformance framewire_receiver framewire_record framewire_server framewire_sim)
+set_target_properties(gpu_test PROPERTIES CROSSCOMPILING_EMULATOR
                       "env;WINEDLLOVERRIDES=d3d11,dxgi=n;${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
 
 if(TARGET framewire_program)

@@ -316,7 +316,7 @@ TEST(Recovery, NothingLeaksOverAThousandRecoveries) {
       for (int grab = 0; grab < Supervisor::kSteadyGrabs; ++grab)
         ASSERT_TRUE(watcher.sees_a_change()) << round;
     }
-    EXPECT_LT(sim::Fake::census().size(), 20);
+    EXPECT_LT(sim::Fake::census().size(), 20) << testing::PrintToString(sim::Fake::census());
     EXPECT_LT(open_handles(), handles + 30) << backend;
     EXPECT_LE(desktop.machine.desktop_handles, 1);
   }

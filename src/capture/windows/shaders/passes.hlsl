@@ -1,4 +1,4 @@
-// After a change, run scripts/build-shaders to remake bytecode.hpp.
+// The passes that draw: they rotate, map HDR and scale.
 
 Texture2D<float4> source : register(t0);
 

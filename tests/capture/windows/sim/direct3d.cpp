@@ -28,6 +28,27 @@ struct Texture {
   MutableImageView padded;  // what the program gets instead
 };
 
+struct Buffer {
+  ~Buffer() {
+    if (pages) breach("a buffer was destroyed while it was mapped");
+  }
+
+  std::shared_ptr<Device> device;
+  UINT bytes = 0;
+  int flushes_at_copy = -1;
+  void* pages = nullptr;  // what the program gets while it is mapped
+};
+
+struct Shader {
+  int number = 0;
+};
+
+bool is_buffer(ID3D11Resource* resource) {
+  D3D11_RESOURCE_DIMENSION dimension{};
+  resource->GetType(&dimension);
+  return dimension == D3D11_RESOURCE_DIMENSION_BUFFER;
+}
+
 // The state lives and dies with the real object, and counts in the census.
 template <typename Object>
 void attach(Object* object, const char* name, std::shared_ptr<void> state) {
@@ -75,14 +96,26 @@ void check_copy(Texture& to, Point corner, const Texture& from, const D3D11_BOX&
   machine().pixels_read_back += area(rect);
 }
 
-HRESULT check_map(const Texture& texture, UINT flags) {
+void check_copy(Buffer& to, UINT offset, const Buffer& from, const D3D11_BOX& box) {
   const auto lock = machine().lock();
-  check_thread(*texture.device);
+  check_thread(*to.device);
+  if (to.pages || from.pages) breach("a mapped buffer took part in a copy");
+  if (box.left >= box.right || box.right > from.bytes || offset + box.right - box.left > to.bytes)
+    breach("a copy's box is empty or out of range");
+  to.flushes_at_copy = to.device->flushes;
+}
+
+// Of a texture or a buffer.
+template <typename Resource>
+HRESULT check_map(const Resource& resource, bool mapped, UINT flags, const std::string& call) {
+  const auto lock = machine().lock();
+  check_thread(*resource.device);
   if (flags != D3D11_MAP_FLAG_DO_NOT_WAIT) breach("a Map that can block");
-  if (texture.padded.data) breach("a texture was mapped twice");
-  if (texture.flushes_at_copy == texture.device->flushes) breach("a wait for a copy that was never flushed");
-  if (const HRESULT fault = machine().enter("Map"); fault != S_OK) return fault;
-  if (texture.device->removal() != S_OK) return DXGI_ERROR_DEVICE_REMOVED;
+  if (mapped) breach("a resource was mapped twice");
+  if (resource.flushes_at_copy == resource.device->flushes)
+    breach("a wait for a copy that was never flushed");
+  if (const HRESULT fault = machine().enter(call); fault != S_OK) return fault;
+  if (resource.device->removal() != S_OK) return DXGI_ERROR_DEVICE_REMOVED;
   return machine().quirks.copies_stall ? DXGI_ERROR_WAS_STILL_DRAWING : S_OK;
 }
 
@@ -104,25 +137,115 @@ void forbid_writing(MutableImageView pages) {
   VirtualProtect(pages.data, pages.stride_bytes() * pages.size.height, PAGE_READONLY, &before);
 }
 
+void move_to_own_pages(Buffer& buffer, D3D11_MAPPED_SUBRESOURCE& map) {
+  buffer.pages = VirtualAlloc(nullptr, buffer.bytes, MEM_COMMIT, PAGE_READWRITE);
+  std::memcpy(buffer.pages, map.pData, buffer.bytes);
+  map.pData = buffer.pages;
+}
+
+// Any two timestamps in a row are Compute::time apart.
+void set_timestamp(ID3D11Asynchronous* query, void* data) {
+  D3D11_QUERY_DESC description{};
+  static_cast<ID3D11Query*>(query)->GetDesc(&description);
+  if (description.Query == D3D11_QUERY_TIMESTAMP_DISJOINT)
+    *static_cast<D3D11_QUERY_DATA_TIMESTAMP_DISJOINT*>(data) = {.Frequency = 1s / 1ns};
+  if (description.Query != D3D11_QUERY_TIMESTAMP) return;
+  const auto lock = machine().lock();
+  machine().gpu_clock += machine().compute.time;
+  *static_cast<UINT64*>(data) = machine().gpu_clock / 1ns;
+}
+
+void watch_compute(ID3D11Device* device, ID3D11DeviceContext* context) {
+  using Context = ID3D11DeviceContext;
+  intercept(device, &ID3D11Device::GetFeatureLevel, [](auto /*real*/, ID3D11Device* /*self*/) {
+    const auto lock = machine().lock();
+    return machine().compute.feature_level;
+  });
+  intercept(device, &ID3D11Device::CreateBuffer,
+            [](auto real, ID3D11Device* self, const D3D11_BUFFER_DESC* description,
+               const D3D11_SUBRESOURCE_DATA* bytes, ID3D11Buffer** out) {
+              HRESULT result = machine().enter("CreateBuffer");
+              if (result == S_OK) result = real(self, description, bytes, out);
+              if (result != S_OK) return result;
+              const auto buffer = std::make_shared<Buffer>();
+              buffer->device = device_of(self);
+              buffer->bytes = description->ByteWidth;
+              attach(*out, "buffer", buffer);
+              return S_OK;
+            });
+  intercept(device, &ID3D11Device::CreateComputeShader,
+            [](auto real, ID3D11Device* self, const void* code, SIZE_T bytes, ID3D11ClassLinkage* linkage,
+               ID3D11ComputeShader** out) {
+              HRESULT result = machine().enter("CreateComputeShader");
+              if (result == S_OK) result = real(self, code, bytes, linkage, out);
+              if (result != S_OK) return result;
+              attach(*out, "shader", std::make_shared<Shader>(Shader{++device_of(self)->compute_shaders}));
+              return S_OK;
+            });
+  intercept(device, &ID3D11Device::CreateUnorderedAccessView, [](auto real, auto... all) {
+    const HRESULT fault = machine().enter("CreateUnorderedAccessView");
+    return fault != S_OK ? fault : real(all...);
+  });
+  intercept(device, &ID3D11Device::CreateQuery, [](auto real, auto... all) {
+    const HRESULT fault = machine().enter("CreateQuery");
+    return fault != S_OK ? fault : real(all...);
+  });
+  intercept(context, &Context::Dispatch, [](auto real, Context* self, UINT columns, UINT rows, UINT layers) {
+    ComPtr<ID3D11ComputeShader> shader;
+    self->CSGetShader(&shader, nullptr, nullptr);
+    const int number = state_of<Shader>(shader.Get()).number;
+    auto lock = machine().lock();
+    machine().enter("Dispatch " + std::to_string(number));
+    const bool broken = number == machine().compute.broken_shader;
+    lock.unlock();
+    if (!broken) real(self, columns, rows, layers);
+  });
+  intercept(context, &Context::GetData,
+            [](auto real, Context* self, ID3D11Asynchronous* query, void* data, UINT bytes, UINT flags) {
+              HRESULT result = machine().enter("GetData");
+              if (result == S_OK) result = real(self, query, data, bytes, flags);
+              if (result == S_OK) set_timestamp(query, data);
+              return result;
+            });
+}
+
 void watch_context(ID3D11DeviceContext* context) {
   using Context = ID3D11DeviceContext;
   intercept(context, &Context::CopySubresourceRegion,
             [](auto real, Context* self, ID3D11Resource* to, UINT to_index, UINT x, UINT y, UINT z,
                ID3D11Resource* from, UINT from_index, const D3D11_BOX* box) {
-              check_copy(state_of<Texture>(to), {int(x), int(y)}, state_of<Texture>(from), *box);
+              if (is_buffer(to)) {
+                check_copy(state_of<Buffer>(to), x, state_of<Buffer>(from), *box);
+              } else {
+                check_copy(state_of<Texture>(to), {int(x), int(y)}, state_of<Texture>(from), *box);
+              }
               real(self, to, to_index, x, y, z, from, from_index, box);
             });
   intercept(context, &Context::Map,
             [](auto real, Context* self, ID3D11Resource* resource, UINT index, D3D11_MAP type, UINT flags,
                D3D11_MAPPED_SUBRESOURCE* map) {
+              if (is_buffer(resource)) {
+                Buffer& buffer = state_of<Buffer>(resource);
+                HRESULT result = check_map(buffer, buffer.pages != nullptr, flags, "MapBuffer");
+                if (result == S_OK) result = real(self, resource, index, type, flags, map);
+                if (result == S_OK) move_to_own_pages(buffer, *map);
+                return result;
+              }
               Texture& texture = state_of<Texture>(resource);
-              HRESULT result = check_map(texture, flags);
+              HRESULT result = check_map(texture, texture.padded.data != nullptr, flags, "Map");
               if (result == S_OK) result = real(self, resource, index, type, flags, map);
               if (result == S_OK) pad_rows(texture, *map);
               if (result == S_OK && type == D3D11_MAP_READ) forbid_writing(texture.padded);
               return result;
             });
   intercept(context, &Context::Unmap, [](auto real, Context* self, ID3D11Resource* resource, UINT index) {
+    if (is_buffer(resource)) {
+      Buffer& buffer = state_of<Buffer>(resource);
+      check_thread(*buffer.device);
+      if (!buffer.pages) return breach("an Unmap without a Map");
+      VirtualFree(std::exchange(buffer.pages, nullptr), 0, MEM_RELEASE);
+      return real(self, resource, index);
+    }
     Texture& texture = state_of<Texture>(resource);
     check_thread(*texture.device);
     if (!texture.padded.data) return breach("an Unmap without a Map");
@@ -196,6 +319,7 @@ HRESULT create_device(IDXGIAdapter* adapter, D3D_DRIVER_TYPE type, HMODULE /*sof
   attach(*device, "device", std::make_shared<std::shared_ptr<Device>>(state));
   watch_device(*device);
   watch_context(*context);
+  watch_compute(*device, *context);
   return S_OK;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <d3dcommon.h>
 #include <dxgi1_2.h>
 
 #include <climits>
@@ -69,6 +70,13 @@ struct Requests {
   friend bool operator==(const Requests&, const Requests&) = default;
 };
 
+// What the GPU's compute shaders are like.
+struct Compute {
+  D3D_FEATURE_LEVEL feature_level = D3D_FEATURE_LEVEL_11_0;
+  Duration time = 100us;  // that timestamps show for any work, however slow the software GPU is
+  int broken_shader = 0;  // this one does nothing, counting from 1 in the order of their making
+};
+
 struct PointerShape {
   DXGI_OUTDUPL_POINTER_SHAPE_INFO info{};
   std::vector<std::uint8_t> bytes;
@@ -132,6 +140,7 @@ class Machine {
   std::condition_variable_any changed;
   std::vector<Monitor> monitors;
   Quirks quirks;
+  Compute compute;
   Image desktop;
   std::map<HWND, Image> windows;
   std::optional<Point> pointer;
@@ -146,6 +155,7 @@ class Machine {
   std::vector<std::string> broken_rules;
   Size last_readback;
   std::int64_t pixels_read_back = 0;
+  Duration gpu_clock{};
   int desktop_handles = 0;
   bool border_shown = false;
   bool shows_secondary_windows = false;

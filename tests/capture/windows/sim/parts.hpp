@@ -39,6 +39,7 @@ struct Device {
   win32::Owned<HANDLE> thread;
   int unread_copies = 0;
   int flushes = 0;
+  int compute_shaders = 0;
 
   HRESULT removal() const;
 };

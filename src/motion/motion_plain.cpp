@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "codec/motion.hpp"
-#include "codec/motion_format.hpp"
+#include "motion/motion.hpp"
+#include "motion/motion_format.hpp"
 
 namespace framewire::codec {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 using Value = int;
 Value fraction(Value value, int factor) { return static_cast<std::int16_t>(value) * factor >> 16; }
 
-#include "codec/dct-inl.h"
+#include "motion/dct-inl.h"
 
 using Strip = std::array<std::array<Value, kStripWidth>, kTileSide>;
 using Entry = std::array<std::int8_t, 8>;

@@ -1,14 +1,14 @@
-#include "codec/motion.hpp"
+#include "motion/motion.hpp"
 
 #include <hwy/cache_control.h>
 
 #include <cstring>
 #include <utility>
 
-#include "codec/motion_format.hpp"
+#include "motion/motion_format.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "codec/motion.cpp"
+#define HWY_TARGET_INCLUDE "motion/motion.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
@@ -53,8 +53,8 @@ class Prefetcher {
   unsigned line_ = 0;
 };
 
-#include "codec/motion_packing-inl.h"
-#include "codec/motion_transform-inl.h"
+#include "motion/motion_packing-inl.h"
+#include "motion/motion_transform-inl.h"
 
 // Eight separate bytes at a time, each wrapping.
 constexpr std::uint64_t kSigns = 0x8080808080808080;

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
-#include "codec/format.hpp"
 #include "image/image.hpp"
+#include "motion/step.hpp"
 
 // What the plain and the SIMD motion codec have in common.
 //
@@ -49,6 +49,9 @@ struct Quantisers {
   Quantiser luma;
   Quantiser chroma;
 };
+
+// An error in one chroma sample shows in four pixels.
+constexpr int chroma_step(int step) { return std::max(kFinestStep, step * 5 / 8); }
 
 // These two write and read the steps that begin a piece.
 Quantisers write_steps(int step, ByteWriter& out);

@@ -9,7 +9,7 @@ constexpr int kLanes = static_cast<int>(hn::MaxLanes(Samples()));
 HWY_INLINE Value all(int number) { return hn::Set(Samples(), static_cast<std::int16_t>(number)); }
 HWY_INLINE Value fraction(Value value, int factor) { return hn::MulHigh(value, all(factor)); }
 
-#include "codec/dct-inl.h"
+#include "motion/dct-inl.h"
 
 struct alignas(64) Strip {
   std::int16_t at[kTileSide][kStripWidth];

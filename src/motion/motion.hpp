@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/bytes.hpp"
-#include "encode/step.hpp"
 #include "image/image.hpp"
+#include "motion/step.hpp"
 
 // The lossy codec for video and games: YCoCg 4:2:0, a 16-bit 8x8 DCT with one block in each vector lane, and
 // bit packing instead of an entropy coder. It spends bytes to save CPU.

@@ -1,6 +1,6 @@
-#include "codec/motion_format.hpp"
+#include "motion/motion_format.hpp"
 
-#include "codec/motion.hpp"
+#include "motion/motion.hpp"
 
 namespace framewire::codec {
 
@@ -21,10 +21,8 @@ Quantiser::Quantiser(int step) {
 }
 
 Quantisers write_steps(int step, ByteWriter& out) {
-  // An error in one chroma sample shows in four pixels.
-  const int chroma_step = std::max(kFinestStep, step * 5 / 8);
-  out.u8(step).u8(chroma_step);
-  return {Quantiser(step), Quantiser(chroma_step)};
+  out.u8(step).u8(chroma_step(step));
+  return {Quantiser(step), Quantiser(chroma_step(step))};
 }
 
 Quantisers read_steps(ByteReader& in) {

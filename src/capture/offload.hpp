@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <string>
+
+#include "base/log.hpp"
+#include "base/time.hpp"
+#include "feed/analysis.hpp"
+#include "framewire/capture.hpp"
+
+namespace framewire {
+
+// Connects a capture with those of its sources that can analyse pictures on a GPU: it tells them what is
+// requested, and hears how they fare. It outlives them. Thread-safe.
+class Offload {
+ public:
+  // Held by a source while its GPU does the work.
+  class Use {
+   public:
+    explicit Use(Offload& offload);
+    Use(const Use&) = delete;
+    Use& operator=(const Use&) = delete;
+    ~Use();
+
+   private:
+    Offload& offload_;
+  };
+
+  Offload(Log log, std::function<AnalysisRequest()> request)
+      : log_(std::move(log)), analysis_request_(std::move(request)) {}
+
+  AnalysisRequest analysis_request() const { return analysis_request_(); }
+  void count_frame(Duration gpu_time);
+  // A source leaves the work to the CPU. Only the first problem is logged, since each new source meets it
+  // again.
+  void report_problem(const std::string& problem);
+
+  GpuStats stats() const;
+
+ private:
+  Log log_;
+  std::function<AnalysisRequest()> analysis_request_;
+  mutable std::mutex mutex_;
+  GpuStats stats_;
+  int uses_ = 0;
+};
+
+}  // namespace framewire

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "image/image.hpp"
+
+namespace framewire {
+
+// Tiles of one picture that a GPU has put through the motion codec already. Someone else owns the bytes.
+class CodedTiles {
+ public:
+  struct Tile {
+    ByteSpan bytes;  // its three strips
+    // Its block means are relative to those of the tile on its left, as within a piece.
+    bool continues = false;
+  };
+
+  // A run of tiles that continue one another is at most one piece long.
+  static constexpr int kRunTiles = 16;
+
+  // Leaves no tile, and keeps the memory.
+  void reset(Size picture, int step);
+  void add(Rect tile, Tile coded) { tiles_[index_of(tile)] = coded; }
+  // The picture is no longer what was coded here.
+  void forget(Rect rect);
+
+  // 0 if nothing was to be coded.
+  int step() const { return step_; }
+  bool has(Rect tile) const { return !tiles_[index_of(tile)].bytes.empty(); }
+  bool continues(Rect tile) const { return tiles_[index_of(tile)].continues; }
+
+  // Writes what encode_motion() would for `piece`, which is a row of tiles that it has. Each of them but the
+  // first must continue.
+  void write(ImageView picture, Rect piece, ByteWriter& out) const;
+
+ private:
+  std::size_t index_of(Rect tile) const {
+    return static_cast<std::size_t>(tile.y / kTileSide) * ceil_div(picture_.width, kTileSide) +
+           tile.x / kTileSide;
+  }
+
+  Size picture_;
+  int step_ = 0;
+  std::vector<Tile> tiles_;
+};
+
+}  // namespace framewire
