@@ -36,6 +36,14 @@ class Offload {
   // again.
   void report_problem(const std::string& problem);
 
+  // It may only be busy, or saving power, so it gets another try after a rest that doubles each time.
+  void report_too_slow(const std::string& problem, TimePoint now);
+  // The device was reset while it had our shaders to run. If those are the cause, each further try would
+  // reset it again, for the user's game too.
+  void report_reset();
+
+  // When a source may begin to use its GPU; kNever if none may.
+  TimePoint allowed_from() const;
   GpuStats stats() const;
 
  private:
@@ -44,6 +52,9 @@ class Offload {
   mutable std::mutex mutex_;
   GpuStats stats_;
   int uses_ = 0;
+  int resets_ = 0;
+  Duration rest_ = 30s;
+  TimePoint allowed_from_{};
 };
 
 }  // namespace framewire

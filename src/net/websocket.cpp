@@ -25,7 +25,7 @@ constexpr std::uint16_t kNormalClosure = 1000;
 constexpr std::size_t kJoinedBytes = 16 * 1024 - 10;
 // A browser hears of a message only when all of it has come. On a slow link a long one would pass for
 // silence.
-constexpr std::size_t kMaxMessageBytes = 128 * 1024;
+constexpr std::size_t kMaxMessageBytes = 32 * 1024;
 
 // Payloads are streamed, so no length from the wire is ever allocated. Beast's WebSocket does not fit here:
 // its blocking read cannot stop at a deadline and go on later.

@@ -10,6 +10,12 @@
 namespace framewire::rfb {
 
 void JpegWriter::write(ImageView image, JpegSettings settings, ByteWriter& out) {
+  // libjpeg-turbo would take a stride of 0 for packed rows, and read beyond the one row that there is.
+  if (image.stride_px == 0) {
+    Image rows(image.size);
+    copy_pixels(image, rows.view());
+    return write(rows.view(), settings, out);
+  }
   if (!compressor_) compressor_.reset(tjInitCompress());
   if (!compressor_) throw std::bad_alloc();
 

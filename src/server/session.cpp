@@ -151,7 +151,7 @@ void Session::handle(const rfb::SetEncodings& message) {
   // What it got before may have been in fewer colours.
   if (encoders_.is_private() != was_private) sender_.start_over(size_);
   mailbox_.set_moves(encoders_.can_copy());
-  mailbox_.set_notices(!encoders_.is_private());
+  status_sender_.set_notices(!encoders_.is_private());
 }
 
 void Session::handle(const rfb::UpdateRequest& message) {

@@ -20,23 +20,36 @@ void StatusSender::explain_missing_picture() {
   if (awaits_first_picture_) mailbox_.set_own_notice({"Waiting for the first picture"});
 }
 
+void StatusSender::set_notices(bool needed) {
+  needs_notices_ = needed;
+  mailbox_.set_notices(needed || shows_end_notice_);
+}
+
 void StatusSender::write(Way way, Size size, ByteWriter& out) {
   if (awaits_first_picture_ && hub_.state() != Status::State::kStarting) {
     awaits_first_picture_ = false;
     mailbox_.set_own_notice({});
   }
-  if (way == Way::kExtensionMessages) return write_extension_messages(out);
+  if (way == Way::kExtensionMessages) {
+    show_end_notice(false);
+    return write_extension_messages(out);
+  }
 
   const rfb::ShareStatus status = current_status();
-  if (status.state == ShareState::kEnded) {
-    // None of these viewers takes its picture away by itself.
-    mailbox_.set_notices(true);
-    mailbox_.set_own_notice(Notice::of_end());
-  }
+  // None of these viewers takes its picture away by itself.
+  show_end_notice(status.state == ShareState::kEnded);
   if (way == Way::kPrivateEncoding && status != status_) {
     status_ = status;
     EncoderSet::write_status(size, status.reason, out);
   }
+}
+
+// Behind a Receiver, a share that has ended can begin again.
+void StatusSender::show_end_notice(bool shown) {
+  if (!shown && !shows_end_notice_) return;
+  shows_end_notice_ = shown;
+  mailbox_.set_notices(shown || needs_notices_);
+  mailbox_.set_own_notice(shown ? Notice::of_end() : Notice{});
 }
 
 void StatusSender::write_extension_messages(ByteWriter& out) {

@@ -20,17 +20,22 @@ class StatusSender {
 
   // The viewer had to be greeted without a picture.
   void explain_missing_picture();
+  // Whether the viewer needs a notice in its picture to learn of a pause.
+  void set_notices(bool needed);
   // Writes what has changed since the last call. `size` is that of the viewer's picture.
   void write(Way way, Size size, ByteWriter& out);
 
  private:
   rfb::ShareStatus current_status() const;
+  void show_end_notice(bool shown);
   void write_extension_messages(ByteWriter& out);
 
   const Hub& hub_;
   Mailbox& mailbox_;
   std::stop_token server_stop_;
   bool awaits_first_picture_ = false;
+  bool needs_notices_ = true;
+  bool shows_end_notice_ = false;
 
   // What the viewer has been told.
   rfb::ShareStatus status_;

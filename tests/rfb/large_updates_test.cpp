@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "rfb/jpeg.hpp"
 #include "rfb/stage.hpp"
 
 namespace framewire::test {
@@ -35,6 +36,17 @@ TEST_P(LargeUpdate, OneRequestBringsOneWholePictureFromTopToBottom) {
   EXPECT_TRUE(visitor.viewer.shows(picture.view()));
   EXPECT_TRUE(std::ranges::is_sorted(parts, {}, [](const auto& part) { return part.rect.bottom(); }));
   EXPECT_TRUE(contains(parts.back().rect, {1299, 899, 1, 1}));
+}
+
+// That is what the rest of an update shows once the screen has another size.
+TEST(RepeatedRow, IsCodedAsThePictureThatItStandsFor) {
+  constexpr Size kSize{512, 256};
+  const std::vector<Pixel> row(kSize.width, 0x336699);
+  ByteWriter repeated;
+  ByteWriter whole;
+  rfb::JpegWriter().write({row.data(), 0, kSize}, {.quality = 80}, repeated);
+  rfb::JpegWriter().write(solid_image(kSize, row[0]).view(), {.quality = 80}, whole);
+  EXPECT_TRUE(std::ranges::equal(repeated.span(), whole.span()));
 }
 
 TEST_P(LargeUpdate, ViewersThatStallHoldLittleAndEndExact) {

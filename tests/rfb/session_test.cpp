@@ -135,6 +135,14 @@ TEST_F(StandardViewer, APauseAndTheEndShowInThePicture) {
   for (Visitor* visitor : {&early, &late}) EXPECT_TRUE(becomes_exact(visitor->viewer, ended.view()));
 }
 
+TEST_F(StandardViewer, SeesARelayedShareEndAndBeginAgain) {
+  Visitor visitor(stage, {{kZrle}});
+  stage.set_status({Status::State::kPaused, "rfb", "sharing has ended", ErrorCode::kShareEnded});
+  EXPECT_TRUE(becomes_exact(visitor.viewer, Notice::of_end().paint({}, text.size()).view()));
+  stage.set_status({Status::State::kRunning});
+  EXPECT_TRUE(becomes_exact(visitor.viewer, text.view()));
+}
+
 TEST_F(StandardViewer, AServerThatStopsTakesItsPictureAway) {
   const Image ended = Notice::of_end().paint({}, text.size());
   // The server waits only a moment, which a busy machine can miss.

@@ -23,6 +23,11 @@ Gpu::Gpu(IDXGIAdapter* adapter) {
   win32::check("D3D11CreateDevice",
                D3D11CreateDevice(adapter, D3D_DRIVER_TYPE_UNKNOWN, nullptr, D3D11_CREATE_DEVICE_BGRA_SUPPORT,
                                  nullptr, 0, D3D11_SDK_VERSION, &device_, nullptr, &context_));
+  constexpr UINT kMicrosoft = 0x1414;
+  constexpr UINT kBasicRenderDriver = 0x8c;
+  if (DXGI_ADAPTER_DESC description{}; adapter->GetDesc(&description) == S_OK) {
+    is_emulated_ = description.VendorId == kMicrosoft && description.DeviceId == kBasicRenderDriver;
+  }
   multithread_ = query<ID3D11Multithread>(context_);
   if (multithread_) multithread_->SetMultithreadProtected(TRUE);
   // Our copies are short, and should not queue behind a game's frame. It may take an administrator.

@@ -38,6 +38,8 @@ class Gpu {
 
   const ComPtr<ID3D11Device>& device() const { return device_; }
   ID3D11DeviceContext& context() const { return *context_.Get(); }
+  // Windows' Basic Render Driver, as in a virtual machine.
+  bool is_emulated() const { return is_emulated_; }
   bool removed() const { return device_->GetDeviceRemovedReason() != S_OK; }
   // As win32::check, but a removed device is blamed first: it makes other calls fail in misleading ways.
   void check(std::string_view call, HRESULT result) const;
@@ -81,6 +83,7 @@ class Gpu {
   ComPtr<ID3D11Fence> fence_;
   ComPtr<IDXGIDevice2> enqueuer_;
   std::optional<ShaderLoader> shader_loader_;
+  bool is_emulated_ = false;
   bool passed_self_check_ = false;
 
   std::mutex retired_mutex_;

@@ -7,11 +7,6 @@
 #include "capture/windows/top_level.hpp"
 
 namespace framewire::win32 {
-namespace {
-
-HWND handle_of(std::uint64_t window) { return reinterpret_cast<HWND>(static_cast<std::uintptr_t>(window)); }
-
-}  // namespace
 
 // Windows gives an unplugged monitor's name to another, so a name counts only where the hardware is not
 // known.
@@ -41,6 +36,7 @@ std::optional<std::string> TargetMemory::present_name_of_chosen(std::span<const 
 }
 
 HWND TargetMemory::window(const std::string& id_or_title) {
+  id_or_title_ = id_or_title;
   const HWND handle = handle_of(identity_.window(id_or_title, *this));
   check_window(handle);
   return handle;
@@ -48,7 +44,7 @@ HWND TargetMemory::window(const std::string& id_or_title) {
 
 std::vector<WindowInfo> TargetMemory::windows() { return list_windows(); }
 
-void TargetMemory::follow(std::uint64_t window) { tracker_.emplace(handle_of(window)); }
+void TargetMemory::follow(std::uint64_t window) { tracker_.emplace(handle_of(window), id_or_title_); }
 
 bool TargetMemory::is_of_followed_program(std::uint64_t window) {
   return tracker_->tracks(handle_of(window));

@@ -34,6 +34,7 @@ class TargetMemory : private WindowSystem {
 
   TargetIdentity identity_{TargetIdentity::NewMonitors::kSameNumber};
   std::optional<ChosenMonitor> chosen_;
+  std::string id_or_title_;
   std::optional<WindowTracker> tracker_;
 };
 

@@ -47,10 +47,13 @@ bool belongs_to(HWND popup, HWND window) {
          is_or_is_owned_by(state.hwndActive, window);
 }
 
-// Such as a menu's shadow. GDI would draw it as a black box.
-bool has_alpha_in_each_pixel(HWND window) {
-  return (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_LAYERED) != 0 &&
-         !GetLayeredWindowAttributes(window, nullptr, nullptr, nullptr);
+// Such as a menu's shadow or an overlay. GDI would draw what the user cannot see of it.
+bool has_invisible_pixels(HWND window) {
+  if ((GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_LAYERED) == 0) return false;
+  BYTE alpha = 0;
+  DWORD flags = 0;
+  const bool has_alpha_in_each_pixel = !GetLayeredWindowAttributes(window, nullptr, &alpha, &flags);
+  return has_alpha_in_each_pixel || (flags & LWA_COLORKEY) != 0 || ((flags & LWA_ALPHA) != 0 && alpha == 0);
 }
 
 }  // namespace
@@ -73,10 +76,9 @@ DWORD process_of(HWND window) {
   return process;
 }
 
-std::vector<HWND> task_bar_windows_of(DWORD process) {
+std::vector<HWND> windows_of(DWORD process) {
   std::vector<HWND> windows = top_level_windows();
-  std::erase_if(windows,
-                [&](HWND window) { return process_of(window) != process || !is_in_task_bar(window); });
+  std::erase_if(windows, [&](HWND window) { return process_of(window) != process; });
   return windows;
 }
 
@@ -105,7 +107,8 @@ std::vector<HWND> popups_of(HWND window) {
   std::vector<HWND> above = top_level_windows();
   above.erase(std::ranges::find(above, window), above.end());
   std::erase_if(above, [&](HWND other) {
-    return !IsWindowVisible(other) || !belongs_to(other, window) || has_alpha_in_each_pixel(other);
+    return !IsWindowVisible(other) || !belongs_to(other, window) || is_cloaked(other) ||
+           has_invisible_pixels(other);
   });
   std::ranges::reverse(above);
   return above;

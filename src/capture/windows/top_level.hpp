@@ -8,11 +8,17 @@
 // The top-level windows on the desktop.
 namespace framewire::win32 {
 
+// From a WindowInfo's id.
+inline HWND handle_of(std::uint64_t window) {
+  return reinterpret_cast<HWND>(static_cast<std::uintptr_t>(window));
+}
+
 // The windows that a user would see in the task bar.
 std::vector<WindowInfo> list_windows();
 // 0 if the window is gone.
 DWORD process_of(HWND window);
-std::vector<HWND> task_bar_windows_of(DWORD process);
+// Also those that are hidden, or on another virtual desktop.
+std::vector<HWND> windows_of(DWORD process);
 
 Rect outer_area(HWND window);
 // With the title bar, but without the invisible borders for resizing.

@@ -1,5 +1,6 @@
 #include "capture/windows/window_tracker.hpp"
 
+#include "capture/source.hpp"
 #include "capture/target_identity.hpp"
 #include "capture/windows/top_level.hpp"
 #include "os/timer.hpp"
@@ -12,11 +13,12 @@ constexpr Duration kLongestGap = TargetIdentity::kReplacementPatience + kLookPer
 
 }  // namespace
 
-WindowTracker::WindowTracker(HWND window)
-    : process_(process_of(window)),
+WindowTracker::WindowTracker(HWND window, std::string id_or_title)
+    : id_or_title_(std::move(id_or_title)),
+      process_(process_of(window)),
       process_handle_(OpenProcess(SYNCHRONIZE, FALSE, process_)),
-      tracked_{window} {
-  for (const HWND other : task_bar_windows_of(process_)) opened_at_[other] = tracked_seen_at_ - 1h;
+      tracked_(window) {
+  for (const HWND other : windows_of(process_)) opened_at_[other] = tracked_seen_at_ - 1h;
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (sleep_until(Clock::now() + kLookPeriod, stop)) {
       const std::scoped_lock lock(mutex_);
@@ -28,7 +30,7 @@ WindowTracker::WindowTracker(HWND window)
 bool WindowTracker::tracks(HWND window) {
   const std::scoped_lock lock(mutex_);
   look();
-  return tracked_.contains(window);
+  return window == tracked_;
 }
 
 bool WindowTracker::may_get_replacement() {
@@ -40,15 +42,24 @@ bool WindowTracker::may_get_replacement() {
 void WindowTracker::look() {
   const TimePoint now = Clock::now();
   std::erase_if(opened_at_, [](const auto& entry) { return !IsWindow(entry.first); });
-  for (const HWND window : task_bar_windows_of(process_)) opened_at_.emplace(window, now);
+  for (const HWND window : windows_of(process_)) opened_at_.emplace(window, now);
 
-  std::erase_if(tracked_, [this](HWND window) { return process_ == 0 || process_of(window) != process_; });
-  if (tracked_.empty()) {
-    for (const auto& [window, opened_at] : opened_at_) {
-      if (std::chrono::abs(opened_at - tracked_seen_at_) < kLongestGap) tracked_.insert(window);
-    }
+  if (process_ == 0 || process_of(tracked_) != process_) tracked_ = nullptr;
+  if (!tracked_ && now < tracked_seen_at_ + kLongestGap + kLookPeriod) tracked_ = find_replacement();
+  if (tracked_) tracked_seen_at_ = now;
+}
+
+HWND WindowTracker::find_replacement() const {
+  std::vector<WindowInfo> candidates = list_windows();
+  std::erase_if(candidates, [this](const WindowInfo& window) {
+    const auto opened = opened_at_.find(handle_of(window.id));
+    return opened == opened_at_.end() || std::chrono::abs(opened->second - tracked_seen_at_) >= kLongestGap;
+  });
+  try {
+    return handle_of(select_window(candidates, id_or_title_).id);
+  } catch (const SourceFailure&) {
+    return nullptr;
   }
-  if (!tracked_.empty()) tracked_seen_at_ = now;
 }
 
 }  // namespace framewire::win32

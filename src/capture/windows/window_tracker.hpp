@@ -2,7 +2,7 @@
 
 #include <map>
 #include <mutex>
-#include <set>
+#include <string>
 #include <thread>
 
 #include "capture/windows/win32.hpp"
@@ -14,7 +14,8 @@ namespace framewire::win32 {
 // while nobody watches, a thread looks twice a second.
 class WindowTracker {
  public:
-  explicit WindowTracker(HWND window);
+  // A replacement must match `id_or_title` too.
+  WindowTracker(HWND window, std::string id_or_title);
 
   // Whether it exists, and is the first window or a replacement.
   bool tracks(HWND window);
@@ -22,14 +23,16 @@ class WindowTracker {
 
  private:
   void look();
+  HWND find_replacement() const;
 
+  std::string id_or_title_;
   DWORD process_;
   Owned<HANDLE> process_handle_;  // keeps the id from being reused; null if Windows refuses it
 
   std::mutex mutex_;
-  std::set<HWND> tracked_;
+  HWND tracked_;  // null while it is gone
   TimePoint tracked_seen_at_ = Clock::now();
-  std::map<HWND, TimePoint> opened_at_;  // of the program's windows in the task bar
+  std::map<HWND, TimePoint> opened_at_;  // of all the program's windows
   std::jthread thread_;
 };
 

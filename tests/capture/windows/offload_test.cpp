@@ -360,6 +360,31 @@ TEST(GpuWork, AGpuMayTakeAQuarterOfAFrame) {
   EXPECT_NEAR(to_ms(gpu.time) / static_cast<double>(gpu.frames), 2.4, 0.5);
   desktop.machine.change([](sim::Machine& machine) { machine.compute.time = 2600us; });
   EXPECT_TRUE(audience.sees_the_cpu_take_over("takes 2.6 ms"));
+
+  const int before_next_source = dispatches(desktop, kCompare);
+  desktop.machine.lose_access();
+  for (int picture = 0; picture < 5; ++picture) ASSERT_TRUE(audience.sees_a_new_picture());
+  EXPECT_EQ(dispatches(desktop, kCompare), before_next_source);
+}
+
+TEST(GpuWork, AGpuThatIsResetTwiceGetsNoMoreShaders) {
+  SimulatedDesktop desktop("dxgi");
+  Audience audience(desktop);
+  for (int reset = 0; reset < 2; ++reset) {
+    ASSERT_TRUE(audience.sees_the_gpu_work());
+    desktop.machine.remove_devices(DXGI_ERROR_DEVICE_HUNG);
+  }
+  const int shaders = desktop.machine.calls("CreateComputeShader");
+  ASSERT_TRUE(audience.sees_the_cpu_take_over("reset twice"));
+  for (int picture = 0; picture < 5; ++picture) ASSERT_TRUE(audience.sees_a_new_picture());
+  EXPECT_EQ(desktop.machine.calls("CreateComputeShader"), shaders);
+}
+
+TEST(GpuWork, WindowsOwnSoftwareGpuGetsNoShaders) {
+  SimulatedDesktop desktop("dxgi");
+  desktop.machine.compute.basic_render_driver = true;
+  EXPECT_TRUE(Audience(desktop).sees_the_cpu_take_over("emulated"));
+  EXPECT_EQ(desktop.machine.calls("CreateComputeShader"), 0);
 }
 
 }  // namespace

@@ -129,6 +129,39 @@ TEST(Gdi, TakesOnlyAPromptReplacementWhileNobodyWatches) {
   EXPECT_TRUE(fails_with(Kind::kEnded, "closed", [&] { gdi->open({rig.options()}); }));
 }
 
+TEST(Gdi, TakesNoOldWindowThatWasHidden) {
+  const auto gdi = backend_named("gdi");
+  WindowRig rig(*gdi);
+  ShowWindow(rig.other.handle(), SW_HIDE);
+  ASSERT_TRUE(Follower(*gdi, rig.options()).reaches(rig.show_noise(1).view()));
+  rig.replace_window();
+  ShowWindow(rig.other.handle(), SW_SHOWNA);
+  EXPECT_TRUE(fails_with(Kind::kPaused, "closed", [&] { gdi->open({rig.options()}); }));
+}
+
+TEST(Gdi, TakesNoWindowThatGetsTheTitleLater) {
+  const auto gdi = backend_named("gdi");
+  WindowRig rig(*gdi);
+  ASSERT_TRUE(Follower(*gdi, rig.options()).reaches(rig.show_noise(1).view()));
+  rig.window.emplace(L"Private");
+  std::this_thread::sleep_for(3500ms);
+  SetWindowTextW(rig.window->handle(), WindowRig::kTitle);
+  EXPECT_TRUE(fails_with(Kind::kEnded, "closed", [&] { gdi->open({rig.options()}); }));
+}
+
+TEST(Gdi, LeavesOutPopupsThatTheUserSeesThrough) {
+  TestWindow window(L"Owner");
+  const HWND popup = window.open_popup(rect_at(TestWindow::kCorner, {30, 30}));
+  SetWindowLongW(popup, GWL_EXSTYLE, GetWindowLongW(popup, GWL_EXSTYLE) | WS_EX_LAYERED);
+  const auto is_drawn_with = [&](BYTE alpha, DWORD flags) {
+    SetLayeredWindowAttributes(popup, RGB(255, 255, 255), alpha, flags);
+    return !win32::popups_of(window.handle()).empty();
+  };
+  EXPECT_TRUE(is_drawn_with(240, LWA_ALPHA));
+  EXPECT_FALSE(is_drawn_with(0, LWA_ALPHA));
+  EXPECT_FALSE(is_drawn_with(255, LWA_COLORKEY));
+}
+
 TEST(Gdi, ShowsTheWindowsOwnPopupsAndNoOthers) {
   const auto gdi = backend_named("gdi");
   WindowRig rig(*gdi);

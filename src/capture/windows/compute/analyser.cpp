@@ -14,7 +14,6 @@ constexpr std::size_t kMaxUnseenRects = 32;
 constexpr int kFramesPerTiming = 16;
 // A single slow frame may only have been interrupted by another program's work.
 constexpr int kMaxSlowInARow = 8;
-constexpr Duration kFirstRest = 30s;
 // Nothing signals that the shaders are loaded or checked.
 constexpr Duration kPreparationPeriod = 20ms;
 
@@ -28,8 +27,12 @@ Analyser::Analyser(std::shared_ptr<Gpu> gpu, Offload* offload, Duration frame_pe
     : gpu_(std::move(gpu)),
       offload_(offload),
       time_limit_(frame_period / 4),
-      prepare_at_(offload != nullptr ? TimePoint{} : kNever),
-      rest_(kFirstRest) {}
+      prepare_at_(offload != nullptr ? offload->allowed_from() : kNever) {}
+
+// Any call may be the one that meets a reset, and the source ends with it.
+Analyser::~Analyser() {
+  if ((self_check_ || use_) && gpu_->removed()) offload_->report_reset();
+}
 
 template <typename Work>
 void Analyser::attempt(Work work) {
@@ -42,12 +45,16 @@ void Analyser::attempt(Work work) {
 }
 
 void Analyser::give_up(const std::string& problem) {
+  end_use();
   prepare_at_ = kNever;
+  offload_->report_problem(problem);
+}
+
+void Analyser::end_use() {
   self_check_.reset();
   use_.reset();
   passes_.reset();
   timer_.reset();
-  offload_->report_problem(problem);
 }
 
 TimePoint Analyser::prepare() {
@@ -62,6 +69,7 @@ TimePoint Analyser::prepare() {
 }
 
 void Analyser::check_shaders() {
+  if (gpu_->is_emulated()) return give_up("the GPU is emulated in software");
   if (gpu_->device()->GetFeatureLevel() < D3D_FEATURE_LEVEL_11_0)
     return give_up("the GPU is below Direct3D feature level 11");
   const ComputeShaders* shaders = gpu_->compute_shaders();
@@ -129,10 +137,11 @@ void Analyser::judge_speed(Duration gpu_time) {
   slow_in_a_row_ = gpu_time > time_limit_ ? slow_in_a_row_ + 1 : 0;
   if (slow_in_a_row_ > 0) frames_until_timing_ = 0;
   if (slow_in_a_row_ < kMaxSlowInARow) return;
-  give_up(fmt::format("the GPU takes {:.1f} ms, which is more than a quarter of a frame", to_ms(gpu_time)));
-  // It may only be busy, or saving power.
-  prepare_at_ = Clock::now() + rest_;
-  rest_ *= 2;
+  end_use();
+  offload_->report_too_slow(
+      fmt::format("the GPU takes {:.1f} ms, which is more than a quarter of a frame", to_ms(gpu_time)),
+      Clock::now());
+  prepare_at_ = offload_->allowed_from();
 }
 
 }  // namespace framewire::win32

@@ -16,6 +16,9 @@ class Analyser {
  public:
   // With no `offload` it does nothing.
   Analyser(std::shared_ptr<Gpu> gpu, Offload* offload, Duration frame_period);
+  Analyser(const Analyser&) = delete;
+  Analyser& operator=(const Analyser&) = delete;
+  ~Analyser();
 
   // Goes on with loading and checking the shaders, and never waits. Returns when to call it again.
   TimePoint prepare();
@@ -34,6 +37,7 @@ class Analyser {
   void give_up(const std::string& problem);
   void check_shaders();
   void begin_use();
+  void end_use();
   void run_passes(const RenderTexture& picture, const Region& damage, Readout& readout);
   void judge_speed(Duration gpu_time);
 
@@ -42,7 +46,6 @@ class Analyser {
   Duration time_limit_;
 
   TimePoint prepare_at_;  // kNever once the GPU is in use, or will not be
-  Duration rest_;         // before a GPU that was too slow is tried again
   std::optional<SelfCheck> self_check_;
   std::optional<Offload::Use> use_;
 

@@ -57,6 +57,13 @@ HRESULT make_adapter(const Snapshot& snapshot, int adapter, IDXGIAdapter1** out)
   std::erase_if(own, [&](const Monitor& each) { return each.adapter != adapter; });
   return Fake::make("adapter", std::make_shared<Adapter>(Adapter{adapter}))
       .face({__uuidof(IDXGIAdapter), __uuidof(IDXGIAdapter1)})
+      .on(&IDXGIAdapter::GetDesc,
+          [](DXGI_ADAPTER_DESC* description) {
+            const auto lock = machine().lock();
+            *description = {};
+            if (machine().compute.basic_render_driver) *description = {.VendorId = 0x1414, .DeviceId = 0x8c};
+            return S_OK;
+          })
       .on(&IDXGIAdapter::EnumOutputs,
           [own](UINT index, IDXGIOutput** output) {
             return index < own.size() ? make_output(own[index], output) : DXGI_ERROR_NOT_FOUND;

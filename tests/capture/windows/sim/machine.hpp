@@ -75,6 +75,7 @@ struct Compute {
   D3D_FEATURE_LEVEL feature_level = D3D_FEATURE_LEVEL_11_0;
   Duration time = 100us;  // that timestamps show for any work, however slow the software GPU is
   int broken_shader = 0;  // this one does nothing, counting from 1 in the order of their making
+  bool basic_render_driver = false;
 };
 
 struct PointerShape {
