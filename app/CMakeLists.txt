@@ -17,8 +17,9 @@ framewire_library(app
     commands/stats.cpp commands/view.cpp
     console/console.cpp console/interrupts.cpp console/print_queue.cpp
     console/${platform}/process.cpp console/${platform}/terminal.cpp
-    doctor/doctor.cpp doctor/trial.cpp doctor/${platform}/machine_checks.cpp
+    doctor/doctor.cpp doctor/sound_trials.cpp doctor/trial.cpp doctor/${platform}/machine_checks.cpp
     firewall/firewall.cpp firewall/${platform}/read_firewall.cpp
+    sound/player.cpp sound/speaker.cpp
     window/painter.cpp window/window.cpp window/${platform}/blitter.cpp window/${platform}/event_wait.cpp
   LINKS framewire::framewire nlohmann_json::nlohmann_json)
 target_include_directories(framewire_app PUBLIC ${PROJECT_SOURCE_DIR})

@@ -82,6 +82,16 @@ void add_capture_options(CLI::App& app, CaptureOptions& capture) {
   }
 }
 
+void add_sound_options(CLI::App& app, CaptureOptions& capture) {
+  const auto add = [&app](Text name, Text help, std::optional<std::string>& device) {
+    app.add_flag(name + "{default}")->description(help)->group("Capture")->each([name, &device](Text value) {
+      device = parse_sound_device(name, value);
+    });
+  };
+  add("--sound", "Also what this computer plays; default: on its default output", capture.sound);
+  add("--microphone", "Also a microphone, mixed with --sound", capture.microphone);
+}
+
 CLI::Option* add_ndi_options(CLI::App& app, NdiOptions& ndi) {
   app.footer(kNdiNotice);
   return app.add_flag("--constant-rate", ndi.constant_rate,
@@ -128,6 +138,7 @@ void add_options(CLI::App& app, ServeCommand& command) {
                                  command.recorder.target, parse_target);
   for (CLI::Option* option : add_recorder_options(app, command.recorder)) option->needs(record);
   add_capture_options(app, command.capture);
+  add_sound_options(app, command.capture);
 }
 
 void add_options(CLI::App& app, ViewCommand& command) {
@@ -135,6 +146,7 @@ void add_options(CLI::App& app, ViewCommand& command) {
            parse_word)
       ->required();
   app.add_flag("--fullscreen", command.fullscreen, "Start in full screen; F11 switches");
+  app.add_flag("--mute", command.muted, "Start without the server's sound; M switches");
   CLI::Option* password =
       add_path(app, "--password-file", "Holds the password; default: ask for it", command.password_file);
   CLI::Option* fingerprint =
@@ -149,6 +161,7 @@ void add_options(CLI::App& app, NdiCommand& command) {
            command.ndi.name);
   add_ndi_options(app, command.ndi);
   add_capture_options(app, command.capture);
+  add_sound_options(app, command.capture);
 }
 
 void add_options(CLI::App& app, RecordCommand& command) {
@@ -159,6 +172,7 @@ void add_options(CLI::App& app, RecordCommand& command) {
             [&](Text value) { command.recorder.duration = parse_duration(value); });
   add_recorder_options(app, command.recorder);
   add_capture_options(app, command.capture);
+  add_sound_options(app, command.capture);
 }
 
 void add_options(CLI::App& app, ShotCommand& command) {
@@ -200,6 +214,10 @@ std::vector<std::string> with_stats_joined(std::vector<std::string> arguments) {
   return arguments;
 }
 
+bool takes_sound_device(Text word) {
+  return lowercase(word) == "--sound" || lowercase(word) == "--microphone";
+}
+
 // CLI11 reads -height as -h and -eight. It takes a word with a dash, which word processors and web pages make
 // of hyphens, for an argument.
 bool is_misread_option(Text word) {
@@ -223,7 +241,7 @@ class Parser {
     add<NdiCommand>("ndi", "Send this screen as an NDI® source, for OBS or vMix");
     add<RecordCommand>("record", "Record this screen, or publish it to a media server");
     add<ShotCommand>("shot", "Save one picture of the screen");
-    add<ListCommand>("list", "List the monitors, windows and backends");
+    add<ListCommand>("list", "List the monitors, windows, sound devices and backends");
     add<DoctorCommand>("doctor", "Try each backend and report what it measured");
   }
 
@@ -239,6 +257,7 @@ class Parser {
       result_.command = PrintCommand{fmt::format("{}\n", version.what())};
     } catch (const CLI::ParseError& error) {
       reject_unknown_option(arguments);
+      reject_loose_sound_device(arguments);
       reject_extra_word();
       reject(error.what());
     } catch (const UsageError&) {
@@ -256,8 +275,9 @@ class Parser {
       return option->get_expected_min() > 0 ? ' ' + option->get_type_name() : "";
     }
     std::string make_option_name(const CLI::Option* option, bool positional) const override {
-      return option->check_lname("stats") ? "--stats[=json]"
-                                          : Formatter::make_option_name(option, positional);
+      if (option->check_lname("stats")) return "--stats[=json]";
+      if (takes_sound_device(option->get_name())) return option->get_name() + "[=DEVICE]";
+      return Formatter::make_option_name(option, positional);
     }
   };
 
@@ -314,6 +334,14 @@ class Parser {
     for (Text word : app_.remaining(true)) {
       if (word.starts_with('-') && word != "-" && word != "--") reject_option(word);
     }
+  }
+
+  void reject_loose_sound_device(const std::vector<std::string>& arguments) const {
+    const auto option = std::ranges::adjacent_find(arguments, [](Text first, Text second) {
+      return takes_sound_device(first) && !second.starts_with('-');
+    });
+    if (option == arguments.end() || app_.remaining(true).empty()) return;
+    reject(fmt::format("to name a device, write {}=\"{}\"", *option, without_url(option[1])));
   }
 
   void reject_extra_word() const {

@@ -179,6 +179,16 @@ std::string parse_word(std::string_view text) { return parse_text(trimmed(text))
 
 std::string parse_name(std::string_view text) { return lowercase(parse_word(text)); }
 
+std::string parse_sound_device(std::string_view option, std::string_view text) {
+  const std::string device(trimmed(text));
+  const std::string word = lowercase(device);
+  // As a part of a name, these could switch on what the user means to keep off.
+  if (word == "off" || word == "no" || word == "none" || word == "false" || word == "0") {
+    throw UsageError(fmt::format("{0} cannot be '{1}': for no sound, leave {0} out", option, device));
+  }
+  return word == "default" || word == "on" || word == "yes" || word == "true" ? "" : device;
+}
+
 std::string parse_target(std::string_view text) {
   const std::string word = parse_word(text);
   if (word == "-" || word == "/dev/stdout") return "-";

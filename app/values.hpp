@@ -21,6 +21,8 @@ std::string parse_word(std::string_view text);
 std::string parse_name(std::string_view text);
 // A URL, or a file's name that ends in its format.
 std::string parse_target(std::string_view text);
+// What follows --sound or --microphone. Empty for the default device.
+std::string parse_sound_device(std::string_view option, std::string_view text);
 
 int parse_whole_number(std::string_view text, int least, int most);
 double parse_fps(std::string_view text);                              // 144, 59.94 or 60000/1001

@@ -3,8 +3,8 @@
 
 # For each component: its folders, each before those that it uses, and the pkg-config modules that it needs.
 set(FRAMEWIRE_COMPONENTS capture outputs)
-set(core_folders feed motion change image os base)
-set(core_modules fmt libhwy libutf8proc libxxhash)
+set(core_folders feed sound motion change image os base)
+set(core_modules fmt libhwy libutf8proc libxxhash speexdsp)
 set(capture_folders capture)
 set(capture_modules "")
 set(outputs_folders ndi record)
@@ -15,7 +15,7 @@ if(FRAMEWIRE_STREAM)
 endif()
 
 if(WIN32)
-  set(capture_system_libraries advapi32 avrt d3d11 dwmapi dxgi gdi32 runtimeobject user32 winmm wtsapi32)
+  set(capture_system_libraries advapi32 avrt d3d11 dwmapi dxgi gdi32 ole32 runtimeobject user32 winmm wtsapi32)
   set(stream_system_libraries ws2_32 iphlpapi crypt32)
 else()
   set(core_system_libraries ${CMAKE_DL_LIBS})

@@ -54,6 +54,7 @@ struct ViewCommand {
   ReceiverOptions receiver;
   std::optional<std::filesystem::path> password_file;
   bool fullscreen = false;
+  bool muted = false;
 };
 void run(const ViewCommand& command, const Context& context);
 

@@ -20,6 +20,13 @@ void round_numbers(Json& json) {
 
 }  // namespace
 
+Json json_of(const SoundDeviceInfo& device) {
+  return Json::object({{"kind", device.kind == SoundDeviceInfo::Kind::kOutput ? "output" : "microphone"},
+                       {"id", device.id},
+                       {"name", device.name},
+                       {"default", device.is_default}});
+}
+
 std::string to_line(Json json) {
   round_numbers(json);
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "framewire/capture.hpp"
+
 namespace framewire::app {
 
 using Json = nlohmann::ordered_json;
@@ -15,6 +17,8 @@ Json value_or_null(const std::optional<T>& value) {
 }
 
 inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+Json json_of(const SoundDeviceInfo& device);
 
 // On one line, with numbers rounded to three decimals. All but printable ASCII is escaped, so any text is
 // safe in a terminal, and still reads back as it was.

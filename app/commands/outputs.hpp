@@ -12,6 +12,9 @@ namespace framewire::app {
 // The runtime's licence asks for this wherever NDI is offered.
 inline constexpr const char* kNdiNotice = "NDI® is a registered trademark of Vizrt NDI AB: https://ndi.video";
 
+// So that nobody is heard without knowing it.
+void say_what_is_heard(const CaptureOptions& options, const Context& context);
+
 std::unique_ptr<NdiSender> start_ndi(const Feed& feed, const NdiOptions& options, const Context& context);
 Meter ndi_meter(const NdiSender& sender);
 

@@ -46,6 +46,10 @@ StatsReporter::Stdout stdout_beside(const RecorderOptions& options) {
 }
 
 void run(const RecordCommand& command, const Context& context) {
+  if (command.recorder.target == "-" && (command.capture.sound || command.capture.microphone)) {
+    throw UsageError(
+        "the standard output gets YUV4MPEG2, which cannot hold sound: record to a file or a URL");
+  }
   const Capture capture(context.logged(command.capture));
   const auto recorder = start_recording(capture, command.recorder, context);
   {

@@ -96,6 +96,13 @@ void report_end(Recorder& recorder, const Log& log) {
 
 }  // namespace
 
+void say_what_is_heard(const CaptureOptions& options, const Context& context) {
+  if (!options.sound && !options.microphone) return;
+  context.console.say(fmt::format(
+      "Sending sound too: {}{}{}.", options.sound ? "all that this computer plays" : "",
+      options.sound && options.microphone ? ", and " : "", options.microphone ? "the microphone" : ""));
+}
+
 void run(const ServeCommand& command, const Context& context) {
   ServerOptions options = context.logged(command.server);
   if (command.password_file) options.password = read_password_file(*command.password_file);
@@ -117,6 +124,7 @@ void run(const ServeCommand& command, const Context& context) {
     meters.push_back(recorder_meter(*recorder));
   }
   context.console.say(shared);
+  say_what_is_heard(command.capture, context);
   say_how_to_connect(command, server->info(), context.console);
   if (!command.server.insecure) say_how_to_check(*server, context.console);
   for (const std::string& problem : firewall_problems(server->info())) Log(context.log).warn("{}", problem);

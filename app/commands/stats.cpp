@@ -55,6 +55,9 @@ Meter status_meter(const Feed& feed) {
                 {{"state", name_of(status.state)},
                  {"backend", text_or_null(status.backend)},
                  {"reason", text_or_null(status.reason)}});
+    const SoundStatus sound = feed.sound_status();
+    reading.add(sound.problem.empty() ? "" : "sound: " + sound.problem,
+                {{"sound", sound.offered}, {"sound_problem", text_or_null(sound.problem)}});
   };
 }
 

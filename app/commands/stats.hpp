@@ -42,7 +42,7 @@ Meter meter_of(const Subject& subject, Describe describe) {
 // Why there is no picture, such as "paused: screen locked"; empty while there is one.
 std::string trouble_of(const Status& status);
 
-// The backend, the state and its reason.
+// The backend, the state and its reason, and any trouble with the sound.
 Meter status_meter(const Feed& feed);
 Meter capture_meter(const Capture& capture);
 

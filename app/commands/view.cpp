@@ -4,6 +4,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/stats.hpp"
+#include "app/sound/player.hpp"
 #include "app/window/window.hpp"
 #include "base/log.hpp"
 #include "framewire/error.hpp"
@@ -84,6 +85,16 @@ Meter window_meter(const ShownFrames& frames) {
       });
 }
 
+Meter player_meter(const SoundPlayer& player) {
+  return [&player](Reading& reading) {
+    const std::optional<Speaker::Stats> stats = player.stats();
+    const double buffer_ms = stats ? to_ms(stats->buffered) : 0;
+    const std::uint64_t gaps = stats ? stats->underruns : 0;
+    reading.add(stats ? fmt::format("sound buffer {:.0f} ms, {} gaps", buffer_ms, gaps) : "",
+                {{"sound_playing", stats.has_value()}, {"sound_buffer_ms", buffer_ms}, {"sound_gaps", gaps}});
+  };
+}
+
 }  // namespace
 
 void run(const ViewCommand& command, const Context& context) {
@@ -101,8 +112,10 @@ void run(const ViewCommand& command, const Context& context) {
   FrameReader reader(receiver, {}, [&] { window.wake(); });
   window.wake();
   ShownFrames frames;
-  const StatsReporter stats(context,
-                            {status_meter(receiver), receiver_meter(receiver), window_meter(frames)});
+  bool muted = command.muted;
+  SoundPlayer player(receiver, muted, Log(context.log));
+  const StatsReporter stats(context, {status_meter(receiver), receiver_meter(receiver), window_meter(frames),
+                                      player_meter(player)});
   const std::stop_token interrupt = context.interrupts.defer();
   const std::stop_callback wake_on_interrupt(interrupt, [&] { window.wake(); });
 
@@ -115,6 +128,11 @@ void run(const ViewCommand& command, const Context& context) {
       window.set_blank(status.code == ErrorCode::kShareEnded);
       told = status;
     }
+    if (window.take_mute_key()) {
+      muted = !muted;
+      player.set_muted(muted);
+    }
+    window.set_remark(muted && receiver.sound_status().offered ? "muted" : "");
     receiver.set_resting(window.is_minimised());
     std::optional<Frame> next = reader.next(0ms);
     if (next) frame = std::move(*next);

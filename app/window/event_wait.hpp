@@ -9,6 +9,8 @@ namespace framewire::app {
 
 // The SDL video driver to use. Throws Error if there is no display, where SDL would draw off screen.
 const char* video_driver();
+// SDL's driver for sound, unless the user names another.
+const char* audio_driver();
 
 // Sleeps until the window has events, or another thread wakes it. SDL_WaitEvent could do both, but on X11 its
 // wake-up travels through the X server, which delays every frame.

@@ -97,8 +97,20 @@ Window::~Window() = default;
 
 void Window::set_message(const std::string& message) {
   painter_.set_message(message);
+  message_ = message;
+  update_title();
+}
+
+void Window::set_remark(std::string_view remark) {
+  if (remark == remark_) return;
+  remark_ = remark;
+  update_title();
+}
+
+void Window::update_title() {
+  const std::string& addition = message_.empty() ? remark_ : message_;
   SDL_SetWindowTitle(window_.get(),
-                     printable(message.empty() ? title_ : fmt::format("{} ({})", title_, message)).c_str());
+                     printable(addition.empty() ? title_ : fmt::format("{} ({})", title_, addition)).c_str());
 }
 
 void Window::set_blank(bool blank) {
@@ -171,6 +183,7 @@ bool Window::handle_events() {
     if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_EXPOSED) exposed_ = true;
     if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
       if (event.key.keysym.sym == SDLK_F11) set_fullscreen(!fullscreen_);
+      if (event.key.keysym.sym == SDLK_m) mute_key_pressed_ = !mute_key_pressed_;
       if (event.key.keysym.sym == SDLK_ESCAPE && fullscreen_) set_fullscreen(false);
     }
   }

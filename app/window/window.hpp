@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "app/window/blitter.hpp"
 #include "app/window/event_wait.hpp"
@@ -25,6 +26,8 @@ class Window {
   PixelMemory allocate(Size size) { return blitter_->allocate(size); }
   // Shows this over the picture and in the title; nothing if it is empty.
   void set_message(const std::string& message);
+  // Shows this in the title alone, while there is no message.
+  void set_remark(std::string_view remark);
   // Shows black in place of the picture.
   void set_blank(bool blank);
   // Brings the window up to date. `damage` is where the picture changed since the previous call.
@@ -33,6 +36,8 @@ class Window {
   // Sleeps until present() may have work to do, or wake() is called. Returns false once the user closes it.
   bool wait();
   bool is_minimised() const;
+  // Whether the key for that was pressed since the last call.
+  bool take_mute_key() { return std::exchange(mute_key_pressed_, false); }
   void wake() { event_wait_.wake(); }
 
  private:
@@ -47,6 +52,7 @@ class Window {
 
   bool put_directly(ImageView picture, const Region& damage, Size window);
   void put_through(SDL_Surface& surface, ImageView picture, const Region& damage);
+  void update_title();
   bool handle_events();
   void follow(Size picture);
   void set_fullscreen(bool fullscreen);
@@ -55,6 +61,8 @@ class Window {
 
   Video video_;
   std::string title_;
+  std::string message_;
+  std::string remark_;
   std::unique_ptr<SDL_Window, Destroy> window_;
   EventWait event_wait_;
   std::unique_ptr<Blitter> blitter_;
@@ -69,6 +77,7 @@ class Window {
   bool fullscreen_;
   bool blank_ = false;
   bool exposed_ = false;
+  bool mute_key_pressed_ = false;
   bool closed_ = false;
 };
 

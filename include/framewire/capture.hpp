@@ -41,6 +41,19 @@ Targets list_targets(const std::string& backend = "auto");
 /// The same, but a stop ends the wait for a display that does not answer, with kCancelled.
 Targets list_targets_unless_stopped(const std::string& backend, const std::stop_token& stop);
 
+struct SoundDeviceInfo {
+  enum class Kind { kOutput, kMicrophone };
+
+  Kind kind = Kind::kOutput;
+  std::string id;    ///< It stays the same when the device is plugged in again.
+  std::string name;  ///< For people.
+  bool is_default = false;
+};
+
+/// The demo backend has a device of its own, and all others this machine's. Throws Error if there is no sound
+/// service to ask. Thread-safe.
+std::vector<SoundDeviceInfo> list_sound_devices(const std::string& backend = "auto");
+
 enum class CursorMode {
   kPainted,   ///< In the pixels, and in Frame::cursor where the backend tells.
   kSeparate,  ///< In Frame::cursor only, where the backend tells.
@@ -67,6 +80,10 @@ struct CaptureOptions {
   /// game: a higher GPU priority, no power throttling, and a finer timer tick.
   bool prioritise_process = false;
   GpuUse gpu = GpuUse::kAuto;
+  /// Captures what this output plays: an id, a name or a part of one. An empty text follows the default
+  /// output.
+  std::optional<std::string> sound{};
+  std::optional<std::string> microphone{};  ///< Likewise. With `sound`, the two are mixed.
 };
 
 /// About the work that GpuUse allows.

@@ -14,7 +14,7 @@ enum class ErrorCode {
   kBadOption = 3,
 
   // Capturing
-  kNoTarget = 10,       ///< No such monitor, window or region, for now.
+  kNoTarget = 10,       ///< No such monitor, window, region or sound device, for now.
   kNoBackend = 11,      ///< Nothing can capture here, for now.
   kScreenLocked = 12,   ///< Also a UAC prompt, or a remote desktop that is disconnected.
   kTargetHidden = 13,   ///< The window is minimised, or the monitor is off.

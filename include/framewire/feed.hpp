@@ -11,6 +11,7 @@
 
 #include "framewire/error.hpp"
 #include "framewire/frame.hpp"
+#include "framewire/sound.hpp"
 
 // Xlib defines Status as a macro. Code that includes Xlib calls the type FeedStatus.
 #pragma push_macro("Status")
@@ -71,6 +72,7 @@ class Feed {
   FeedStats stats() const;
   /// The most frames a second that it means to make. It follows the monitor, or the server.
   double fps() const;
+  SoundStatus sound_status() const;
 
  protected:
   Feed();

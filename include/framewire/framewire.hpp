@@ -1,11 +1,12 @@
 #pragma once
 
-// The whole API. Frames come from a Feed (Capture, Canvas or Receiver) and go to any number of readers
-// (FrameReader, FrameListener, StatusListener) and outputs (Server, NdiSender, Recorder).
+// The whole API. Frames and sound come from a Feed (Capture, Canvas or Receiver) and go to any number of
+// readers (FrameReader, FrameListener, StatusListener, SoundReader) and outputs (Server, NdiSender,
+// Recorder).
 //
 // Later versions add fields at the end of structs, and enumerators. So fill structs by name, and give a
-// switch a default. Point, Size, Rect and Move never grow, and any other pixel format will have to be asked
-// for.
+// switch a default. Point, Size, Rect, Move and SoundSample never grow, and any other pixel format will have
+// to be asked for.
 #include "framewire/canvas.hpp"
 #include "framewire/capture.hpp"
 #include "framewire/error.hpp"
@@ -18,4 +19,5 @@
 #include "framewire/receiver.hpp"
 #include "framewire/recorder.hpp"
 #include "framewire/server.hpp"
+#include "framewire/sound.hpp"
 #include "framewire/version.hpp"

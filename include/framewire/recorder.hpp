@@ -36,7 +36,8 @@ struct RecorderStats {
 
 /// Records or publishes a feed, through the ffmpeg on the PATH. The recording starts with the feed's first
 /// picture, keeps that size and rate, and lasts as long as the clock does. A stream that breaks is published
-/// again until it works. All methods are thread-safe.
+/// again until it works. The feed's sound gets a track, except on the standard output. All methods are
+/// thread-safe.
 class Recorder {
  public:
   /// Tries the encoder first, which takes a moment. Throws UsageError for wrong options, and Error if the

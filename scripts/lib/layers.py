@@ -5,10 +5,10 @@ from pathlib import Path
 from .sources import ROOT, includes_of
 
 PICTURES = {"base", "image", "change", "motion"}
-FEEDS = PICTURES | {"os", "feed"}
+FEEDS = PICTURES | {"os", "sound", "feed"}
 STREAMS = FEEDS | {"encode", "codec", "rfb", "net", "trust"}
 # The program gets frames through the public API. These hold only plumbing, and know nothing of frames.
-PLUMBING = {"base", "os", "image"}
+PLUMBING = {"base", "os", "image", "sound"}
 
 ALLOWED: dict[str, set[str]] = {
     "src/base": set(),
@@ -16,13 +16,14 @@ ALLOWED: dict[str, set[str]] = {
     "src/image": {"base"},
     "src/change": {"base", "image"},
     "src/motion": {"base", "image"},
-    "src/feed": PICTURES | {"os"},
+    "src/sound": {"base"},
+    "src/feed": PICTURES | {"os", "sound"},
     "src/capture": FEEDS,
     "src/ndi": FEEDS,
     "src/record": FEEDS,
     "src/encode": PICTURES | {"os"},
     "src/codec": PICTURES | {"os", "encode"},
-    "src/rfb": PICTURES | {"encode"},
+    "src/rfb": PICTURES | {"encode", "sound"},
     "src/net": {"base", "os"},
     "src/trust": {"base", "os", "net"},
     "src/server": STREAMS,

@@ -6,6 +6,7 @@
 
 #include "base/explanation.hpp"
 #include "capture/pacer.hpp"
+#include "capture/sound/sound_capture.hpp"
 #include "capture/supervisor.hpp"
 #include "capture/target.hpp"
 #include "feed/pipeline.hpp"
@@ -150,6 +151,7 @@ struct Capture::Impl {
       : reports{.offload{Log(options.log), [&hub] { return hub.analysis_request(); }}} {}
 
   Reports reports;
+  std::optional<SoundCapture> sound;
   std::jthread thread;
 };
 
@@ -158,6 +160,10 @@ Capture::Capture(const CaptureOptions& options) : Capture(options, {}) {}
 Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
     : impl_(std::make_unique<Impl>(options, *hub_of(*this))) {
   validate(options);
+  // First, so that a wrong name is found before a desktop asks the user what to share.
+  if (options.sound || options.microphone) {
+    impl_->sound.emplace(options, sound_of_backend(options.backend), *hub_of(*this), stop);
+  }
   std::promise<void> started;
   std::future<void> outcome = started.get_future();
   impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::ref(impl_->reports),

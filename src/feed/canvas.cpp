@@ -31,9 +31,12 @@ struct Canvas::Impl {
   Pipeline pipeline;
 };
 
-Canvas::Canvas(double fps) : impl_(std::make_unique<Impl>(*hub_of(*this))) {
-  check_frame_rate(fps);
-  hub_of(*this)->set_fps(fps);
+Canvas::Canvas(double fps) : Canvas(CanvasOptions{.fps = fps}) {}
+
+Canvas::Canvas(const CanvasOptions& options) : impl_(std::make_unique<Impl>(*hub_of(*this))) {
+  check_frame_rate(options.fps);
+  hub_of(*this)->set_fps(options.fps);
+  hub_of(*this)->sound().set_status({.offered = options.sound});
 }
 
 Canvas::~Canvas() = default;
@@ -55,6 +58,16 @@ void Canvas::push(const void* pixels, std::ptrdiff_t stride_bytes, Size size, st
                         .damage = changed.empty() ? rect_of(size) : clipped(changed, size),
                         .time = Clock::now()});
   hub_of(*this)->set_status({.state = Status::State::kRunning, .backend = "canvas"});
+}
+
+void Canvas::push_sound(SampleSpan samples, std::optional<TimePoint> time) {
+  if (!sound_status().offered)
+    throw UsageError("this canvas was made without sound: set CanvasOptions::sound");
+  const TimePoint now = Clock::now();
+  if (time && (*time < now - 1h || *time > now + 10s)) {
+    throw UsageError("the time of sound must be from an hour ago to ten seconds ahead, on the steady clock");
+  }
+  hub_of(*this)->sound().publish(samples, time.value_or(now - to_duration(length_of(samples))));
 }
 
 }  // namespace framewire

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "feed/mailbox.hpp"
+#include "feed/waiting.hpp"
 #include "framewire/error.hpp"
 
 namespace framewire {
@@ -39,6 +40,8 @@ FeedStats Feed::stats() const { return hub_->stats(); }
 
 double Feed::fps() const { return hub_->fps(); }
 
+SoundStatus Feed::sound_status() const { return hub_->sound().status(); }
+
 std::shared_ptr<Hub> hub_of(const Feed& feed) { return feed.hub_; }
 
 struct FrameReader::Impl {
@@ -62,8 +65,7 @@ std::optional<Frame> FrameReader::next(std::chrono::milliseconds timeout) {
 
 std::optional<Frame> FrameReader::next_unless_stopped(std::chrono::milliseconds timeout,
                                                       const std::stop_token& stop) {
-  constexpr auto kForEver = std::chrono::years(100);
-  const TimePoint deadline = timeout > kForEver ? kNever : Clock::now() + std::max(timeout, 0ms);
+  const TimePoint deadline = deadline_after(timeout);
   do {
     // The status is read first, so that the last frame before the end is never missed.
     const Status status = impl_->hub->status();

@@ -102,6 +102,7 @@ void Hub::set_status(Status status) {
   if (new_notice) painted_.reset();
   status_ = std::move(status);
   status_changed_.notify_all();
+  if (status_.state == Status::State::kEnded) sound_.close();
   for (Mailbox* mailbox : mailboxes_) {
     if (new_notice && mailbox->options_.notices) mailbox->start_over_locked();
     mailbox->status_changed_ = true;

@@ -11,6 +11,7 @@
 #include "base/time.hpp"
 #include "change/changes.hpp"
 #include "feed/analysis.hpp"
+#include "feed/sound_hub.hpp"
 #include "feed/viewer_text.hpp"
 #include "framewire/feed.hpp"
 #include "image/image.hpp"
@@ -68,6 +69,8 @@ class Hub {
   // The most frames a second that the producer means to make.
   double fps() const;
 
+  SoundHub& sound() { return sound_; }
+
  private:
   friend class Mailbox;
 
@@ -91,6 +94,7 @@ class Hub {
   Status status_;
   FeedStats stats_;
   double fps_ = 60;
+  SoundHub sound_;
 };
 
 std::shared_ptr<Hub> hub_of(const Feed& feed);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "feed/waiting.hpp"
+
 namespace framewire {
 
 Mailbox::Mailbox(std::shared_ptr<Hub> hub, Options options)
@@ -36,12 +38,7 @@ std::optional<Delivery> Mailbox::take(TimePoint deadline, const std::stop_token&
   const auto ready = [this] {
     return has_picture_locked() || status_changed_ || hub_->status_.state == Status::State::kEnded;
   };
-  // Some standard libraries overflow when they convert the last time point to another clock.
-  if (deadline == kNever) {
-    ready_.wait(lock, stop, ready);
-  } else {
-    ready_.wait_until(lock, stop, deadline, ready);
-  }
+  wait_on(ready_, lock, stop, deadline, ready);
   status_changed_ = false;
   std::optional<Delivery> delivery = untaken_ > 0 ? take_locked() : std::nullopt;
   if (polling) set_ready_at_locked(Clock::now());

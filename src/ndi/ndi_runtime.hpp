@@ -46,6 +46,20 @@ struct VideoFrame {
   std::int64_t timestamp_100ns = 0;  // the runtime sets it
 };
 
+inline constexpr std::uint32_t kPlanarFloat = 'F' | 'L' << 8 | 'T' << 16 | 'p' << 24;
+
+struct AudioFrame {
+  int rate_hz = 0;
+  int channels = 0;
+  int samples = 0;
+  std::int64_t timecode_100ns = 0;
+  std::uint32_t four_cc = kPlanarFloat;
+  const float* planes = nullptr;
+  int plane_bytes = 0;
+  const char* metadata = nullptr;
+  std::int64_t timestamp_100ns = 0;  // the runtime sets it
+};
+
 // The user's NDI runtime, loaded and initialised. Functions are looked up by name, since the runtime's own
 // table of them changes with its version.
 class Runtime {

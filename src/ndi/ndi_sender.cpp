@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "base/explanation.hpp"
-#include "feed/mailbox.hpp"
+#include "feed/sound_mailbox.hpp"
 #include "framewire/error.hpp"
 #include "framewire/ndi.hpp"
 #include "ndi/ndi_source.hpp"
@@ -59,6 +59,7 @@ struct NdiSender::Impl {
   // The mailbox is what makes the feed capture, so it exists only here.
   void send_while_watched(const std::stop_token& stop) {
     Mailbox mailbox(hub, {.notices = true, .size_without_picture = kSizeWithoutPicture});
+    const std::jthread sound_thread([this](const std::stop_token& over) { send_sound(over); });
     Cadence cadence(FrameRate::nearest(hub->fps()), Clock::now());
     TimePoint repeat_at = kNever;
     int served = 0;
@@ -89,6 +90,19 @@ struct NdiSender::Impl {
       if (delivery) stats.frames_skipped += delivery->skipped;
     }
     send_end_notice(mailbox);
+  }
+
+  // On a thread of its own, since sending a picture waits for the one before to be encoded.
+  void send_sound(const std::stop_token& stop) const {
+    try {
+      SoundMailbox mailbox(hub);
+      while (const auto block = mailbox.take(kNever, stop)) {
+        if (stop.stop_requested()) return;
+        source->send_sound(*block);
+      }
+    } catch (const std::exception& error) {
+      log.warn("ndi: stopped sending sound: {}", explanation_of(error));
+    }
   }
 
   // Many receivers go on showing the last frame of a source that has gone.

@@ -30,6 +30,7 @@ NdiSource::NdiSource(const std::string& name, const Log& log)
       destroy_(runtime_.find<void(ndi::Sender*)>("NDIlib_send_destroy")),
       send_async_(
           runtime_.find<void(ndi::Sender*, const ndi::VideoFrame*)>("NDIlib_send_send_video_async_v2")),
+      send_audio_(runtime_.find<void(ndi::Sender*, const ndi::AudioFrame*)>("NDIlib_send_send_audio_v3")),
       count_connections_(runtime_.find<int(ndi::Sender*, std::uint32_t)>("NDIlib_send_get_no_connections")),
       get_tally_(runtime_.find<bool(ndi::Sender*, ndi::Tally*, std::uint32_t)>("NDIlib_send_get_tally")),
       unix_epoch_(Clock::now() -
@@ -79,14 +80,34 @@ void NdiSource::repeat(FrameRate rate, TimePoint time) {
   frame_.rate_frames = rate.frames;
   frame_.rate_seconds = rate.seconds;
   // A picture can have been captured just before a repeat went out, but timecodes must rise.
-  frame_.timecode_100ns = std::max(frame_.timecode_100ns + 1,
-                                   std::chrono::duration_cast<TimecodeUnits>(time - unix_epoch_).count());
+  frame_.timecode_100ns = std::max(frame_.timecode_100ns + 1, timecode_of(time));
   send_async_(sender_, &frame_);
 }
 
 void NdiSource::release() {
   send_async_(sender_, nullptr);
   lease_ = nullptr;
+}
+
+void NdiSource::send_sound(const SoundBlock& block) const {
+  constexpr float kFullScale = 32768;
+  const std::size_t count = block.samples.size();
+  std::vector<float> planes(2 * count);
+  for (std::size_t index = 0; index < count; ++index) {
+    planes[index] = static_cast<float>(block.samples[index].left) / kFullScale;
+    planes[count + index] = static_cast<float>(block.samples[index].right) / kFullScale;
+  }
+  const ndi::AudioFrame frame{.rate_hz = kSoundRateHz,
+                              .channels = 2,
+                              .samples = static_cast<int>(count),
+                              .timecode_100ns = timecode_of(block.time),
+                              .planes = planes.data(),
+                              .plane_bytes = static_cast<int>(count * sizeof(float))};
+  send_audio_(sender_, &frame);
+}
+
+std::int64_t NdiSource::timecode_of(TimePoint time) const {
+  return std::chrono::duration_cast<TimecodeUnits>(time - unix_epoch_).count();
 }
 
 }  // namespace framewire

@@ -11,7 +11,7 @@
 namespace framewire {
 
 // One source on the network. It keeps each picture alive for as long as the runtime may read it.
-// For one thread at a time.
+// For one thread at a time, but for send_sound().
 class NdiSource {
  public:
   // Throws Error.
@@ -32,10 +32,16 @@ class NdiSource {
   // Waits until the runtime is done with the last picture, and lets go of it.
   void release();
 
+  // It does not wait for a picture that another thread is sending.
+  void send_sound(const SoundBlock& block) const;
+
  private:
+  std::int64_t timecode_of(TimePoint time) const;
+
   ndi::Runtime runtime_;
   void (*destroy_)(ndi::Sender*);
   void (*send_async_)(ndi::Sender*, const ndi::VideoFrame*);
+  void (*send_audio_)(ndi::Sender*, const ndi::AudioFrame*);
   int (*count_connections_)(ndi::Sender*, std::uint32_t timeout_ms);
   bool (*get_tally_)(ndi::Sender*, ndi::Tally*, std::uint32_t timeout_ms);
   ndi::Sender* sender_ = nullptr;

@@ -32,6 +32,7 @@ void Client::run() {
   greet();
   while (true) {
     ask_for_pictures();
+    sound_.write_request(out_);
     if (!out_.empty()) connection_.write(out_.span());
     out_.clear();
     if (input_.wait()) read_message();
@@ -100,6 +101,8 @@ void Client::read_message() {
       return input_.drop(kColourMapEntryBytes * input_.u16());
     case Type::kBell:
       return;
+    case Type::kQemu:
+      break;
   }
   throw ProtocolError(fmt::format("it sent the unknown message type {}", type));
 }
@@ -116,7 +119,7 @@ void Client::read_fence() {
 void Client::read_extension() {
   ByteReader rest_of_header = input_.read(rfb::kExtensionHeaderBytes - 1);
   const rfb::ExtensionHeader header = rfb::read_extension_header(rest_of_header);
-  if (const auto message = rfb::read_extension(header.kind, input_.read(header.body_bytes))) {
+  if (const auto message = rfb::read_server_extension(header.kind, input_.read(header.body_bytes))) {
     std::visit([&](const auto& each) { this->handle(each); }, *message);
   }
 }
@@ -141,6 +144,25 @@ void Client::handle(const rfb::ShareStatus& message) {
 
 void Client::handle(const rfb::Goodbye& /*message*/) {
   throw Error(ErrorCode::kShareEnded, "the server has stopped sharing");
+}
+
+void Client::handle(const rfb::Sound& message) {
+  hub_.add_stats({.received_bytes = input_.count_received()});
+  sound_.handle(message, clock_);
+}
+
+void Client::handle(const rfb::UpdatePart& message) {
+  // More than the longest update of the largest screen.
+  constexpr std::size_t kMaxJoinedBytes = 5 * kMaxPixels;
+  if (update_parts_.size() + message.bytes.size() > kMaxJoinedBytes)
+    throw ProtocolError("an update is too long");
+  update_parts_.insert(update_parts_.end(), message.bytes.begin(), message.bytes.end());
+  if (!message.is_last) return;
+  if (update_parts_.empty() || static_cast<Type>(update_parts_.front()) != Type::kUpdate) {
+    throw ProtocolError("it sent something else than an update in parts");
+  }
+  input_.put_back(update_parts_);
+  update_parts_.clear();
 }
 
 void Client::read_update() {
@@ -219,6 +241,7 @@ void Client::read_copy(Rect rect, MutableImageView picture) {
 
 void Client::publish(const Changes& changes, TimePoint decoding_began) {
   hub_.add_stats({.received_bytes = input_.count_received(), .grab_time = Clock::now() - decoding_began});
+  if (!has_picture_) sound_.settle_offer();
   screen_.finish(changes, capture_time_.value_or(Clock::now()));
   if (has_picture_) return;
   has_picture_ = true;

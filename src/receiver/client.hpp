@@ -7,11 +7,12 @@
 #include "receiver/read_buffer.hpp"
 #include "receiver/remote_clock.hpp"
 #include "receiver/remote_screen.hpp"
+#include "receiver/remote_sound.hpp"
 
 namespace framewire {
 
-// Receives from one server that has let us in, and publishes its pictures and its status. It understands the
-// private encoding, and Raw and CopyRect from any other server.
+// Receives from one server that has let us in, and publishes its pictures, sound and status. It understands
+// the private encoding, and Raw and CopyRect from any other server.
 class Client {
  public:
   Client(net::Connection& connection, Hub& hub, Workers& workers,
@@ -20,6 +21,7 @@ class Client {
         hub_(hub),
         input_(connection),
         screen_(hub, std::move(allocate)),
+        sound_(hub.sound(), [&connection] { connection.wake(); }),
         decoder_(workers) {}
 
   // Ends only by throwing an Error, whose code says whether the server left, fell silent or broke the
@@ -39,6 +41,10 @@ class Client {
   void handle(const rfb::Rate& message);
   void handle(const rfb::ShareStatus& message);
   [[noreturn]] static void handle(const rfb::Goodbye& message);
+  void handle(const rfb::SoundOffer& message) { sound_.handle(message); }
+  void handle(const rfb::Listen& /*message*/) {}
+  void handle(const rfb::Sound& message);
+  void handle(const rfb::UpdatePart& message);
   void read_update();
   void read_framewire(Size size);
   void ask_for_pictures();
@@ -52,6 +58,7 @@ class Client {
   ReadBuffer input_;
   ByteWriter out_;
   RemoteScreen screen_;
+  RemoteSound sound_;
   codec::Decoder decoder_;
   std::atomic<bool> resting_ = false;
   bool can_be_pushed_to_ = false;
@@ -61,6 +68,7 @@ class Client {
   bool sends_heartbeats_ = false;
   rfb::ShareStatus share_status_;
   RemoteClock clock_;
+  std::vector<std::uint8_t> update_parts_;
   std::optional<TimePoint> capture_time_;  // of the update that is being read
 };
 

@@ -42,6 +42,15 @@ bool ReadBuffer::read_up_to(std::size_t count) {
   return true;
 }
 
+void ReadBuffer::put_back(ByteSpan bytes) {
+  const std::size_t unread = end_ - begin_;
+  buffer_.resize(std::max(buffer_.size(), bytes.size() + unread));
+  std::memmove(buffer_.data() + bytes.size(), buffer_.data() + begin_, unread);
+  std::ranges::copy(bytes, buffer_.begin());
+  begin_ = 0;
+  end_ = bytes.size() + unread;
+}
+
 void ReadBuffer::drop(std::size_t count) {
   while (count > 0) count -= take(std::min(count, kReadAheadBytes)).size();
 }

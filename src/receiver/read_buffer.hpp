@@ -21,6 +21,8 @@ class ReadBuffer {
   std::uint16_t u16() { return read(2).u16(); }
   std::uint32_t u32() { return read(4).u32(); }
   void drop(std::size_t count);
+  // These bytes are the next to be taken.
+  void put_back(ByteSpan bytes);
   // Sleeps until take() has at least a byte to give. Returns false if the connection was woken first.
   bool wait();
 

@@ -23,8 +23,7 @@ class RemoteClock {
     last_message_ = now;
 
     const double delay_s = std::min(offset_s - *offset_s_, kMaxDelayS);
-    last_result_ = std::max(last_result_, now - from_seconds(age_s + delay_s));
-    return last_result_;
+    return now - from_seconds(age_s + delay_s);
   }
 
  private:
@@ -34,7 +33,6 @@ class RemoteClock {
 
   std::optional<double> offset_s_;
   TimePoint last_message_{};
-  TimePoint last_result_ = TimePoint::min();
 };
 
 }  // namespace framewire

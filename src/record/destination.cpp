@@ -131,6 +131,18 @@ void Destination::check_file(bool overwrite) const {
   }
 }
 
+std::vector<std::string> Destination::ffmpeg_sound_arguments() const {
+  // AAC is the one codec that all these formats take. At this rate its faster coder sounds no worse.
+  std::vector<std::string> arguments{"-c:a", "aac", "-b:a", "192k", "-aac_coder", "fast"};
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  // Otherwise each frame would wait for the sound of its time. FLV needs that order.
+  if (format_ == "rtsp" || format_ == "mpegts") add({"-max_interleave_delta", "1"});
+  // Otherwise these collect a third of a second of sound before they send any.
+  if (format_ == "rtsp") add({"-muxdelay", "0"});
+  if (format_ == "mpegts") add({"-pes_payload_size", "0"});
+  return arguments;
+}
+
 std::vector<std::string> Destination::ffmpeg_arguments(bool overwrite) const {
   std::vector<std::string> arguments{"-f", format_, "-flush_packets", "1"};
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };

@@ -27,6 +27,8 @@ class Destination {
 
   // Throws Error if the file's folder is missing, or if the file exists and may not be replaced.
   void check_file(bool overwrite) const;
+  // For a sound track. They go ahead of the next.
+  std::vector<std::string> ffmpeg_sound_arguments() const;
   // The end of ffmpeg's command line.
   std::vector<std::string> ffmpeg_arguments(bool overwrite) const;
 

@@ -9,6 +9,7 @@
 #include "framewire/error.hpp"
 #include "os/system_error.hpp"
 #include "os/timer.hpp"
+#include "record/input_format.hpp"
 
 namespace framewire {
 namespace {
@@ -17,14 +18,15 @@ constexpr std::size_t kMaxLineBytes = 4096;
 // The first lines name the cause; the later ones only its consequences.
 constexpr std::size_t kMaxComplaints = 2;
 
-std::unique_ptr<Process> start_ffmpeg(const std::vector<std::string>& own_arguments) {
+std::unique_ptr<Process> start_ffmpeg(const Ffmpeg::Job& job) {
   std::vector<std::string> arguments{
       "-hide_banner", "-nostdin", "-nostats", "-loglevel", "error", "-progress", "pipe:1",
       // Otherwise a file whose end does not fit on the disk counts as a success.
       "-xerror",
       // Start with the first frame, and drop the half frame that we leave if we are killed.
-      "-probesize", "32", "-fpsprobesize", "0", "-fflags", "+discardcorrupt", "-f", "ivf", "-i", "pipe:0"};
-  arguments.insert(arguments.end(), own_arguments.begin(), own_arguments.end());
+      "-probesize", "32", "-fpsprobesize", "0", "-fflags", "+discardcorrupt", "-f",
+      job.has_sound ? "matroska" : "ivf", "-i", "pipe:0"};
+  arguments.insert(arguments.end(), job.arguments.begin(), job.arguments.end());
   try {
     return start_process("ffmpeg", arguments);
   } catch (const std::system_error& error) {
@@ -34,21 +36,6 @@ std::unique_ptr<Process> start_ffmpeg(const std::vector<std::string>& own_argume
     }
     throw Error("ffmpeg is not on the PATH: install version 5.1 or newer (https://ffmpeg.org/download.html)");
   }
-}
-
-void append_little_endian(std::vector<std::uint8_t>& bytes, std::int64_t value, int width) {
-  for (int index = 0; index < width; ++index) bytes.push_back(static_cast<std::uint8_t>(value >> 8 * index));
-}
-
-// IVF is the simplest container with a time on each frame.
-std::vector<std::uint8_t> ivf_header(Size size, FrameRate rate) {
-  std::vector<std::uint8_t> header{'D', 'K', 'I', 'F', 0, 0, 32, 0, 'I', '4', '2', '0'};
-  append_little_endian(header, size.width, 2);
-  append_little_endian(header, size.height, 2);
-  append_little_endian(header, rate.frames, 4);
-  append_little_endian(header, rate.seconds, 4);
-  append_little_endian(header, 0, 8);  // the length is unknown
-  return header;
 }
 
 // Turns "[libx264 @ 0x55d0c8] text" into "text".
@@ -61,7 +48,7 @@ std::string without_context(std::string line) {
 
 Ffmpeg::Ffmpeg(Job job, const std::stop_token& abort)
     : job_(std::move(job)),
-      process_(start_ffmpeg(job_.arguments)),
+      process_(start_ffmpeg(job_)),
       on_abort_(abort, [this] { process_->kill(); }),
       watchdog_([this](const std::stop_token& stop) { watch(stop); }),
       reader_([this] { read_reports(); }) {}
@@ -69,11 +56,29 @@ Ffmpeg::Ffmpeg(Job job, const std::stop_token& abort)
 Ffmpeg::~Ffmpeg() { process_->kill(); }
 
 bool Ffmpeg::write(const YuvImage& frame, std::int64_t slot) {
-  std::vector<std::uint8_t> header;
-  if (!std::exchange(header_written_, true)) header = ivf_header(frame.size(), job_.rate);
-  append_little_endian(header, std::ssize(frame.bytes()), 4);
-  append_little_endian(header, slot, 8);
-  refused_input_ = !process_->write(header) || !process_->write(frame.bytes());
+  ByteWriter header;
+  const bool is_first = !header_written_;
+  header_written_ = true;
+  if (job_.has_sound) {
+    if (is_first) matroska::write_start(frame.size(), job_.rate, header);
+    const Duration time = from_seconds(static_cast<double>(slot) / job_.rate.fps());
+    matroska::write_block_header(matroska::Track::kVideo, frame.bytes().size(), time, header);
+  } else {
+    if (is_first) ivf::write_start(frame.size(), job_.rate, header);
+    ivf::write_frame_header(frame.bytes().size(), slot, header);
+  }
+  return put(header, frame.bytes());
+}
+
+bool Ffmpeg::write_sound(SampleSpan samples, SoundDuration position) {
+  assert(job_.has_sound && header_written_);
+  ByteWriter header;
+  matroska::write_block_header(matroska::Track::kSound, samples.size_bytes(), to_duration(position), header);
+  return put(header, bytes_of(samples));
+}
+
+bool Ffmpeg::put(const ByteWriter& header, ByteSpan data) {
+  refused_input_ = !process_->write(header.span()) || !process_->write(data);
   idle_seconds_ = 0;
   return !refused_input_;
 }

@@ -12,6 +12,7 @@
 #include "feed/cadence.hpp"
 #include "image/yuv.hpp"
 #include "os/process.hpp"
+#include "sound/samples.hpp"
 
 namespace framewire {
 
@@ -21,6 +22,7 @@ class Ffmpeg {
  public:
   struct Job {
     FrameRate rate;
+    bool has_sound = false;
     std::vector<std::string> arguments;  // all but those of the input
     // It is killed if it takes no frame, or does not finish, for this long.
     std::chrono::seconds patience;
@@ -34,8 +36,9 @@ class Ffmpeg {
   explicit Ffmpeg(Job job, const std::stop_token& abort = {});
   ~Ffmpeg();
 
-  // Returns false if it has gone.
+  // These return false if it has gone. A frame must come first.
   bool write(const YuvImage& frame, std::int64_t slot);
+  bool write_sound(SampleSpan samples, SoundDuration position);
   // Ends its input and waits. Returns what went wrong, or nothing.
   std::optional<std::string> finish();
 
@@ -45,6 +48,7 @@ class Ffmpeg {
   std::uint64_t bytes_written() const { return bytes_written_; }
 
  private:
+  bool put(const ByteWriter& header, ByteSpan data);
   void read_reports();
   void take_line(std::string line);
   void watch(const std::stop_token& stop);

@@ -10,6 +10,11 @@ namespace {
 constexpr auto kRetryInterval = 1s;
 // Above this, ffmpeg takes the rate of an MP4 that is mostly still for a mistake.
 constexpr double kMaxBelievedMp4Fps = 210;
+// The AAC encoder puts this much before its first sample. Sound that starts so late keeps that from going
+// below time 0, which some containers would mend by moving the video.
+constexpr SoundDuration kAacPriming{1024};
+// Of the frames, while those are not yet timed by the clock.
+constexpr SoundDuration kFurthestSoundAhead = 100ms;
 
 // A reader may come at any time until the recording is over.
 std::optional<std::chrono::seconds> patience_for_reader(const Destination& destination,
@@ -38,6 +43,7 @@ class FfmpegSink final : public VideoSink {
       if (Clock::now() < retry_at_ || abort_.stop_requested()) return false;
       start(frame.size(), rate);
       next_slot_ = 0;
+      next_sound_ = kAacPriming;
     }
     // A watcher must not sit through the time for which ffmpeg waited to connect.
     if (next_slot_ == 0 || (is_stream() && !ffmpeg_->is_running())) first_slot_ = slot - next_slot_;
@@ -46,6 +52,21 @@ class FfmpegSink final : public VideoSink {
     notice_if_running();
     if (!written) end_run();
     return written;
+  }
+
+  void add_sound_track() override { has_sound_ = true; }
+
+  void write_sound(SampleSpan samples, SoundDuration position) override {
+    if (!ffmpeg_) return;
+    position -= time_of(first_slot_);
+    if (is_stream() && !ffmpeg_->is_running()) {
+      samples = first_of(samples, time_of(next_slot_) + kFurthestSoundAhead - position);
+    }
+    samples = without_first(samples, next_sound_ - position);
+    if (samples.empty()) return;
+    // Players close a hole in the sound, and so would play all that follows too early.
+    const Samples hole(static_cast<std::size_t>(std::max(position - next_sound_, SoundDuration{}).count()));
+    if (!append_sound(hole) || !append_sound(samples)) end_run();
   }
 
   void finish() override {
@@ -64,11 +85,22 @@ class FfmpegSink final : public VideoSink {
 
   bool is_stream() const { return destination_.kind() == Destination::Kind::kStream; }
 
+  SoundDuration time_of(std::int64_t slot) const {
+    return SoundDuration(slot * kSoundRateHz * rate_.seconds / rate_.frames);
+  }
+
+  bool append_sound(SampleSpan samples) {
+    const SoundDuration position = next_sound_;
+    next_sound_ += length_of(samples);
+    return samples.empty() || ffmpeg_->write_sound(samples, position);
+  }
+
   void start(Size size, FrameRate rate) {
+    rate_ = rate;
     const VideoEncoder encoder = encoder_.for_size(size);
     if (state_ == State::kUntried) {
-      log_.info("record: {}x{} at {:.5g} fps with {} to {}", size.width, size.height, rate.fps(),
-                encoder.name, destination_.name());
+      log_.info("record: {}x{} at {:.5g} fps with {}{} to {}", size.width, size.height, rate.fps(),
+                encoder.name, has_sound_ ? ", and sound," : "", destination_.name());
       if (destination_.waits_for_reader()) log_.info("record: it starts when a reader connects");
       if (destination_.is_mp4() && rate.fps() > kMaxBelievedMp4Fps) {
         log_.info(
@@ -77,6 +109,7 @@ class FfmpegSink final : public VideoSink {
     }
     // A new watcher of a stream waits for a key frame. A file gets more patience, and no second try.
     Ffmpeg::Job job{.rate = rate,
+                    .has_sound = has_sound_,
                     .arguments = encoder.arguments(rate, is_stream() ? 1 : 2),
                     .patience = is_stream() ? 10s : 60s,
                     .patience_for_reader = patience_for_reader_,
@@ -85,8 +118,11 @@ class FfmpegSink final : public VideoSink {
                       log_.debug("ffmpeg: {}", line);
                       return line;
                     }};
-    const std::vector<std::string> output = destination_.ffmpeg_arguments(overwrite_);
-    job.arguments.insert(job.arguments.end(), output.begin(), output.end());
+    const auto add = [&](const std::vector<std::string>& more) {
+      job.arguments.insert(job.arguments.end(), more.begin(), more.end());
+    };
+    if (has_sound_) add(destination_.ffmpeg_sound_arguments());
+    add(destination_.ffmpeg_arguments(overwrite_));
     ffmpeg_.emplace(std::move(job), abort_);
   }
 
@@ -154,10 +190,13 @@ class FfmpegSink final : public VideoSink {
   const std::stop_token abort_;
   EncoderChoice encoder_;
 
+  bool has_sound_ = false;
+  FrameRate rate_;
   State state_ = State::kUntried;
   TimePoint retry_at_;
   std::int64_t first_slot_ = 0;  // the recording's slot at which this run's time starts
   std::int64_t next_slot_ = 0;   // in this run's time
+  SoundDuration next_sound_{};   // likewise
   std::uint64_t earlier_bytes_ = 0;
   std::optional<Ffmpeg> ffmpeg_;
 };

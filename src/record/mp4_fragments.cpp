@@ -53,27 +53,32 @@ std::vector<std::uint8_t> read_at(std::istream& file, std::uint64_t offset, std:
   return bytes;
 }
 
-void add_fragment(ByteSpan moof, std::uint64_t moof_offset, Fragments& fragments) {
-  const ByteSpan track = only_box(moof, "traf");
-  OptionalFields header(only_box(track, "tfhd"));
+void add_track_fragment(ByteSpan traf, std::uint64_t moof_offset, Fragments& fragments) {
+  OptionalFields header(only_box(traf, "tfhd"));
   if (!header.has(kBaseIsMoof)) throw Error("its fragments have offsets of another kind");
-  header.next();  // the track's id
+  Track& track = fragments.tracks[header.next()];
   header.next_or(kSampleDescription, 0);
   const std::uint32_t default_duration = header.next_or(kDefaultDuration, 0);
   const std::uint32_t default_bytes = header.next_or(kDefaultSize, 0);
   const std::uint32_t default_flags = header.next_or(kDefaultFlags, 0);
 
-  OptionalFields run(only_box(track, "trun"));
+  OptionalFields run(only_box(traf, "trun"));
   const std::uint32_t count = run.next();
   if (count > kMaxRunSamples) throw Error("a fragment has too many frames");
-  fragments.chunks.push_back({.offset = moof_offset + run.next_or(kDataOffset, 0), .samples = count});
+  track.chunks.push_back({.offset = moof_offset + run.next_or(kDataOffset, 0), .samples = count});
   const std::uint32_t first_flags = run.next_or(kFirstFlags, default_flags);
   for (std::uint32_t index = 0; index < count; ++index) {
-    Sample& sample = fragments.samples.emplace_back();
+    Sample& sample = track.samples.emplace_back();
     sample.duration = run.next_or(kDurations, default_duration);
     sample.bytes = run.next_or(kSizes, default_bytes);
     sample.is_key = (run.next_or(kFlags, index == 0 ? first_flags : default_flags) & kNotKeySample) == 0;
     sample.composition_offset = run.next_or(kCompositionOffsets, 0);
+  }
+}
+
+void add_fragment(ByteSpan moof, std::uint64_t moof_offset, Fragments& fragments) {
+  for (const Box& box : boxes_in(moof)) {
+    if (box.type == "traf") add_track_fragment(box.body, moof_offset, fragments);
   }
 }
 
@@ -98,7 +103,8 @@ Fragments read_fragments(std::istream& file, const std::stop_token& stop) {
     }
     offset += size;
   }
-  if (fragments.samples.empty()) throw Error("it has no fragments");
+  std::erase_if(fragments.tracks, [](const auto& entry) { return entry.second.samples.empty(); });
+  if (fragments.tracks.empty()) throw Error("it has no fragments");
   return fragments;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <istream>
+#include <map>
 #include <stop_token>
 #include <vector>
 
@@ -20,12 +21,16 @@ struct Chunk {
   std::uint32_t samples = 0;
 };
 
-// What a fragmented MP4 with one track holds, as ffmpeg writes it for us.
-struct Fragments {
-  std::uint64_t movie_offset = 0;
-  std::vector<std::uint8_t> movie;  // the body of the moov box, whose tables are empty
+struct Track {
   std::vector<Sample> samples;
   std::vector<Chunk> chunks;
+};
+
+// What a fragmented MP4 holds, as ffmpeg writes it for us.
+struct Fragments {
+  std::uint64_t movie_offset = 0;
+  std::vector<std::uint8_t> movie;        // the body of the moov box, whose tables are empty
+  std::map<std::uint32_t, Track> tracks;  // by their ids
   std::uint64_t file_bytes = 0;
 };
 

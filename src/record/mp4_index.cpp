@@ -25,6 +25,8 @@ struct TimedHeader {
     after_duration = reader.bytes(reader.remaining());
   }
 
+  // Only of a tkhd box.
+  std::uint32_t track_id() const { return ByteReader(before_duration).u32(); }
   // Not of a tkhd box.
   std::uint32_t ticks_per_s() const { return std::max(ByteReader(before_duration).u32(), 1U); }
 
@@ -40,62 +42,64 @@ struct TimedHeader {
   ByteSpan after_duration;
 };
 
-// Copies the moov box of a fragmented file, and fills in its durations and its tables.
-class MovieWriter {
+// Copies a trak box of a fragmented file, and fills in its durations and its tables.
+class TrackWriter {
  public:
-  MovieWriter(const Fragments& fragments, ByteWriter& out) : fragments_(fragments), out_(out) {
-    for (const Sample& sample : fragments.samples) media_duration_ += sample.duration;
+  TrackWriter(ByteSpan trak, const Track& track, std::uint32_t movie_ticks_per_s, ByteWriter& out)
+      : track_(track),
+        out_(out),
+        media_(only_box(trak, "mdia")),
+        track_header_({"tkhd", only_box(trak, "tkhd")}),
+        media_header_({"mdhd", only_box(media_, "mdhd")}) {
+    for (const Sample& sample : track.samples) media_duration_ += sample.duration;
+    // Rounded up, or the edit list would cut the last frame off.
+    duration_ =
+        (media_duration_ * movie_ticks_per_s + media_header_.ticks_per_s() - 1) / media_header_.ticks_per_s();
   }
 
-  void write() {
-    const ByteSpan movie = fragments_.movie;
-    const ByteSpan track = only_box(movie, "trak");
-    const ByteSpan media = only_box(track, "mdia");
-    const ByteSpan information = only_box(media, "minf");
-    const TimedHeader movie_header({"mvhd", only_box(movie, "mvhd")});
-    const TimedHeader track_header({"tkhd", only_box(track, "tkhd")});
-    const TimedHeader media_header({"mdhd", only_box(media, "mdhd")});
-    // Rounded up, or the edit list would cut the last frame off.
-    const std::uint64_t duration =
-        (media_duration_ * movie_header.ticks_per_s() + media_header.ticks_per_s() - 1) /
-        media_header.ticks_per_s();
+  // In the movie's time scale.
+  std::uint64_t duration() const { return duration_; }
 
-    write_box(out_, "moov", [&] {
-      movie_header.write(out_, duration);
-      write_box(out_, "trak", [&] {
-        track_header.write(out_, duration);
-        write_edit_list(duration);
-        write_box(out_, "mdia", [&] {
-          media_header.write(out_, media_duration_);
-          copy(media, "hdlr");
-          write_box(out_, "minf", [&] {
-            copy(information, "vmhd");
-            copy(information, "dinf");
-            write_box(out_, "stbl", [&] { write_sample_tables(only_box(information, "stbl")); });
-          });
-        });
+  void write() {
+    write_box(out_, "trak", [&] {
+      track_header_.write(out_, duration_);
+      write_edit_list();
+      write_box(out_, "mdia", [&] {
+        media_header_.write(out_, media_duration_);
+        copy(media_, "hdlr");
+        write_box(out_, "minf", [&] { write_information(only_box(media_, "minf")); });
       });
     });
   }
 
  private:
+  void write_information(ByteSpan minf) {
+    for (const Box& box : boxes_in(minf)) {
+      write_box(out_, box.type, [&] {
+        if (box.type == "stbl") return write_sample_tables(box.body);
+        out_.bytes(box.body);
+      });
+    }
+  }
+
   void copy(ByteSpan parent, std::string_view type) {
     write_box(out_, type, [&] { out_.bytes(only_box(parent, type)); });
   }
 
   // With B-frames, the first picture is shown a little after it is decoded. The video starts there.
-  void write_edit_list(std::uint64_t duration) {
-    const std::uint32_t start = fragments_.samples.front().composition_offset;
+  void write_edit_list() {
+    const std::uint32_t start = track_.samples.front().composition_offset;
     if (start == 0) return;
     constexpr std::uint32_t kNormalSpeed = 1 << 16;
     write_box(out_, "edts", [&] {
-      write_box(out_, "elst", [&] { out_.u32(kVersion1).u32(1).u64(duration).u64(start).u32(kNormalSpeed); });
+      write_box(out_, "elst",
+                [&] { out_.u32(kVersion1).u32(1).u64(duration_).u64(start).u32(kNormalSpeed); });
     });
   }
 
   void write_sample_tables(ByteSpan empty_tables) {
-    const std::vector<Sample>& samples = fragments_.samples;
-    const std::vector<Chunk>& chunks = fragments_.chunks;
+    const std::vector<Sample>& samples = track_.samples;
+    const std::vector<Chunk>& chunks = track_.chunks;
     copy(empty_tables, "stsd");
     write_runs("stts", &Sample::duration);
     if (std::ranges::any_of(samples, &Sample::composition_offset)) {
@@ -132,7 +136,7 @@ class MovieWriter {
       std::uint32_t samples = 0;
     };
     std::vector<Run> runs;
-    for (const Sample& sample : fragments_.samples) {
+    for (const Sample& sample : track_.samples) {
       if (runs.empty() || runs.back().value != sample.*field) runs.push_back({.value = sample.*field});
       ++runs.back().samples;
     }
@@ -142,9 +146,13 @@ class MovieWriter {
     });
   }
 
-  const Fragments& fragments_;
+  const Track& track_;
   ByteWriter& out_;
+  ByteSpan media_;
+  TimedHeader track_header_;
+  TimedHeader media_header_;
   std::uint64_t media_duration_ = 0;
+  std::uint64_t duration_ = 0;
 };
 
 // Takes the place of the old moov box, and reaches over all the fragments.
@@ -161,7 +169,22 @@ ByteWriter data_header(const Fragments& fragments) {
 
 ByteWriter indexed_movie(const Fragments& fragments) {
   ByteWriter movie;
-  MovieWriter(fragments, movie).write();
+  const TimedHeader header({"mvhd", only_box(fragments.movie, "mvhd")});
+  std::vector<TrackWriter> tracks;
+  std::uint64_t duration = 0;
+  for (const Box& box : boxes_in(fragments.movie)) {
+    if (box.type != "trak") continue;
+    // A very short recording may have no sound.
+    const auto found = fragments.tracks.find(TimedHeader({"tkhd", only_box(box.body, "tkhd")}).track_id());
+    if (found == fragments.tracks.end()) continue;
+    tracks.emplace_back(box.body, found->second, header.ticks_per_s(), movie);
+    duration = std::max(duration, tracks.back().duration());
+  }
+  if (tracks.size() != fragments.tracks.size()) throw Error("its fragments are not those of its tracks");
+  write_box(movie, "moov", [&] {
+    header.write(movie, duration);
+    for (TrackWriter& track : tracks) track.write();
+  });
   return movie;
 }
 

@@ -11,6 +11,7 @@
 #include "os/abandonable.hpp"
 #include "os/timer.hpp"
 #include "record/recording.hpp"
+#include "record/sound_track.hpp"
 #include "record/start_queue.hpp"
 #include "record/video_sink.hpp"
 
@@ -94,18 +95,27 @@ struct Recorder::Impl {
   }
 
   bool is_stream() const { return destination.kind() == Destination::Kind::kStream; }
+  bool takes_sound() const { return destination.kind() != Destination::Kind::kStandardOutput; }
   bool feed_has_ended() const { return hub->state() == Status::State::kEnded; }
   bool goes_on(const std::stop_token& stop) const { return !stop.stop_requested() && !feed_has_ended(); }
 
   void record(const std::stop_token& stop) {
     Mailbox mailbox(hub, {.notices = is_stream()});
     mailbox.request_analysis({.yuv = true});
+    // From the start, so that the devices open while the first picture is awaited.
+    std::optional<SoundMailbox> sound_mailbox;
+    if (takes_sound()) sound_mailbox.emplace(hub, SoundTrack::mailbox_options());
     std::optional<Delivery> first;
     while (!(first = mailbox.take(kNever, stop))) {
       if (!goes_on(stop)) throw Error("nothing was recorded, because there never was a picture");
     }
-    Recording recording(*sink, first->picture.pixels.size, FrameRate::nearest(hub->fps()), Clock::now(),
-                        duration_s);
+    const TimePoint start = Clock::now();
+    Recording recording(*sink, first->picture.pixels.size, FrameRate::nearest(hub->fps()), start, duration_s);
+    std::optional<SoundTrack> sound;
+    if (hub->sound().status().offered) {
+      if (sound_mailbox) sound.emplace(*sound_mailbox, *sink, start, from_seconds(duration_s));
+      if (!sound) log.warn("record: YUV4MPEG2 has no place for sound, so there is none");
+    }
     const auto show = [&](const std::optional<Delivery>& delivery) {
       if (delivery) recording.show(*delivery);
     };
@@ -115,13 +125,24 @@ struct Recorder::Impl {
 
     while (recording.advance(Clock::now()) && goes_on(stop)) {
       publish(recording);
-      sleep_until(recording.next_opens(), stop);
-      const std::optional<Delivery> delivery = mailbox.take(recording.repeat_at(), stop);
+      const TimePoint sound_due = sleep_and_write_sound(recording.next_opens(), sound, stop);
+      const std::optional<Delivery> delivery = mailbox.take(std::min(recording.repeat_at(), sound_due), stop);
       if (!feed_has_ended()) show(delivery);
     }
     show(last_picture(mailbox));
     recording.end(end_time(), abort.get_token());
+    if (sound) sound->end(recording.stats().recorded, Clock::now());
     publish(recording);
+  }
+
+  // Returns when the next sound is due.
+  static TimePoint sleep_and_write_sound(TimePoint until, std::optional<SoundTrack>& sound,
+                                         const std::stop_token& stop) {
+    TimePoint due = kNever;
+    do {
+      if (sound) due = sound->write(Clock::now());
+    } while (sleep_until(std::min(until, due), stop) && due < until);
+    return due;
   }
 
   // A stream's watchers are left with its last frame, so that hides the picture. A file ends on the picture.

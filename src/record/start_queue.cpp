@@ -10,6 +10,8 @@ namespace {
 constexpr auto kSparseInterval = 200ms;
 // Small frames would otherwise pass through the queue for minutes.
 constexpr std::size_t kMaxAllowedFrames = 500;
+// Minutes of sound, for a pipe that waits for its reader.
+constexpr std::size_t kMaxEntries = 1 << 13;
 
 }  // namespace
 
@@ -22,6 +24,7 @@ StartQueue::StartQueue(std::stop_token abort, std::size_t max_bytes)
 void StartQueue::connect(std::unique_ptr<VideoSink> sink) {
   const std::lock_guard lock(mutex_);
   sink_ = std::move(sink);
+  if (has_sound_track_) sink_->add_sound_track();
   changed_.notify_all();
 }
 
@@ -42,6 +45,27 @@ bool StartQueue::write(const YuvImage& frame, FrameRate rate, std::int64_t slot)
   return written;
 }
 
+void StartQueue::add_sound_track() {
+  const std::lock_guard lock(mutex_);
+  has_sound_track_ = true;
+  if (sink_) sink_->add_sound_track();
+}
+
+void StartQueue::write_sound(SampleSpan samples, SoundDuration position) {
+  std::unique_lock lock(mutex_);
+  if (allowed_bytes_ > 0) {
+    // Sound cannot be skipped, so it waits for room.
+    changed_.wait(lock, abort_, [this] { return entries_.size() < kMaxEntries || failure_; });
+    if (failure_) std::rethrow_exception(failure_);
+    entries_.emplace_back(QueuedSound{{samples.begin(), samples.end()}, position});
+    changed_.notify_all();
+    return;
+  }
+  lock.unlock();
+  wait_until_drained();
+  sink_->write_sound(samples, position);
+}
+
 void StartQueue::finish() {
   wait_until_drained();
   sink_->finish();
@@ -60,7 +84,7 @@ void StartQueue::enqueue(const YuvImage& frame, FrameRate rate, std::int64_t slo
   const std::size_t bytes = is_repeat ? 0 : frame.bytes().size();
 
   std::unique_lock lock(mutex_);
-  entries_.push_back({newest_, rate, slot, bytes});
+  entries_.emplace_back(QueuedFrame{newest_, rate, slot, bytes});
   queued_bytes_ += bytes;
   changed_.notify_all();
   // Blocking makes the recording skip frames, as with a slow encoder.
@@ -83,18 +107,15 @@ void StartQueue::drain(const std::stop_token& stop) {
   try {
     while (changed_.wait(lock, stop, [this] { return sink_ && !entries_.empty(); }) &&
            !stop.stop_requested()) {
-      const Entry entry = entries_.front();
+      // Adding to a deque moves none of its entries.
+      const auto* frame = std::get_if<QueuedFrame>(&entries_.front());
+      const auto* sound = std::get_if<QueuedSound>(&entries_.front());
       lock.unlock();
-      sink_->write(*entry.frame, entry.rate, entry.slot);
+      if (frame) sink_->write(*frame->frame, frame->rate, frame->slot);
+      if (sound) sink_->write_sound(sound->samples, sound->position);
       lock.lock();
-
-      const std::size_t frame_bytes = entry.frame->bytes().size();
-      allowed_bytes_ = std::min(allowed_bytes_, kMaxAllowedFrames * frame_bytes);
-      allowed_bytes_ -= std::min(allowed_bytes_, frame_bytes / 2);
-      queued_bytes_ -= entry.bytes;
+      if (frame) count_written(*frame);
       entries_.pop_front();
-      bytes_written_ = sink_->bytes_written();
-      started_ = true;
       changed_.notify_all();
     }
   } catch (const std::exception&) {
@@ -102,6 +123,15 @@ void StartQueue::drain(const std::stop_token& stop) {
     failure_ = std::current_exception();
     changed_.notify_all();
   }
+}
+
+void StartQueue::count_written(const QueuedFrame& entry) {
+  const std::size_t frame_bytes = entry.frame->bytes().size();
+  allowed_bytes_ = std::min(allowed_bytes_, kMaxAllowedFrames * frame_bytes);
+  allowed_bytes_ -= std::min(allowed_bytes_, frame_bytes / 2);
+  queued_bytes_ -= entry.bytes;
+  bytes_written_ = sink_->bytes_written();
+  started_ = true;
 }
 
 }  // namespace framewire

@@ -6,13 +6,14 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <variant>
 
 #include "record/video_sink.hpp"
 
 namespace framewire {
 
-// Keeps a file's first frames while the encoders are tried and ffmpeg starts, which takes seconds. Its own
-// thread then hands them on. Once that has caught up, frames go straight through.
+// Keeps a file's first frames and sound while the encoders are tried and ffmpeg starts, which takes seconds.
+// Its own thread then hands them on. Once that has caught up, frames go straight through.
 class StartQueue final : public VideoSink {
  public:
   // Up to half of `max_bytes` it takes every frame, and from there a few each second.
@@ -24,20 +25,27 @@ class StartQueue final : public VideoSink {
   bool needs_every_slot() const override { return false; }
   bool needs_even_start() const override { return true; }
   bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) override;
+  void add_sound_track() override;
+  void write_sound(SampleSpan samples, SoundDuration position) override;
   void finish() override;
   std::uint64_t bytes_written() const override;
 
  private:
-  struct Entry {
+  struct QueuedFrame {
     std::shared_ptr<const YuvImage> frame;
     FrameRate rate;
     std::int64_t slot = 0;
     std::size_t bytes = 0;  // 0 for a repeat, which shares the frame before
   };
+  struct QueuedSound {
+    Samples samples;
+    SoundDuration position;
+  };
 
   void enqueue(const YuvImage& frame, FrameRate rate, std::int64_t slot);
   void wait_until_drained();
   void drain(const std::stop_token& stop);
+  void count_written(const QueuedFrame& entry);
 
   const std::stop_token abort_;
   const std::size_t max_bytes_;
@@ -46,11 +54,12 @@ class StartQueue final : public VideoSink {
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::unique_ptr<VideoSink> sink_;
-  std::deque<Entry> entries_;  // the first stays until it is written
+  std::deque<std::variant<QueuedFrame, QueuedSound>> entries_;  // the first stays until it is written
   std::size_t queued_bytes_ = 0;
   // What may wait. It shrinks with each frame written, so that even a slow encoder catches up.
   std::size_t allowed_bytes_;
   std::uint64_t bytes_written_ = 0;
+  bool has_sound_track_ = false;
   bool started_ = false;  // the sink has taken a frame
   std::exception_ptr failure_;
   std::jthread thread_;

@@ -8,6 +8,7 @@
 #include "framewire/recorder.hpp"
 #include "image/yuv.hpp"
 #include "record/destination.hpp"
+#include "sound/samples.hpp"
 
 namespace framewire {
 
@@ -22,6 +23,10 @@ class VideoSink {
   virtual bool needs_even_start() const { return false; }
   // Blocks while the other side is busy. Slots rise from 0. Returns false if the frame had to be dropped.
   virtual bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) = 0;
+  // Call it before the first frame. A format that has no place for sound ignores these two.
+  virtual void add_sound_track() {}
+  // The blocks follow each other without a gap. `position` counts from the time of slot 0.
+  virtual void write_sound(SampleSpan /*samples*/, SoundDuration /*position*/) {}
   virtual void finish() = 0;
   virtual std::uint64_t bytes_written() const = 0;
 };

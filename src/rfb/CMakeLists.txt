@@ -2,5 +2,5 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 framewire_library(rfb
   SOURCES client_messages.cpp deflater.cpp encoding_settings.cpp extension_messages.cpp jpeg.cpp pixel_format.cpp
-          server_messages.cpp standard_encoders.cpp tight.cpp zrle.cpp
-  LINKS framewire_encode ZLIB::ZLIB PkgConfig::turbojpeg)
+          qemu_audio.cpp server_messages.cpp standard_encoders.cpp tight.cpp zrle.cpp
+  LINKS framewire_encode framewire_sound ZLIB::ZLIB PkgConfig::turbojpeg)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "image/rect_bytes.hpp"
-#include "rfb/extension_messages.hpp"
 
 namespace framewire::rfb {
 namespace {
@@ -11,6 +10,8 @@ namespace {
 using Type = ClientMessageType;
 
 constexpr std::size_t kMaxEncodings = 1024;
+// No field that this version knows lies further into an extension message's body.
+constexpr std::size_t kKnownBodyBytes = 1;
 
 ByteWriter& begin(Type type, ByteWriter& out) { return out.u8(static_cast<std::uint8_t>(type)); }
 
@@ -27,8 +28,13 @@ std::size_t bytes_needed(ByteSpan front) {
     case Type::kUpdateRequest:
     case Type::kEnableContinuousUpdates:
       return 10;
-    case Type::kExtension:
-      return kExtensionHeaderBytes;
+    case Type::kExtension: {
+      if (front.size() < kExtensionHeaderBytes) return kExtensionHeaderBytes;
+      ByteReader header(front.subspan(1));
+      return kExtensionHeaderBytes + std::min(read_extension_header(header).body_bytes, kKnownBodyBytes);
+    }
+    case Type::kQemu:
+      return qemu_message_bytes(front);
     case Type::kPointerEvent:
       return 6;
     case Type::kKeyEvent:
@@ -72,10 +78,14 @@ ClientMessage parse(ByteReader in, std::size_t& tail_bytes) {
       tail_bytes = in.u32();
       if (tail_bytes > kMaxCutTextBytes) throw ProtocolError("its clipboard text is too long");
       break;
-    case Type::kExtension:
-      // No kind that a viewer may send means anything to this version.
-      tail_bytes = read_extension_header(in).body_bytes;
+    case Type::kExtension: {
+      const ExtensionHeader header = read_extension_header(in);
+      tail_bytes = header.body_bytes - in.remaining();
+      if (const std::optional<Listen> listen = read_viewer_extension(header.kind, in)) return *listen;
       break;
+    }
+    case Type::kQemu:
+      return std::visit([](const auto& message) { return ClientMessage(message); }, read_qemu_message(in));
     case Type::kKeyEvent:
     case Type::kPointerEvent:
       break;

@@ -5,8 +5,10 @@
 #include <variant>
 #include <vector>
 
+#include "rfb/extension_messages.hpp"
 #include "rfb/numbers.hpp"
 #include "rfb/pixel_format.hpp"
+#include "rfb/qemu_audio.hpp"
 
 // What a viewer says after the handshake.
 namespace framewire::rfb {
@@ -42,11 +44,12 @@ struct Fence {
 
 struct SetDesktopSize {};
 
-// A key, the pointer, the clipboard or an extension message. Its contents are dropped.
+// A key, the pointer, the clipboard or an unknown extension message. Its contents are dropped.
 struct UnusedMessage {};
 
-using ClientMessage = std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates,
-                                   Fence, SetDesktopSize, UnusedMessage>;
+using ClientMessage =
+    std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates, Fence, SetDesktopSize,
+                 Listen, QemuAudioSwitch, QemuAudioFormat, UnusedMessage>;
 
 void write(const SetPixelFormat& message, ByteWriter& out);
 void write(const SetEncodings& message, ByteWriter& out);

@@ -2,11 +2,23 @@
 
 #include "base/text.hpp"
 #include "rfb/numbers.hpp"
+#include "sound/samples.hpp"
 
 namespace framewire::rfb {
 namespace {
 
-enum class Kind : std::uint16_t { kHello = 1, kHeartbeat, kCaptureTime, kRate, kShareStatus, kGoodbye };
+enum class Kind : std::uint16_t {
+  kHello = 1,
+  kHeartbeat,
+  kCaptureTime,
+  kRate,
+  kShareStatus,
+  kGoodbye,
+  kSoundOffer,
+  kListen,
+  kSound,
+  kUpdatePart
+};
 
 constexpr std::size_t kMaxReasonBytes = 1024;
 
@@ -20,6 +32,21 @@ void write_body(const ShareStatus& message, ByteWriter& out) {
   const std::string_view reason = std::string_view(message.reason).substr(0, kMaxReasonBytes);
   out.u8(static_cast<std::uint8_t>(message.state)).u16(static_cast<std::uint16_t>(message.code));
   out.u16(reason.size()).text(reason);
+}
+
+void write_body(const SoundOffer& message, ByteWriter& out) {
+  out.u8(message.offered ? 1 : 0).u8(message.lacks_device ? 1 : 0);
+}
+
+void write_body(const Listen& message, ByteWriter& out) { out.u8(message.on ? 1 : 0); }
+
+void write_body(const Sound& message, ByteWriter& out) {
+  out.u64(message.sent_us).u32(static_cast<std::uint32_t>(message.age_us)).u16(message.sample_count);
+  out.u8(message.pcm.empty() ? 0 : 1).bytes(message.pcm);
+}
+
+void write_body(const UpdatePart& message, ByteWriter& out) {
+  out.u8(message.is_last ? 1 : 0).bytes(message.bytes);
 }
 
 template <typename Message>
@@ -45,6 +72,14 @@ ShareStatus read_share_status(ByteReader& body) {
   return {known ? static_cast<State>(state) : State::kPaused, code, printable(body.text(reason_bytes))};
 }
 
+Sound read_sound(ByteReader& body) {
+  Sound sound{body.u64(), static_cast<std::int32_t>(body.u32()), body.u16()};
+  if (SoundDuration(sound.sample_count) > kLongestSoundBlock)
+    throw ProtocolError("a block of sound is too long");
+  if (body.u8() != 0) sound.pcm = body.bytes(sound.sample_count * sizeof(SoundSample));
+  return sound;
+}
+
 }  // namespace
 
 void write_extension(const ExtensionMessage& message, ByteWriter& out) {
@@ -61,7 +96,7 @@ ExtensionHeader read_extension_header(ByteReader& in) {
   return header;
 }
 
-std::optional<ExtensionMessage> read_extension(std::uint16_t kind, ByteReader body) {
+std::optional<ExtensionMessage> read_server_extension(std::uint16_t kind, ByteReader body) {
   switch (static_cast<Kind>(kind)) {
     case Kind::kHello:
       return Hello{};
@@ -75,8 +110,21 @@ std::optional<ExtensionMessage> read_extension(std::uint16_t kind, ByteReader bo
       return read_share_status(body);
     case Kind::kGoodbye:
       return Goodbye{};
+    case Kind::kSoundOffer:
+      return SoundOffer{body.u8() != 0, body.u8() != 0};
+    case Kind::kSound:
+      return read_sound(body);
+    case Kind::kUpdatePart:
+      return UpdatePart{body.u8() != 0, body.bytes(body.remaining())};
+    case Kind::kListen:
+      break;
   }
   return std::nullopt;
+}
+
+std::optional<Listen> read_viewer_extension(std::uint16_t kind, ByteReader body) {
+  if (static_cast<Kind>(kind) != Kind::kListen) return std::nullopt;
+  return Listen{body.u8() != 0};
 }
 
 }  // namespace framewire::rfb

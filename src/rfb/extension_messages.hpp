@@ -46,8 +46,35 @@ struct ShareStatus {
 // The server is stopping, and waits a moment for the viewer to hang up.
 struct Goodbye {};
 
+// Until one comes, there is no sound.
+struct SoundOffer {
+  bool offered = false;
+  bool lacks_device = false;
+
+  friend bool operator==(const SoundOffer&, const SoundOffer&) = default;
+};
+
+// From a viewer. While it listens, it must also understand UpdatePart.
+struct Listen {
+  bool on = false;
+};
+
+struct Sound {
+  std::uint64_t sent_us = 0;  // on CaptureTime's clock
+  std::int32_t age_us = 0;    // of the first sample by then
+  std::uint16_t sample_count = 0;
+  ByteSpan pcm;  // empty for silence
+};
+
+// The parts' bytes, joined, are an update.
+struct UpdatePart {
+  bool is_last = false;
+  ByteSpan bytes;
+};
+
 // The kinds are numbered from 1 in this order, so add only at the end.
-using ExtensionMessage = std::variant<Hello, Heartbeat, CaptureTime, Rate, ShareStatus, Goodbye>;
+using ExtensionMessage = std::variant<Hello, Heartbeat, CaptureTime, Rate, ShareStatus, Goodbye, SoundOffer,
+                                      Listen, Sound, UpdatePart>;
 
 void write_extension(const ExtensionMessage& message, ByteWriter& out);
 
@@ -58,7 +85,8 @@ struct ExtensionHeader {
 
 // From after the message type. These throw ProtocolError.
 ExtensionHeader read_extension_header(ByteReader& in);
-// Nothing for a kind that it does not know.
-std::optional<ExtensionMessage> read_extension(std::uint16_t kind, ByteReader body);
+// These give nothing for a kind that the other side has no use for. A message may point into `body`.
+std::optional<ExtensionMessage> read_server_extension(std::uint16_t kind, ByteReader body);
+std::optional<Listen> read_viewer_extension(std::uint16_t kind, ByteReader body);
 
 }  // namespace framewire::rfb

@@ -16,6 +16,7 @@ enum class ClientMessageType : std::uint8_t {
   kEnableContinuousUpdates = 150,
   kFence = 248,
   kSetDesktopSize = 251,
+  kQemu = 255,
 };
 
 enum class ServerMessageType : std::uint8_t {
@@ -26,6 +27,7 @@ enum class ServerMessageType : std::uint8_t {
   kExtension = 70,
   kEndOfContinuousUpdates = 150,
   kFence = 248,
+  kQemu = 255,
 };
 
 enum class Encoding : std::int32_t {
@@ -38,6 +40,7 @@ enum class Encoding : std::int32_t {
   // These only announce an ability.
   kExtensionMessages = 0x46574D53,  // "FWMS"
   kDesktopSize = -223,
+  kQemuAudio = -259,
   kExtendedDesktopSize = -308,
   kFence = -312,
   kContinuousUpdates = -313,

@@ -1,7 +1,7 @@
 framewire_library(server
   SOURCES acceptor.cpp arrival_limit.cpp connection_table.cpp login.cpp server_credentials.cpp throttle.cpp website.cpp
           backlog.cpp encoder_set.cpp link.cpp picture_sender.cpp quality.cpp server.cpp session.cpp session_group.cpp
-          status_sender.cpp
+          sound_sender.cpp status_sender.cpp update_splitter.cpp
   LINKS framewire_codec framewire_feed framewire_rfb framewire_trust)
 
 if(NOT FRAMEWIRE_WEB)

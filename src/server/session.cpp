@@ -29,6 +29,7 @@ bool must_wait_for_update(const rfb::ClientMessage& message) {
   if (const auto* fence = std::get_if<rfb::Fence>(&message)) return (fence->flags & rfb::kFenceRequest) != 0;
   return std::holds_alternative<rfb::SetPixelFormat>(message) ||
          std::holds_alternative<rfb::SetEncodings>(message) ||
+         std::holds_alternative<rfb::QemuAudioSwitch>(message) ||
          std::holds_alternative<rfb::EnableContinuousUpdates>(message);
 }
 
@@ -52,7 +53,8 @@ Session::Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, S
       server_stop_(group.stop_token()),
       encoders_(group.shared_work()),
       sender_(quality),
-      status_sender_(*hub, mailbox_, server_stop_) {}
+      status_sender_(*hub, mailbox_, server_stop_),
+      sound_sender_(hub, [&connection] { connection.wake(); }) {}
 
 void Session::run() {
   const std::stop_callback on_stop(server_stop_, [this] { connection_.wake(); });
@@ -75,7 +77,10 @@ void Session::write_due_messages() {
     flush();
   }
   status_sender_.write(way_to_tell_status(), size_, out_);
-  if (update_due() <= Clock::now()) write_update();
+  if (has(Encoding::kExtensionMessages)) sound_sender_.write_offer(out_);
+  // Sound waits in its mailbox, which is bounded, while the viewer takes nothing.
+  if (connection_.queued_bytes() == 0) sound_sender_.write_sound(out_);
+  if (update_due() <= Clock::now()) splitter_.has_parts() ? write_part() : write_update();
   if (out_.empty() && heartbeat_due() <= Clock::now()) write_heartbeat();
 }
 
@@ -185,6 +190,14 @@ void Session::handle(const rfb::SetDesktopSize& /*message*/) {
   owes_resize_refusal_ = has(Encoding::kExtendedDesktopSize);
 }
 
+void Session::handle(const rfb::Listen& message) {
+  if (has(Encoding::kExtensionMessages)) sound_sender_.handle(message);
+}
+
+void Session::handle(const rfb::QemuAudioSwitch& message) {
+  if (has(Encoding::kQemuAudio)) sound_sender_.handle(message, out_);
+}
+
 Rect Session::wanted_area() const { return intersection(bounding(requested_, continuous_), rect_of(size_)); }
 
 // UltraVNC lists the encoding, but ignores the size in it.
@@ -193,9 +206,13 @@ bool Session::uses_layouts() const {
   return has(Encoding::kExtendedDesktopSize) && !is_ultravnc;
 }
 
+bool Session::owes_qemu_audio_offer() const {
+  return has(Encoding::kQemuAudio) && !has_qemu_audio_offer_ && sound_sender_.is_offered();
+}
+
 bool Session::can_take_update() const {
   return !wanted_area().empty() && connection_.queued_bytes() == 0 && !awaits_synced_message_ &&
-         !is_within_update();
+         !is_within_update() && !splitter_.has_parts();
 }
 
 // When it will want the newest picture.
@@ -206,8 +223,10 @@ TimePoint Session::ready_at() const {
 
 TimePoint Session::update_due() const {
   if (is_within_update()) return awaits_picture_ && !mailbox_.has_picture() ? kNever : ready_at();
+  if (splitter_.has_parts() && connection_.queued_bytes() == 0) return sender_.link().ready_at(Clock::now());
   if (!can_take_update()) return kNever;
-  const bool something_new = owes_layout_ || owes_resize_refusal_ || mailbox_.has_picture();
+  const bool something_new =
+      owes_layout_ || owes_resize_refusal_ || owes_qemu_audio_offer() || mailbox_.has_picture();
   if (!something_new && awaits_picture_) return kNever;
   return sender_.due(wanted_area(), something_new, Clock::now());
 }
@@ -231,7 +250,11 @@ StatusSender::Way Session::way_to_tell_status() const {
 }
 
 void Session::write_update() {
-  // These two leave the request open: a viewer that asks only once must still get its pixels.
+  // These three leave the request open: a viewer that asks only once must still get its pixels.
+  if (owes_qemu_audio_offer()) {
+    rfb::write_qemu_audio_offer(out_);
+    has_qemu_audio_offer_ = true;
+  }
   if (owes_resize_refusal_) rfb::write_resize_refusal(size_, out_);
   if (owes_layout_) rfb::write_extended_desktop_size(size_, out_);
   has_layout_ = has_layout_ || owes_layout_;
@@ -257,6 +280,9 @@ void Session::write_update() {
 
   requested_ = {};
   last_sequence_ = sequence;
+  if (sound_sender_.listens_privately() && has(Encoding::kFence) && !is_within_update()) {
+    splitter_.split_if_long(out_, start, link.bytes_per_second());
+  }
   const TimePoint now = Clock::now();
   if (probing) link.count_probe(now);
   link.count_update(out_.size() - start, now);
@@ -279,6 +305,16 @@ void Session::write_portion() {
   sender_.link().count_portion(out_.size() - start);
   unreported_.encode_time += Clock::now() - start_time;
   if (!is_within_update()) end_update();
+}
+
+// To the link, each part is an update with an ack of its own.
+void Session::write_part() {
+  Link& link = sender_.link();
+  const std::size_t start = out_.size();
+  splitter_.write_part(out_, link.bytes_per_second());
+  if (!has(Encoding::kFence)) return;
+  link.count_update(out_.size() - start, Clock::now());
+  request_ack();
 }
 
 void Session::end_update() {

@@ -8,12 +8,15 @@
 #include "server/encoder_set.hpp"
 #include "server/picture_sender.hpp"
 #include "server/session_group.hpp"
+#include "server/sound_sender.hpp"
 #include "server/status_sender.hpp"
+#include "server/update_splitter.hpp"
 
 namespace framewire {
 
 // The RFB conversation with one viewer that has logged in, on its connection's thread. A stalled viewer
-// costs one update in the private encoding, or one portion of an update in any other.
+// costs one update in the private encoding, or one portion of an update in any other, and two seconds of
+// sound.
 class Session {
  public:
   Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, SessionGroup& group, int quality);
@@ -31,11 +34,15 @@ class Session {
   void handle(const rfb::EnableContinuousUpdates& message);
   void handle(const rfb::Fence& message);
   void handle(const rfb::SetDesktopSize& message);
+  void handle(const rfb::Listen& message);
+  void handle(const rfb::QemuAudioSwitch& message);
+  void handle(const rfb::QemuAudioFormat& message) { sound_sender_.handle(message); }
   void handle(const rfb::UnusedMessage& /*message*/) {}
 
   bool has(rfb::Encoding ability) const { return abilities_.has(ability); }
   bool uses_layouts() const;
   bool is_within_update() const { return encoders_.has_more_portions(); }
+  bool owes_qemu_audio_offer() const;
   bool can_take_update() const;
   Rect wanted_area() const;
   TimePoint ready_at() const;
@@ -49,6 +56,7 @@ class Session {
   bool write_new_size(Size size);
   void write_pixels(Delivery delivery);
   void write_portion();
+  void write_part();
   void end_update();
   void request_ack();
   void flush();
@@ -63,6 +71,8 @@ class Session {
   EncoderSet encoders_;
   PictureSender sender_;
   StatusSender status_sender_;
+  SoundSender sound_sender_;
+  UpdateSplitter splitter_;
   ByteWriter out_;
   ServerStats unreported_;
 
@@ -78,6 +88,7 @@ class Session {
   // What it has been told.
   Size size_;
   bool has_layout_ = false;
+  bool has_qemu_audio_offer_ = false;
   TimePoint last_sent_{};
   std::uint64_t last_sequence_ = 0;  // of the picture that the last update came from
 

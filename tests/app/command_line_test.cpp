@@ -33,6 +33,19 @@ TEST(CommandLine, ServeIsSecureAndFollowsTheMonitorByDefault) {
   EXPECT_EQ(command.capture.cursor, CursorMode::kPainted);
 }
 
+TEST(CommandLine, SoundIsOffUntilItIsAskedFor) {
+  EXPECT_FALSE(parse<ServeCommand>({"serve"}).capture.sound);
+  const auto record = parse<RecordCommand>({"record", "--microphone= USB Mic", "--sound", "a.mkv"});
+  EXPECT_EQ(record.capture.sound, "");
+  EXPECT_EQ(record.capture.microphone, "USB Mic");
+  EXPECT_EQ(record.recorder.target, "a.mkv");
+  const auto message_for = [](const Words& words) {
+    return test::message_of<UsageError>([&] { parse_command_line(words); });
+  };
+  EXPECT_TRUE(test::has(message_for({"ndi", "--sound", "Speakers"}), "--sound=\"Speakers\""));
+  EXPECT_TRUE(test::has(message_for({"ndi", "--sound=OFF"}), "leave --sound out"));
+}
+
 TEST(CommandLine, ReadsEveryCaptureOption) {
   const auto capture =
       parse<ShotCommand>({"shot", "--monitor", "all", "--region=640x360+10+20", "a.png", "--scale", "0.5",

@@ -39,6 +39,7 @@ class Viewer final : public net::Connection {
     const Size size = shown_ < 7 ? fuzz::kScreen : Size{67, 33};
     const ImageView picture = kPages.at(shown_ / 2 % 3).view().crop(rect_at({0, shown_ % 2 * 5}, size));
     canvas_.push(picture.data, picture.stride_bytes(), size);
+    canvas_.push_sound(Samples(48, {1000, -1000}));
     ++shown_;
   }
 
@@ -59,7 +60,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   for (const rfb::Encoding encoding : {kRaw, kTight, kZrle, kFramewire}) {
     for (const bool pushed : {false, true}) {
       rfb::SetEncodings requested{
-          {encoding, kCopyRect, kQualityLevel0, kSubsampling0, kCompressionLevel0, kDesktopSize}};
+          {encoding, kCopyRect, kQualityLevel0, kSubsampling0, kCompressionLevel0, kDesktopSize, kQemuAudio}};
       if (pushed)
         requested.encodings.insert(requested.encodings.end(),
                                    {kFence, kContinuousUpdates, kExtendedDesktopSize, kExtensionMessages});
@@ -67,7 +68,10 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       rfb::write(rfb::SetPixelFormat{}, stream);
       rfb::write(requested, stream);
       if (pushed) rfb::write(rfb::EnableContinuousUpdates{true, rect_of(fuzz::kScreen)}, stream);
+      rfb::write(rfb::QemuAudioFormat{}, stream);
+      rfb::write(rfb::QemuAudioSwitch{true}, stream);
       if (pushed) rfb::write_extension(rfb::Heartbeat{}, stream);
+      if (pushed) rfb::write_extension(rfb::Listen{true}, stream);
       for (int i = 0; i < 16; ++i) {
         rfb::write(rfb::UpdateRequest{i > 0, rect_of(fuzz::kScreen)}, stream);
         if (pushed) rfb::write(rfb::Fence{}, stream);
@@ -82,7 +86,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   // At a low quality even so small a photo is lossy.
   constexpr int kQuality = 50;
   static SessionGroup group;
-  Canvas canvas;
+  Canvas canvas(CanvasOptions{.sound = true});
   Viewer viewer({data, size}, canvas);
   fuzz::accepts([&] { Session(viewer, hub_of(canvas), group, kQuality).run(); });
   return 0;

@@ -1,7 +1,7 @@
 // All that a server sends after the log-in.
 #include <new>
 
-#include "feed/mailbox.hpp"
+#include "feed/sound_mailbox.hpp"
 #include "fuzz/fuzz.hpp"
 #include "fuzz/seeds.hpp"
 #include "net/playback.hpp"
@@ -33,6 +33,13 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
              rfb::ShareStatus{rfb::ShareStatus::State::kPaused, ErrorCode::kScreenLocked, "locked"}}) {
       rfb::write_extension(message, stream);
     }
+    const Samples sound(4, {1, -1});
+    rfb::write_extension(rfb::SoundOffer{.offered = true}, stream);
+    rfb::write_extension(rfb::Sound{5'000'000, 300, 4, bytes_of(sound)}, stream);
+    ByteWriter split;
+    rfb::write_desktop_size(picture.size(), split);
+    rfb::write_extension(rfb::UpdatePart{false, split.span().first(5)}, stream);
+    rfb::write_extension(rfb::UpdatePart{true, split.span().subspan(5)}, stream);
     EncoderSet writer(shared);
     writer.encode({.picture = picture.view(), .moves = {{{1, 1}, {2, 2, 9, 9}}}, .dirty = Rect{3, 3, 4, 4}},
                   stream);
@@ -49,6 +56,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto hub = std::make_shared<Hub>();
   // A reader that never takes anything makes the hub join all the changes.
   Mailbox reader(hub, {.moves = true});
+  const SoundMailbox listener(hub);
   test::Playback server(fuzz::as_text(data, size), 1 + size % 500);
   Workers workers(1);
   try {

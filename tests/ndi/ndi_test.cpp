@@ -65,6 +65,18 @@ class NdiStandIn : public testing::Test, public NdiBehaviour {
                      Clock::now()});
   }
 
+  void send_audio(const void* frame) override {
+    const auto field = [frame]<typename T>(int offset, T value) {
+      std::memcpy(&value, static_cast<const char*>(frame) + offset, sizeof value);
+      return value;
+    };
+    EXPECT_EQ(std::pair(field(0, 0), field(4, 0)), std::pair(48000, 2));
+    EXPECT_EQ(std::string(static_cast<const char*>(frame) + 24, 4), "FLTp");
+    const float* planes = field(32, static_cast<const float*>(nullptr));
+    last_levels = {planes[field(8, 0) - 1], planes[field(40, 0) / 4]};
+    sound_timecode = field(16, std::int64_t{0});
+  }
+
   int connections(std::uint32_t timeout_ms) override {
     if (timeout_ms > 0) wait_until([this] { return receivers > 0; }, std::chrono::milliseconds(timeout_ms));
     ++polls;
@@ -87,6 +99,8 @@ class NdiStandIn : public testing::Test, public NdiBehaviour {
     ASSERT_TRUE(wait_until([this, until = polls + 3] { return polls >= until; }));
   }
 
+  std::array<float, 2> last_levels{};
+  std::atomic<std::int64_t> sound_timecode = 0;
   std::atomic<bool> exists = false;
   std::atomic<int> receivers = 1;
   std::atomic<bool> tally = false;
@@ -99,6 +113,21 @@ class NdiStandIn : public testing::Test, public NdiBehaviour {
   std::optional<ImageView> lent_;
   std::vector<Sent> sent_;
 };
+
+TEST_F(NdiStandIn, SoundOfAPicturesTimeHasItsTimecode) {
+  Canvas canvas(CanvasOptions{.sound = true});
+  push(canvas, noise_image({64, 32}, 1));
+  const TimePoint time = FrameReader(canvas).next(1s).value().time;
+  {
+    const NdiSender sender(canvas);
+    ASSERT_TRUE(comes_to_send(1));
+    ASSERT_TRUE(wait_until([&] { return hub_of(canvas)->sound().has_listeners(); }));
+    canvas.push_sound(Samples(480, {16384, -8192}), time);
+    ASSERT_TRUE(wait_until([&] { return sound_timecode != 0; }));
+  }
+  EXPECT_EQ(sound_timecode, sent().front().timecode);
+  EXPECT_EQ(last_levels, (std::array{0.5F, -0.25F}));
+}
 
 TEST_F(NdiStandIn, TakesFramesOnlyWhileSomeoneReceives) {
   receivers = 0;

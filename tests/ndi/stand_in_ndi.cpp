@@ -29,6 +29,7 @@ NdiBehaviour* NDIlib_send_create(const Settings* settings) {
 }
 void NDIlib_send_destroy(NdiBehaviour* sender) { sender->destroy(); }
 void NDIlib_send_send_video_async_v2(NdiBehaviour* sender, const void* frame) { sender->send(frame); }
+void NDIlib_send_send_audio_v3(NdiBehaviour* sender, const void* frame) { sender->send_audio(frame); }
 int NDIlib_send_get_no_connections(NdiBehaviour* sender, std::uint32_t timeout_ms) {
   return sender->connections(timeout_ms);
 }

@@ -11,6 +11,8 @@ class NdiBehaviour {
   virtual void destroy() = 0;
   // The bytes of an NDIlib_video_frame_v2_t, or null.
   virtual void send(const void* frame) = 0;
+  // The bytes of an NDIlib_audio_frame_v3_t.
+  virtual void send_audio(const void* frame) = 0;
   virtual int connections(std::uint32_t timeout_ms) = 0;
   virtual bool on_program() = 0;
 

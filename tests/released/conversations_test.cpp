@@ -73,7 +73,8 @@ TEST(Release973ef9f, ItsServerIsUnderstood) {
 TEST(Release973ef9f, ItsViewerIsServed) {
   const Image page = text_image({192, 300}, 1);
   const Image photo = photo_image(kRecordedSize, 2);
-  Canvas canvas;
+  // It must never learn of the sound.
+  Canvas canvas(CanvasOptions{.sound = true});
   push(canvas, photo);
   const Server server(canvas, {.listen = "127.0.0.1:0", .web_port = {}, .insecure = true, .quality = 50});
   const auto connection = net::connect(net::parse_address(server.info().address));
@@ -87,6 +88,7 @@ TEST(Release973ef9f, ItsViewerIsServed) {
   Mirror mirror(kRecordedSize);
   for (const ImageView picture :
        {photo.view(), page.view().crop({0, 0, 192, 128}), page.view().crop({0, 9, 192, 128})}) {
+    canvas.push_sound(Samples(480, {1, 2}));
     push(canvas, picture);
     while (!same_pixels(mirror.view(), picture)) {
       ASSERT_NO_FATAL_FAILURE(read_as_released_viewer(input, *connection, mirror));

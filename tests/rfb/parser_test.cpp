@@ -17,6 +17,7 @@ std::string text_of(const Message& message) {
 }
 
 std::string text_of(const SetDesktopSize& /*message*/) { return "(resize)"; }
+std::string text_of(const Listen& message) { return message.on ? "(listen)" : "(mute)"; }
 std::string text_of(const UnusedMessage& /*message*/) { return ""; }
 
 // The messages that come out, written again, when the stream arrives in these portions.
@@ -80,6 +81,10 @@ TEST(ClientParser, NamesWhatIsWrongWithoutWaitingForTheRest) {
   const std::pair<std::string, std::string> cases[] = {
       {"\1"s, "unknown message type 1"},
       {"GET / HTTP/1.1"s, "unknown message type 71"},
+      {"\xff\0\0\1"s, "unknown QEMU message"},
+      {"\xff\1\0\2\6\2\0\0\xbb\x80"s, "sound of kind 6"},
+      {"\xff\1\0\2\3\2\0\0\0\0"s, "at 0 Hz"},
+      {"\x46\0\x08\0\0\0\0"s, "cut short"},
       {"\2\0\4\1"s, "1025 encodings"},
       {"\xf8\0\0\0\0\0\0\0\x41"s, "fence is too long"},
       {"\6\0\0\0\1\0\0\1"s, "clipboard text is too long"},

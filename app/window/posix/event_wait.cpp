@@ -41,6 +41,9 @@ const char* video_driver() {
   throw Error("there is no display to open a window on: run this on a desktop, or set DISPLAY");
 }
 
+// It reaches PipeWire too. Without a server SDL would go on to ALSA, which prints pages of errors.
+const char* audio_driver() { return "pulseaudio"; }
+
 struct EventWait::Impl {
   int socket = -1;
   Descriptor wake_event{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};

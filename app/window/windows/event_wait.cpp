@@ -9,6 +9,8 @@ namespace framewire::app {
 
 const char* video_driver() { return "windows"; }
 
+const char* audio_driver() { return "wasapi"; }
+
 struct EventWait::Impl {
   win32::OwnedHandle wake_event{CreateEventW(nullptr, FALSE, FALSE, nullptr)};
 };

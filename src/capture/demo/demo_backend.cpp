@@ -84,7 +84,8 @@ class DemoBackend final : public Backend {
   std::string target() const override { return "the demo desktop"; }
 
  private:
-  TimePoint start_ = Clock::now();
+  // On a whole second, as the beep is.
+  TimePoint start_ = std::chrono::floor<std::chrono::seconds>(Clock::now());
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "capture/demo/demo_sound.hpp"
 #include "image/cursor.hpp"
 
 namespace framewire {
@@ -28,7 +29,8 @@ constexpr Rect kTextWindow{48, 84, 660, 588};
 constexpr Rect kTextArea = rect_between(kTextWindow.x + 20, kTextWindow.y + kTitleHeight + 1,
                                         kTextWindow.right() - 20, kTextWindow.bottom() - 1);
 constexpr Rect kClockWindow{756, 84, 476, 150};
-constexpr Rect kClockArea{kClockWindow.x + 58, kClockWindow.y + 72, 360, 50};
+constexpr Rect kClockArea{kClockWindow.x + 33, kClockWindow.y + 72, 410, 50};
+constexpr Rect kLamp{376, 3, 34, 34};  // in the clock's area
 constexpr Size kMovingWindow{340, 240};
 
 // A line's first character picks its colour.
@@ -161,6 +163,7 @@ void DemoDesktop::draw_clock(Tick tick) {
                    fmt::format("{:02}:{:02}:{:02}.{:03}", time.hours().count() % 100, time.minutes().count(),
                                time.seconds().count(), time.subseconds().count()),
                    kInk);
+  fill_pixels(clock_.view().crop(kLamp), time.subseconds() < kDemoBeepLength ? kAmber : kTitleBar);
 }
 
 void DemoDesktop::paint(Region region, MutableImageView picture, Point origin) const {

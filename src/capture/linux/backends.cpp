@@ -2,6 +2,7 @@
 
 #include "capture/backend.hpp"
 #include "capture/portal/backend.hpp"
+#include "capture/pulse/service.hpp"
 #include "capture/wayland/backend.hpp"
 #include "capture/x11/backend.hpp"
 
@@ -21,6 +22,14 @@ Backends platform_backends([[maybe_unused]] const CaptureOptions& options) {
   std::stable_partition(backends.begin(), backends.end(),
                         [](const auto& each) { return each->traits().unsuitable.empty(); });
   return backends;
+}
+
+std::unique_ptr<SoundService> connect_to_platform_sound([[maybe_unused]] const std::stop_token& stop) {
+#ifdef FRAMEWIRE_PULSE
+  return connect_to_pulse(stop);
+#else
+  throw Error("this build cannot capture sound, since FRAMEWIRE_PULSE was off");
+#endif
 }
 
 }  // namespace framewire

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "capture/portal/library.hpp"
+#include "capture/linux/library.hpp"
 #include "os/posix/waiter.hpp"
 
 namespace framewire::portal {

@@ -13,7 +13,7 @@
 #include <string_view>
 
 #include "base/small_list.hpp"
-#include "capture/portal/library.hpp"
+#include "capture/linux/library.hpp"
 
 namespace framewire::portal {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "capture/portal/library.hpp"
+#include "capture/linux/library.hpp"
 #include "os/posix/descriptor.hpp"
 
 namespace framewire::portal {

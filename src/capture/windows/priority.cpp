@@ -60,9 +60,9 @@ bool forbid_throttling(ULONG kinds) {
 
 }  // namespace
 
-ThreadPriority::ThreadPriority() {
+ThreadPriority::ThreadPriority(const wchar_t* task) {
   DWORD task_index = 0;
-  task_ = AvSetMmThreadCharacteristicsW(L"Capture", &task_index);
+  task_ = AvSetMmThreadCharacteristicsW(task, &task_index);
 }
 
 ThreadPriority::~ThreadPriority() {

@@ -6,10 +6,10 @@
 // each. Those of the whole process hold until the last of their objects goes.
 namespace framewire::win32 {
 
-// Puts this thread in the multimedia scheduler's class for capture.
+// Puts this thread in one of the multimedia scheduler's classes.
 class ThreadPriority {
  public:
-  ThreadPriority();
+  explicit ThreadPriority(const wchar_t* task = L"Capture");
   ThreadPriority(const ThreadPriority&) = delete;
   ThreadPriority& operator=(const ThreadPriority&) = delete;
   ~ThreadPriority();

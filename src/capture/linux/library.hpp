@@ -9,7 +9,7 @@
 // Declares a member that holds the library's function of that name, in a class that has find().
 #define FRAMEWIRE_IMPORT(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
 
-namespace framewire::portal {
+namespace framewire {
 
 // A library that is loaded when it is needed, so that the program starts without it. It is never unloaded.
 class Library {
@@ -40,4 +40,4 @@ class Library {
   SharedLibrary library_;
 };
 
-}  // namespace framewire::portal
+}  // namespace framewire

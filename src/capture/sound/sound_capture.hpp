@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mutex>
+#include <thread>
+
+#include "capture/sound/device_reader.hpp"
+#include "feed/hub.hpp"
+#include "sound/mixer.hpp"
+
+namespace framewire {
+
+// Reads each device that the options name on a thread of its own, and publishes the mix. The devices are open
+// only while someone listens and the pictures are live.
+class SoundCapture {
+ public:
+  // Throws UsageError for a name that fits no device. If there is no device to be had, it only warns.
+  SoundCapture(const CaptureOptions& options, const ConnectToSound& connect, Hub& hub,
+               const std::stop_token& cancel);
+
+ private:
+  void check(std::vector<WantedDevice>& wanted, const ConnectToSound& connect, const std::stop_token& cancel);
+  void run(std::size_t input, DeviceReader& reader, const std::stop_token& stop);
+  void mix(std::size_t input, const std::optional<SoundBlock>& block);
+  void set_problem(std::size_t input, const std::string& problem);
+
+  Hub& hub_;
+  Log log_;
+  std::mutex mutex_;
+  Mixer mixer_;
+  std::vector<std::string> problems_;  // for each input
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace framewire

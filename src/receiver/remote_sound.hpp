@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "feed/sound_hub.hpp"
+#include "receiver/remote_clock.hpp"
+
+namespace framewire {
+
+// Asks a server for its sound while anyone here listens, and publishes what comes.
+class RemoteSound {
+ public:
+  // `wake` is called, on any thread, when there may be a request to write.
+  RemoteSound(SoundHub& hub, std::function<void()> wake);
+  RemoteSound(const RemoteSound&) = delete;
+  RemoteSound& operator=(const RemoteSound&) = delete;
+  ~RemoteSound();
+
+  void handle(const rfb::SoundOffer& message);
+  void handle(const rfb::Sound& message, RemoteClock& clock);
+  // The first picture has come, and so has the offer if there is one. An earlier server's no longer counts.
+  void settle_offer();
+  // Writes nothing unless the demand has changed.
+  void write_request(ByteWriter& out);
+
+ private:
+  SoundHub& hub_;
+  bool offered_ = false;
+  bool listening_ = false;
+};
+
+}  // namespace framewire

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "feed/sound_mailbox.hpp"
+#include "record/video_sink.hpp"
+#include "sound/mixer.hpp"
+
+namespace framewire {
+
+// Writes a feed's sound into a recording, without a gap and in step with the video's clock.
+class SoundTrack {
+ public:
+  // For a mailbox that keeps the sound for as long as ffmpeg may be busy.
+  static SoundMailbox::Options mailbox_options() { return {.capacity = 60s}; }
+
+  SoundTrack(SoundMailbox& mailbox, VideoSink& sink, TimePoint start, Duration max_length);
+
+  // Writes the sound that has come, unless that is not yet due. Returns when it is due next.
+  TimePoint write(TimePoint now);
+  // Brings the track to the video's length.
+  void end(Duration length, TimePoint now);
+
+ private:
+  void read_mailbox(TimePoint now);
+  void write_until(TimePoint limit);
+
+  SoundMailbox& mailbox_;
+  VideoSink& sink_;
+  TimePoint start_;
+  TimePoint latest_end_;
+  TimePoint due_{};
+  Mixer mixer_;
+};
+
+}  // namespace framewire

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "sound/samples.hpp"
+
+// QEMU's extension for sound, which some standard viewers know.
+namespace framewire::rfb {
+
+struct QemuAudioSwitch {
+  bool on = false;
+};
+
+// The defaults are QEMU's.
+struct QemuAudioFormat {
+  int sample_bytes = 2;
+  bool is_signed = true;
+  int channels = 2;
+  int rate_hz = 44100;
+};
+
+// How many bytes the viewer's message at the front needs, as far as those that are there tell.
+std::size_t qemu_message_bytes(ByteSpan front);
+// From after the message type. These two throw ProtocolError.
+std::variant<QemuAudioSwitch, QemuAudioFormat> read_qemu_message(ByteReader in);
+
+void write(const QemuAudioSwitch& message, ByteWriter& out);
+void write(const QemuAudioFormat& message, ByteWriter& out);
+
+// A whole update, which tells the viewer that it may ask for sound.
+void write_qemu_audio_offer(ByteWriter& out);
+// The server's answer to a switch.
+void write_qemu_audio_state(bool on, ByteWriter& out);
+// The samples must have the format's rate already.
+void write_qemu_audio(SampleSpan samples, const QemuAudioFormat& format, ByteWriter& out);
+
+}  // namespace framewire::rfb

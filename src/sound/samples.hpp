@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <span>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/time.hpp"
+#include "framewire/sound.hpp"
+
+namespace framewire {
+
+// So samples in memory are the 16-bit little-endian PCM that devices, ffmpeg and the wire all take.
+static_assert(sizeof(SoundSample) == 4 && std::endian::native == std::endian::little);
+
+using Samples = std::vector<SoundSample>;
+using SampleSpan = std::span<const SoundSample>;
+
+// These count in samples.
+using SoundDuration = std::chrono::duration<std::int64_t, std::ratio<1, kSoundRateHz>>;
+using SoundTime = std::chrono::time_point<Clock, SoundDuration>;
+
+// What devices are asked to give and take at a time.
+inline constexpr SoundDuration kSoundPeriod = 10ms;
+inline constexpr SoundDuration kLongestSoundBlock = 100ms;
+
+constexpr SoundDuration length_of(SampleSpan samples) { return SoundDuration(std::ssize(samples)); }
+constexpr Duration to_duration(SoundDuration length) { return std::chrono::round<Duration>(length); }
+constexpr SoundTime to_sound_time(TimePoint time) { return std::chrono::round<SoundDuration>(time); }
+constexpr TimePoint to_time_point(SoundTime time) { return std::chrono::round<Duration>(time); }
+
+// What is left without that much of the start, and that start. A length may be negative, or too long.
+constexpr SampleSpan without_first(SampleSpan samples, SoundDuration length) {
+  return samples.subspan(std::clamp<std::int64_t>(length.count(), 0, std::ssize(samples)));
+}
+constexpr SampleSpan first_of(SampleSpan samples, SoundDuration length) {
+  return samples.first(samples.size() - without_first(samples, length).size());
+}
+
+inline bool is_silence(SampleSpan samples) {
+  return std::ranges::all_of(samples, [](SoundSample sample) { return sample == SoundSample{}; });
+}
+
+inline ByteSpan bytes_of(SampleSpan samples) {
+  return {reinterpret_cast<const std::uint8_t*>(samples.data()), samples.size_bytes()};
+}
+
+// The bytes need not be aligned.
+inline Samples samples_from(ByteSpan bytes) {
+  Samples samples(bytes.size() / sizeof(SoundSample));
+  std::copy_n(bytes.data(), std::span(samples).size_bytes(), reinterpret_cast<std::uint8_t*>(samples.data()));
+  return samples;
+}
+
+}  // namespace framewire
