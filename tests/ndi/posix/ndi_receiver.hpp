@@ -36,12 +36,19 @@ class NdiReceiver {
   // Shows frames to `is_last` until it returns true, and returns whether it did in time.
   bool receive(Duration patience, const std::function<bool(const ndi::VideoFrame&)>& is_last) {
     constexpr int kVideo = 1;
-    const auto capture =
-        runtime_.find<int(void*, ndi::VideoFrame*, void*, void*, std::uint32_t)>("NDIlib_recv_capture_v2");
+    constexpr int kAudio = 2;
+    const auto capture = runtime_.find<int(void*, ndi::VideoFrame*, ndi::AudioFrame*, void*, std::uint32_t)>(
+        "NDIlib_recv_capture_v3");
     const auto release = runtime_.find<void(void*, const ndi::VideoFrame*)>("NDIlib_recv_free_video_v2");
     for (const TimePoint deadline = Clock::now() + patience; Clock::now() < deadline;) {
       ndi::VideoFrame frame;
-      if (capture(receiver_, &frame, nullptr, nullptr, 100) != kVideo) continue;
+      ndi::AudioFrame audio;
+      const int kind = capture(receiver_, &frame, on_audio ? &audio : nullptr, nullptr, 100);
+      if (kind == kAudio) {
+        on_audio(audio);
+        runtime_.find<void(void*, const ndi::AudioFrame*)>("NDIlib_recv_free_audio_v3")(receiver_, &audio);
+      }
+      if (kind != kVideo) continue;
       const bool last = is_last(frame);
       release(receiver_, &frame);
       if (last) return true;
@@ -52,6 +59,9 @@ class NdiReceiver {
   static ImageView pixels_of(const ndi::VideoFrame& frame) {
     return {static_cast<const Pixel*>(frame.pixels), frame.stride_bytes / 4, {frame.width, frame.height}};
   }
+
+  // Called from receive(), if it is set.
+  std::function<void(const ndi::AudioFrame&)> on_audio;
 
  private:
   struct Settings {

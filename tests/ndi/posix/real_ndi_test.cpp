@@ -28,14 +28,9 @@ class RealNdi : public testing::Test {
   const std::string name = "Bühne " + std::to_string(getpid());
 
  private:
-  static std::string runtime_folder() {
-    const char* chosen = std::getenv("NDI_RUNTIME_DIR_V6");
-    return chosen ? chosen : cache_folder() / "ndi";
-  }
-
   TempFolder config_;
   ScopedVariable config_variable_{"NDI_CONFIG_DIR", config_.path().string()};
-  ScopedVariable runtime_variable_{"NDI_RUNTIME_DIR_V6", runtime_folder()};
+  ScopedVariable runtime_variable_{"NDI_RUNTIME_DIR_V6", ndi_runtime_folder()};
 };
 
 // NDI's codec is lossy. A sheared, shifted or other picture stays far below this.

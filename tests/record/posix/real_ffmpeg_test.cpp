@@ -340,8 +340,7 @@ paths:
   void SetUp() override { start_server(); }
 
   void start_server() {
-    const char* own = std::getenv("FRAMEWIRE_MEDIAMTX");
-    server.emplace(Words{own ? own : cache_folder() / "mediamtx", folder_ / "mediamtx.yml"});
+    server.emplace(Words{mediamtx_program(), folder_ / "mediamtx.yml"});
     ASSERT_TRUE(wait_until([&] { return has(server->out(), "[SRT]") || server->wait(0s); }));
     ASSERT_FALSE(server->wait(0s)) << "run scripts/fetch/mediamtx\n" << server->out();
   }

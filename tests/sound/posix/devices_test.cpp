@@ -1,0 +1,84 @@
+// Capturing from real sound servers.
+#include "app/program.hpp"
+#include "framewire/capture.hpp"
+#include "sound/posix/sound_server.hpp"
+#include "sound/signals.hpp"
+
+namespace framewire::test {
+namespace {
+
+class RealSoundServer : public testing::TestWithParam<const char*> {
+ protected:
+  static bool is_recorded_from() {
+    return has(SoundServer::control({"list", "source-outputs"}), "screen sharing");
+  }
+
+  Screen screen{{64, 64}};
+  ScopedVariable display{"DISPLAY", screen.server().display()};
+  SoundServer server{GetParam()};
+  const Samples tone = chord({}, 1s);
+};
+
+INSTANTIATE_TEST_SUITE_P(Both, RealSoundServer, testing::Values("pulseaudio", "pipewire"),
+                         [](const auto& each) { return each.param; });
+
+TEST_P(RealSoundServer, FollowsTheDefaultToSurroundAndOutlivesARestart) {
+  const Capture capture({.backend = "x11", .sound = ""});
+  EXPECT_FALSE(is_recorded_from());
+  std::optional<SoundReader> reader(capture);
+  auto player = server.play(tone, "speakers");
+  ASSERT_TRUE(comes_to_hear(*reader, is_chord));
+  EXPECT_TRUE(is_recorded_from());
+
+  player.reset();
+  ASSERT_TRUE(comes_to_hear(*reader, is_silence));
+  SoundServer::control({"set-default-sink", "headphones"});
+  player = server.play(tone, "headphones");
+  // A mix of six channels may put some of each side on the other.
+  EXPECT_TRUE(comes_to_hear(*reader, [](SampleSpan heard) {
+    return std::ranges::any_of(heard, is_loud) && worst_click(heard, &SoundSample::left, kLeftHz) < 60 &&
+           worst_click(heard, &SoundSample::right, kRightHz) < 60;
+  }));
+  EXPECT_EQ(SoundServer::control({"get-default-sink"}), "headphones\n");
+
+  server.stop();
+  EXPECT_TRUE(comes_to_hear(*reader, is_silence));
+  EXPECT_NE(capture.sound_status().problem, "");
+  EXPECT_TRUE(FrameReader(capture).next(30s));
+  server.start();
+  player = server.play(tone, "speakers");
+  EXPECT_TRUE(comes_to_hear(*reader, is_chord));
+  EXPECT_EQ(capture.sound_status().problem, "");
+
+  reader.reset();
+  EXPECT_TRUE(wait_until([] { return !is_recorded_from(); }));
+}
+
+TEST_P(RealSoundServer, MixesAMicrophoneIn) {
+  SoundServer::control({"load-module", "module-null-sink", "sink_name=room", "rate=48000", "norewinds=1"});
+  SoundServer::control({"load-module", "module-remap-source", "master=room.monitor", "source_name=mic"});
+  ASSERT_TRUE(wait_until([] { return list_sound_devices().size() == 4; }));
+  Samples left = tone;
+  Samples right = tone;
+  for (SoundSample& sample : left) sample.right = 0;
+  for (SoundSample& sample : right) sample.left = 0;
+  const auto game = server.play(left, "speakers");
+  const auto voice = server.play(right, "room");
+  const Capture capture({.backend = "x11", .sound = "speakers", .microphone = "mic"});
+  SoundReader reader(capture);
+  EXPECT_TRUE(comes_to_hear(reader, is_chord));
+}
+
+TEST_P(RealSoundServer, TheProgramListsAndTriesTheDevices) {
+  const User user;
+  EXPECT_TRUE(has(user.run({"list"}, &screen).out, "      headphones\n"));
+  EXPECT_TRUE(fails(user.run({"serve", "--sound=hdmi"}, &screen), 2, "(headphones)"));
+  const auto player = server.play(tone, "speakers");
+  const auto trials = last_json(user.run({"doctor", "--json", "--backend", "x11"}, &screen).out)["sound"];
+  ASSERT_EQ(trials.size(), 2) << trials;
+  EXPECT_NEAR(trials[0]["peak_dbfs"].get<double>(), -12.2, 0.5) << trials;
+  EXPECT_TRUE(trials[1]["works"]) << trials;
+}
+
+}  // namespace
+}  // namespace framewire::test

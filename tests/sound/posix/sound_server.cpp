@@ -1,0 +1,78 @@
+#include "sound/posix/sound_server.hpp"
+
+#include "sound/signals.hpp"
+
+namespace framewire::test {
+
+using Command = std::vector<std::string>;
+
+SoundServer::SoundServer(std::string program) : program_(std::move(program)) {
+  std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
+  for (const char* name : {"HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}) {
+    variables_.emplace_back(name, folder_.path().string());
+  }
+  variables_.emplace_back("PULSE_SERVER", "unix:" + (folder_ / "pulse/native").string());
+  variables_.emplace_back("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + (folder_ / "no-bus").string());
+  variables_.emplace_back("PIPEWIRE_REMOTE", std::nullopt);
+  start();
+}
+
+void SoundServer::start() {
+  const auto await = [&](const Command& probe) {
+    if (!wait_until([&] { return run(probe).exit_code == 0; }))
+      throw std::runtime_error(processes_.back().err());
+  };
+  if (program_ == "pulseaudio") {
+    processes_.emplace_back(Command{program_, "-n", "--daemonize=no", "--exit-idle-time=-1",
+                                    "--use-pid-file=no", "-L",
+                                    "module-native-protocol-unix auth-anonymous=1"});
+  } else {
+    processes_.emplace_back(Command{program_});
+    await({"pw-cli", "info", "0"});
+    // This configuration only links streams, and leaves the machine's sound cards alone.
+    processes_.emplace_back(Command{"wireplumber", "--config-file", "policy.conf"});
+    processes_.emplace_back(Command{"pipewire-pulse"});
+    // Its main configuration would make the place where the defaults are kept.
+    write_file(folder_ / "defaults.lua",
+               "defaults = ImplMetadata('default'); defaults:activate(Features.ALL)");
+    processes_.emplace_back(Command{"wpexec", folder_ / "defaults.lua"});
+  }
+  await({"pactl", "info"});
+  // Without norewinds, PulseAudio's null sink wakes only every two seconds at first.
+  control({"load-module", "module-null-sink", "sink_name=speakers", "rate=48000", "norewinds=1"});
+  control({"load-module", "module-null-sink", "sink_name=headphones", "rate=44100", "channels=6",
+           "norewinds=1", "channel_map=front-left,front-right,front-center,lfe,rear-left,rear-right"});
+  await({"sh", "-c", "pactl set-default-sink speakers && test $(pactl get-default-sink) = speakers"});
+}
+
+std::string SoundServer::control(Command arguments) {
+  arguments.insert(arguments.begin(), "pactl");
+  const Outcome outcome = run(arguments);
+  EXPECT_EQ(outcome.exit_code, 0) << arguments[1] << ": " << outcome.err;
+  return outcome.out;
+}
+
+std::unique_ptr<Process> SoundServer::play(SampleSpan samples, const std::string& output) {
+  Samples minute;
+  while (length_of(minute) < 1min) append(minute, samples);
+  const std::filesystem::path file = folder_ / std::to_string(files_++);
+  write_file(file, {reinterpret_cast<const char*>(minute.data()), bytes_of(minute).size()});
+  return std::make_unique<Process>(
+      Command{"pacat", "--raw", "--rate=48000", "--latency-msec=200", "-d", output, file});
+}
+
+Ear::Ear(const std::string& output)
+    : recorder_({"parec", "--raw", "--rate=48000", "--latency-msec=5", "-d", output + ".monitor",
+                 folder_ / "heard"}) {}
+
+bool Ear::hears_beep() {
+  std::ifstream file(folder_ / "heard", std::ios::binary);
+  Samples heard(kSoundRateHz);
+  file.seekg(read_bytes_).read(reinterpret_cast<char*>(heard.data()), std::ssize(bytes_of(heard)));
+  heard.resize(file.gcount() / sizeof(SoundSample));
+  read_bytes_ += std::ssize(bytes_of(heard));
+  if (!heard.empty()) is_loud_ = std::ranges::any_of(heard, is_loud);
+  return is_loud_;
+}
+
+}  // namespace framewire::test

@@ -1,0 +1,150 @@
+// Sound from a server to our own receiver and to a standard viewer, over loopback.
+#include <thread>
+
+#include "framewire/receiver.hpp"
+#include "rfb/stage.hpp"
+#include "sound/signals.hpp"
+#include "support/canvas.hpp"
+
+namespace framewire::test {
+namespace {
+
+using rfb::Encoding;
+
+class SoundStream : public testing::Test {
+ protected:
+  SoundStream() { push(canvas, solid_image(kScreen, 0)); }
+
+  bool is_listened_to(bool expected = true) {
+    return wait_until([&] { return hub_of(canvas)->sound().has_listeners() == expected; });
+  }
+  void send(const auto& message) {
+    ByteWriter out;
+    if constexpr (std::is_same_v<decltype(message), const rfb::Listen&>) {
+      rfb::write_extension(message, out);
+    } else {
+      rfb::write(message, out);
+    }
+    connection->write(out.span());
+  }
+  void connect_by_hand(const rfb::SetEncodings& encodings) {
+    connection = net::connect(net::parse_address(server.info().address));
+    log_in_openly(net::HandshakeIo(*connection));
+    input.emplace(*connection);
+    input->set_patience(kPatience);
+    input->drop(20);
+    input->drop(input->u32());
+    send(encodings);
+  }
+
+  static constexpr Size kScreen{512, 512};
+  Canvas canvas{CanvasOptions{.sound = true}};
+  Server server{
+      canvas,
+      {.listen = "127.0.0.1:0", .web_port = {}, .insecure = true, .quality = ServerOptions::kExactQuality}};
+  std::unique_ptr<net::Connection> connection;
+  std::optional<ReadBuffer> input;
+};
+
+TEST_F(SoundStream, ComesExactAndTimedAndOnlyWhileSomeoneListens) {
+  const Receiver receiver({.address = server.info().address, .insecure = true});
+  ASSERT_TRUE(FrameReader(receiver).next(30s));
+  EXPECT_TRUE(receiver.sound_status().offered);
+  EXPECT_FALSE(hub_of(canvas)->sound().has_listeners());
+  {
+    SoundReader reader(receiver);
+    ASSERT_TRUE(is_listened_to());
+    for (const Samples& samples : {chord({}, 10ms), Samples(4800)}) {
+      const TimePoint time = Clock::now() - 10min;
+      canvas.push_sound(samples, time);
+      const SoundBlock block = reader.next(30s).value();
+      EXPECT_EQ(block.samples, samples);
+      EXPECT_LT(std::chrono::abs(block.time - time), 5s);
+    }
+  }
+  EXPECT_TRUE(is_listened_to(false));
+  hub_of(canvas)->sound().set_status({true, "the presenter's own headset is gone"});
+  ASSERT_TRUE(wait_until([&] { return !receiver.sound_status().problem.empty(); }));
+  EXPECT_FALSE(has(receiver.sound_status().problem, "headset"));
+}
+
+TEST_F(SoundStream, GoesBetweenThePartsOfAnUpdateOnASlowLink) {
+  connect_by_hand(
+      {{Encoding::kFramewire, Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages}});
+  send(rfb::Listen{true});
+  send(rfb::EnableContinuousUpdates{true, rect_of(kScreen)});
+  bool is_within_update = false;
+  for (std::uint32_t turn = 0, sounds_within_update = 0; sounds_within_update < 3; ++turn) {
+    ASSERT_LT(turn, 2000);
+    const auto type = static_cast<rfb::ServerMessageType>(input->u8());
+    if (type == rfb::ServerMessageType::kUpdate) {
+      input->drop(16);
+      input->drop(input->u32());
+    } else if (type == rfb::ServerMessageType::kFence) {
+      input->drop(8);
+      // Acks this late make the link seem to carry 8 Mbit/s.
+      std::this_thread::sleep_for(input->count_received() * 1us);
+      send(rfb::Fence{});
+      if (!is_within_update) push(canvas, noise_image(kScreen, turn));
+      canvas.push_sound(chord({}, 10ms));
+    } else if (type == rfb::ServerMessageType::kExtension) {
+      ByteReader rest = input->read(rfb::kExtensionHeaderBytes - 1);
+      const rfb::ExtensionHeader header = rfb::read_extension_header(rest);
+      const auto message = rfb::read_server_extension(header.kind, input->read(header.body_bytes)).value();
+      if (const auto* part = std::get_if<rfb::UpdatePart>(&message)) is_within_update = !part->is_last;
+      if (is_within_update && std::holds_alternative<rfb::Sound>(message)) ++sounds_within_update;
+    }
+  }
+}
+
+TEST_F(SoundStream, AListenerEndsExactAlthoughUpdatesComeInParts) {
+  const Receiver receiver({.address = server.info().address, .insecure = true});
+  const SoundReader listener(receiver);
+  ASSERT_TRUE(is_listened_to());
+  // More than any link is trusted to carry in the time of two parts.
+  const Image large = noise_image({1024, 1024}, 1);
+  push(canvas, large);
+  FrameReader frames(receiver);
+  while (!same_pixels(view_of(frames.next(30s).value()), large.view())) {
+  }
+}
+
+TEST_F(SoundStream, AStalledListenerIsSentOnlyWhatTheSocketHolds) {
+  connect_by_hand({{Encoding::kExtensionMessages}});
+  send(rfb::Listen{true});
+  ASSERT_TRUE(is_listened_to());
+  const Samples second(kSoundRateHz, {1, 1});
+  for (int count = 0; count < 300; ++count) {
+    canvas.push_sound(second);
+    std::this_thread::sleep_for(1ms);
+  }
+  EXPECT_LT(server.stats().bytes_sent, 7'000'000);
+}
+
+TEST_F(SoundStream, AStandardViewerGetsItInEachFormat) {
+  connect_by_hand({{Encoding::kRaw, Encoding::kQemuAudio}});
+  send(rfb::UpdateRequest{false, {0, 0, 1, 1}});
+  EXPECT_EQ(input->read(16).text(16), std::string_view("\0\0\0\1\0\0\0\0\0\0\0\0\xff\xff\xfe\xfd", 16));
+  input->drop(20);  // the one pixel
+  const std::pair<rfb::QemuAudioFormat, std::string_view> cases[] = {
+      {{2, true, 2, 48000}, "\x34\x12\xcc\xfd"},
+      {{1, false, 1, 48000}, "\x88"},
+      {{4, false, 2, 48000}, {"\0\0\x34\x92\0\0\xcc\x7d", 8}},
+      {{1, true, 2, 22050}, "\x12\xfd"}};
+  for (const auto& [format, last_sample] : cases) {
+    send(format);
+    send(rfb::QemuAudioSwitch{true});
+    EXPECT_EQ(input->u32(), 0xff010001);
+    canvas.push_sound(Samples(4800, {0x1234, -0x234}));
+    EXPECT_EQ(input->u32(), 0xff010002);
+    const std::size_t bytes = input->u32();
+    EXPECT_NEAR(static_cast<double>(bytes) / static_cast<double>(last_sample.size()), format.rate_hz / 10.0,
+                40);
+    EXPECT_TRUE(input->read(bytes).text(bytes).ends_with(last_sample));
+    send(rfb::QemuAudioSwitch{false});
+    EXPECT_EQ(input->u32(), 0xff010000);
+  }
+}
+
+}  // namespace
+}  // namespace framewire::test
