@@ -117,16 +117,14 @@ class WebSocket final : public Layer {
   }
 
   void write_frame(Opcode opcode, ByteSpan payload) {
-    const std::uint64_t size = payload.size();
-    const auto low = static_cast<std::uint32_t>(size);
+    static_assert(kMaxMessageBytes <= UINT16_MAX);
+    const std::size_t size = payload.size();
     output_.clear();
     output_.u8(kFinalBit | opcode);
     if (size <= kMaxShortLength) {
-      output_.u8(low);
-    } else if (size <= UINT16_MAX) {
-      output_.u8(kTwoByteLength).u16(low);
+      output_.u8(size);
     } else {
-      output_.u8(kEightByteLength).u32(static_cast<std::uint32_t>(size >> 32)).u32(low);
+      output_.u8(kTwoByteLength).u16(size);
     }
     const std::size_t joined = std::min(payload.size(), kJoinedBytes);
     transport().write(output_.bytes(payload.first(joined)).span());

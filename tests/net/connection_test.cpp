@@ -296,10 +296,8 @@ TEST(WebSocket, StreamsAFrameOfAnyAnnouncedSize) {
 }
 
 TEST(WebSocket, WritesTheShortestLength) {
-  const std::vector<std::pair<std::size_t, std::string>> headers = {{125, "\x82\x7D"},
-                                                                    {126, "\x82\x7E\0\x7E"s},
-                                                                    {65'535, "\x82\x7E\xFF\xFF"},
-                                                                    {65'536, "\x82\x7F\0\0\0\0\0\1\0\0"s}};
+  const std::vector<std::pair<std::size_t, std::string>> headers = {
+      {125, "\x82\x7D"}, {126, "\x82\x7E\0\x7E"s}, {32'768, "\x82\x7E\x80\0"s}};
   for (const auto& [size, header] : headers) {
     const auto peer = std::make_shared<test::Playback>("");
     send_text(*serve_websocket(peer), noise(size));

@@ -138,9 +138,9 @@ TEST_F(StandardViewer, APauseAndTheEndShowInThePicture) {
 TEST_F(StandardViewer, SeesARelayedShareEndAndBeginAgain) {
   Visitor visitor(stage, {{kZrle}});
   stage.set_status({Status::State::kPaused, "rfb", "sharing has ended", ErrorCode::kShareEnded});
-  EXPECT_TRUE(becomes_exact(visitor.viewer, Notice::of_end().paint({}, text.size()).view()));
+  EXPECT_TRUE(becomes_exact(visitor.viewer, Notice::of_end().paint({}, photo.size()).view()));
   stage.set_status({Status::State::kRunning});
-  EXPECT_TRUE(becomes_exact(visitor.viewer, text.view()));
+  EXPECT_TRUE(becomes_exact(visitor.viewer, photo.view()));
 }
 
 TEST_F(StandardViewer, AServerThatStopsTakesItsPictureAway) {

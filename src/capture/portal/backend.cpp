@@ -61,8 +61,8 @@ class PortalBackend : public Backend {
   void start_share(const SourceRequest& request) {
     // Only a share that works and can be restored in silence may be started again without limit.
     if (share_ && share_->has_shown() && !token_.value_or("").empty()) unproven_starts_ = 0;
-    // DMA-BUF may be why the last one gave no picture.
-    const bool try_dma_buf = !share_ || share_->has_shown();
+    // DMA-BUF may be why the last one broke off before its first picture.
+    const bool try_dma_buf = !share_ || share_->has_shown() || !share_->was_lost();
     share_.reset();
 
     const portal::PipeWire installed;

@@ -304,10 +304,11 @@ TEST_F(OnMutter, AStoppedServicePausesAndTheSameShareResumes) {
   use_a_window();
   show(noise_image(size_, 0).view(), rect_of(size_));
   for (const Process* service : {&desktop_.mutter(), &desktop_.pipewire()}) {
+    const int starts = desktop_.portal().starts;
     check_a_stopped_server_is_a_pause(*this,
                                       [&](bool stopped) { service->signal(stopped ? SIGSTOP : SIGCONT); });
+    EXPECT_EQ(desktop_.portal().starts, starts + 1) << "the check's own, and none for the pause";
   }
-  EXPECT_EQ(desktop_.portal().starts, 1);
 }
 
 TEST_F(OnMutter, AutoOutlivesRestartsButNotTheUsersStop) {

@@ -29,13 +29,15 @@ void SoundServer::start() {
   } else {
     processes_.emplace_back(Command{program_});
     await({"pw-cli", "info", "0"});
-    // This configuration only links streams, and leaves the machine's sound cards alone.
-    processes_.emplace_back(Command{"wireplumber", "--config-file", "policy.conf"});
+    // These replace the parts of its configuration that would take the machine's sound cards and cameras.
+    for (const auto& [part, script] :
+         {std::pair{"main", "load_module('metadata') device_defaults.enable()"}, {"bluetooth", ""}}) {
+      const std::filesystem::path folder = folder_ / "wireplumber" / (part + std::string(".lua.d"));
+      create_directories(folder);
+      write_file(folder / "90-enable-all.lua", script);
+    }
+    processes_.emplace_back(Command{"wireplumber"});
     processes_.emplace_back(Command{"pipewire-pulse"});
-    // Its main configuration would make the place where the defaults are kept.
-    write_file(folder_ / "defaults.lua",
-               "defaults = ImplMetadata('default'); defaults:activate(Features.ALL)");
-    processes_.emplace_back(Command{"wpexec", folder_ / "defaults.lua"});
   }
   await({"pactl", "info"});
   // Without norewinds, PulseAudio's null sink wakes only every two seconds at first.

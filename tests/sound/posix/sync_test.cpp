@@ -125,12 +125,12 @@ TEST_P(FlashAndBeep, ThroughView) {
   EXPECT_TRUE(wait_until(
       [&] {
         Show show;
-        wait_until([&] {
+        const TimePoint give_up = Clock::now() + kPatience;
+        for (; !show.is_long_enough() && Clock::now() < give_up; std::this_thread::sleep_for(1ms)) {
           const double now_s = to_seconds(Clock::now().time_since_epoch());
           show.beeps.add(now_s, ear.hears_beep());
-          show.flashes.add(now_s, (*other.pixels().view().at({80, 45}) & 0xff) > 128);
-          return show.is_long_enough();
-        });
+          show.flashes.add(now_s, (*other.pixels().view().at({9, 9}) & 0xff) > 128);
+        }
         return std::abs(show.sound_delay_ms()) <= 60;
       },
       50s))

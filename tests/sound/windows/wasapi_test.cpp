@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "capture/windows/sim/machine.hpp"
+#include "framewire/capture.hpp"
 #include "sound/signals.hpp"
 #include "support/messages.hpp"
 
@@ -155,7 +156,7 @@ HRESULT make_enumerator(const GUID& /*kind*/, IUnknown* /*outer*/, DWORD /*conte
 }
 
 TEST(SimulatedWasapi, LoopbackRidesOutSilenceANewDefaultAndALostDevice) {
-  const sim::Machine machine({{{0, 0, 64, 64}}});
+  const sim::Machine machine({sim::Monitor{.area = {0, 0, 64, 64}}});
   sim::Hooks hooks;
   hooks.add("CoCreateInstance", make_enumerator);
   {
