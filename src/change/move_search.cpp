@@ -29,6 +29,7 @@ struct Vote {
   std::int16_t y = 0;
   std::int16_t x = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings are compared with
   friend auto operator<=>(const Vote&, const Vote&) = default;
 };
 

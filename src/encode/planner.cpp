@@ -28,6 +28,11 @@ Content content_by_looks(const Job& job, const TilePart& part) {
   return job.step == 0 || part.purpose == Purpose::kRefinement ? Content::kExactPhoto : Content::kLossyPhoto;
 }
 
+// Lossily, which must not spoil what the viewer has exactly.
+bool may_paint_whole_tile(const Job& job, const TilePart& part) {
+  return part.rect == part.tile || (part.alone && job.lossy.covers(part.tile));
+}
+
 }  // namespace
 
 std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> parts, Size largest,
@@ -56,7 +61,8 @@ std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> p
     const bool lossy = content == Content::kLossyPhoto;
     const Rect rect = part.cacheable && !lossy ? part.tile : part.rect;
     if (lossy) lossy_px += area(rect);
-    if (video && coded != nullptr && part.rect == part.tile && coded->has(part.tile)) {
+    const bool stays_lossy = video || (lossy && lossy_px > kAlwaysExactPx && area(rect) == kTilePx);
+    if (stays_lossy && coded != nullptr && coded->has(part.tile) && may_paint_whole_tile(job, part)) {
       add_to_coded_pieces(part.tile, coded->continues(part.tile));
       continue;
     }

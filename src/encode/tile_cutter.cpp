@@ -1,6 +1,7 @@
 #include "encode/tile_cutter.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace framewire {
 namespace {
@@ -29,19 +30,33 @@ std::span<TilePart> TileCutter::cut(const Job& job) {
   add(job.dirty - job.lossy, Purpose::kChange);
   add(job.dirty & job.lossy, Purpose::kVideo);
   add(job.refine, Purpose::kRefinement);
-  std::ranges::sort(fragments_, {}, [](const TilePart& fragment) {
-    return std::pair(fragment.tile.y * kMaxSide + fragment.tile.x,
-                     fragment.rect.y * kMaxSide + fragment.rect.x);
-  });
+  sort_fragments(job.picture.size);
 
   parts_.clear();
   for (auto first = fragments_.begin(); first != fragments_.end();) {
     const auto last =
         std::find_if(first, fragments_.end(), [&](const TilePart& each) { return each.tile != first->tile; });
+    std::ranges::sort(first, last, {},
+                      [](const TilePart& each) { return std::pair(each.rect.y, each.rect.x); });
     add_tile({first, last}, job);
     first = last;
   }
   return parts_;
+}
+
+// By their tiles, row by row. A game has thousands, which counting sorts several times faster than comparing.
+void TileCutter::sort_fragments(Size picture) {
+  const int columns = ceil_div(picture.width, kTileSide);
+  const auto index_of = [&](const TilePart& each) {
+    return static_cast<std::size_t>(each.tile.y / kTileSide) * columns + each.tile.x / kTileSide;
+  };
+  if (std::ranges::is_sorted(fragments_, {}, index_of)) return;
+  places_.assign(area(cells_touched(rect_of(picture), kTileSide)), 0);
+  for (const TilePart& fragment : fragments_) ++places_[index_of(fragment)];
+  std::exclusive_scan(places_.begin(), places_.end(), places_.begin(), 0U);
+  parts_.resize(fragments_.size());
+  for (const TilePart& fragment : fragments_) parts_[places_[index_of(fragment)]++] = fragment;
+  std::ranges::copy(parts_, fragments_.begin());
 }
 
 // One box around the fragments is usually cheaper than they are one by one.

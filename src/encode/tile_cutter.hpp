@@ -33,10 +33,12 @@ class TileCutter {
   std::span<TilePart> cut(const Job& job);
 
  private:
+  void sort_fragments(Size picture);
   void add_tile(std::span<const TilePart> fragments, const Job& job);
 
   std::vector<TilePart> fragments_;
   std::vector<TilePart> parts_;
+  std::vector<unsigned> places_;  // for each tile, where its next fragment is sorted to
 };
 
 }  // namespace framewire

@@ -32,8 +32,12 @@ bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder,
   job.sequence = picture.sequence;
   job.in_portions = true;
   job.step = quality_.step();
-  if (picture.analysis != nullptr && job.step != 0 && picture.analysis->coded_tiles.step() == job.step)
+  // The GPU has coded at the step that was wanted a frame or two ago.
+  if (picture.analysis != nullptr && job.step != 0 &&
+      quality_.accepts(picture.analysis->coded_tiles.step())) {
     job.coded_tiles = &picture.analysis->coded_tiles;
+    job.step = job.coded_tiles->step();
+  }
 
   const std::size_t start = out.size();
   const Region lossy = encoder.encode(job, out);

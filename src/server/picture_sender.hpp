@@ -36,9 +36,10 @@ class PictureSender {
   // must ask for all that changed in between to be sent again.
   void write_portion(const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
 
-  // What changes while the viewer has it only lossily is video, and a GPU could code that ahead.
+  // What changes while the viewer has it only lossily is video, and a GPU could code that ahead. So is
+  // most of what changes in the gaps, such as a sky that had stood still.
   AnalysisRequest analysis_request() const {
-    return {.motion_step = quality_.step(), .motion_area = backlog_.lossy()};
+    return {.motion_step = quality_.step(), .motion_area = backlog_.lossy().bounds()};
   }
 
  private:

@@ -35,6 +35,12 @@ int Quality::step() const {
   return *std::ranges::min_element(kLadder, {}, [this](int rung) { return std::abs(rung - step_); });
 }
 
+bool Quality::accepts(int other_step) const {
+  if (!automatic_) return other_step == step();
+  const auto other = std::ranges::find(kLadder, other_step);
+  return other != kLadder.end() && std::abs(other - std::ranges::find(kLadder, step())) <= 1;
+}
+
 void Quality::adapt(std::size_t bytes, Duration frame_interval, double bytes_per_second) {
   if (!automatic_) return;
   const double seconds = std::clamp(to_seconds(frame_interval), 0.001, kLongestIntervalSeconds);

@@ -14,6 +14,8 @@ class Quality {
 
   // As Job::step.
   int step() const;
+  // Whether this one would do as well. On a full link the automatic step wavers between two neighbours.
+  bool accepts(int other_step) const;
 
   // After each lossy update: its size, the time since the picture before it, and the link's rate.
   void adapt(std::size_t bytes, Duration frame_interval, double bytes_per_second);

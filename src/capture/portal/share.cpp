@@ -18,7 +18,7 @@ Share::Share(std::unique_ptr<Session> session, std::uint32_t node, std::unique_p
               [this] { services_outlived_stream_ = !services_->has_one_gone(); }) {}
 
 void Share::visit(const std::function<void(Stream::State&)>& visitor) {
-  if (ending_) throw *ending_;
+  if (ending_) throw SourceFailure(*ending_);
   session_->bus().dispatch();
   bool is_over = session_->closed() || session_->portal_gone();
   if (!is_over && Clock::now() >= services_->next_check()) {
@@ -38,7 +38,7 @@ void Share::visit(const std::function<void(Stream::State&)>& visitor) {
   }
   if (!is_over) return;
   ending_ = explain_ending();
-  throw *ending_;
+  throw SourceFailure(*ending_);
 }
 
 bool Share::wait(TimePoint deadline) {

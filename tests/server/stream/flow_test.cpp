@@ -88,6 +88,14 @@ Outcome play(Conditions conditions) {
 
 Outcome play(double mbit, Duration delay) { return play({.mbit = mbit, .delay = delay}); }
 
+TEST(Quality, TakesANeighbouringStepOnlyIfItIsAutomatic) {
+  const Quality automatic(ServerOptions::kAutoQuality);
+  EXPECT_TRUE(automatic.accepts(8) && automatic.accepts(10));
+  EXPECT_FALSE(automatic.accepts(0) || automatic.accepts(12));
+  EXPECT_TRUE(Quality(100).accepts(8));
+  EXPECT_FALSE(Quality(100).accepts(10));
+}
+
 TEST(Flow, AGigabitCarriesTheBestQualityAtTheFullRate) {
   for (const Duration delay : {Duration(200us), Duration(8ms)}) {
     const Outcome outcome = play(940, delay);

@@ -13,6 +13,12 @@ class RealSoundServer : public testing::TestWithParam<const char*> {
     return has(SoundServer::control({"list", "source-outputs"}), "screen sharing");
   }
 
+  Samples only(std::int16_t SoundSample::*side) const {
+    Samples samples(tone.size());
+    for (std::size_t index = 0; index < tone.size(); ++index) samples[index].*side = tone[index].*side;
+    return samples;
+  }
+
   Screen screen{{64, 64}};
   ScopedVariable display{"DISPLAY", screen.server().display()};
   SoundServer server{GetParam()};
@@ -33,11 +39,10 @@ TEST_P(RealSoundServer, FollowsTheDefaultToSurroundAndOutlivesARestart) {
   player.reset();
   ASSERT_TRUE(comes_to_hear(*reader, is_silence));
   SoundServer::control({"set-default-sink", "headphones"});
-  player = server.play(tone, "headphones");
-  // A mix of six channels may put some of each side on the other.
+  // One pitch only, since a mix of six channels may put some of each side on the other.
+  player = server.play(only(&SoundSample::left), "headphones");
   EXPECT_TRUE(comes_to_hear(*reader, [](SampleSpan heard) {
-    return std::ranges::any_of(heard, is_loud) && worst_click(heard, &SoundSample::left, kLeftHz) < 60 &&
-           worst_click(heard, &SoundSample::right, kRightHz) < 60;
+    return std::ranges::any_of(heard, is_loud) && worst_click(heard, &SoundSample::left, kLeftHz) < 15;
   }));
   EXPECT_EQ(SoundServer::control({"get-default-sink"}), "headphones\n");
 
@@ -58,12 +63,8 @@ TEST_P(RealSoundServer, MixesAMicrophoneIn) {
   SoundServer::control({"load-module", "module-null-sink", "sink_name=room", "rate=48000", "norewinds=1"});
   SoundServer::control({"load-module", "module-remap-source", "master=room.monitor", "source_name=mic"});
   ASSERT_TRUE(wait_until([] { return list_sound_devices().size() == 4; }));
-  Samples left = tone;
-  Samples right = tone;
-  for (SoundSample& sample : left) sample.right = 0;
-  for (SoundSample& sample : right) sample.left = 0;
-  const auto game = server.play(left, "speakers");
-  const auto voice = server.play(right, "room");
+  const auto game = server.play(only(&SoundSample::left), "speakers");
+  const auto voice = server.play(only(&SoundSample::right), "room");
   const Capture capture({.backend = "x11", .sound = "speakers", .microphone = "mic"});
   SoundReader reader(capture);
   EXPECT_TRUE(comes_to_hear(reader, is_chord));
