@@ -25,7 +25,7 @@ Gpu::Gpu(IDXGIAdapter* adapter) {
                                  nullptr, 0, D3D11_SDK_VERSION, &device_, nullptr, &context_));
   constexpr UINT kMicrosoft = 0x1414;
   constexpr UINT kBasicRenderDriver = 0x8c;
-  if (DXGI_ADAPTER_DESC description{}; adapter->GetDesc(&description) == S_OK) {
+  if (DXGI_ADAPTER_DESC description{}; adapter && adapter->GetDesc(&description) == S_OK) {
     is_emulated_ = description.VendorId == kMicrosoft && description.DeviceId == kBasicRenderDriver;
   }
   multithread_ = query<ID3D11Multithread>(context_);
