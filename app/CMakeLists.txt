@@ -12,9 +12,9 @@ endif()
 # All but main(), so that tests can reach the parts.
 framewire_library(app
   SOURCES
-    advice.cpp command_line.cpp help.cpp out_of_memory.cpp values.cpp
-    commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/serve.cpp commands/shot.cpp
-    commands/stats.cpp commands/view.cpp
+    advice.cpp command_line.cpp dated_name.cpp help.cpp options.cpp out_of_memory.cpp values.cpp
+    commands/find.cpp commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/remote.cpp
+    commands/serve.cpp commands/shot.cpp commands/source.cpp commands/stats.cpp commands/view.cpp commands/wait.cpp
     console/console.cpp console/interrupts.cpp console/print_queue.cpp
     console/${platform}/process.cpp console/${platform}/terminal.cpp
     doctor/doctor.cpp doctor/sound_trials.cpp doctor/trial.cpp doctor/${platform}/machine_checks.cpp
@@ -37,7 +37,7 @@ endif()
 
 if(NOT MSVC)
   # It runs once, and CLI11 is slow to optimise.
-  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(command_line.cpp options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 add_executable(framewire_program main.cpp)

@@ -5,7 +5,7 @@
 namespace framewire::app {
 namespace {
 
-std::string_view advice_for(ErrorCode code) {
+std::string advice_for(ErrorCode code, std::string_view remote_prefix) {
   switch (code) {
     case ErrorCode::kNoTarget:
       return "`framewire list` shows what there is";
@@ -17,11 +17,11 @@ std::string_view advice_for(ErrorCode code) {
     case ErrorCode::kCannotListenForWeb:
       return "use --web-port, or add --no-web";
     case ErrorCode::kUntrustedServer:
-      return "use --fingerprint";
+      return fmt::format("use {}fingerprint", remote_prefix);
     case ErrorCode::kServerIsInsecure:
-      return "use --insecure";
+      return fmt::format("use {}insecure", remote_prefix);
     case ErrorCode::kServerIsSecure:
-      return "leave out --insecure";
+      return fmt::format("leave out {}insecure", remote_prefix);
     case ErrorCode::kFileExists:
       return "use --overwrite";
     case ErrorCode::kEncoderFailed:
@@ -33,8 +33,8 @@ std::string_view advice_for(ErrorCode code) {
 
 }  // namespace
 
-std::string with_advice(const Error& error) {
-  const std::string_view advice = advice_for(error.code());
+std::string with_advice(const Error& error, std::string_view remote_prefix) {
+  const std::string advice = advice_for(error.code(), remote_prefix);
   return advice.empty() ? error.what() : fmt::format("{} ({})", error.what(), advice);
 }
 

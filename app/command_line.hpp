@@ -11,6 +11,7 @@ struct CommandLine {
   Command command;
   StatsFormat stats = StatsFormat::kNone;
   bool verbose = false;
+  bool waits = false;
 };
 
 // `arguments` are in UTF-8, without the program's name. Throws UsageError.

@@ -21,19 +21,21 @@ int main(int argc, char** argv) {
     return code;
   };
 
+  std::string_view remote_prefix = "--from-";
   try {
     const CommandLine line = parse_command_line(arguments(argc, argv));
+    if (std::holds_alternative<ViewCommand>(line.command)) remote_prefix = "--";
     interrupts.defer({}, loss_at_start(line.command));
     // A server instead drops the viewer or pauses the capture that memory does not suffice for.
     if (!std::holds_alternative<ServeCommand>(line.command)) exit_when_new_fails();
-    const Context context{console, interrupts, console.log_sink(line.verbose), line.stats};
+    const Context context{console, interrupts, console.log_sink(line.verbose), line.stats, line.waits};
     std::visit([&](const auto& command) { run(command, context); }, line.command);
     if (prints_report(line.command)) let_user_read();
     return kDone;
   } catch (const framewire::UsageError& error) {
-    return fail(kBadUsage, with_advice(error));
+    return fail(kBadUsage, with_advice(error, remote_prefix));
   } catch (const framewire::Error& error) {
-    return fail(kFailed, with_advice(error));
+    return fail(kFailed, with_advice(error, remote_prefix));
   } catch (const std::exception& error) {
     return fail(kFailed, framewire::explanation_of(error));
   }

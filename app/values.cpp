@@ -252,6 +252,28 @@ void parse_scale(std::string_view text, CaptureOptions& options) {
   }
 }
 
+std::int64_t parse_bits_per_second(std::string_view text) {
+  constexpr double kLeast = 1e5;
+  constexpr double kMost = 2e9;
+  if (const std::string written = trimmed(text); written.ends_with("B/s") || written.ends_with("Bps")) {
+    throw UsageError("B stands for bytes: give bits, such as 6 Mbit/s");
+  }
+  const std::string written = normalised(text);
+  std::string_view rate = written;
+  if (!remove_suffix(rate, "/s")) remove_suffix(rate, "ps");
+  if (!remove_suffix(rate, "bits") && !remove_suffix(rate, "bit")) remove_suffix(rate, "b");
+  double unit = 1;
+  for (const auto& [letter, factor] : {std::pair{"k", 1e3}, {"m", 1e6}, {"g", 1e9}}) {
+    if (unit == 1 && remove_suffix(rate, letter)) unit = factor;
+  }
+  const double bits_per_second = unit * to_number(rate, kMost / unit).value_or(0);
+  // OBS means kbit/s by a bare 6000, and ffmpeg bit/s.
+  if (bits_per_second < kLeast || bits_per_second > kMost) {
+    throw UsageError("give a rate from 100k to 2G with its unit, such as 6M or 6000k");
+  }
+  return std::llround(bits_per_second);
+}
+
 GpuUse parse_gpu(std::string_view text) {
   const std::string written = normalised(text);
   if (written != "auto" && written != "off") throw UsageError("give auto or off");

@@ -26,6 +26,7 @@ struct Context {
   Interrupts& interrupts;
   LogSink log;
   StatsFormat stats = StatsFormat::kNone;
+  bool waits = false;  // for a display, a window, a monitor or a server that is not there yet
 
   // Any of the library's options, set to report to the console.
   template <typename Options>
@@ -40,32 +41,44 @@ inline void throw_if_ended(const Feed& feed) {
     throw Error(status.code, status.reason);
 }
 
-struct ServeCommand {
+struct RemoteOptions {
+  ReceiverOptions receiver;
+  std::optional<std::filesystem::path> password_file;
+  std::string_view option_prefix = "--";  // for advice
+};
+
+// Where a command gets its frames.
+struct SourceOptions {
   CaptureOptions capture;
-  ServerOptions server;
+  RemoteOptions from{.option_prefix = "--from-"};  // with an address, it replaces the capture
+};
+
+struct ServeCommand {
+  SourceOptions source;
+  ServerOptions server{.announced_name = ""};
   bool web_port_was_given = false;
   std::optional<std::filesystem::path> password_file;
   NdiOptions ndi{.name = ""};  // no name, no source
   RecorderOptions recorder;    // no target, no recording
+  bool constant_rate = false;  // for both
 };
 void run(const ServeCommand& command, const Context& context);
 
 struct ViewCommand {
-  ReceiverOptions receiver;
-  std::optional<std::filesystem::path> password_file;
+  RemoteOptions remote;
   bool fullscreen = false;
   bool muted = false;
 };
 void run(const ViewCommand& command, const Context& context);
 
 struct NdiCommand {
-  CaptureOptions capture;
+  SourceOptions source;
   NdiOptions ndi;
 };
 void run(const NdiCommand& command, const Context& context);
 
 struct RecordCommand {
-  CaptureOptions capture;
+  SourceOptions source;
   RecorderOptions recorder;
 };
 void run(const RecordCommand& command, const Context& context);
@@ -73,7 +86,7 @@ void run(const RecordCommand& command, const Context& context);
 struct ShotCommand {
   static constexpr const char* kLoss = "no picture was saved, because of an interrupt";
 
-  CaptureOptions capture;
+  SourceOptions source;
   std::filesystem::path file;
 };
 void run(const ShotCommand& command, const Context& context);
@@ -83,6 +96,11 @@ struct ListCommand {
   bool json = false;
 };
 void run(const ListCommand& command, const Context& context);
+
+struct FindCommand {
+  bool json = false;
+};
+void run(const FindCommand& command, const Context& context);
 
 struct DoctorCommand {
   std::string backend = "auto";
@@ -99,7 +117,7 @@ inline void run(const PrintCommand& command, const Context& context) {
 }
 
 using Command = std::variant<PrintCommand, ServeCommand, ViewCommand, NdiCommand, RecordCommand, ShotCommand,
-                             ListCommand, DoctorCommand>;
+                             ListCommand, FindCommand, DoctorCommand>;
 
 // What to report if an interrupt ends the command before it has begun its work. Empty if nothing is lost.
 inline std::string loss_at_start(const Command& command) {
@@ -113,7 +131,7 @@ inline std::string loss_at_start(const Command& command) {
 // Whether its result is a text to read.
 inline bool prints_report(const Command& command) {
   return std::holds_alternative<PrintCommand>(command) || std::holds_alternative<ListCommand>(command) ||
-         std::holds_alternative<DoctorCommand>(command);
+         std::holds_alternative<FindCommand>(command) || std::holds_alternative<DoctorCommand>(command);
 }
 
 }  // namespace framewire::app

@@ -2,6 +2,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
+#include "app/commands/wait.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -99,6 +100,7 @@ std::string to_text(const Targets& targets, const SoundDevices& sound) {
 }  // namespace
 
 void run(const ListCommand& command, const Context& context) {
+  wait_for_display(command.backend, context);
   const Targets targets = list_targets(command.backend);
   const SoundDevices sound = sound_devices_of(command.backend);
   context.console.write_data(command.json ? to_json(targets, sound) : to_text(targets, sound));

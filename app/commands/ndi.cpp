@@ -28,12 +28,13 @@ Meter ndi_meter(const NdiSender& sender) {
 }
 
 void run(const NdiCommand& command, const Context& context) {
-  const Capture capture(context.logged(command.capture));
-  const auto sender = start_ndi(capture, command.ndi, context);
-  say_what_is_heard(command.capture, context);
-  const StatsReporter stats(context, {status_meter(capture), capture_meter(capture), ndi_meter(*sender)});
+  const FrameSource source(command.source, context);
+  const Feed& feed = source.feed();
+  const auto sender = start_ndi(feed, command.ndi, context);
+  source.say_what_is_heard(context.console);
+  const StatsReporter stats(context, {status_meter(feed), source.meter(), ndi_meter(*sender)});
   context.interrupts.defer();
-  while (!context.interrupts.wait_for(1s)) throw_if_ended(capture);
+  while (!context.interrupts.wait_for(1s)) throw_if_ended(feed);
 }
 
 }  // namespace framewire::app

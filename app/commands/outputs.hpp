@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "app/commands/stats.hpp"
+#include "app/commands/source.hpp"
 #include "framewire/ndi.hpp"
 #include "framewire/recorder.hpp"
 
@@ -11,9 +11,6 @@ namespace framewire::app {
 
 // The runtime's licence asks for this wherever NDI is offered.
 inline constexpr const char* kNdiNotice = "NDI® is a registered trademark of Vizrt NDI AB: https://ndi.video";
-
-// So that nobody is heard without knowing it.
-void say_what_is_heard(const CaptureOptions& options, const Context& context);
 
 std::unique_ptr<NdiSender> start_ndi(const Feed& feed, const NdiOptions& options, const Context& context);
 Meter ndi_meter(const NdiSender& sender);

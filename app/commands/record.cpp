@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/commands/outputs.hpp"
+#include "app/dated_name.hpp"
 
 namespace framewire::app {
 namespace {
@@ -16,9 +17,15 @@ std::string describe(const RecorderStats& stats) {
 
 std::unique_ptr<Recorder> start_recording(const Feed& feed, const RecorderOptions& options,
                                           const Context& context) {
+  RecorderOptions chosen = context.logged(options);
+  chosen.waits_for_server = context.waits;
+  if (holds_date(options.target)) {
+    chosen.target = unused_dated_name(options.target, std::chrono::system_clock::now());
+    chosen.overwrite = false;
+  }
   // Longer than the recorder's own limits on the trials and on finishing, after which it ends ffmpeg.
   context.interrupts.defer(2min, "the recording could not be finished");
-  return std::make_unique<Recorder>(feed, context.logged(options));
+  return std::make_unique<Recorder>(feed, chosen);
 }
 
 void finish_recording(Recorder& recorder, const Context& context) {
@@ -46,25 +53,27 @@ StatsReporter::Stdout stdout_beside(const RecorderOptions& options) {
 }
 
 void run(const RecordCommand& command, const Context& context) {
-  if (command.recorder.target == "-" && (command.capture.sound || command.capture.microphone)) {
+  const CaptureOptions& capture = command.source.capture;
+  if (command.recorder.target == "-" && (capture.sound || capture.microphone)) {
     throw UsageError(
-        "the standard output gets YUV4MPEG2, which cannot hold sound: record to a file or a URL");
+        "the standard output gets raw video, which cannot hold sound: record to a file or a URL");
   }
-  const Capture capture(context.logged(command.capture));
-  const auto recorder = start_recording(capture, command.recorder, context);
+  const FrameSource source(command.source, context);
+  const Feed& feed = source.feed();
+  const auto recorder = start_recording(feed, command.recorder, context);
   {
     // Without --stats, the recorder's part of it is the progress line.
     Context shown = context;
-    std::vector meters{status_meter(capture), recorder_meter(*recorder)};
+    std::vector meters{status_meter(feed), recorder_meter(*recorder)};
     if (context.stats == StatsFormat::kNone) {
       shown.stats = StatsFormat::kLine;
     } else {
-      meters.insert(meters.begin() + 1, capture_meter(capture));
+      meters.insert(meters.begin() + 1, source.meter());
     }
     const StatsReporter stats(shown, std::move(meters), stdout_beside(command.recorder));
-    // A recorder that still waits for its reader does not see the capture end.
+    // A recorder that still waits for its reader does not see the feed end.
     const auto is_over = [&] {
-      return recorder->stats().ended || capture.status().state == Status::State::kEnded;
+      return recorder->stats().ended || feed.status().state == Status::State::kEnded;
     };
     while (!is_over() && !context.interrupts.wait_for(100ms)) {
     }
@@ -72,7 +81,7 @@ void run(const RecordCommand& command, const Context& context) {
   }
   const RecorderStats total = recorder->stats();
   context.console.say(fmt::format("Done: {}, {} frames.", describe(total), total.frames_written));
-  throw_if_ended(capture);
+  throw_if_ended(feed);
 }
 
 }  // namespace framewire::app

@@ -24,18 +24,6 @@ std::unique_ptr<Server> start_server(const Feed& feed, ServerOptions options, bo
   return std::make_unique<Server>(feed, options);
 }
 
-// A capture that starts paused has no size yet, and may not know its target.
-std::string what_is_shared(const Capture& capture) {
-  std::string text = capture.target();
-  if (text.empty()) return "Nothing is shared yet.";
-  if (capture.status().state == Status::State::kRunning) {
-    if (const std::optional<Frame> frame = FrameReader(capture).next(1s)) {
-      text += fmt::format(" at {}x{}", frame->size.width, frame->size.height);
-    }
-  }
-  return fmt::format("Sharing {}.", text);
-}
-
 void say_how_to_connect(const ServeCommand& command, const ServerInfo& info, Console& console) {
   const bool insecure = command.server.insecure;
   console.say(insecure ? "Serving with no TLS and no password: anyone who can reach this address can watch."
@@ -96,36 +84,39 @@ void report_end(Recorder& recorder, const Log& log) {
 
 }  // namespace
 
-void say_what_is_heard(const CaptureOptions& options, const Context& context) {
-  if (!options.sound && !options.microphone) return;
-  context.console.say(fmt::format(
-      "Sending sound too: {}{}{}.", options.sound ? "all that this computer plays" : "",
-      options.sound && options.microphone ? ", and " : "", options.microphone ? "the microphone" : ""));
-}
-
 void run(const ServeCommand& command, const Context& context) {
+  if (command.constant_rate && command.ndi.name.empty() && command.recorder.target.empty()) {
+    throw UsageError("--constant-rate requires --ndi or --record");
+  }
   ServerOptions options = context.logged(command.server);
   if (command.password_file) options.password = read_password_file(*command.password_file);
 
-  const Capture capture(context.logged(command.capture));
-  const std::string shared = what_is_shared(capture);  // Now, while its first picture is still kept.
+  const FrameSource source(command.source, context);
+  const Feed& feed = source.feed();
+  const std::string shared = source.what_is_shared();
   // An insecure server names its own port, so several may run, and need not each name another for the page.
-  const auto server = start_server(capture, options, options.insecure && !command.web_port_was_given);
+  const auto server = start_server(feed, options, options.insecure && !command.web_port_was_given);
 
-  std::vector meters{status_meter(capture), capture_meter(capture), server_meter(*server)};
+  std::vector meters{status_meter(feed), source.meter(), server_meter(*server)};
   std::unique_ptr<NdiSender> ndi;
   if (!command.ndi.name.empty()) {
-    ndi = start_ndi(capture, command.ndi, context);
+    NdiOptions ndi_options = command.ndi;
+    ndi_options.constant_rate = command.constant_rate;
+    ndi = start_ndi(feed, ndi_options, context);
     meters.push_back(ndi_meter(*ndi));
   }
   std::unique_ptr<Recorder> recorder;
   if (!command.recorder.target.empty()) {
-    recorder = start_recording(capture, command.recorder, context);
+    RecorderOptions recorder_options = command.recorder;
+    recorder_options.constant_rate = command.constant_rate;
+    recorder = start_recording(feed, recorder_options, context);
     meters.push_back(recorder_meter(*recorder));
   }
   context.console.say(shared);
-  say_what_is_heard(command.capture, context);
+  source.say_what_is_heard(context.console);
   say_how_to_connect(command, server->info(), context.console);
+  if (const std::string name = server->announced_name(); !name.empty())
+    context.console.say("  Name:      " + name);
   if (!command.server.insecure) say_how_to_check(*server, context.console);
   for (const std::string& problem : firewall_problems(server->info())) Log(context.log).warn("{}", problem);
 
@@ -133,7 +124,7 @@ void run(const ServeCommand& command, const Context& context) {
   bool recording = recorder != nullptr;
   if (!recording) context.interrupts.defer();
   while (!context.interrupts.wait_for(1s)) {
-    throw_if_ended(capture);
+    throw_if_ended(feed);
     if (recording && recorder->stats().ended) {
       recording = false;
       report_end(*recorder, Log(context.log));

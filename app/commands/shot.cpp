@@ -3,8 +3,9 @@
 
 #include <system_error>
 
-#include "app/commands/commands.hpp"
-#include "app/commands/stats.hpp"
+#include "app/commands/source.hpp"
+#include "app/dated_name.hpp"
+#include "app/values.hpp"
 #include "framewire/error.hpp"
 #include "image/image.hpp"
 #include "os/config_folder.hpp"
@@ -18,14 +19,14 @@ constexpr auto kPatience = 10s;
 // Opening the capture has waited for such a display already.
 constexpr auto kPatienceWithSilence = 4s;
 
-Frame first_frame(const Capture& capture) {
-  FrameReader reader(capture);
-  const auto patience = capture.status().code == ErrorCode::kDisplaySilent ? kPatienceWithSilence : kPatience;
-  for (const TimePoint deadline = Clock::now() + patience; Clock::now() < deadline;) {
+Frame first_frame(const Feed& feed, bool waits) {
+  FrameReader reader(feed);
+  const auto patience = feed.status().code == ErrorCode::kDisplaySilent ? kPatienceWithSilence : kPatience;
+  for (const TimePoint deadline = waits ? kNever : Clock::now() + patience; Clock::now() < deadline;) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     if (std::optional<Frame> frame = reader.next(left)) return std::move(*frame);
   }
-  const std::string reason = capture.status().reason;
+  const std::string reason = feed.status().reason;
   throw Error(fmt::format("no picture came in {} s: {}", patience.count(),
                           reason.empty() ? "run `framewire doctor` to see why" : reason));
 }
@@ -65,15 +66,18 @@ void save(const std::filesystem::path& path, std::string_view png) {
 
 void run(const ShotCommand& command, const Context& context) {
   const bool to_stdout = command.file == "-";
-  const Capture capture(context.logged(command.capture));
-  const StatsReporter stats(context, {status_meter(capture), capture_meter(capture)},
+  const FrameSource source(command.source, context);
+  const StatsReporter stats(context, {status_meter(source.feed()), source.meter()},
                             to_stdout ? StatsReporter::Stdout::kTaken : StatsReporter::Stdout::kFree);
-  const std::string png = encode_png(view_of(first_frame(capture)));
+  const std::string png = encode_png(view_of(first_frame(source.feed(), context.waits)));
   context.interrupts.defer(3s, ShotCommand::kLoss);
   if (to_stdout) {
     context.console.write_data(png);
   } else {
-    save(command.file, png);
+    const std::string name = to_utf8(command.file);
+    save(holds_date(name) ? parse_path(unused_dated_name(name, std::chrono::system_clock::now()))
+                          : command.file,
+         png);
   }
   context.interrupts.defer();
 }

@@ -2,42 +2,21 @@
 
 #include <mutex>
 
-#include "app/commands/commands.hpp"
-#include "app/commands/stats.hpp"
+#include "app/commands/remote.hpp"
+#include "app/commands/wait.hpp"
 #include "app/sound/player.hpp"
 #include "app/window/window.hpp"
 #include "base/log.hpp"
 #include "framewire/error.hpp"
-#include "framewire/password.hpp"
 
 namespace framewire::app {
 namespace {
 
-bool ask_to_trust(const std::string& address, const std::string& fingerprint, Console& console) {
-  if (!console.can_ask()) return false;
-  console.say(fmt::format("{} is not known here yet. Its certificate has this fingerprint:", address));
-  console.say("  " + fingerprint);
-  const std::string answer = lowercase(console.ask(
-      "Did `framewire serve` print the same? Trust and remember it [y/N]: ", Console::Answer::kShown));
-  return answer == "y" || answer == "yes";
-}
-
-std::string ask_for_password(const std::string& address, Console& console) {
-  if (!console.can_ask()) throw Error("there is no terminal to ask for the password on; use --password-file");
-  return console.ask(fmt::format("Password for {}: ", address), Console::Answer::kHidden);
-}
-
-ReceiverOptions receiver_options(const ViewCommand& command, Window& window, const Context& context) {
-  ReceiverOptions options = context.logged(command.receiver);
-  options.allocate = [&window](Size size) { return window.allocate(size); };
-  const std::string& address = command.receiver.address;
-  Console& console = context.console;
-  options.trust = [&](const std::string& fingerprint) { return ask_to_trust(address, fingerprint, console); };
-  options.password = [&] { return ask_for_password(address, console); };
-  if (command.password_file) {
-    options.password = [password = read_password_file(*command.password_file)] { return password; };
-  }
-  return options;
+std::unique_ptr<Window> open_window(const ViewCommand& command, const Context& context) {
+  const std::string title = command.remote.receiver.address + " - framewire";
+  std::unique_ptr<Window> window;
+  wait_until_it_works(context, [&] { window = std::make_unique<Window>(title, command.fullscreen); });
+  return window;
 }
 
 // What the window's thread tells the one that reports.
@@ -63,18 +42,6 @@ class ShownFrames {
   Totals totals_;
 };
 
-Meter receiver_meter(const Feed& receiver) {
-  return meter_of(receiver, [](const FeedStats& before, const FeedStats& now, Reading& reading) {
-    const std::uint64_t frames = now.frames - before.frames;
-    const double fps = reading.per_second(frames);
-    const double decode_ms = ms_each(now.grab_time - before.grab_time, frames);
-    const double mbit_per_s = reading.mbit_per_s(now.received_bytes - before.received_bytes);
-    reading.add(
-        fmt::format("received {:.0f} fps, decode {:.2f} ms, {:.1f} Mbit/s", fps, decode_ms, mbit_per_s),
-        {{"received_fps", fps}, {"decode_ms", decode_ms}, {"received_mbit_per_s", mbit_per_s}});
-  });
-}
-
 Meter window_meter(const ShownFrames& frames) {
   return meter_of(
       frames, [](const ShownFrames::Totals& before, const ShownFrames::Totals& now, Reading& reading) {
@@ -99,11 +66,15 @@ Meter player_meter(const SoundPlayer& player) {
 
 void run(const ViewCommand& command, const Context& context) {
   // A wrong address and a missing display are both found before the user is asked anything.
-  const std::string& address = command.receiver.address;
-  check_options(command.receiver);
-  Window window(address + " - framewire", command.fullscreen);
+  RemoteOptions remote = command.remote;
+  const std::string& address = remote.receiver.address;
+  check_options(remote.receiver);
+  const std::unique_ptr<Window> own_window = open_window(command, context);
+  Window& window = *own_window;
+  remote.receiver.allocate = [&window](Size size) { return window.allocate(size); };
   Log(context.log).debug("connecting to {}", address);
-  Receiver receiver(receiver_options(command, window, context));
+  const std::unique_ptr<Receiver> own_receiver = connect_to_server(remote, context);
+  Receiver& receiver = *own_receiver;
 
   // With a picture at hand, the window opens at its size.
   FrameReader(receiver).next(300ms);

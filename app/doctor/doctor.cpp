@@ -6,6 +6,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/json.hpp"
+#include "app/commands/wait.hpp"
 #include "app/doctor/machine_checks.hpp"
 #include "app/doctor/sound_trials.hpp"
 #include "app/doctor/trial.hpp"
@@ -198,6 +199,7 @@ class Examination {
 }  // namespace
 
 void run(const DoctorCommand& command, const Context& context) {
+  wait_for_display(command.backend, context);
   const Backends backends = choose_backends({.backend = command.backend});
   Console& console = context.console;
   console.say(

@@ -16,9 +16,9 @@ constexpr Size kSmallestChosenSize{160, 90};
 // Each rectangle is a request to the window system, which costs as much as copying some thousands of pixels.
 constexpr std::size_t kMaxUpdateRects = 128;
 
-[[noreturn]] void fail(std::string_view what) {
-  throw Error(
-      fmt::format("cannot {}: {}; check that this session has a working display", what, SDL_GetError()));
+[[noreturn]] void fail(std::string_view what, ErrorCode code = ErrorCode::kOther) {
+  throw Error(code, fmt::format("cannot {}: {}; check that this session has a working display", what,
+                                SDL_GetError()));
 }
 
 SDL_Window* create_window(const std::string& title) {
@@ -66,7 +66,7 @@ Window::Video::Video() {
   SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetMainReady();
-  if (SDL_Init(SDL_INIT_VIDEO) != 0) fail("open the display");
+  if (SDL_Init(SDL_INIT_VIDEO) != 0) fail("open the display", ErrorCode::kDisplaySilent);
   SDL_StopTextInput();
 
   // Only these two have a surface of their own. It cannot do 30-bit colour, whose format SDL does not know.

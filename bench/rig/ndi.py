@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import harness
@@ -23,9 +24,9 @@ NAME = f"bench-{os.getpid()}"
 LEAST_FPS, MOST_ADDED_MS, MOST_UNWATCHED_PERCENT = 140, 1.5, 1
 
 
-def play(stage: harness.Stage, seconds: float, *processes: Process) -> tuple[float, float, list[float]]:
+def play(stage: harness.Stage, scene: str, *processes: Process) -> tuple[float, float, list[float]]:
     """Returns when the scene began and ended, and the CPU seconds of each process in between."""
-    stage.reply(f"game {seconds}")
+    stage.reply(scene)
     begin, before = time.monotonic(), [harness.cpu_seconds(process) for process in processes]
     stage.reply()
     end, after = time.monotonic(), [harness.cpu_seconds(process) for process in processes]
@@ -33,7 +34,9 @@ def play(stage: harness.Stage, seconds: float, *processes: Process) -> tuple[flo
     return begin, end, [b - a for a, b in zip(before, after)]
 
 
-def watch(stage: harness.Stage, seconds: float, sender: Process, x_server: Process, folder: Path) -> Row:
+@contextlib.contextmanager
+def receiving(folder: Path) -> Iterator[Path]:
+    """Receives the source once it sends. Gives the file that lists when each frame arrived."""
     arrivals = folder / "arrivals"
     source = f"{socket.gethostname().upper()} ({NAME})"
     with arrivals.open("w") as file, harness.started([PEER, "receive", source], stdout=file):
@@ -42,7 +45,12 @@ def watch(stage: harness.Stage, seconds: float, sender: Process, x_server: Proce
             if time.monotonic() > deadline:
                 sys.exit(f"no frame came from {source}")
             time.sleep(0.1)
-        begin, end, (sender_s, x_s) = play(stage, seconds, sender, x_server)
+        yield arrivals
+
+
+def watch(stage: harness.Stage, seconds: float, sender: Process, x_server: Process, folder: Path) -> Row:
+    with receiving(folder) as arrivals:
+        begin, end, (sender_s, x_s) = play(stage, f"game {seconds}", sender, x_server)
     frames = sum(begin <= float(line) < end for line in arrivals.read_text().split())
     return {"fps": frames / (end - begin), "sender_ms": 1000 * sender_s / frames, "x_s": x_s, "frames": frames}
 
@@ -54,7 +62,7 @@ def compare(stage: harness.Stage, seconds: float, x_server: Process, art: Path, 
     with harness.started(command, stderr=subprocess.DEVNULL) as sender:
         ours = watch(stage, seconds, sender, x_server, folder)
         time.sleep(1)
-        begin, end, (unwatched_s,) = play(stage, seconds, sender)
+        begin, end, (unwatched_s,) = play(stage, f"game {seconds}", sender)
     grab_ms = 1000 * (ours["x_s"] - bare["x_s"]) / ours["frames"]
     return {
         "bare_fps": bare["fps"],

@@ -9,6 +9,7 @@
 // to be asked for.
 #include "framewire/canvas.hpp"
 #include "framewire/capture.hpp"
+#include "framewire/discovery.hpp"
 #include "framewire/error.hpp"
 #include "framewire/feed.hpp"
 #include "framewire/frame.hpp"

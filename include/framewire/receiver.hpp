@@ -17,7 +17,7 @@ struct PixelMemory {
 };
 
 struct ReceiverOptions {
-  std::string address{};  ///< "HOST", "HOST:PORT" or a URL.
+  std::string address{};  ///< "HOST", "HOST:PORT", a URL, or the name that a server announces.
   /// Allows a server with no TLS and no password, and only such a server.
   bool insecure = false;
 
@@ -32,6 +32,11 @@ struct ReceiverOptions {
   /// Gives the memory that pictures are decoded into, such as some that a window system shares. It is called
   /// on the receiver's thread. If it is empty, or gives no pixels, they go on the heap.
   std::function<PixelMemory(Size)> allocate{};
+
+  /// Asks the server for no more frames a second than this: 1 to 1000, or 0 for all.
+  double max_fps = 0;
+  /// Rests while no reader or output takes its frames, as a Capture does.
+  bool rests_unwatched = false;
 };
 
 /// Throws UsageError where Receiver's constructor would, without connecting.

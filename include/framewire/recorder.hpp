@@ -15,13 +15,21 @@ struct RecorderOptions {
   /// In UTF-8: a .mkv or .mp4 file; an rtsp://, srt:// or rtmp:// URL to publish to; or "-" for YUV4MPEG2 on
   /// the standard output. Of a URL, only the scheme, host and port ever appear in a message.
   std::string target{};
-  /// ffmpeg's name for an encoder; empty for a hardware encoder that works here, or else libx264.
+  /// ffmpeg's name for an encoder; empty for a hardware encoder that works here, or else libx264. A lossless
+  /// one, such as ffv1, gets full colour. For the standard output there is only "rawvideo", which writes
+  /// plain BGRX.
   std::string encoder{};
   /// Allows replacing an existing file.
   bool overwrite = false;
   /// Ends the recording this long after its first picture.
   std::optional<std::chrono::duration<double>> duration{};
   LogSink log{};
+  /// The most that the video may take, from 100 kbit/s to 2 Gbit/s; 0 for a constant quality.
+  std::int64_t bits_per_second = 0;
+  /// Repeats a still picture at the full rate, as editors and streaming services want.
+  bool constant_rate = false;
+  /// Tries a stream's server again and again from the start, and not only once it has worked.
+  bool waits_for_server = false;
 };
 
 /// Totals since the first picture.

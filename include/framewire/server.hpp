@@ -32,6 +32,9 @@ struct ServerOptions {
   int quality = kAutoQuality;
   int max_viewers = 32;
   LogSink log{};
+  /// Announces the server to this network by DNS-SD, unless it listens on loopback. An empty text stands for
+  /// the computer's name.
+  std::optional<std::string> announced_name{};
 };
 
 /// How to reach a server.
@@ -72,6 +75,8 @@ class Server {
 
   ServerInfo info() const;
   CertificateInfo certificate() const;
+  /// Empty if it is not announced. If the name turns out to be taken, the log tells the one that is used.
+  std::string announced_name() const;
   ServerStats stats() const;
 
  private:

@@ -35,12 +35,19 @@ struct SoundStatus {
   friend bool operator==(const SoundStatus&, const SoundStatus&) = default;
 };
 
+struct SoundReaderOptions {
+  /// Resamples the sound, so that each second of this machine's clock gets exactly kSoundRateHz samples. A
+  /// Capture's always does, but a Receiver's keeps to the server's clock.
+  bool keep_to_clock = false;
+};
+
 /// Waits for a feed's sound, from the moment of its making. A Capture's blocks follow each other without a
 /// gap, and hold silence while it is paused. A reader that falls more than two seconds behind loses the
 /// oldest blocks. Use each reader from one thread at a time.
 class SoundReader {
  public:
   explicit SoundReader(const Feed& feed);
+  SoundReader(const Feed& feed, SoundReaderOptions options);
   SoundReader(const SoundReader&) = delete;
   SoundReader& operator=(const SoundReader&) = delete;
   ~SoundReader();

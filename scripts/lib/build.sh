@@ -8,6 +8,8 @@ export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$ROOT}
 BOOST_PACKAGE=libboost-dev
 if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then BOOST_PACKAGE=libboost1.81-dev; fi
 
+OBS_HEADERS=/usr/include/obs
+
 # install_packages GROUP... installs what is missing of scripts/packages/GROUP/*.txt.
 install_packages() {
   local missing
@@ -51,6 +53,8 @@ configure() {
   elif command -v mold >/dev/null; then
     options+=(-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold)
   fi
+  # The plug-in is built wherever the group `obs` is installed. Its headers are the same for Windows.
+  if [[ -d $OBS_HEADERS && $preset != ?san ]]; then options+=(-DFRAMEWIRE_OBS=ON -DFRAMEWIRE_OBS_HEADERS="$OBS_HEADERS"); fi
   request="${options[*]} $* $(cksum <"$ROOT/CMakePresets.json")"
   [[ -f $folder/build.ninja && $(cat "$folder/configured-with" 2>/dev/null) == "$request" ]] && return
   cmake -S "$ROOT" -B "$folder" --preset "$preset" --log-level=WARNING --no-warn-unused-cli "${options[@]}" "$@" \

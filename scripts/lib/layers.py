@@ -6,7 +6,7 @@ from .sources import ROOT, includes_of
 
 PICTURES = {"base", "image", "change", "motion"}
 FEEDS = PICTURES | {"os", "sound", "feed"}
-STREAMS = FEEDS | {"encode", "codec", "rfb", "net", "trust"}
+STREAMS = FEEDS | {"encode", "codec", "rfb", "net", "trust", "discovery"}
 # The program gets frames through the public API. These hold only plumbing, and know nothing of frames.
 PLUMBING = {"base", "os", "image", "sound"}
 
@@ -26,16 +26,18 @@ ALLOWED: dict[str, set[str]] = {
     "src/rfb": PICTURES | {"encode", "sound"},
     "src/net": {"base", "os"},
     "src/trust": {"base", "os", "net"},
+    "src/discovery": {"base", "os", "net"},
     "src/server": STREAMS,
     "src/receiver": STREAMS,
     "app/doctor": PLUMBING | {"app", "capture"},
     "app": PLUMBING,
+    "obs": set(),
     "include/framewire": set(),
 }
 
 
 def faults_of(file: Path) -> list[str]:
-    if file.parts[0] not in ("src", "app", "include"):
+    if file.parts[0] not in ("src", "app", "obs", "include"):
         return []
     home = next((folder for folder in ALLOWED if file.is_relative_to(folder)), None)
     if home is None:

@@ -149,6 +149,16 @@ AnalysisRequest Hub::analysis_request() const {
   return all;
 }
 
+void Hub::set_on_demand(std::function<void()> wake) {
+  const std::lock_guard lock(mutex_);
+  on_demand_ = std::move(wake);
+}
+
+void Hub::notify_of_demand() {
+  demanded_.notify_all();
+  if (on_demand_) on_demand_();
+}
+
 void Hub::wait_for_demand(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   demanded_.wait(lock, stop, [this] { return !mailboxes_.empty(); });

@@ -53,6 +53,9 @@ class Hub {
   Demand demand() const;
   // For all consumers that keep up. Of several steps, it has the one that is requested for the most pixels.
   AnalysisRequest analysis_request() const;
+  // For a producer that sleeps elsewhere. It runs under the lock when a consumer comes or goes, so it may
+  // only wake.
+  void set_on_demand(std::function<void()> wake);
   void wait_for_demand(const std::stop_token& stop);
   // For a producer that takes `lead` to make a picture: sleeps while no consumer will be ready for one by
   // then, but not past `deadline`. If it slept it returns true, and the newest picture may be out of date.
@@ -76,12 +79,14 @@ class Hub {
 
   // One picture for all consumers. Nothing if there is no size to give it.
   std::optional<Picture> picture_with(const Notice& notice, Size size_without_picture);
+  void notify_of_demand();
   TimePoint next_ready_at(TimePoint now) const;
   Duration period() const { return from_seconds(1 / fps_); }
 
   mutable std::mutex mutex_;
   std::condition_variable_any demanded_;
   std::condition_variable_any status_changed_;
+  std::function<void()> on_demand_;
   std::vector<Mailbox*> mailboxes_;
   std::optional<Picture> newest_;
   Size last_size_;  // it outlasts a rest

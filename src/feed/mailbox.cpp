@@ -12,13 +12,13 @@ Mailbox::Mailbox(std::shared_ptr<Hub> hub, Options options)
   const std::lock_guard lock(hub_->mutex_);
   start_over_locked();
   hub_->mailboxes_.push_back(this);
-  hub_->demanded_.notify_all();
+  hub_->notify_of_demand();
 }
 
 Mailbox::~Mailbox() {
   const std::lock_guard lock(hub_->mutex_);
   std::erase(hub_->mailboxes_, this);
-  hub_->demanded_.notify_all();
+  hub_->notify_of_demand();
 }
 
 std::optional<Delivery> Mailbox::take() {

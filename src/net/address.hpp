@@ -25,5 +25,7 @@ Address parse_listen_address(std::string_view text, std::uint16_t default_port);
 
 // Whether a host that parse_address() gave is an IP address, and not a name to look up.
 bool is_ip_address(std::string_view host);
+// For an IP address in the form that the OS gives.
+inline bool is_loopback(std::string_view host) { return host.starts_with("127.") || host == "::1"; }
 
 }  // namespace framewire::net

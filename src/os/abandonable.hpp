@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <memory>
@@ -15,9 +16,10 @@ namespace framewire {
 inline Error cancelled() { return {ErrorCode::kCancelled, "it was cancelled"}; }
 
 // For a call that can hang and cannot be cancelled. It runs on a thread that a stop leaves behind, so `work`
-// must own all that it uses. Throws what that throws, or cancelled().
+// must own all that it uses. After a stop it gets `grace` to end by itself. Throws what it throws, or
+// cancelled().
 template <typename Work>
-auto run_until_stopped(Work work, const std::stop_token& stop) {
+auto run_until_stopped(Work work, const std::stop_token& stop, std::chrono::milliseconds grace = {}) {
   struct Outcome {
     std::mutex mutex;
     std::condition_variable_any arrived;
@@ -37,7 +39,8 @@ auto run_until_stopped(Work work, const std::stop_token& stop) {
     outcome->arrived.notify_one();
   });
   std::unique_lock lock(outcome->mutex);
-  if (!outcome->arrived.wait(lock, stop, [&] { return outcome->done; })) {
+  const auto is_done = [&] { return outcome->done; };
+  if (!outcome->arrived.wait(lock, stop, is_done) && !outcome->arrived.wait_for(lock, grace, is_done)) {
     thread.detach();
     throw cancelled();
   }

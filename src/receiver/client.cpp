@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "feed/cadence.hpp"
 #include "rfb/client_messages.hpp"
 
@@ -28,9 +30,23 @@ void require_inside(Rect rect, Size screen) {
 
 }  // namespace
 
+Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options options)
+    : connection_(connection),
+      hub_(hub),
+      options_(std::move(options)),
+      input_(connection),
+      screen_(hub, options_.allocate),
+      sound_(hub.sound(), [&connection] { connection.wake(); }),
+      decoder_(workers) {
+  if (options_.rests_unwatched) hub_.set_on_demand([&connection] { connection.wake(); });
+}
+
+Client::~Client() { hub_.set_on_demand({}); }
+
 void Client::run() {
   greet();
   while (true) {
+    if (options_.rests_unwatched && has_picture_) follow_demand();
     ask_for_pictures();
     sound_.write_request(out_);
     if (!out_.empty()) connection_.write(out_.span());
@@ -44,8 +60,17 @@ void Client::set_resting(bool resting) {
   connection_.wake();
 }
 
+// The hub drops its picture for a rest, so the next one must come whole, even if nothing has changed.
+void Client::follow_demand() {
+  const bool was_unwatched = is_unwatched_;
+  is_unwatched_ = hub_.rest_if_unwatched();
+  if (!was_unwatched || is_unwatched_) return;
+  rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
+  awaits_update_ = true;
+}
+
 void Client::ask_for_pictures() {
-  const bool resting = resting_;
+  const bool resting = resting_ || is_unwatched_;
   const Rect screen = rect_of(screen_.size());
   if (can_be_pushed_to_) {
     const Size wanted = resting ? Size{} : screen.size();
@@ -125,6 +150,10 @@ void Client::read_extension() {
 }
 
 void Client::handle(const rfb::Hello& /*message*/) {
+  if (options_.max_fps > 0) {
+    rfb::write_extension(rfb::RateLimit{static_cast<std::uint32_t>(std::lround(options_.max_fps * 1000))},
+                         out_);
+  }
   sends_heartbeats_ = true;
   input_.set_patience(has_picture_ ? kSilence : kSilenceBeforeFirstPicture);
 }
@@ -134,7 +163,8 @@ void Client::handle(const rfb::CaptureTime& message) {
 }
 
 void Client::handle(const rfb::Rate& message) {
-  hub_.set_fps(std::clamp(message.millihertz / 1000.0, kLowestFps, kHighestFps));
+  const double highest_fps = options_.max_fps > 0 ? options_.max_fps : kHighestFps;
+  hub_.set_fps(std::clamp(message.millihertz / 1000.0, kLowestFps, highest_fps));
 }
 
 void Client::handle(const rfb::ShareStatus& message) {

@@ -15,14 +15,19 @@ namespace framewire {
 // the private encoding, and Raw and CopyRect from any other server.
 class Client {
  public:
-  Client(net::Connection& connection, Hub& hub, Workers& workers,
-         BufferPool::Allocate allocate = make_heap_buffer)
-      : connection_(connection),
-        hub_(hub),
-        input_(connection),
-        screen_(hub, std::move(allocate)),
-        sound_(hub.sound(), [&connection] { connection.wake(); }),
-        decoder_(workers) {}
+  // As in ReceiverOptions.
+  struct Options {
+    BufferPool::Allocate allocate = make_heap_buffer;
+    double max_fps = 0;
+    bool rests_unwatched = false;
+  };
+
+  Client(net::Connection& connection, Hub& hub, Workers& workers)
+      : Client(connection, hub, workers, Options{}) {}
+  Client(net::Connection& connection, Hub& hub, Workers& workers, Options options);
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  ~Client();
 
   // Ends only by throwing an Error, whose code says whether the server left, fell silent or broke the
   // protocol.
@@ -43,11 +48,13 @@ class Client {
   [[noreturn]] static void handle(const rfb::Goodbye& message);
   void handle(const rfb::SoundOffer& message) { sound_.handle(message); }
   void handle(const rfb::Listen& /*message*/) {}
+  void handle(const rfb::RateLimit& /*message*/) {}
   void handle(const rfb::Sound& message);
   void handle(const rfb::UpdatePart& message);
   void read_update();
   void read_framewire(Size size);
   void ask_for_pictures();
+  void follow_demand();
   void read_raw(Rect rect, MutableImageView picture);
   void read_copy(Rect rect, MutableImageView picture);
   void publish(const Changes& changes, TimePoint decoding_began);
@@ -55,12 +62,14 @@ class Client {
 
   net::Connection& connection_;
   Hub& hub_;
+  const Options options_;
   ReadBuffer input_;
   ByteWriter out_;
   RemoteScreen screen_;
   RemoteSound sound_;
   codec::Decoder decoder_;
   std::atomic<bool> resting_ = false;
+  bool is_unwatched_ = false;
   bool can_be_pushed_to_ = false;
   Size pushed_size_;  // none while updates are not pushed
   bool awaits_update_ = false;

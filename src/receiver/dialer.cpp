@@ -9,6 +9,7 @@
 #include "net/tcp.hpp"
 #include "net/tls.hpp"
 #include "os/config_folder.hpp"
+#include "receiver/locator.hpp"
 #include "trust/known_servers.hpp"
 #include "trust/password_file.hpp"
 
@@ -24,17 +25,7 @@ net::HandshakeIo talk_to(net::Connection& server) {
 }  // namespace
 
 struct Dialer::Impl {
-  explicit Impl(const ReceiverOptions& given)
-      : options(given), log(given.log), address(net::parse_server_address(given.address, rfb::kDefaultPort)) {
-    if (!address.host.empty() && address.port == 0) {
-      throw UsageError(
-          fmt::format("the number in '{}' is a port, and cannot be 0: for VNC's display 0, leave it out",
-                      printable(given.address)));
-    }
-    if (address.host.empty()) {
-      throw UsageError(
-          fmt::format("'{}' names no server: give the address that the server prints", given.address));
-    }
+  explicit Impl(const ReceiverOptions& given) : options(given), log(given.log), locator(given.address) {
     if (given.insecure && !given.fingerprint.empty()) {
       throw UsageError("an insecure connection checks no fingerprint: leave out one or the other");
     }
@@ -44,10 +35,10 @@ struct Dialer::Impl {
   std::unique_ptr<net::Connection> attempt(const std::stop_token& stop, Duration connect_time) {
     const TimePoint start = Clock::now();
     // However impatient the caller is, a distant server needs its round trip.
-    auto tcp = connect(stop, std::clamp(3 * last_connect_time, connect_time, net::kConnectTime));
+    auto tcp = locator.connect(stop, std::clamp(3 * last_connect_time, connect_time, net::kConnectTime));
     last_connect_time = Clock::now() - start;
     const auto explained = [&](const Error& error) {
-      return fmt::format("cannot log in to {}: {}", address.text(), error.what());
+      return fmt::format("cannot log in to {}: {}", locator.label(), error.what());
     };
     try {
       return options.insecure ? log_in_without_tls(std::move(tcp), stop)
@@ -60,20 +51,6 @@ struct Dialer::Impl {
       throw net::ConnectionClosed(explained(error));
     } catch (const Error& error) {
       throw Error(error.code(), explained(error));
-    }
-  }
-
-  std::unique_ptr<net::Connection> connect(const std::stop_token& stop, Duration patience) const {
-    try {
-      return net::connect(address, stop, patience);
-    } catch (const Error& error) {
-      // VNC viewers take HOST:1 for the second display.
-      constexpr int kDisplays = 100;
-      if (error.code() != ErrorCode::kUnreachable || address.port >= kDisplays) throw;
-      const net::Address display{address.host, static_cast<std::uint16_t>(rfb::kDefaultPort + address.port)};
-      throw Error(error.code(),
-                  fmt::format("cannot connect to {}: the number is a port, so for VNC's display {} write {}",
-                              address.text(), address.port, display.text()));
     }
   }
 
@@ -98,7 +75,7 @@ struct Dialer::Impl {
   void check_server(const std::string& fingerprint) {
     if (!trusted) {
       const auto file = config_folder() / "known-servers";
-      trusted = remembered_fingerprint(file, address);
+      trusted = remembered_fingerprint(file, locator.identity());
       remedy = fmt::format("delete its line from {}", printable(to_utf8(file)));
       if (!trusted) trust_and_remember(fingerprint, file);
     }
@@ -121,7 +98,7 @@ struct Dialer::Impl {
     }
     trusted = fingerprint;
     try {
-      remember_fingerprint(file, address, fingerprint);
+      remember_fingerprint(file, locator.identity(), fingerprint);
     } catch (const Error& error) {
       log.warn("the server is trusted for this run only: {}", error.what());
     }
@@ -140,7 +117,7 @@ struct Dialer::Impl {
 
   const ReceiverOptions options;
   const Log log;
-  const net::Address address;
+  Locator locator;
   std::optional<std::string> trusted;
   std::string remedy = "give that one";
   std::optional<std::string> password;

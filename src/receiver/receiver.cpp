@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/log.hpp"
+#include "feed/cadence.hpp"
 #include "os/abandonable.hpp"
 #include "os/timer.hpp"
 #include "receiver/client.hpp"
@@ -39,6 +40,11 @@ BufferPool::Allocate allocator_for(const ReceiverOptions& options) {
   };
 }
 
+Client::Options client_options_of(const ReceiverOptions& options) {
+  if (options.max_fps != 0) check_frame_rate(options.max_fps);
+  return {allocator_for(options), options.max_fps, options.rests_unwatched};
+}
+
 Status reconnecting_after(const std::exception& failure) {
   const auto* error = dynamic_cast<const Error*>(&failure);
   const ErrorCode code =
@@ -53,7 +59,7 @@ Status reconnecting_after(const std::exception& failure) {
 
 struct Receiver::Impl {
   Impl(const ReceiverOptions& options, Hub& its_hub, const std::stop_token& cancel)
-      : hub(its_hub), allocate(allocator_for(options)), log(options.log), dialer(options) {
+      : hub(its_hub), client_options(client_options_of(options)), log(options.log), dialer(options) {
     std::unique_ptr<net::Connection> first;
     try {
       first = dialer.dial(cancel);
@@ -85,7 +91,7 @@ struct Receiver::Impl {
   }
 
   [[noreturn]] void receive(net::Connection& connection) {
-    Client client(connection, hub, workers, allocate);
+    Client client(connection, hub, workers, client_options);
     set_client(&client);
     try {
       client.run();
@@ -118,7 +124,7 @@ struct Receiver::Impl {
   }
 
   Hub& hub;
-  const BufferPool::Allocate allocate;
+  const Client::Options client_options;
   const Log log;
   Dialer dialer;
   Workers workers;
@@ -128,7 +134,10 @@ struct Receiver::Impl {
   std::jthread thread;
 };
 
-void check_options(const ReceiverOptions& options) { const Dialer checked(options); }
+void check_options(const ReceiverOptions& options) {
+  client_options_of(options);
+  const Dialer checked(options);
+}
 
 Receiver::Receiver(const ReceiverOptions& options) : Receiver(options, {}) {}
 

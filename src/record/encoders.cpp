@@ -1,6 +1,7 @@
 #include "record/encoders.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <list>
 
@@ -14,34 +15,63 @@ namespace {
 constexpr const char* kX264 = "libx264";
 // Without forced_idr, a forced key frame of AMD's is none that a decoder can start at, and only this count
 // of frames brings one. It must be small, since a still screen has five frames a second.
-constexpr int kAmfFramesPerKeySecond = 30;
+constexpr long kAmfFramesPerKey = 30;
+constexpr long kFramesBetweenStillKeys = 600;
 
 // Every hardware H.264 encoder takes sides within these.
 constexpr int kMinHardwareSide = 256;
 constexpr int kMaxHardwareSide = 4096;
 constexpr Size kTrialSize{kMinHardwareSide, kMinHardwareSide};
 
-// Constant quality, and no frames held back: a still screen sends few that could push them out.
-std::vector<std::string> tuning(const std::string& name) {
-  if (name == "libx264" || name == "libx265") {
-    return {"-preset", "ultrafast", "-tune", "zerolatency", "-crf", "20", "-forced-idr", "1"};
-  }
-  if (name.ends_with("_nvenc")) {
-    return {"-preset", "p2", "-rc", "constqp", "-qp", "22", "-bf", "0", "-delay", "0", "-forced-idr", "1"};
-  }
-  if (name.ends_with("_amf"))
-    return {"-quality", "speed", "-rc", "cqp", "-qp_i", "22", "-qp_p", "22", "-bf", "0"};
-  if (name.ends_with("_qsv"))
-    return {"-global_quality", "22", "-bf", "0", "-async_depth", "1", "-forced_idr", "1"};
-  if (name.ends_with("_vaapi")) {
-    return {"-init_hw_device", "vaapi=gpu", "-filter_hw_device", "gpu", "-global_quality", "22", "-bf", "0"};
-  }
+using Arguments = std::vector<std::string>;
+
+void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
+
+bool is_x26x(const std::string& name) { return name == kX264 || name == "libx265" || name == "libx264rgb"; }
+
+// Fast, and with no frames held back: a still screen sends few that could push them out.
+Arguments speed_arguments(const std::string& name) {
+  if (is_x26x(name)) return {"-preset", "ultrafast", "-tune", "zerolatency", "-forced-idr", "1"};
+  if (name.ends_with("_nvenc")) return {"-preset", "p2", "-bf", "0", "-delay", "0", "-forced-idr", "1"};
+  if (name.ends_with("_amf")) return {"-quality", "speed", "-bf", "0"};
+  if (name.ends_with("_qsv")) return {"-bf", "0", "-async_depth", "1", "-forced_idr", "1"};
+  if (name.ends_with("_vaapi"))
+    return {"-init_hw_device", "vaapi=gpu", "-filter_hw_device", "gpu", "-bf", "0"};
+  // Only this version spreads a frame over the cores.
+  if (name == "ffv1") return {"-level", "3"};
+  return {};
+}
+
+Arguments constant_quality_arguments(const std::string& name) {
+  if (name == "libx264rgb") return {"-qp", "0"};
+  if (layout_for(name) == FrameLayout::kBgrx) return {};
+  if (is_x26x(name)) return {"-crf", "20"};
+  if (name.ends_with("_nvenc")) return {"-rc", "constqp", "-qp", "22"};
+  if (name.ends_with("_amf")) return {"-rc", "cqp", "-qp_i", "22", "-qp_p", "22"};
+  if (name.ends_with("_qsv") || name.ends_with("_vaapi")) return {"-global_quality", "22"};
   // ffmpeg's default of 200 kbit/s is useless for a screen.
   return {"-b:v", "20M"};
 }
 
+// The buffer holds a second.
+Arguments bitrate_arguments(const std::string& name, std::int64_t bits_per_second) {
+  const std::string rate = std::to_string(bits_per_second);
+  Arguments arguments{"-b:v", rate, "-maxrate", rate, "-bufsize", rate};
+  if (name.ends_with("_nvenc") || name.ends_with("_amf")) append(arguments, {"-rc", "cbr"});
+  return arguments;
+}
+
+Arguments colour_arguments(const std::string& name) {
+  // Older versions of ffmpeg take the colour tags from the options, and newer ones from the frames.
+  std::string filters = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+  if (name.ends_with("_vaapi")) filters += ",format=nv12,hwupload";
+  Arguments arguments{"-vf", filters, "-color_range", "tv", "-chroma_sample_location", "center"};
+  for (const char* tag : {"-colorspace", "-color_primaries", "-color_trc"}) append(arguments, {tag, "bt709"});
+  return arguments;
+}
+
 // AMD's encoders repeat the stream's headers, which a late watcher needs, only when told to.
-std::vector<std::string> amf_key_frame_arguments(const VideoEncoder& encoder, long key_frames) {
+Arguments amf_key_frame_arguments(const VideoEncoder& encoder, long key_frames) {
   std::vector<std::string> arguments;
   if (encoder.name == "h264_amf") arguments = {"-header_spacing", std::to_string(key_frames)};
   if (encoder.name == "hevc_amf") arguments = {"-header_insertion_mode", "idr"};
@@ -49,8 +79,28 @@ std::vector<std::string> amf_key_frame_arguments(const VideoEncoder& encoder, lo
   return arguments;
 }
 
+// By the clock as well as by count, since a still screen has few frames.
+Arguments key_frame_arguments(const VideoEncoder& encoder, const EncoderSettings& settings) {
+  // A new watcher of a stream waits for a key frame.
+  std::string rule = "not(n)+gte(t,prev_forced_t+1)";
+  long key_frames = std::lround(2 * settings.rate.fps());
+  if (!settings.is_stream) {
+    // They are nearly all the bytes of a still screen, so a file gets one after 2 s only if it has had ten
+    // frames a second since the last, and else after a minute.
+    rule = "not(n)+gte(t,prev_forced_t+60)+gte(t,prev_forced_t+2)*gte(n-prev_forced_n,10*(t-prev_forced_t))";
+    key_frames = std::max(2 * key_frames, kFramesBetweenStillKeys);
+  }
+  const bool is_amf = encoder.name.ends_with("_amf");
+  if (is_amf && settings.is_stream) key_frames = kAmfFramesPerKey;
+  Arguments arguments{"-g", std::to_string(key_frames), "-force_key_frames", "expr:" + rule};
+  if (is_amf) append(arguments, amf_key_frame_arguments(encoder, key_frames));
+  return arguments;
+}
+
 Ffmpeg::Job trial_job(const VideoEncoder& encoder) {
-  Ffmpeg::Job job{.arguments = encoder.arguments({}, 1), .patience = 20s};
+  Ffmpeg::Job job{.layout = layout_for(encoder.name),
+                  .arguments = encoder.arguments({.is_stream = true}),
+                  .patience = 20s};
   job.arguments.insert(job.arguments.end(), {"-f", "null", "-"});
   return job;
 }
@@ -97,7 +147,7 @@ std::optional<VideoEncoder> EncoderChoice::first_that_works(const std::vector<Vi
   // All at once, since most of a trial is waiting for a driver.
   std::list<Ffmpeg> trials;
   for (const VideoEncoder& candidate : candidates) trials.emplace_back(trial_job(candidate), abort_);
-  const YuvImage frame(kTrialSize);
+  const VideoFrame frame(kTrialSize, layout_for(candidates.front().name));
   for (Ffmpeg& trial : trials) trial.write(frame, 0);
 
   for (const VideoEncoder& candidate : candidates) {
@@ -111,29 +161,24 @@ std::optional<VideoEncoder> EncoderChoice::first_that_works(const std::vector<Vi
   return std::nullopt;
 }
 
-std::vector<std::string> VideoEncoder::arguments(FrameRate rate, int key_interval_s) const {
-  // Older versions of ffmpeg take the colour tags from the options, and newer ones from the frames.
-  std::string filters = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
-  if (name.ends_with("_vaapi")) filters += ",format=nv12,hwupload";
-
-  std::vector<std::string> arguments = tuning(name);
-  const auto add = [&](const char* option, std::string value) {
-    arguments.insert(arguments.end(), {option, std::move(value)});
-  };
-  add("-c:v", name);
-  add("-vf", filters);
-  add("-color_range", "tv");
-  for (const char* tag : {"-colorspace", "-color_primaries", "-color_trc"}) add(tag, "bt709");
-  add("-chroma_sample_location", "center");
-  add("-fps_mode", "passthrough");
-  add("-enc_time_base", fmt::format("{}:{}", rate.seconds, rate.frames));
-  // By the clock as well as by count, since a still screen has few frames.
-  const bool is_amf = name.ends_with("_amf");
-  const long key_frames = key_interval_s * (is_amf ? kAmfFramesPerKeySecond : std::lround(2 * rate.fps()));
-  add("-g", std::to_string(key_frames));
-  add("-force_key_frames", fmt::format("expr:not(n)+gte(t,prev_forced_t+{})", key_interval_s));
-  if (is_amf) std::ranges::copy(amf_key_frame_arguments(*this, key_frames), std::back_inserter(arguments));
+std::vector<std::string> VideoEncoder::arguments(const EncoderSettings& settings) const {
+  const auto& [rate, is_stream, bits_per_second, constant_rate] = settings;
+  Arguments arguments = speed_arguments(name);
+  append(arguments,
+         bits_per_second > 0 ? bitrate_arguments(name, bits_per_second) : constant_quality_arguments(name));
+  append(arguments, {"-c:v", name, "-fps_mode", constant_rate ? "cfr" : "passthrough"});
+  if (constant_rate) append(arguments, {"-r", fmt::format("{}/{}", rate.frames, rate.seconds)});
+  append(arguments, {"-enc_time_base", fmt::format("{}:{}", rate.seconds, rate.frames)});
+  if (layout_for(name) == FrameLayout::kI420) append(arguments, colour_arguments(name));
+  append(arguments, key_frame_arguments(*this, settings));
   return arguments;
+}
+
+FrameLayout layout_for(std::string_view encoder_name) {
+  constexpr auto kLossless =
+      std::to_array<std::string_view>({"ffv1", "ffvhuff", "huffyuv", "libx264rgb", "magicyuv", "png", "qtrle",
+                                       "rawvideo", "utvideo", "zlib"});
+  return std::ranges::count(kLossless, encoder_name) > 0 ? FrameLayout::kBgrx : FrameLayout::kI420;
 }
 
 }  // namespace framewire

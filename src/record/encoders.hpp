@@ -7,9 +7,19 @@
 
 #include "base/log.hpp"
 #include "feed/cadence.hpp"
-#include "image/geometry.hpp"
+#include "record/video_frame.hpp"
 
 namespace framewire {
+
+// What an encoder of this name is given: full colour if it can keep it.
+FrameLayout layout_for(std::string_view encoder_name);
+
+struct EncoderSettings {
+  FrameRate rate;
+  bool is_stream = false;
+  std::int64_t bits_per_second = 0;  // 0 for a constant quality
+  bool constant_rate = false;
+};
 
 struct VideoEncoder {
   std::string name;  // ffmpeg's
@@ -17,7 +27,7 @@ struct VideoEncoder {
   bool amf_forced_idr = false;
 
   // ffmpeg's arguments to encode our frames at once and as they are timed, and to tag their colours.
-  std::vector<std::string> arguments(FrameRate rate, int key_interval_s) const;
+  std::vector<std::string> arguments(const EncoderSettings& settings) const;
 };
 
 // An encoder of ffmpeg's that has been seen to work on this computer.

@@ -18,6 +18,8 @@ constexpr std::size_t kMaxLineBytes = 4096;
 // The first lines name the cause; the later ones only its consequences.
 constexpr std::size_t kMaxComplaints = 2;
 
+bool needs_matroska(const Ffmpeg::Job& job) { return job.has_sound || job.layout != FrameLayout::kI420; }
+
 std::unique_ptr<Process> start_ffmpeg(const Ffmpeg::Job& job) {
   std::vector<std::string> arguments{
       "-hide_banner", "-nostdin", "-nostats", "-loglevel", "error", "-progress", "pipe:1",
@@ -25,7 +27,7 @@ std::unique_ptr<Process> start_ffmpeg(const Ffmpeg::Job& job) {
       "-xerror",
       // Start with the first frame, and drop the half frame that we leave if we are killed.
       "-probesize", "32", "-fpsprobesize", "0", "-fflags", "+discardcorrupt", "-f",
-      job.has_sound ? "matroska" : "ivf", "-i", "pipe:0"};
+      needs_matroska(job) ? "matroska" : "ivf", "-i", "pipe:0"};
   arguments.insert(arguments.end(), job.arguments.begin(), job.arguments.end());
   try {
     return start_process("ffmpeg", arguments);
@@ -55,16 +57,16 @@ Ffmpeg::Ffmpeg(Job job, const std::stop_token& abort)
 
 Ffmpeg::~Ffmpeg() { process_->kill(); }
 
-bool Ffmpeg::write(const YuvImage& frame, std::int64_t slot) {
+bool Ffmpeg::write(const VideoFrame& frame, std::int64_t slot) {
   ByteWriter header;
   const bool is_first = !header_written_;
   header_written_ = true;
-  if (job_.has_sound) {
-    if (is_first) matroska::write_start(frame.size(), job_.rate, header);
+  if (needs_matroska(job_)) {
+    if (is_first) matroska::write_start(frame, job_.rate, job_.has_sound, header);
     const Duration time = from_seconds(static_cast<double>(slot) / job_.rate.fps());
     matroska::write_block_header(matroska::Track::kVideo, frame.bytes().size(), time, header);
   } else {
-    if (is_first) ivf::write_start(frame.size(), job_.rate, header);
+    if (is_first) ivf::write_start(frame, job_.rate, header);
     ivf::write_frame_header(frame.bytes().size(), slot, header);
   }
   return put(header, frame.bytes());

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "feed/cadence.hpp"
-#include "image/yuv.hpp"
 #include "os/process.hpp"
+#include "record/video_frame.hpp"
 #include "sound/samples.hpp"
 
 namespace framewire {
@@ -22,6 +22,7 @@ class Ffmpeg {
  public:
   struct Job {
     FrameRate rate;
+    FrameLayout layout = FrameLayout::kI420;
     bool has_sound = false;
     std::vector<std::string> arguments;  // all but those of the input
     // It is killed if it takes no frame, or does not finish, for this long.
@@ -37,7 +38,7 @@ class Ffmpeg {
   ~Ffmpeg();
 
   // These return false if it has gone. A frame must come first.
-  bool write(const YuvImage& frame, std::int64_t slot);
+  bool write(const VideoFrame& frame, std::int64_t slot);
   bool write_sound(SampleSpan samples, SoundDuration position);
   // Ends its input and waits. Returns what went wrong, or nothing.
   std::optional<std::string> finish();

@@ -30,7 +30,7 @@ class FfmpegSink final : public VideoSink {
  public:
   FfmpegSink(Destination destination, const RecorderOptions& options, std::stop_token abort)
       : destination_(std::move(destination)),
-        overwrite_(options.overwrite),
+        options_(options),
         patience_for_reader_(patience_for_reader(destination_, options)),
         log_(options.log),
         abort_(std::move(abort)),
@@ -38,10 +38,10 @@ class FfmpegSink final : public VideoSink {
 
   bool needs_every_slot() const override { return false; }
 
-  bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) override {
+  bool write(const VideoFrame& frame, FrameRate rate, std::int64_t slot) override {
     if (!ffmpeg_) {
       if (Clock::now() < retry_at_ || abort_.stop_requested()) return false;
-      start(frame.size(), rate);
+      start(frame, rate);
       next_slot_ = 0;
       next_sound_ = kAacPriming;
     }
@@ -95,10 +95,11 @@ class FfmpegSink final : public VideoSink {
     return samples.empty() || ffmpeg_->write_sound(samples, position);
   }
 
-  void start(Size size, FrameRate rate) {
+  void start(const VideoFrame& frame, FrameRate rate) {
+    const Size size = frame.size();
     rate_ = rate;
     const VideoEncoder encoder = encoder_.for_size(size);
-    if (state_ == State::kUntried) {
+    if (state_ == State::kUntried && retry_at_ == TimePoint{}) {
       log_.info("record: {}x{} at {:.5g} fps with {}{} to {}", size.width, size.height, rate.fps(),
                 encoder.name, has_sound_ ? ", and sound," : "", destination_.name());
       if (destination_.waits_for_reader()) log_.info("record: it starts when a reader connects");
@@ -107,22 +108,24 @@ class FfmpegSink final : public VideoSink {
             "record: ffmpeg converts an MP4 of this rate at its average rate; a .mkv file keeps every frame");
       }
     }
-    // A new watcher of a stream waits for a key frame. A file gets more patience, and no second try.
-    Ffmpeg::Job job{.rate = rate,
-                    .has_sound = has_sound_,
-                    .arguments = encoder.arguments(rate, is_stream() ? 1 : 2),
-                    .patience = is_stream() ? 10s : 60s,
-                    .patience_for_reader = patience_for_reader_,
-                    .filter_line = [this](std::string line) {
-                      line = destination_.redact(std::move(line));
-                      log_.debug("ffmpeg: {}", line);
-                      return line;
-                    }};
+    // A file gets more patience, and no second try.
+    Ffmpeg::Job job{
+        .rate = rate,
+        .layout = frame.layout(),
+        .has_sound = has_sound_,
+        .arguments = encoder.arguments({rate, is_stream(), options_.bits_per_second, options_.constant_rate}),
+        .patience = is_stream() ? 10s : 60s,
+        .patience_for_reader = patience_for_reader_,
+        .filter_line = [this](std::string line) {
+          line = destination_.redact(std::move(line));
+          log_.debug("ffmpeg: {}", line);
+          return line;
+        }};
     const auto add = [&](const std::vector<std::string>& more) {
       job.arguments.insert(job.arguments.end(), more.begin(), more.end());
     };
     if (has_sound_) add(destination_.ffmpeg_sound_arguments());
-    add(destination_.ffmpeg_arguments(overwrite_));
+    add(destination_.ffmpeg_arguments(options_.overwrite));
     ffmpeg_.emplace(std::move(job), abort_);
   }
 
@@ -171,11 +174,13 @@ class FfmpegSink final : public VideoSink {
     }
     if (abort_.stop_requested()) return;
     // What never worked is most likely a wrong address or password, which trying again does not mend.
-    if (state_ == State::kUntried) {
+    if (state_ == State::kUntried && !options_.waits_for_server) {
       throw Error(
           fmt::format("cannot publish to {} ({}): check the URL, and that the server runs", name, problem));
     }
-    if (std::exchange(state_, State::kBroken) == State::kWorking) {
+    if (state_ == State::kUntried) {
+      if (retry_at_ == TimePoint{}) log_.info("record: waiting for {} ({})", name, problem);
+    } else if (std::exchange(state_, State::kBroken) == State::kWorking) {
       log_.warn(
           "record: lost {} ({}); {}", name, problem,
           destination_.waits_for_reader() ? "waiting for the next reader" : "trying again every second");
@@ -184,7 +189,7 @@ class FfmpegSink final : public VideoSink {
   }
 
   const Destination destination_;
-  const bool overwrite_;
+  const RecorderOptions options_;
   const std::optional<std::chrono::seconds> patience_for_reader_;
   const Log log_;
   const std::stop_token abort_;

@@ -4,9 +4,9 @@ namespace framewire {
 
 void FittedPicture::update(ImageView picture, const Region& damage, const YuvPatch& converted) {
   const Rect whole = rect_of(frame_.size());
-  if (even_size(picture.size) == frame_.size() && contains(picture.bounds(), whole)) {
+  if (frame_.fits(picture.size)) {
     letterbox_.reset();
-    frame_.convert(picture, damage, converted);
+    frame_.update(picture, damage, converted);
     return;
   }
 
@@ -19,7 +19,7 @@ void FittedPicture::update(ImageView picture, const Region& damage, const YuvPat
   auto& [image, place, scaler] = *letterbox_;
   const Region scaled = scaled_outwards(damage, picture.size, place.size());
   scaler.scale(picture, image.view().crop(place), scaled);
-  frame_.convert(image.view(), resized ? whole : scaled.translated(place.origin()));
+  frame_.update(image.view(), resized ? whole : scaled.translated(place.origin()));
 }
 
 }  // namespace framewire

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "image/scale.hpp"
-#include "image/yuv.hpp"
+#include "record/video_frame.hpp"
 
 namespace framewire {
 
@@ -11,9 +11,10 @@ namespace framewire {
 // fit, in its own proportions, between black bars.
 class FittedPicture {
  public:
-  explicit FittedPicture(Size first_size) : frame_(even_size(first_size)) {}
+  explicit FittedPicture(Size first_size, FrameLayout layout = FrameLayout::kI420)
+      : frame_(first_size, layout) {}
 
-  const YuvImage& frame() const { return frame_; }
+  const VideoFrame& frame() const { return frame_; }
 
   // `damage` is all that changed since the last call: everything, at a new size.
   void update(ImageView picture, const Region& damage, const YuvPatch& converted = {});
@@ -25,7 +26,7 @@ class FittedPicture {
     Scaler scaler;
   };
 
-  YuvImage frame_;
+  VideoFrame frame_;
   std::optional<Letterbox> letterbox_;
 };
 

@@ -9,13 +9,13 @@ void write_little_endian(std::int64_t value, int width, ByteWriter& out) {
 
 }  // namespace
 
-void write_start(Size size, FrameRate rate, ByteWriter& out) {
+void write_start(const VideoFrame& first, FrameRate rate, ByteWriter& out) {
   constexpr int kHeaderBytes = 32;
   out.text("DKIF").u16(0);
   write_little_endian(kHeaderBytes, 2, out);
   out.text("I420");
-  write_little_endian(size.width, 2, out);
-  write_little_endian(size.height, 2, out);
+  write_little_endian(first.size().width, 2, out);
+  write_little_endian(first.size().height, 2, out);
   write_little_endian(rate.frames, 4, out);
   write_little_endian(rate.seconds, 4, out);
   out.u64(0);  // the length is unknown
@@ -89,13 +89,14 @@ void write_track_header(Track track, std::string_view codec, ByteWriter& out) {
   write_text(kCodecId, codec, out);
 }
 
-void write_video_track(Size size, FrameRate rate, ByteWriter& out) {
+void write_video_track(const VideoFrame& first, FrameRate rate, ByteWriter& out) {
   write_track_header(Track::kVideo, "V_UNCOMPRESSED", out);
   write_number(kDefaultDuration, from_seconds(1 / rate.fps()) / 1ns, out);
   write_element(kVideo, out, [&] {
-    write_number(kPixelWidth, size.width, out);
-    write_number(kPixelHeight, size.height, out);
-    write_text(kUncompressedFourCc, "I420", out);
+    write_number(kPixelWidth, first.size().width, out);
+    write_number(kPixelHeight, first.size().height, out);
+    using namespace std::string_view_literals;
+    write_text(kUncompressedFourCc, first.layout() == FrameLayout::kI420 ? "I420"sv : "BGR\0"sv, out);
   });
 }
 
@@ -110,13 +111,13 @@ void write_sound_track(ByteWriter& out) {
 
 }  // namespace
 
-void write_start(Size size, FrameRate rate, ByteWriter& out) {
+void write_start(const VideoFrame& first, FrameRate rate, bool has_sound, ByteWriter& out) {
   write_element(kEbml, out, [&] { write_text(kDocType, "matroska", out); });
   begin_element(kSegment, kUnknownLength, out);
   write_element(kInfo, out, [&] { write_number(kTimestampScale, kTimestampUnit / 1ns, out); });
   write_element(kTracks, out, [&] {
-    write_element(kTrackEntry, out, [&] { write_video_track(size, rate, out); });
-    write_element(kTrackEntry, out, [&] { write_sound_track(out); });
+    write_element(kTrackEntry, out, [&] { write_video_track(first, rate, out); });
+    if (has_sound) write_element(kTrackEntry, out, [&] { write_sound_track(out); });
   });
 }
 

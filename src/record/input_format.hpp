@@ -1,17 +1,17 @@
 #pragma once
 
 #include "feed/cadence.hpp"
-#include "image/geometry.hpp"
+#include "record/video_frame.hpp"
 #include "sound/samples.hpp"
 
 // The containers in which ffmpeg is fed raw frames and sound, each with its time. These write what goes ahead
 // of the data.
 namespace framewire {
 
-// The simplest one with a time on each frame. It holds no sound.
+// The simplest one with a time on each frame. It holds only I420, and no sound.
 namespace ivf {
 
-void write_start(Size size, FrameRate rate, ByteWriter& out);
+void write_start(const VideoFrame& first, FrameRate rate, ByteWriter& out);
 void write_frame_header(std::size_t frame_bytes, std::int64_t slot, ByteWriter& out);
 
 }  // namespace ivf
@@ -20,7 +20,7 @@ namespace matroska {
 
 enum class Track : std::uint8_t { kVideo = 1, kSound = 2 };
 
-void write_start(Size size, FrameRate rate, ByteWriter& out);
+void write_start(const VideoFrame& first, FrameRate rate, bool has_sound, ByteWriter& out);
 void write_block_header(Track track, std::size_t data_bytes, Duration time, ByteWriter& out);
 
 }  // namespace matroska

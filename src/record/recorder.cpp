@@ -10,6 +10,7 @@
 #include "framewire/error.hpp"
 #include "os/abandonable.hpp"
 #include "os/timer.hpp"
+#include "record/encoders.hpp"
 #include "record/recording.hpp"
 #include "record/sound_track.hpp"
 #include "record/start_queue.hpp"
@@ -29,6 +30,16 @@ double checked_duration_s(const RecorderOptions& options) {
   return seconds;
 }
 
+void check_bitrate(const RecorderOptions& options) {
+  if (options.bits_per_second == 0) return;
+  if (options.bits_per_second < 100'000 || options.bits_per_second > 2'000'000'000) {
+    throw UsageError("the bit rate must be from 100 kbit/s to 2 Gbit/s");
+  }
+  if (layout_for(options.encoder) == FrameLayout::kBgrx) {
+    throw UsageError(fmt::format("{} loses nothing, so it cannot keep to a bit rate", options.encoder));
+  }
+}
+
 // How long finish() waits. A file is worth waiting for. A stuck reader or server is not.
 Duration time_to_finish(const Destination& destination) {
   if (destination.kind() != Destination::Kind::kFile) return 700ms;
@@ -42,14 +53,17 @@ struct Recorder::Impl {
       : hub(hub_of(feed)),
         log(options.log),
         duration_s(checked_duration_s(options)),
+        format{layout_for(options.encoder), options.constant_rate},
         destination(options.target) {
+    check_bitrate(options);
     const std::stop_callback on_cancel(cancel, [this] { abort.request_stop(); });
     switch (destination.kind()) {
       case Destination::Kind::kStandardOutput:
-        if (!options.encoder.empty()) {
-          throw UsageError("the standard output gets raw video: leave the encoder out");
+        if ((!options.encoder.empty() && options.encoder != "rawvideo") || options.bits_per_second != 0) {
+          throw UsageError(
+              "the standard output gets raw video: give no bit rate, and no encoder but rawvideo");
         }
-        start(make_y4m_sink(abort.get_token()));
+        start(make_standard_output_sink(log, abort.get_token()));
         break;
       case Destination::Kind::kStream:
         start(make_ffmpeg_sink(destination, options, abort.get_token()));
@@ -101,7 +115,7 @@ struct Recorder::Impl {
 
   void record(const std::stop_token& stop) {
     Mailbox mailbox(hub, {.notices = is_stream()});
-    mailbox.request_analysis({.yuv = true});
+    mailbox.request_analysis({.yuv = format.layout == FrameLayout::kI420});
     // From the start, so that the devices open while the first picture is awaited.
     std::optional<SoundMailbox> sound_mailbox;
     if (takes_sound()) sound_mailbox.emplace(hub, SoundTrack::mailbox_options());
@@ -110,11 +124,12 @@ struct Recorder::Impl {
       if (!goes_on(stop)) throw Error("nothing was recorded, because there never was a picture");
     }
     const TimePoint start = Clock::now();
-    Recording recording(*sink, first->picture.pixels.size, FrameRate::nearest(hub->fps()), start, duration_s);
+    Recording recording(*sink, first->picture.pixels.size, FrameRate::nearest(hub->fps()), start, duration_s,
+                        format);
     std::optional<SoundTrack> sound;
     if (hub->sound().status().offered) {
       if (sound_mailbox) sound.emplace(*sound_mailbox, *sink, start, from_seconds(duration_s));
-      if (!sound) log.warn("record: YUV4MPEG2 has no place for sound, so there is none");
+      if (!sound) log.warn("record: the standard output has no place for sound, so there is none");
     }
     const auto show = [&](const std::optional<Delivery>& delivery) {
       if (delivery) recording.show(*delivery);
@@ -182,6 +197,7 @@ struct Recorder::Impl {
   const std::shared_ptr<Hub> hub;
   const Log log;
   const double duration_s;
+  const RecordingFormat format;
   const Destination destination;
   std::stop_source abort;
   std::unique_ptr<VideoSink> sink;

@@ -8,16 +8,22 @@ namespace {
 
 // Players and servers take a longer gap for a stall, and a kill loses no more than this.
 constexpr double kStillIntervalS = 0.2;
+// A sink fills a gap only once it ends, so a longer one would make a stream come in bursts.
+constexpr std::int64_t kSlotsBetweenEvenRepeats = 2;
 // ffmpeg, and all that is built on it, measures the rate over the first 20 frames.
 constexpr std::int64_t kEvenSlots = 24;
 
 }  // namespace
 
-Recording::Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start, double max_duration_s)
+Recording::Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start, double max_duration_s,
+                     RecordingFormat format)
     : sink_(sink),
-      picture_(size),
+      picture_(size, format.layout),
       cadence_(rate, start),
-      last_slot_(std::max<std::int64_t>(std::llround(max_duration_s * rate.fps()), 1) - 1) {}
+      last_slot_(std::max<std::int64_t>(std::llround(max_duration_s * rate.fps()), 1) - 1),
+      slots_between_repeats_(format.constant_rate
+                                 ? kSlotsBetweenEvenRepeats
+                                 : static_cast<std::int64_t>(std::ceil(kStillIntervalS * rate.fps()))) {}
 
 void Recording::show(const Delivery& delivery) {
   fill_start_before(cadence_.slot_at(delivery.picture.time));
@@ -48,8 +54,7 @@ void Recording::end(TimePoint time, const std::stop_token& abort) {
 TimePoint Recording::repeat_at() const {
   // Where every slot is filled, a repeat waits until its slot is over, in case a picture still comes for it.
   if (sink_.needs_every_slot()) return cadence_.time_of(cadence_.next() + 1);
-  const auto gap = static_cast<std::int64_t>(std::ceil(kStillIntervalS * cadence_.rate().fps()));
-  return cadence_.time_of(std::min(cadence_.next() - 1 + gap, last_slot_));
+  return cadence_.time_of(std::min(cadence_.next() - 1 + slots_between_repeats_, last_slot_));
 }
 
 RecorderStats Recording::stats() const {

@@ -8,11 +8,17 @@
 
 namespace framewire {
 
+struct RecordingFormat {
+  FrameLayout layout = FrameLayout::kI420;
+  bool constant_rate = false;  // the sink fills the slots that are left out
+};
+
 // Decides which picture goes into which slot of a video, so that it lasts as long as the clock did. It
 // neither reads the clock nor sleeps.
 class Recording {
  public:
-  Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start, double max_duration_s);
+  Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start, double max_duration_s,
+            RecordingFormat format = {});
 
   // Replaces the current picture.
   void show(const Delivery& delivery);
@@ -36,6 +42,7 @@ class Recording {
   FittedPicture picture_;
   Cadence cadence_;
   std::int64_t last_slot_;
+  std::int64_t slots_between_repeats_;
   std::optional<TimePoint> unwritten_since_;  // the current picture's time, until it is in the video
   RecorderStats stats_;
 };

@@ -28,7 +28,7 @@ void StartQueue::connect(std::unique_ptr<VideoSink> sink) {
   changed_.notify_all();
 }
 
-bool StartQueue::write(const YuvImage& frame, FrameRate rate, std::int64_t slot) {
+bool StartQueue::write(const VideoFrame& frame, FrameRate rate, std::int64_t slot) {
   std::unique_lock lock(mutex_);
   const bool has_allowance = allowed_bytes_ > 0;
   lock.unlock();
@@ -78,9 +78,9 @@ std::uint64_t StartQueue::bytes_written() const {
   return bytes_written_;
 }
 
-void StartQueue::enqueue(const YuvImage& frame, FrameRate rate, std::int64_t slot) {
+void StartQueue::enqueue(const VideoFrame& frame, FrameRate rate, std::int64_t slot) {
   const bool is_repeat = newest_ && std::ranges::equal(newest_->bytes(), frame.bytes());
-  if (!is_repeat) newest_ = std::make_shared<const YuvImage>(frame);
+  if (!is_repeat) newest_ = std::make_shared<const VideoFrame>(frame);
   const std::size_t bytes = is_repeat ? 0 : frame.bytes().size();
 
   std::unique_lock lock(mutex_);

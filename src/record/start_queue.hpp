@@ -24,7 +24,7 @@ class StartQueue final : public VideoSink {
 
   bool needs_every_slot() const override { return false; }
   bool needs_even_start() const override { return true; }
-  bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) override;
+  bool write(const VideoFrame& frame, FrameRate rate, std::int64_t slot) override;
   void add_sound_track() override;
   void write_sound(SampleSpan samples, SoundDuration position) override;
   void finish() override;
@@ -32,7 +32,7 @@ class StartQueue final : public VideoSink {
 
  private:
   struct QueuedFrame {
-    std::shared_ptr<const YuvImage> frame;
+    std::shared_ptr<const VideoFrame> frame;
     FrameRate rate;
     std::int64_t slot = 0;
     std::size_t bytes = 0;  // 0 for a repeat, which shares the frame before
@@ -42,14 +42,14 @@ class StartQueue final : public VideoSink {
     SoundDuration position;
   };
 
-  void enqueue(const YuvImage& frame, FrameRate rate, std::int64_t slot);
+  void enqueue(const VideoFrame& frame, FrameRate rate, std::int64_t slot);
   void wait_until_drained();
   void drain(const std::stop_token& stop);
   void count_written(const QueuedFrame& entry);
 
   const std::stop_token abort_;
   const std::size_t max_bytes_;
-  std::shared_ptr<const YuvImage> newest_;  // the writer's
+  std::shared_ptr<const VideoFrame> newest_;  // the writer's
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -4,10 +4,11 @@
 #include <memory>
 #include <stop_token>
 
+#include "base/log.hpp"
 #include "feed/cadence.hpp"
 #include "framewire/recorder.hpp"
-#include "image/yuv.hpp"
 #include "record/destination.hpp"
+#include "record/video_frame.hpp"
 #include "sound/samples.hpp"
 
 namespace framewire {
@@ -22,7 +23,7 @@ class VideoSink {
   // Whether players take the rate from the times of the first frames, so that those may leave no slot out.
   virtual bool needs_even_start() const { return false; }
   // Blocks while the other side is busy. Slots rise from 0. Returns false if the frame had to be dropped.
-  virtual bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) = 0;
+  virtual bool write(const VideoFrame& frame, FrameRate rate, std::int64_t slot) = 0;
   // Call it before the first frame. A format that has no place for sound ignores these two.
   virtual void add_sound_track() {}
   // The blocks follow each other without a gap. `position` counts from the time of slot 0.
@@ -32,7 +33,7 @@ class VideoSink {
 };
 
 // `abort` ends a call that blocks. These throw as Recorder's constructor does.
-std::unique_ptr<VideoSink> make_y4m_sink(const std::stop_token& abort);
+std::unique_ptr<VideoSink> make_standard_output_sink(const Log& log, const std::stop_token& abort);
 std::unique_ptr<VideoSink> make_ffmpeg_sink(const Destination& destination, const RecorderOptions& options,
                                             const std::stop_token& abort);
 

@@ -11,7 +11,7 @@ using Type = ClientMessageType;
 
 constexpr std::size_t kMaxEncodings = 1024;
 // No field that this version knows lies further into an extension message's body.
-constexpr std::size_t kKnownBodyBytes = 1;
+constexpr std::size_t kKnownBodyBytes = 4;
 
 ByteWriter& begin(Type type, ByteWriter& out) { return out.u8(static_cast<std::uint8_t>(type)); }
 
@@ -81,8 +81,9 @@ ClientMessage parse(ByteReader in, std::size_t& tail_bytes) {
     case Type::kExtension: {
       const ExtensionHeader header = read_extension_header(in);
       tail_bytes = header.body_bytes - in.remaining();
-      if (const std::optional<Listen> listen = read_viewer_extension(header.kind, in)) return *listen;
-      break;
+      const std::optional<ViewerExtension> extension = read_viewer_extension(header.kind, in);
+      if (!extension) break;
+      return std::visit([](const auto& message) { return ClientMessage(message); }, *extension);
     }
     case Type::kQemu:
       return std::visit([](const auto& message) { return ClientMessage(message); }, read_qemu_message(in));

@@ -49,7 +49,7 @@ struct UnusedMessage {};
 
 using ClientMessage =
     std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates, Fence, SetDesktopSize,
-                 Listen, QemuAudioSwitch, QemuAudioFormat, UnusedMessage>;
+                 Listen, RateLimit, QemuAudioSwitch, QemuAudioFormat, UnusedMessage>;
 
 void write(const SetPixelFormat& message, ByteWriter& out);
 void write(const SetEncodings& message, ByteWriter& out);

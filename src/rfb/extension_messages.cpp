@@ -17,7 +17,8 @@ enum class Kind : std::uint16_t {
   kSoundOffer,
   kListen,
   kSound,
-  kUpdatePart
+  kUpdatePart,
+  kRateLimit
 };
 
 constexpr std::size_t kMaxReasonBytes = 1024;
@@ -27,6 +28,8 @@ void write_body(const CaptureTime& message, ByteWriter& out) {
 }
 
 void write_body(const Rate& message, ByteWriter& out) { out.u32(message.millihertz); }
+
+void write_body(const RateLimit& message, ByteWriter& out) { out.u32(message.millihertz); }
 
 void write_body(const ShareStatus& message, ByteWriter& out) {
   const std::string_view reason = std::string_view(message.reason).substr(0, kMaxReasonBytes);
@@ -116,15 +119,20 @@ std::optional<ExtensionMessage> read_server_extension(std::uint16_t kind, ByteRe
       return read_sound(body);
     case Kind::kUpdatePart:
       return UpdatePart{body.u8() != 0, body.bytes(body.remaining())};
-    case Kind::kListen:
-      break;
+    default:
+      return std::nullopt;
   }
-  return std::nullopt;
 }
 
-std::optional<Listen> read_viewer_extension(std::uint16_t kind, ByteReader body) {
-  if (static_cast<Kind>(kind) != Kind::kListen) return std::nullopt;
-  return Listen{body.u8() != 0};
+std::optional<ViewerExtension> read_viewer_extension(std::uint16_t kind, ByteReader body) {
+  switch (static_cast<Kind>(kind)) {
+    case Kind::kListen:
+      return Listen{body.u8() != 0};
+    case Kind::kRateLimit:
+      return RateLimit{body.u32()};
+    default:
+      return std::nullopt;
+  }
 }
 
 }  // namespace framewire::rfb

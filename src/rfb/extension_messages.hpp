@@ -72,9 +72,15 @@ struct UpdatePart {
   ByteSpan bytes;
 };
 
+// From a viewer: the most updates a second that it wants, or 0 for all.
+struct RateLimit {
+  std::uint32_t millihertz = 0;
+};
+
 // The kinds are numbered from 1 in this order, so add only at the end.
 using ExtensionMessage = std::variant<Hello, Heartbeat, CaptureTime, Rate, ShareStatus, Goodbye, SoundOffer,
-                                      Listen, Sound, UpdatePart>;
+                                      Listen, Sound, UpdatePart, RateLimit>;
+using ViewerExtension = std::variant<Listen, RateLimit>;
 
 void write_extension(const ExtensionMessage& message, ByteWriter& out);
 
@@ -87,6 +93,6 @@ struct ExtensionHeader {
 ExtensionHeader read_extension_header(ByteReader& in);
 // These give nothing for a kind that the other side has no use for. A message may point into `body`.
 std::optional<ExtensionMessage> read_server_extension(std::uint16_t kind, ByteReader body);
-std::optional<Listen> read_viewer_extension(std::uint16_t kind, ByteReader body);
+std::optional<ViewerExtension> read_viewer_extension(std::uint16_t kind, ByteReader body);
 
 }  // namespace framewire::rfb

@@ -2,7 +2,7 @@ framewire_library(server
   SOURCES acceptor.cpp arrival_limit.cpp connection_table.cpp login.cpp server_credentials.cpp throttle.cpp website.cpp
           backlog.cpp encoder_set.cpp link.cpp picture_sender.cpp quality.cpp server.cpp session.cpp session_group.cpp
           sound_sender.cpp status_sender.cpp update_splitter.cpp
-  LINKS framewire_codec framewire_feed framewire_rfb framewire_trust)
+  LINKS framewire_codec framewire_discovery framewire_feed framewire_rfb framewire_trust)
 
 if(NOT FRAMEWIRE_WEB)
   target_compile_definitions(framewire_server PRIVATE FRAMEWIRE_NO_WEB)

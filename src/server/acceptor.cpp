@@ -191,6 +191,8 @@ Acceptor::~Acceptor() = default;
 
 ServerInfo Acceptor::info() const { return impl_->info; }
 
+const net::Address& Acceptor::listening_on() const { return impl_->listener.address(); }
+
 CertificateInfo Acceptor::certificate() const { return impl_->certificate; }
 
 }  // namespace framewire

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "framewire/server.hpp"
+#include "net/address.hpp"
 #include "net/connection.hpp"
 #include "server/arrival_limit.hpp"
 
@@ -23,6 +24,8 @@ class Acceptor {
 
   ServerInfo info() const;
   CertificateInfo certificate() const;
+  // As net::Listener::address().
+  const net::Address& listening_on() const;
 
  private:
   struct Impl;

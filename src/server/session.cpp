@@ -194,6 +194,13 @@ void Session::handle(const rfb::Listen& message) {
   if (has(Encoding::kExtensionMessages)) sound_sender_.handle(message);
 }
 
+void Session::handle(const rfb::RateLimit& message) {
+  rate_limit_.reset();
+  if (message.millihertz == 0) return;
+  const double fps = std::clamp(message.millihertz / 1000.0, kLowestFps, kHighestFps);
+  rate_limit_.emplace(FrameRate::nearest(fps), Clock::now());
+}
+
 void Session::handle(const rfb::QemuAudioSwitch& message) {
   if (has(Encoding::kQemuAudio)) sound_sender_.handle(message, out_);
 }
@@ -218,7 +225,7 @@ bool Session::can_take_update() const {
 // When it will want the newest picture.
 TimePoint Session::ready_at() const {
   if (is_within_update()) return connection_.queued_bytes() == 0 ? TimePoint{} : kNever;
-  return can_take_update() ? sender_.link().ready_at(Clock::now()) : kNever;
+  return can_take_update() ? std::max(sender_.link().ready_at(Clock::now()), allowed_at()) : kNever;
 }
 
 TimePoint Session::update_due() const {
@@ -228,7 +235,7 @@ TimePoint Session::update_due() const {
   const bool something_new =
       owes_layout_ || owes_resize_refusal_ || owes_qemu_audio_offer() || mailbox_.has_picture();
   if (!something_new && awaits_picture_) return kNever;
-  return sender_.due(wanted_area(), something_new, Clock::now());
+  return std::max(sender_.due(wanted_area(), something_new, Clock::now()), allowed_at());
 }
 
 TimePoint Session::heartbeat_due() const {
@@ -284,6 +291,7 @@ void Session::write_update() {
     splitter_.split_if_long(out_, start, link.bytes_per_second());
   }
   const TimePoint now = Clock::now();
+  if (rate_limit_) rate_limit_->fill(rate_limit_->slot_for(now));
   if (probing) link.count_probe(now);
   link.count_update(out_.size() - start, now);
   if (!is_within_update()) end_update();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "feed/cadence.hpp"
 #include "net/connection.hpp"
 #include "server/encoder_set.hpp"
 #include "server/picture_sender.hpp"
@@ -35,6 +36,7 @@ class Session {
   void handle(const rfb::Fence& message);
   void handle(const rfb::SetDesktopSize& message);
   void handle(const rfb::Listen& message);
+  void handle(const rfb::RateLimit& message);
   void handle(const rfb::QemuAudioSwitch& message);
   void handle(const rfb::QemuAudioFormat& message) { sound_sender_.handle(message); }
   void handle(const rfb::UnusedMessage& /*message*/) {}
@@ -45,6 +47,7 @@ class Session {
   bool owes_qemu_audio_offer() const;
   bool can_take_update() const;
   Rect wanted_area() const;
+  TimePoint allowed_at() const { return rate_limit_ ? rate_limit_->opens() : TimePoint{}; }
   TimePoint ready_at() const;
   TimePoint update_due() const;
   TimePoint heartbeat_due() const;
@@ -80,6 +83,7 @@ class Session {
   rfb::SetEncodings abilities_;
   Rect requested_;
   Rect continuous_;
+  std::optional<Cadence> rate_limit_;
   bool owes_layout_ = false;
   bool owes_resize_refusal_ = false;
   bool awaits_synced_message_ = false;         // after a fence with SyncNext

@@ -16,7 +16,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr const char* kCommands[] = {"serve", "view", "ndi", "record", "shot", "list", "doctor"};
+constexpr const char* kCommands[] = {"serve", "view", "ndi", "record", "shot", "list", "find", "doctor"};
 
 template <typename Subcommand>
 Subcommand parse(const Words& words) {
@@ -27,17 +27,17 @@ TEST(CommandLine, ServeIsSecureAndFollowsTheMonitorByDefault) {
   const auto command = parse<ServeCommand>({"serve"});
   EXPECT_FALSE(command.server.insecure);
   EXPECT_EQ(command.server.web_port, 5800);
-  EXPECT_EQ(command.capture.backend, "auto");
-  EXPECT_EQ(command.capture.max_fps, 0);
-  EXPECT_EQ(command.capture.gpu, GpuUse::kAuto);
-  EXPECT_EQ(command.capture.cursor, CursorMode::kPainted);
+  EXPECT_EQ(command.source.capture.backend, "auto");
+  EXPECT_EQ(command.source.capture.max_fps, 0);
+  EXPECT_EQ(command.source.capture.gpu, GpuUse::kAuto);
+  EXPECT_EQ(command.source.capture.cursor, CursorMode::kPainted);
 }
 
 TEST(CommandLine, SoundIsOffUntilItIsAskedFor) {
-  EXPECT_FALSE(parse<ServeCommand>({"serve"}).capture.sound);
+  EXPECT_FALSE(parse<ServeCommand>({"serve"}).source.capture.sound);
   const auto record = parse<RecordCommand>({"record", "--microphone= USB Mic", "--sound", "a.mkv"});
-  EXPECT_EQ(record.capture.sound, "");
-  EXPECT_EQ(record.capture.microphone, "USB Mic");
+  EXPECT_EQ(record.source.capture.sound, "");
+  EXPECT_EQ(record.source.capture.microphone, "USB Mic");
   EXPECT_EQ(record.recorder.target, "a.mkv");
   const auto message_for = [](const Words& words) {
     return test::message_of<UsageError>([&] { parse_command_line(words); });
@@ -50,7 +50,7 @@ TEST(CommandLine, ReadsEveryCaptureOption) {
   const auto capture =
       parse<ShotCommand>({"shot", "--monitor", "all", "--region=640x360+10+20", "a.png", "--scale", "0.5",
                           "--fps", "59.94", "--no-cursor", "--backend", "gdi", "--gpu", "off"})
-          .capture;
+          .source.capture;
   EXPECT_EQ(capture.monitor, "all");
   EXPECT_TRUE(capture.region == (Rect{10, 20, 640, 360}));
   EXPECT_EQ(capture.scale, 0.5);
@@ -58,7 +58,7 @@ TEST(CommandLine, ReadsEveryCaptureOption) {
   EXPECT_EQ(capture.cursor, CursorMode::kHidden);
   EXPECT_EQ(capture.backend, "gdi");
   EXPECT_EQ(capture.gpu, GpuUse::kOff);
-  EXPECT_TRUE(parse<ServeCommand>({"serve", "--scale", "320x200"}).capture.size == (Size{320, 200}));
+  EXPECT_TRUE(parse<ServeCommand>({"serve", "--scale", "320x200"}).source.capture.size == (Size{320, 200}));
 }
 
 TEST(CommandLine, ReadsEveryServerOption) {
@@ -77,7 +77,7 @@ TEST(CommandLine, ReadsEveryServerOption) {
 TEST(CommandLine, ReadsEveryOutputOption) {
   const auto ndi = parse<NdiCommand>({"ndi", "--name", "Game", "--constant-rate", "--fps", "60000/1001"});
   EXPECT_TRUE(ndi.ndi.name == "Game" && ndi.ndi.constant_rate);
-  EXPECT_DOUBLE_EQ(ndi.capture.max_fps, 60000.0 / 1001);
+  EXPECT_DOUBLE_EQ(ndi.source.capture.max_fps, 60000.0 / 1001);
   const auto recorder =
       parse<RecordCommand>({"record", "-", "--duration", "1.5", "--encoder", "e", "--overwrite"}).recorder;
   EXPECT_TRUE(recorder.target == "-" && recorder.duration == 1.5s && recorder.encoder == "e" &&
@@ -89,7 +89,7 @@ TEST(CommandLine, ReadsEveryOutputOption) {
 
 TEST(CommandLine, TextAndPathsKeepEveryScript) {
   const auto command = parse<ShotCommand>({"shot", "--window", "[Окно, 窓] \"x\"", "/tmp/снимок 画面.PNG"});
-  EXPECT_EQ(command.capture.window, "[Окно, 窓] \"x\"");
+  EXPECT_EQ(command.source.capture.window, "[Окно, 窓] \"x\"");
   EXPECT_EQ(to_utf8(command.file), "/tmp/снимок 画面.PNG");
 }
 
@@ -115,7 +115,7 @@ TEST(CommandLine, EveryUsualWayOfAskingGivesTheHelp) {
     EXPECT_EQ(text({command, "help"}), text({command, "--help"}));
   }
   EXPECT_EQ(text({"version"}), text({"--version"}));
-  EXPECT_EQ(parse<ServeCommand>({"serve", "--window", "help"}).capture.window, "help");
+  EXPECT_EQ(parse<ServeCommand>({"serve", "--window", "help"}).source.capture.window, "help");
 }
 
 TEST(CommandLine, EachHelpHasExamplesThatAreAccepted) {
@@ -152,7 +152,7 @@ TEST(CommandLine, AnUnknownOptionIsNamedWhereverItStands) {
 }
 
 CaptureOptions capture_with(const std::string& option, const std::string& value) {
-  return parse<ServeCommand>({"serve", option, value}).capture;
+  return parse<ServeCommand>({"serve", option, value}).source.capture;
 }
 
 TEST(CommandLine, AScaleIsAFactorASizeOrOneSide) {
@@ -182,6 +182,17 @@ TEST(CommandLine, ADurationHasSecondsAClockTimeOrUnits) {
   }
 }
 
+TEST(CommandLine, ABitrateNeedsItsUnitWhereItCouldMeanTwoThings) {
+  const auto rate_of = [](const char* text) {
+    return parse<RecordCommand>({"record", "a.mkv", "--bitrate", text}).recorder.bits_per_second;
+  };
+  for (const char* text : {"6M", "6m", "6000k", " 6 Mbit/s", "6Mbps", "6000 kbps", "6,0M", "6000000"}) {
+    EXPECT_EQ(rate_of(text), 6'000'000) << text;
+  }
+  for (const char* text : {"6", "6000", "0", "-1M", "fast", "1e30M"})
+    EXPECT_THROW(rate_of(text), UsageError) << text;
+}
+
 TEST(CommandLine, OtherValuesMayHaveAnyCaseSpacesAndUnits) {
   for (const char* rate : {"60fps", "60 FPS", "60Hz", "60p", " 60", "60,0", "120 / 2"}) {
     EXPECT_EQ(capture_with("--fps", rate).max_fps, 60) << rate;
@@ -193,10 +204,10 @@ TEST(CommandLine, OtherValuesMayHaveAnyCaseSpacesAndUnits) {
   const auto serve = parse<ServeCommand>({"Serve", "--backend", " X11", "--Quality", "Exact ", "--web-port",
                                           " 81", "--monitor", "2 ", "--listen", " :1 ", "--record", " a.mkv ",
                                           "--encoder", "LibX264"});
-  EXPECT_EQ(serve.capture.backend, "x11");
+  EXPECT_EQ(serve.source.capture.backend, "x11");
   EXPECT_EQ(serve.server.quality, ServerOptions::kExactQuality);
   EXPECT_EQ(serve.server.web_port, 81);
-  EXPECT_EQ(serve.capture.monitor, "2");
+  EXPECT_EQ(serve.source.capture.monitor, "2");
   EXPECT_EQ(serve.server.listen, ":1");
   EXPECT_EQ(serve.recorder.target, " a.mkv");
   EXPECT_EQ(serve.recorder.encoder, "libx264");

@@ -72,6 +72,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       rfb::write(rfb::QemuAudioSwitch{true}, stream);
       if (pushed) rfb::write_extension(rfb::Heartbeat{}, stream);
       if (pushed) rfb::write_extension(rfb::Listen{true}, stream);
+      if (pushed) rfb::write_extension(rfb::RateLimit{1'000'000}, stream);
       for (int i = 0; i < 16; ++i) {
         rfb::write(rfb::UpdateRequest{i > 0, rect_of(fuzz::kScreen)}, stream);
         if (pushed) rfb::write(rfb::Fence{}, stream);

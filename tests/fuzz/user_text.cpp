@@ -1,4 +1,5 @@
-// What users type and store: addresses, fingerprints, and the three kinds of file.
+// What users type and store: addresses, names, fingerprints, and the three kinds of file.
+#include "discovery/server_name.hpp"
 #include "fuzz/fuzz.hpp"
 #include "net/crypto.hpp"
 #include "trust/credentials.hpp"
@@ -22,6 +23,7 @@ void try_all(std::string_view text) {
   round_trip(text, address, [](const Address& value) { return value.text(); });
   const auto pasted = [](std::string_view value) { return parse_listen_address(value, 1); };
   round_trip(text, pasted, [](const Address& value) { return value.text(); });
+  round_trip(text, name_to_announce, same);
   round_trip(text, parse_fingerprint, same);
   round_trip(text, parse_password_file, same);
   round_trip(text, parse_known_servers, format_known_servers);

@@ -7,7 +7,7 @@
 namespace framewire::test {
 namespace {
 
-double worst_error(const YuvImage& actual, ImageView source) {
+double worst_error(const auto& actual, ImageView source) {
   const auto [width, height] = actual.size();
   const auto pixels = static_cast<std::size_t>(area(actual.size()));
   std::vector<double> expected(pixels * 3 / 2);
@@ -32,7 +32,7 @@ YuvImage converted(ImageView image) {
   return yuv;
 }
 
-bool same(const YuvImage& a, const YuvImage& b) { return std::ranges::equal(a.bytes(), b.bytes()); }
+bool same(const auto& a, const auto& b) { return std::ranges::equal(a.bytes(), b.bytes()); }
 
 // Rounding alone gives 0.5.
 constexpr double kMostError = 0.52;

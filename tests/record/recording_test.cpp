@@ -31,7 +31,7 @@ class Simulation : public VideoSink {
   }
 
   bool needs_every_slot() const override { return setup_.every_slot; }
-  bool write(const YuvImage& /*frame*/, FrameRate /*rate*/, std::int64_t slot) override {
+  bool write(const VideoFrame& /*frame*/, FrameRate /*rate*/, std::int64_t slot) override {
     EXPECT_TRUE(slots.empty() ? slot == 0 : slot > slots.rbegin()->first);
     slots[slot] = shown_;
     now_ += setup_.write_time;

@@ -13,9 +13,9 @@ namespace {
 
 constexpr Size kFrameSize{16, 16};
 
-YuvImage numbered_frame(std::int64_t number) {
-  YuvImage frame(kFrameSize);
-  frame.convert(noise_image(kFrameSize, static_cast<std::uint32_t>(number + 1)).view(), rect_of(kFrameSize));
+VideoFrame numbered_frame(std::int64_t number) {
+  VideoFrame frame(kFrameSize);
+  frame.update(noise_image(kFrameSize, static_cast<std::uint32_t>(number + 1)).view(), rect_of(kFrameSize));
   return frame;
 }
 
@@ -23,7 +23,7 @@ YuvImage numbered_frame(std::int64_t number) {
 class CheckingSink final : public VideoSink {
  public:
   bool needs_every_slot() const override { return false; }
-  bool write(const YuvImage& frame, FrameRate /*rate*/, std::int64_t slot) override {
+  bool write(const VideoFrame& frame, FrameRate /*rate*/, std::int64_t slot) override {
     if (slot == fails_at) throw Error("the disk is full");
     EXPECT_EQ(slot, frames);
     EXPECT_TRUE(std::ranges::equal(frame.bytes(), numbered_frame(slot).bytes()));
@@ -39,7 +39,7 @@ class CheckingSink final : public VideoSink {
   std::thread::id last_thread;
 };
 
-const std::size_t kFrameBytes = YuvImage(kFrameSize).bytes().size();
+const std::size_t kFrameBytes = VideoFrame(kFrameSize).bytes().size();
 
 TEST(StartQueue, HandsOnEveryFrameInOrderAndThenStepsAside) {
   StartQueue queue({}, 20 * kFrameBytes);

@@ -18,6 +18,7 @@ std::string text_of(const Message& message) {
 
 std::string text_of(const SetDesktopSize& /*message*/) { return "(resize)"; }
 std::string text_of(const Listen& message) { return message.on ? "(listen)" : "(mute)"; }
+std::string text_of(const RateLimit& message) { return std::to_string(message.millihertz); }
 std::string text_of(const UnusedMessage& /*message*/) { return ""; }
 
 // The messages that come out, written again, when the stream arrives in these portions.

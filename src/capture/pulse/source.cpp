@@ -19,7 +19,8 @@ class RecordStream final : public SoundSource {
     constexpr pa_buffer_attr kBuffer{.maxlength = UINT32_MAX,
                                      .fragsize = kSoundPeriod.count() * sizeof(SoundSample)};
     // Without DONT_MOVE, a device that goes is replaced with any other, even an output with a microphone.
-    constexpr auto kFlags = static_cast<pa_stream_flags_t>(PA_STREAM_ADJUST_LATENCY | PA_STREAM_DONT_MOVE);
+    // With ADJUST_LATENCY in place of EARLY_REQUESTS, PulseAudio sends half as much twice as often.
+    constexpr auto kFlags = static_cast<pa_stream_flags_t>(PA_STREAM_EARLY_REQUESTS | PA_STREAM_DONT_MOVE);
     if (api_.pa_stream_connect_record(stream, name.c_str(), &kBuffer, kFlags) < 0) {
       throw connection.failure("the sound device cannot be opened");
     }

@@ -9,6 +9,7 @@
 #include "app/program.hpp"
 #include "base/handle.hpp"
 #include "ndi/posix/ndi_receiver.hpp"
+#include "sound/posix/show.hpp"
 #include "sound/posix/sound_server.hpp"
 #include "sound/signals.hpp"
 #include "support/posix/cache_folder.hpp"
@@ -17,43 +18,6 @@ namespace framewire::test {
 namespace {
 
 constexpr Size kStageSize{160, 90};
-constexpr double kBeepIntervalS = 0.5;
-constexpr std::size_t kBeepsMeasured = 5;
-
-// When something came on after a while of being off, in seconds.
-struct Onsets {
-  void add(double time_s, bool is_on) {
-    if (is_on && last_on_s && time_s > *last_on_s + kBeepIntervalS / 2) times_s.push_back(time_s);
-    if (is_on) last_on_s = time_s;
-  }
-
-  std::vector<double> times_s;
-  std::optional<double> last_on_s;
-};
-
-struct Show {
-  bool is_long_enough() const {
-    return std::min(beeps.times_s.size(), flashes.times_s.size()) >= kBeepsMeasured;
-  }
-
-  // The median over the beeps, each against the nearest flash.
-  double sound_delay_ms() const {
-    std::vector<double> delays;
-    for (const double beep : beeps.times_s) {
-      const auto nearest =
-          std::ranges::min_element(flashes.times_s, {}, [&](double flash) { return std::abs(beep - flash); });
-      if (nearest != flashes.times_s.end()) delays.push_back(1000 * (beep - *nearest));
-    }
-    EXPECT_GE(delays.size(), 3);
-    std::ranges::sort(delays);
-    const double median = delays.at(delays.size() / 2);
-    fmt::print("The sound is {:.0f} ms behind the picture.\n", median);
-    return median;
-  }
-
-  Onsets flashes;
-  Onsets beeps;
-};
 
 // Keeps the screen white for as long as the speakers are heard to beep.
 void flash_with_beeps(const std::stop_token& stop, const std::string& display) {
@@ -68,27 +32,6 @@ void flash_with_beeps(const std::stop_token& stop, const std::string& display) {
     xcb_clear_area(x11.get(), 0, root, 0, 0, 0, 0);
     xcb_flush(x11.get());
   }
-}
-
-Show show_in(const std::string& file) {
-  const auto decode = [&](Words output) {
-    output.insert(output.begin(), {"ffmpeg", "-v", "error", "-i", file});
-    const Outcome outcome = run(output);
-    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    return outcome.out;
-  };
-  Show show;
-  const std::string greys =
-      decode({"-vf", "scale=1:1,fps=500:start_time=0", "-pix_fmt", "gray", "-f", "rawvideo", "-"});
-  for (std::size_t index = 0; index < greys.size(); ++index) {
-    show.flashes.add(static_cast<double>(index) / 500, static_cast<std::uint8_t>(greys[index]) > 128);
-  }
-  const std::string pcm = decode({"-af", "aresample=async=1:first_pts=0", "-f", "s16le", "-"});
-  const Samples samples = samples_from({reinterpret_cast<const std::uint8_t*>(pcm.data()), pcm.size()});
-  for (std::size_t index = 0; index < samples.size(); ++index) {
-    show.beeps.add(static_cast<double>(index) / kSoundRateHz, is_loud(samples[index]));
-  }
-  return show;
 }
 
 class FlashAndBeep : public testing::TestWithParam<const char*> {

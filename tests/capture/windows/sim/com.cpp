@@ -89,6 +89,8 @@ void* overwrite(void** read_only_place, void* value) {
 }
 
 Hooks::Hooks() {
+  // Inside other hooks, the entry already leads here.
+  if (!hooked.empty()) return;
   real_get_proc_address = reinterpret_cast<decltype(&GetProcAddress)>(*import_entry("GetProcAddress"));
   add("GetProcAddress", [](HMODULE module, const char* name) {
     const auto found = IS_INTRESOURCE(name) ? hooked.end() : hooked.find(name);

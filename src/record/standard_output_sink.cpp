@@ -9,16 +9,22 @@
 namespace framewire {
 namespace {
 
-class Y4mSink final : public VideoSink {
+// YUV4MPEG2 for frames in I420, and nothing but their bytes for BGRX.
+class StandardOutputSink final : public VideoSink {
  public:
-  explicit Y4mSink(std::stop_token abort) : abort_(std::move(abort)) {
+  StandardOutputSink(Log log, std::stop_token abort) : log_(std::move(log)), abort_(std::move(abort)) {
     if (output_->is_terminal())
       throw UsageError("the standard output is a terminal: pipe the video into a program");
   }
 
   bool needs_every_slot() const override { return true; }
 
-  bool write(const YuvImage& frame, FrameRate rate, std::int64_t slot) override {
+  bool write(const VideoFrame& frame, FrameRate rate, std::int64_t slot) override {
+    if (frame.layout() == FrameLayout::kBgrx) {
+      const auto [width, height] = frame.size();
+      if (slot == 0) log_.info("record: BGRX frames of {}x{} at {:.5g} fps", width, height, rate.fps());
+      return put(frame.bytes());
+    }
     std::string header = "FRAME\n";
     if (slot == 0) {
       // The format has a tag for the range, but none for BT.709.
@@ -41,6 +47,7 @@ class Y4mSink final : public VideoSink {
     return !error;
   }
 
+  Log log_;
   std::stop_token abort_;
   std::unique_ptr<StandardOutput> output_ = open_standard_output();
   std::uint64_t bytes_written_ = 0;
@@ -48,8 +55,8 @@ class Y4mSink final : public VideoSink {
 
 }  // namespace
 
-std::unique_ptr<VideoSink> make_y4m_sink(const std::stop_token& abort) {
-  return std::make_unique<Y4mSink>(abort);
+std::unique_ptr<VideoSink> make_standard_output_sink(const Log& log, const std::stop_token& abort) {
+  return std::make_unique<StandardOutputSink>(log, abort);
 }
 
 }  // namespace framewire

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "app/commands/stats.hpp"
+
+// What `view` shares with --from.
+namespace framewire::app {
+
+// Asks on the terminal for what the options leave open.
+std::unique_ptr<Receiver> connect_to_server(const RemoteOptions& remote, const Context& context);
+Meter receiver_meter(const Receiver& receiver);
+
+}  // namespace framewire::app

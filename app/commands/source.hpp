@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "app/commands/stats.hpp"
+
+namespace framewire::app {
+
+// A command's frames and sound: this computer's, or with --from a server's.
+class FrameSource {
+ public:
+  FrameSource(const SourceOptions& options, const Context& context);
+
+  const Feed& feed() const;
+  Meter meter() const;
+
+  // A sentence. Ask for it at once, while the first picture is still kept.
+  std::string what_is_shared() const;
+  // So that nobody is heard without knowing it.
+  void say_what_is_heard(Console& console) const;
+
+ private:
+  const SourceOptions& options_;
+  // One of these two.
+  std::unique_ptr<Capture> capture_;
+  std::unique_ptr<Receiver> receiver_;
+};
+
+}  // namespace framewire::app

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <memory>
+
+#include "obs/source.hpp"
+
+namespace framewire::obs {
+namespace {
+
+using OwnedData = std::unique_ptr<obs_data_t, decltype(&obs_data_release)>;
+
+OwnedData settings_of(const Source& source) {
+  return {obs_source_get_settings(source.handle), obs_data_release};
+}
+
+// OBS's labels take HTML.
+void add_label(obs_properties_t* properties, const char* key, std::string text) {
+  boost::replace_all(text, "&", "&amp;");
+  boost::replace_all(text, "<", "&lt;");
+  obs_properties_add_text(properties, key, fmt::format("<span>{}</span>", text).c_str(), OBS_TEXT_INFO);
+}
+
+std::string grouped(const std::string& fingerprint) {
+  constexpr std::size_t kGroupDigits = 8;
+  std::string text;
+  for (std::size_t at = 0; at < fingerprint.size(); at += kGroupDigits) {
+    if (at > 0) text += ' ';
+    text.append(fingerprint, at, kGroupDigits);
+  }
+  return text;
+}
+
+bool on_connect(obs_properties_t* /*properties*/, obs_property_t* /*button*/, void* data) {
+  Source& source = *static_cast<Source*>(data);
+  source.connection.set_settings(read_settings(settings_of(source).get()));
+  return false;
+}
+
+bool on_trust(obs_properties_t* properties, obs_property_t* button, void* data) {
+  const Source& source = *static_cast<Source*>(data);
+  obs_data_set_string(settings_of(source).get(), kFingerprintKey, source.shown_fingerprint.c_str());
+  on_connect(properties, button, data);
+  return true;
+}
+
+void add_report(obs_properties_t* properties, Source& source) {
+  const Connection::Report report = source.connection.report();
+  add_label(properties, "status", report.text);
+  source.shown_fingerprint = report.offered_fingerprint;
+  if (report.offered_fingerprint.empty()) return;
+  add_label(properties, "offered_fingerprint", grouped(report.offered_fingerprint));
+  obs_properties_add_button2(properties, "trust", "Trust this fingerprint", on_trust, &source);
+}
+
+}  // namespace
+
+obs_properties_t* make_properties(Source* source) {
+  obs_properties_t* properties = obs_properties_create();
+  // Otherwise each letter of the password would be tried, and the server would lock this computer out.
+  obs_properties_set_flags(properties, OBS_PROPERTIES_DEFER_UPDATE);
+  obs_property_t* servers = obs_properties_add_list(properties, kServerKey, "Server", OBS_COMBO_TYPE_EDITABLE,
+                                                    OBS_COMBO_FORMAT_STRING);
+  obs_properties_add_text(properties, kPasswordKey, "Password", OBS_TEXT_PASSWORD);
+  obs_properties_add_text(properties, kFingerprintKey, "Fingerprint", OBS_TEXT_DEFAULT);
+  obs_properties_add_bool(properties, kInsecureKey, "The server has no TLS and no password");
+  if (!source) return properties;
+
+  for (const std::string& name : source->servers.get()) {
+    obs_property_list_add_string(servers, name.c_str(), name.c_str());
+  }
+  source->servers.search_again();
+  obs_properties_add_button2(properties, "connect", "Connect", on_connect, source);
+  add_report(properties, *source);
+  return properties;
+}
+
+}  // namespace framewire::obs

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <atomic>
+
+#include "obs/connection.hpp"
+#include "obs/server_names.hpp"
+
+namespace framewire::obs {
+
+// All that one source in OBS holds.
+struct Source {
+  explicit Source(obs_source_t* its_handle)
+      : handle(its_handle),
+        connection(its_handle, [this] { has_news = true; }),
+        servers([this] { has_news = true; }) {}
+
+  obs_source_t* handle;
+  std::atomic<bool> has_news = false;  // for its properties window
+  std::string shown_fingerprint;       // there; only OBS's main thread uses it
+  Connection connection;
+  ServerNames servers;
+};
+
+// The controls of its window. OBS also asks for them with no source.
+obs_properties_t* make_properties(Source* source);
+
+}  // namespace framewire::obs

@@ -1,0 +1,38 @@
+#include "discovery/avahi/client.hpp"
+#include "discovery/dns_sd.hpp"
+
+namespace framewire::dns_sd {
+
+Outcome publish(const Service& service, const std::stop_token& stop) {
+  AvahiEntryGroupState state = AVAHI_ENTRY_GROUP_UNCOMMITED;  // before the client, whose callback sets it
+  avahi::Client client(stop);
+  const avahi::Api& api = client.api();
+  if (!client.run_until([&] { return client.is_running(); })) return Outcome::kStopped;
+
+  const auto set_state = [](AvahiEntryGroup*, AvahiEntryGroupState next, void* place) {
+    *static_cast<AvahiEntryGroupState*>(place) = next;
+  };
+  AvahiEntryGroup* group = api.avahi_entry_group_new(client.get(), set_state, &state);
+  if (!group) throw client.failure();
+
+  AvahiStringList* text = nullptr;
+  for (const auto& [key, value] : service.text) {
+    text = api.avahi_string_list_add_pair(text, key.c_str(), value.c_str());
+  }
+  const std::shared_ptr<AvahiStringList> text_owner(text, api.avahi_string_list_free);
+  const int added = api.avahi_entry_group_add_service_strlst(group, AVAHI_IF_UNSPEC, AVAHI_PROTO_UNSPEC, {},
+                                                             service.name.c_str(), kServiceType, nullptr,
+                                                             nullptr, service.address.port, text);
+  if (added == AVAHI_ERR_COLLISION) return Outcome::kNameTaken;
+  if (added < 0 || api.avahi_entry_group_commit(group) < 0) throw client.failure();
+
+  const auto has_ended = [&] {
+    return state == AVAHI_ENTRY_GROUP_COLLISION || state == AVAHI_ENTRY_GROUP_FAILURE || !client.is_running();
+  };
+  if (!client.run_until(has_ended)) return Outcome::kStopped;
+  if (state == AVAHI_ENTRY_GROUP_COLLISION) return Outcome::kNameTaken;
+  // Also when the computer's name changes, which the announcement holds.
+  throw Error("avahi-daemon has dropped the announcement");
+}
+
+}  // namespace framewire::dns_sd

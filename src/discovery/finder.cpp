@@ -1,0 +1,86 @@
+#include "discovery/finder.hpp"
+
+#include <algorithm>
+
+#include "base/unicode.hpp"
+#include "os/abandonable.hpp"
+
+namespace framewire {
+namespace {
+
+constexpr std::size_t kMaxAddressesOfServer = 4;
+constexpr Duration kLookUpTime = 1500ms;
+
+// A computer also hears its own servers on loopback, but that address is of no use to pass on.
+int rank_of(const net::Address& address) {
+  if (net::is_loopback(address.host)) return 2;
+  return address.host.find(':') == std::string::npos ? 0 : 1;
+}
+
+std::string text_value(const dns_sd::Service& service, const char* key) {
+  const auto found = service.text.find(key);
+  return found == service.text.end() ? "" : found->second;
+}
+
+// It ends early once `wanted_name` has an address of the best kind.
+ServerList collect(const std::string& wanted_name, Duration duration, const std::stop_token& stop) {
+  const auto browse = [wanted_name, deadline = Clock::now() + duration, stop] {
+    ServerList list;
+    const auto take = [&](const dns_sd::Service& service) {
+      list.add(service);
+      const ServerList::Entry* wanted = list.find(wanted_name);
+      return !wanted || rank_of(wanted->addresses.front()) > 0;
+    };
+    dns_sd::browse(take, deadline, stop);
+    return list;
+  };
+  constexpr auto kTimeToEnd = 100ms;
+  ServerList list = run_until_stopped(browse, stop, kTimeToEnd);
+  if (stop.stop_requested()) throw cancelled();
+  return list;
+}
+
+}  // namespace
+
+void ServerList::add(const dns_sd::Service& service) {
+  net::Address address = service.address;
+  if (const std::string only = text_value(service, dns_sd::kAddressKey); net::is_ip_address(only)) {
+    // The zone of a link-local address names an interface of the other computer.
+    if (only.find('%') == std::string::npos) address.host = only;
+  }
+  const std::string key = search_key(service.name);
+  if (key.empty() || address.port == 0 || !net::is_ip_address(address.host)) return;
+  if (entries_.size() == kMaxServers && !entries_.contains(key)) return;
+
+  auto& [server, addresses] = entries_[key];
+  if (std::ranges::count(addresses, address) == 0) addresses.push_back(address);
+  std::ranges::stable_sort(addresses, {}, rank_of);
+  addresses.resize(std::min(addresses.size(), kMaxAddressesOfServer));
+  server = {.name = plain_line(service.name),
+            .address = addresses.front().text(),
+            .is_framewire = text_value(service, dns_sd::kProgramKey) == dns_sd::kProgramName};
+}
+
+std::vector<FoundServer> ServerList::servers() const {
+  std::vector<FoundServer> list;
+  list.reserve(entries_.size());
+  for (const auto& [key, entry] : entries_) list.push_back(entry.server);
+  return list;
+}
+
+const ServerList::Entry* ServerList::find(std::string_view name) const {
+  const auto found = entries_.find(search_key(name));
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+std::vector<net::Address> look_up_server(const std::string& name, const std::stop_token& stop) {
+  const ServerList list = collect(name, kLookUpTime, stop);
+  const ServerList::Entry* entry = list.find(name);
+  return entry ? entry->addresses : std::vector<net::Address>{};
+}
+
+std::vector<FoundServer> find_servers(std::chrono::milliseconds duration, const std::stop_token& stop) {
+  return collect("", std::min<std::chrono::milliseconds>(duration, 24h), stop).servers();
+}
+
+}  // namespace framewire

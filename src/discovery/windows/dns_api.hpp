@@ -1,0 +1,29 @@
+#pragma once
+
+#include <winsock2.h>
+// After winsock2.h, which must come before windows.h.
+#include <windns.h>
+
+#include "discovery/dns_sd.hpp"
+#include "os/imported_library.hpp"
+#include "os/windows/wide.hpp"
+
+namespace framewire::dns_sd {
+
+// Windows has these since version 10.
+struct DnsApi : ImportedLibrary<> {
+  DnsApi() : ImportedLibrary("Windows' DNS library", {"dnsapi.dll"}) {}
+
+  FRAMEWIRE_IMPORT(DnsServiceRegister);
+  FRAMEWIRE_IMPORT(DnsServiceDeRegister);
+  FRAMEWIRE_IMPORT(DnsServiceBrowse);
+  FRAMEWIRE_IMPORT(DnsServiceBrowseCancel);
+  FRAMEWIRE_IMPORT(DnsServiceResolve);
+  FRAMEWIRE_IMPORT(DnsServiceResolveCancel);
+  FRAMEWIRE_IMPORT(DnsServiceFreeInstance);
+  FRAMEWIRE_IMPORT(DnsFree);
+};
+
+inline std::wstring service_domain() { return widened(kServiceType) + L".local"; }
+
+}  // namespace framewire::dns_sd

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "image/yuv.hpp"
+
+namespace framewire {
+
+enum class FrameLayout { kI420, kBgrx };
+
+// A picture as an encoder is given it, with no padding. It starts out black.
+class VideoFrame {
+ public:
+  // With kI420, an odd side loses a pixel.
+  explicit VideoFrame(Size size, FrameLayout layout = FrameLayout::kI420);
+
+  FrameLayout layout() const;
+  Size size() const { return size_; }
+  ByteSpan bytes() const;
+
+  // Whether it can hold such a picture without scaling it.
+  bool fits(Size picture) const;
+  // Takes `region` of a picture that fits.
+  void update(ImageView picture, const Region& region, const YuvPatch& converted = {});
+
+ private:
+  Size size_;
+  std::variant<std::vector<Pixel>, YuvImage> pixels_;
+};
+
+}  // namespace framewire

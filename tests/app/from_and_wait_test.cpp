@@ -1,0 +1,109 @@
+// --from and --wait, with the real program.
+#include <csignal>
+#include <cstring>
+
+#include "app/program.hpp"
+#include "framewire/receiver.hpp"
+#include "framewire/server.hpp"
+#include "support/canvas.hpp"
+#include "support/images.hpp"
+
+namespace framewire::test {
+namespace {
+
+class FromAServer : public testing::Test {
+ protected:
+  FromAServer() {
+    push(canvas, picture);
+    write_file(user.path("password"), "\xef\xbb\xbf" + options.password + "\r\n");
+    options.listen = server->info().address;
+  }
+
+  Words from(Words words) const {
+    words.insert(words.end(), {"--from", options.listen, "--from-fingerprint", fingerprint,
+                               "--from-password-file", user.path("password")});
+    return words;
+  }
+  testing::AssertionResult ends_with_picture(const std::string& bytes) const {
+    Image last(picture.size());
+    const auto size = static_cast<std::size_t>(area(last.size())) * sizeof(Pixel);
+    if (bytes.empty() || bytes.size() % size != 0)
+      return testing::AssertionFailure() << bytes.size() << " bytes";
+    std::memcpy(last.view().data, bytes.data() + bytes.size() - size, size);
+    return same_pixels(last.view(), picture.view());
+  }
+
+  const User user;
+  const TempFolder config;
+  const ScopedVariable config_variable{"XDG_CONFIG_HOME", config.path().string()};
+  const Image picture = text_image({64, 48}, 1);
+  Canvas canvas;
+  ServerOptions options{.listen = "127.0.0.1:0", .web_port = {}, .password = "pässword"};
+  std::optional<Server> server{std::in_place, canvas, options};
+  const std::string fingerprint = server->info().fingerprint;
+  const Words record{"record", "-", "--encoder", "rawvideo", "--duration", "0.2"};
+};
+
+TEST_F(FromAServer, RecordGetsItsPixels) {
+  const Outcome outcome = user.run(from(record));
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_TRUE(ends_with_picture(outcome.out));
+}
+
+TEST_F(FromAServer, ServeIsARelay) {
+  const auto relay = user.start(from({"serve", "--insecure", "--no-web", "--listen", "127.0.0.1:0"}));
+  const Receiver receiver({.address = word_after(*relay, "framewire view"), .insecure = true});
+  EXPECT_TRUE(same_pixels(view_of(FrameReader(receiver).next(30s).value()), picture.view()));
+  server.reset();
+  EXPECT_TRUE(wait_until([&] { return receiver.status().state == Status::State::kPaused; }));
+  server.emplace(canvas, options);
+  EXPECT_TRUE(wait_until([&] { return receiver.status().state == Status::State::kRunning; }));
+  EXPECT_TRUE(ends_well_on(SIGTERM, *relay));
+}
+
+TEST_F(FromAServer, EachMistakeNamesItsOwnOption) {
+  EXPECT_TRUE(fails(user.run({"shot", "-", "--from", options.listen, "--from-fingerprint", fingerprint}), 1,
+                    "--from-password-file"));
+  EXPECT_TRUE(
+      fails(user.run({"shot", "-", "--from", options.listen, "--from-insecure"}), 1, "--from-insecure"));
+  EXPECT_TRUE(fails(user.run(from({"shot", "-", "--monitor", "1"})), 2, "excludes"));
+  write_file(user.path("password"), "wrong");
+  EXPECT_TRUE(fails(user.run(from({"shot", "-", "--wait"})), 1, "wrong password"));
+}
+
+TEST_F(FromAServer, WaitsForItToStart) {
+  server.reset();
+  EXPECT_TRUE(fails(user.run(from(record)), 1, "cannot connect"));
+  Words waiting = from(record);
+  waiting.emplace_back("--wait");
+  const auto recorder = user.start(waiting);
+  word_after(*recorder, "waiting:");
+  server.emplace(canvas, options);
+  ASSERT_EQ(recorder->wait(), 0) << recorder->err();
+  EXPECT_TRUE(ends_with_picture(recorder->out()));
+}
+
+TEST(Wait, EveryCommandWaitsForItsDisplayAndCanBeInterrupted) {
+  const User user;
+  Screen screen({64, 48});
+  screen.server().stop();
+  const auto shot = user.start({"shot", "--wait", user.path("a.png")}, &screen);
+  const auto list = user.start({"list", "--wait"}, &screen);
+  const auto serve =
+      user.start({"serve", "--wait", "--insecure", "--no-web", "--listen", "127.0.0.1:0"}, &screen);
+  const auto window = user.start({"ndi", "--wait", "--window", "never"}, &screen);
+  for (const auto* each : {&shot, &list, &serve, &window}) word_after(**each, "waiting:");
+  screen.server().start({64, 48});
+  EXPECT_EQ(shot->wait(), 0) << shot->err();
+  EXPECT_EQ(list->wait(), 0) << list->err();
+  EXPECT_TRUE(has(list->out(), "64x48"));
+
+  const auto view =
+      user.start({"view", "--wait", "--insecure", word_after(*serve, "framewire view")}, &screen);
+  word_after(*serve, "logged");
+  EXPECT_TRUE(ends_well_on(SIGINT, *view));
+  EXPECT_TRUE(ends_well_on(SIGINT, *window));
+}
+
+}  // namespace
+}  // namespace framewire::test

@@ -1,0 +1,144 @@
+// The real program and the real Avahi, on two computers that are network namespaces.
+#include <fmt/format.h>
+
+#include <csignal>
+
+#include "app/program.hpp"
+
+namespace framewire::test {
+namespace {
+
+constexpr const char* kOpenBus = R"(<busconfig>
+  <listen>unix:path=/run/dbus/system_bus_socket</listen>
+  <policy context="default">
+    <allow user="*"/><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
+  </policy>
+</busconfig>)";
+
+class Computer {
+ public:
+  explicit Computer(const std::string& name)
+      : bus_(
+            {"unshare", "--net", "--mount", "--uts", "sh", "-ec",
+             R"(mount -t tmpfs none /run; mkdir /run/dbus; cat >/run/bus.conf; hostname "$0"; ip link set lo up
+                 exec dbus-daemon --nofork --print-address --config-file=/run/bus.conf)",
+             name},
+            {}, kOpenBus) {
+    if (!wait_until([&] { return !bus_.out().empty(); })) throw std::runtime_error(bus_.err());
+  }
+
+  std::string id() const { return std::to_string(bus_.pid()); }
+  Words here(Words command) const {
+    command.insert(command.begin(), {"nsenter", "--net", "--mount", "--uts", "--target", id()});
+    return command;
+  }
+  Outcome run(Words arguments) const { return test::run(program(std::move(arguments)), user.variables()); }
+  std::unique_ptr<Process> start(Words arguments) const {
+    return std::make_unique<Process>(program(std::move(arguments)), user.variables());
+  }
+  std::unique_ptr<Process> serve(Words options) const {
+    options.insert(options.begin(), {"serve", "--backend", "demo", "--no-web", "--scale", "64x36"});
+    return start(options);
+  }
+
+  void take_address(const std::string& address) const {
+    const Words command{"sh", "-ec", R"(ip address add "$0"/24 dev lan; ip link set lan up)", address};
+    ASSERT_EQ(test::run(here(command)).exit_code, 0);
+  }
+  void start_avahi() {
+    avahi.emplace(here(
+        {"/usr/sbin/avahi-daemon", "--no-drop-root", "--no-chroot", "--no-rlimits", "--file=/dev/null"}));
+    ASSERT_TRUE(wait_until([&] { return has(avahi->err(), "startup complete"); })) << avahi->err();
+  }
+  // Waits until `find` lists just these.
+  testing::AssertionResult finds(const Words& names) const {
+    Outcome outcome;
+    const bool found = wait_until([&] {
+      outcome = run({"find", "--json"});
+      Words listed;
+      nlohmann::json answer = last_json(outcome.out);
+      for (const auto& server : answer["servers"]) listed.push_back(server["name"]);
+      return listed == names;
+    });
+    return testing::AssertionResult(found) << outcome.out << outcome.err;
+  }
+
+  User user;
+
+ private:
+  Words program(Words arguments) const {
+    arguments.insert(arguments.begin(), FRAMEWIRE_PROGRAM);
+    return here(arguments);
+  }
+
+  Process bus_;
+
+ public:
+  std::optional<Process> avahi;
+};
+
+class TwoComputers : public testing::Test {
+ protected:
+  TwoComputers() {
+    run({"ip", "link", "add", "lan", "netns", gaming.id(), "type", "veth", "peer", "lan", "netns",
+         studio.id()});
+    gaming.take_address("192.0.2.1");
+    studio.take_address("192.0.2.2");
+    studio.start_avahi();
+  }
+
+  Computer gaming{"gaming"};
+  Computer studio{"studio"};
+};
+
+TEST_F(TwoComputers, AServerIsFoundByNameButTrustedOnlyByItsFingerprint) {
+  const auto server = gaming.serve({"--name", "Gaming PC 窓"});
+  const std::string fingerprint = word_after(*server, "--fingerprint");
+  write_file(studio.user.path("password"), word_after(*server, "Password:"));
+  word_after(*server, "cannot find this server by name");
+  gaming.start_avahi();
+  ASSERT_TRUE(studio.finds({"Gaming PC 窓"}));
+  EXPECT_TRUE(has(studio.run({"find"}).out, "192.0.2.1:5900"));
+  EXPECT_TRUE(has(run(studio.here({"avahi-browse", "-tr", "_rfb._tcp"})).out, "program=framewire"));
+
+  Words shot{"shot",         studio.user.path("a.png"), "--from",
+             "gaming pc 窓", "--from-password-file",    studio.user.path("password")};
+  EXPECT_TRUE(fails(studio.run(shot), 1, "not trusted"));
+  shot.insert(shot.end(), {"--from-fingerprint", fingerprint});
+  EXPECT_EQ(studio.run(shot).exit_code, 0);
+
+  EXPECT_TRUE(ends_well_on(SIGINT, *server));
+  EXPECT_TRUE(studio.finds({}));
+  EXPECT_TRUE(fails(studio.run(shot), 1, "no server on this network announces"));
+  const auto impostor = studio.serve({"--name", "Gaming PC 窓"});
+  ASSERT_TRUE(studio.finds({"Gaming PC 窓"}));
+  EXPECT_TRUE(fails(studio.run(shot), 1, "CERTIFICATE HAS CHANGED"));
+}
+
+TEST_F(TwoComputers, OnlyServersThatMayBeAnnouncedAreAndATakenNameGetsANumber) {
+  gaming.start_avahi();
+  const auto on_loopback = gaming.serve({"--name", "Private", "--listen", "127.0.0.1:0"});
+  const auto unannounced = gaming.serve({"--no-announce", "--listen", "0"});
+  const auto first = gaming.serve({});
+  ASSERT_TRUE(studio.finds({"gaming"}));
+  const auto second = studio.serve({"--name", "gaming"});
+  EXPECT_TRUE(studio.finds({"gaming", "gaming #2"}));
+
+  gaming.avahi.reset();
+  EXPECT_TRUE(fails(gaming.run({"find"}), 1, "avahi-daemon is not running"));
+  EXPECT_TRUE(studio.finds({"gaming #2"}));
+  gaming.start_avahi();
+  EXPECT_TRUE(studio.finds({"gaming", "gaming #2"}));
+}
+
+TEST_F(TwoComputers, AnAnnouncedNameStaysText) {
+  gaming.start_avahi();
+  const Process stranger(gaming.here({"avahi-publish", "-s", "a\x1b[2Jb\n1.2.3.4:5", "_rfb._tcp", "1"}));
+  const std::string listed = studio.run({"find", "--wait"}).out;
+  EXPECT_TRUE(has(listed, "other VNC")) << listed;
+  EXPECT_FALSE(has(listed, "\x1b"));
+  EXPECT_EQ(std::ranges::count(listed, '\n'), 1);
+}
+
+}  // namespace
+}  // namespace framewire::test

@@ -1,0 +1,117 @@
+// The plug-in in the real OBS, judged by what OBS records.
+#include "obs/obs.hpp"
+
+#include <thread>
+
+#include "framewire/server.hpp"
+#include "net/tcp.hpp"
+#include "record/posix/playing.hpp"
+#include "sound/posix/show.hpp"
+#include "support/canvas.hpp"
+
+namespace framewire::test {
+namespace {
+
+// A beep twice a second, and a white screen for as long.
+void flash_and_beep(const std::stop_token& stop, Canvas& canvas) {
+  constexpr int kBlocksInInterval = 50;
+  constexpr int kBlocksInBeep = 10;
+  const TimePoint start = Clock::now();
+  for (int block = 0; !stop.stop_requested(); ++block) {
+    const bool is_on = block % kBlocksInInterval < kBlocksInBeep;
+    const TimePoint time = start + block * 10ms;
+    std::this_thread::sleep_until(time);
+    Image picture = solid_image(kSize, is_on ? 0xffffff : 0);
+    *picture.view().data = static_cast<Pixel>(block);
+    push(canvas, picture);
+    const Samples beep = chord(block * kSoundPeriod, kSoundPeriod);
+    canvas.push_sound(is_on ? beep : Samples(beep.size()), time);
+  }
+}
+
+class InObs : public testing::Test {
+ protected:
+  InObs() {
+    push(canvas, colour_bars(kSize));
+    server.emplace(canvas, options);
+  }
+
+  nlohmann::json right_settings() const {
+    return {{"server", "127.0.0.1"}, {"password", "right"}, {"fingerprint", server->info().fingerprint}};
+  }
+  static Image picture_in(const Obs& obs) { return std::move(decode(obs.record(1s)).back()); }
+  static testing::AssertionResult is_empty(const Obs& obs) {
+    return same_pixels(picture_in(obs).view(), solid_image(kSize, 0).view(), 2);
+  }
+
+  static constexpr const char* kWidth = "with_source(obs.obs_source_get_width) .. ' px'";
+  static constexpr const char* kStatus = "label('status')";
+  const TempFolder config;
+  const ScopedVariable config_variable{"XDG_CONFIG_HOME", config.path().string()};
+  Canvas canvas{CanvasOptions{.fps = 144, .sound = true}};
+  LogBook log;
+  const ServerOptions options{.web_port = {}, .password = "right", .log = log.sink()};
+  std::optional<Server> server;
+};
+
+TEST_F(InObs, AsksForTrustAndThePasswordAndThenFollowsTheServer) {
+  Obs obs({{"server", "127.0.0.1"}, {"password", "wrong"}});
+  ASSERT_TRUE(obs.comes_to_give(kStatus, "not known yet"));
+  EXPECT_TRUE(has(obs.call("return label('offered_fingerprint')"), server->info().fingerprint.substr(0, 4)));
+  obs.call("press('trust')");
+  ASSERT_TRUE(obs.comes_to_give(kStatus, "password is wrong"));
+  EXPECT_TRUE(is_empty(obs));
+  EXPECT_EQ(log.text().find("wrong password"), log.text().rfind("wrong password")) << log.text();
+
+  obs.call("type_in('password', ' right ') press('connect')");
+  ASSERT_TRUE(obs.comes_to_give(kWidth, "320 px"));
+  EXPECT_TRUE(shows_colour_bars(picture_in(obs).view()));
+
+  server.reset();
+  ASSERT_TRUE(obs.comes_to_give(kStatus, "No picture"));
+  EXPECT_TRUE(is_empty(obs));
+  push(canvas, colour_bars({642, 361}));
+  server.emplace(canvas, options);
+  ASSERT_TRUE(obs.comes_to_give(kWidth, "642 px"));
+  EXPECT_TRUE(shows_colour_bars(picture_in(obs).view()));
+  EXPECT_TRUE(obs.quits());
+}
+
+TEST_F(InObs, TakesSoundInStepAtItsOwnRateAndRestsWhileHidden) {
+  Obs obs(right_settings());
+  ASSERT_TRUE(obs.comes_to_give(kWidth, "320 px"));
+  const std::jthread player(flash_and_beep, std::ref(canvas));
+  const TimePoint start = Clock::now();
+  // On a busy machine OBS itself drops frames at first.
+  EXPECT_TRUE(wait_until([&] { return std::abs(show_in(obs.record(4s)).sound_delay_ms()) <= 45; }));
+  EXPECT_LE(static_cast<double>(server->stats().frames_sent), 30 * to_seconds(Clock::now() - start) + 10);
+
+  const auto rests = [&] {
+    const std::uint64_t before = server->stats().frames_sent;
+    std::this_thread::sleep_for(500ms);
+    return server->stats().frames_sent == before;
+  };
+  obs.call("with_item(function(item) obs.obs_sceneitem_set_visible(item, false) end)");
+  EXPECT_TRUE(wait_until(rests));
+  obs.call("with_item(function(item) obs.obs_sceneitem_set_visible(item, true) end)");
+  EXPECT_TRUE(wait_until([&] { return !rests(); }));
+  EXPECT_TRUE(obs.quits());
+}
+
+TEST_F(InObs, CanBeRemovedWhileItConnects) {
+  net::Listener silent_server({"127.0.0.1", 5999});
+  Obs obs(nlohmann::json::object({{"server", "127.0.0.1:5999"}}));
+  ASSERT_TRUE(obs.comes_to_give(kStatus, "onnect"));
+  const std::unique_ptr<net::Connection> connection = silent_server.accept({});
+  obs.call("with_source(obs.obs_source_remove)");
+  EXPECT_TRUE(obs.comes_to_give("with_source(function(source) return source end)", "nil"));
+  std::array<std::uint8_t, 64> greeting{};
+  const auto is_closed = [&] {
+    return code_of([&] { connection->read_some(greeting, Clock::now() + 10ms); }) != ErrorCode::kNone;
+  };
+  EXPECT_TRUE(wait_until(is_closed));
+  EXPECT_TRUE(obs.quits());
+}
+
+}  // namespace
+}  // namespace framewire::test

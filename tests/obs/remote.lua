@@ -1,0 +1,49 @@
+-- Lets a test drive OBS: it runs the file ~/request, and writes what that returns to ~/answer.
+obs = obslua
+local home = os.getenv("HOME")
+
+function with_source(action)
+  local source = obs.obs_get_source_by_name("game")
+  local result = action(source)
+  obs.obs_source_release(source)
+  return result
+end
+
+function with_item(action)
+  local scene = obs.obs_get_source_by_name("scene")
+  action(obs.obs_scene_find_source(obs.obs_scene_from_source(scene), "game"))
+  obs.obs_source_release(scene)
+end
+
+-- The properties are what the source's window shows.
+local function with_property(key, action)
+  return with_source(function(source)
+    local properties = obs.obs_source_properties(source)
+    local result = action(obs.obs_properties_get(properties, key), source)
+    obs.obs_properties_destroy(properties)
+    return result
+  end)
+end
+
+function label(key) return with_property(key, function(label) return obs.obs_property_description(label) end) end
+function press(key) with_property(key, obs.obs_property_button_clicked) end
+
+function type_in(key, text)
+  with_source(function(source)
+    local settings = obs.obs_source_get_settings(source)
+    obs.obs_data_set_string(settings, key, text)
+    obs.obs_data_release(settings)
+  end)
+end
+
+local function answer()
+  local request = loadfile(home .. "/request")
+  if not request then return end
+  os.remove(home .. "/request")
+  local _, result = pcall(request)
+  local file = io.open(home .. "/answer", "w")
+  file:write(tostring(result), "\n")
+  file:close()
+end
+
+function script_load() obs.timer_add(answer, 50) end

@@ -1,0 +1,93 @@
+// What the options for the encoder do to a file, with the real ffmpeg.
+#include <thread>
+
+#include "framewire/recorder.hpp"
+#include "record/posix/playing.hpp"
+#include "support/canvas.hpp"
+#include "support/messages.hpp"
+
+namespace framewire::test {
+namespace {
+
+class RealEncoding : public testing::Test {
+ protected:
+  // Shows the pictures in turn until the recording's duration is over.
+  void record(RecorderOptions options, const std::vector<Image>& pictures) {
+    Canvas canvas(30);
+    push(canvas, pictures.front());
+    options.target = file;
+    options.overwrite = true;
+    Recorder recorder(canvas, options);
+    for (std::size_t turn = 0; !recorder.stats().ended; std::this_thread::sleep_for(33ms)) {
+      push(canvas, pictures[turn++ % pictures.size()]);
+    }
+    recorder.finish();
+  }
+
+  std::vector<double> packets(const std::string& field) const {
+    std::istringstream list(probe(file, "packet=" + field));
+    return {std::istream_iterator<double>(list), {}};
+  }
+
+  template <typename Make>
+  static std::vector<Image> film_of(Make make, Size size, std::uint32_t count) {
+    std::vector<Image> film;
+    for (std::uint32_t seed = 0; seed < count; ++seed) film.push_back(make(size, seed));
+    return film;
+  }
+
+  const TempFolder folder;
+  const std::string file = folder / "a.mkv";
+};
+
+TEST_F(RealEncoding, ALosslessEncoderKeepsEveryPixel) {
+  const std::vector<Image> noise = film_of(noise_image, kSize, 1);
+  for (const char* encoder : {"ffv1", "utvideo", "png"}) {
+    record({.encoder = encoder, .duration = 0.3s}, noise);
+    const std::vector<Image> frames = decode(file);
+    ASSERT_FALSE(frames.empty()) << encoder;
+    EXPECT_TRUE(same_pixels(frames.back().view(), noise.front().view())) << encoder;
+  }
+}
+
+TEST_F(RealEncoding, ABitrateIsACeiling) {
+  const std::vector<Image> film = film_of(photo_image, kSize, 8);
+  const auto bits_per_second = [&] { return std::filesystem::file_size(file) * 8 / 3; };
+  record({.duration = 3s}, film);
+  ASSERT_GT(bits_per_second(), 600'000);
+  record({.duration = 3s, .bits_per_second = 300'000}, film);
+  EXPECT_LT(bits_per_second(), 450'000);
+}
+
+TEST_F(RealEncoding, AConstantRateLeavesNoGapOnAStillScreen) {
+  record({.duration = 2s, .constant_rate = true}, film_of(text_image, kSize, 1));
+  const std::vector<double> times_s = packets("pts_time");
+  ASSERT_NEAR(static_cast<double>(times_s.size()), 60, 1);
+  for (std::size_t index = 0; index < times_s.size(); ++index) {
+    EXPECT_NEAR(times_s[index], static_cast<double>(index) / 30, 0.002);
+  }
+}
+
+TEST_F(RealEncoding, AStillScreenIsRepeatedWithoutKeyFrames) {
+  record({.duration = 6s}, film_of(text_image, {1920, 1080}, 1));
+  const std::vector<double> sizes = packets("size");
+  const auto is_large = [&](double bytes) { return bytes > sizes.front() / 4; };
+  EXPECT_EQ(std::ranges::count_if(sizes, is_large), 1);
+  EXPECT_LT(sizes.back(), 500);
+}
+
+TEST_F(RealEncoding, AStreamCanWaitForItsServer) {
+  Canvas canvas(30);
+  push(canvas, colour_bars(kSize));
+  LogBook log;
+  const Recorder recorder(canvas,
+                          {.target = "rtmp://127.0.0.1/live/a", .log = log.sink(), .waits_for_server = true});
+  ASSERT_TRUE(log.comes_to_say("rtmp://127.0.0.1"));
+  const Outcome server = run({"ffmpeg", "-v", "error", "-analyzeduration", "1", "-listen", "1", "-i",
+                              "rtmp://127.0.0.1/live/a", "-frames:v", "2", "-c", "copy", file});
+  ASSERT_EQ(server.exit_code, 0) << server.err << log.text();
+  EXPECT_TRUE(shows_colour_bars(decode(file).at(0).view()));
+}
+
+}  // namespace
+}  // namespace framewire::test
