@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <list>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "discovery/windows/callback_context.hpp"
 #include "discovery/windows/dns_api.hpp"
@@ -100,7 +102,7 @@ class Query {
     browse_request_.pBrowseCallback = on_records;
     browse_request_.pQueryContext = context;
     const DNS_STATUS status = api.DnsServiceBrowse(&browse_request_, &handle_);
-    is_running_ = status == DNS_REQUEST_PENDING;
+    is_running_ = status == kRequestPending;
     if (!is_running_) throw Error(fmt::format("Windows cannot look for servers (error {})", status));
   }
 
@@ -109,7 +111,7 @@ class Query {
                         .QueryName = name_.data(),
                         .pResolveCompletionCallback = on_instance,
                         .pQueryContext = context};
-    is_running_ = api.DnsServiceResolve(&resolve_request_, &handle_) == DNS_REQUEST_PENDING;
+    is_running_ = api.DnsServiceResolve(&resolve_request_, &handle_) == kRequestPending;
   }
 
  private:

@@ -10,6 +10,9 @@
 
 namespace framewire::dns_sd {
 
+// DNS_REQUEST_PENDING, which MinGW's headers lack.
+inline constexpr DNS_STATUS kRequestPending = 9506;
+
 // Windows has these since version 10.
 struct DnsApi : ImportedLibrary<> {
   DnsApi() : ImportedLibrary("Windows' DNS library", {"dnsapi.dll"}) {}

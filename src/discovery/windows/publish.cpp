@@ -60,7 +60,7 @@ void describe(const Service& service, Registration& out) {
 
 // Returns the status that a call ends with.
 DWORD await_answer(DWORD status_of_call, const std::shared_ptr<Registration>& registration) {
-  if (status_of_call != DNS_REQUEST_PENDING) return status_of_call;
+  if (status_of_call != kRequestPending) return status_of_call;
   std::unique_lock lock(registration->mutex);
   // Without a limit, because Windows may read the request until it answers.
   registration->answered.wait(lock, [&] { return registration->status.has_value(); });

@@ -16,7 +16,7 @@ struct Responder {
   DNS_STATUS answer_later(Answer answer) {
     const std::scoped_lock lock(mutex);
     threads.emplace_back(answer);
-    return DNS_REQUEST_PENDING;
+    return dns_sd::kRequestPending;
   }
 
   std::mutex mutex;

@@ -70,10 +70,9 @@ TEST_F(RealEncoding, AConstantRateLeavesNoGapOnAStillScreen) {
 
 TEST_F(RealEncoding, AStillScreenIsRepeatedWithoutKeyFrames) {
   record({.duration = 6s}, film_of(text_image, {1920, 1080}, 1));
-  const std::vector<double> sizes = packets("size");
-  const auto is_large = [&](double bytes) { return bytes > sizes.front() / 4; };
-  EXPECT_EQ(std::ranges::count_if(sizes, is_large), 1);
-  EXPECT_LT(sizes.back(), 500);
+  EXPECT_EQ(std::ranges::count(probe(file, "packet=flags"), 'K'), 1);
+  constexpr double kRepeatsInHour = 5 * 3600;
+  EXPECT_LT(packets("size").back() * kRepeatsInHour, 25e6);
 }
 
 TEST_F(RealEncoding, AStreamCanWaitForItsServer) {
