@@ -14,8 +14,9 @@ constexpr std::string_view kFields = "YymdjFHMS%";
 constexpr std::string_view kTellingFields = "YFH";
 
 std::string with_fields_filled(std::string_view name, std::time_t time) {
-  std::tm local{};
-  boost::date_time::c_time::localtime(&time, &local);
+  std::tm room{};
+  // On Windows the result lies elsewhere.
+  const std::tm local = *boost::date_time::c_time::localtime(&time, &room);
   std::string result;
   for (std::size_t at = name.find('%'); at != std::string_view::npos; at = name.find('%')) {
     result += name.substr(0, at);

@@ -11,6 +11,12 @@ set_target_properties(framewire_obs PROPERTIES OUTPUT_NAME framewire-obs PREFIX 
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(WIN32)
+  # Debian keeps OBS's SIMDe beside it, among the host's headers, which a cross-build must not see.
+  if(EXISTS ${FRAMEWIRE_OBS_HEADERS}/../simde)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include)
+    file(CREATE_LINK ${FRAMEWIRE_OBS_HEADERS}/../simde ${CMAKE_CURRENT_BINARY_DIR}/include/simde SYMBOLIC)
+    target_include_directories(framewire_obs SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+  endif()
   find_program(FRAMEWIRE_DLLTOOL NAMES x86_64-w64-mingw32-dlltool dlltool REQUIRED)
   add_custom_command(OUTPUT libobs.a DEPENDS windows/obs.def VERBATIM
                      COMMAND ${FRAMEWIRE_DLLTOOL} -d ${CMAKE_CURRENT_SOURCE_DIR}/windows/obs.def -l libobs.a)

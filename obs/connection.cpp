@@ -22,6 +22,9 @@ std::string text_of(ErrorCode code, const std::string& message) {
       return "Give the password that `framewire serve` printed, and connect.";
     case ErrorCode::kWrongPassword:
       return "The password is wrong.";
+    // The server's own text counts down, and each new text would rebuild the window under the user's hands.
+    case ErrorCode::kTryLater:
+      return "The server is full, or has had too many wrong passwords. Trying again...";
     default:
       return "Not connected: " + message;
   }
@@ -50,6 +53,13 @@ Connection::Connection(obs_source_t* source, std::function<void()> on_report)
 void Connection::set_settings(const Settings& settings) {
   const std::scoped_lock lock(mutex_);
   if (settings == settings_ && !is_refused_ && !report_.text.empty()) return;
+  settings_ = settings;
+  restart_locked();
+}
+
+void Connection::change_settings(const Settings& settings) {
+  const std::scoped_lock lock(mutex_);
+  if (settings == settings_) return;
   settings_ = settings;
   restart_locked();
 }

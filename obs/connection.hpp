@@ -26,6 +26,8 @@ class Connection {
 
   // A refusal is final until this is called, so that a wrong password is not tried again and again.
   void set_settings(const Settings& settings);
+  // The same, but a refusal stays final if nothing has changed.
+  void change_settings(const Settings& settings);
   void set_fps(double fps);
   void set_shown(bool shown);
   Report report() const;

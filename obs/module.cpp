@@ -43,6 +43,10 @@ obs_source_info describe_source() {
   info.create = create;
   info.destroy = [](void* data) { delete static_cast<Source*>(data); };
   info.update = update;
+  // Cancel puts the old settings back without an update, even after Connect has applied new ones.
+  info.save = [](void* data, obs_data_t* settings) {
+    source_at(data).connection.change_settings(read_settings(settings));
+  };
   info.video_tick = tick;
   info.show = [](void* data) { source_at(data).connection.set_shown(true); };
   info.hide = [](void* data) { source_at(data).connection.set_shown(false); };

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <memory>
 
+#include "framewire/credentials.hpp"
 #include "obs/source.hpp"
 
 namespace framewire::obs {
@@ -21,16 +22,6 @@ void add_label(obs_properties_t* properties, const char* key, std::string text) 
   obs_properties_add_text(properties, key, fmt::format("<span>{}</span>", text).c_str(), OBS_TEXT_INFO);
 }
 
-std::string grouped(const std::string& fingerprint) {
-  constexpr std::size_t kGroupDigits = 8;
-  std::string text;
-  for (std::size_t at = 0; at < fingerprint.size(); at += kGroupDigits) {
-    if (at > 0) text += ' ';
-    text.append(fingerprint, at, kGroupDigits);
-  }
-  return text;
-}
-
 bool on_connect(obs_properties_t* /*properties*/, obs_property_t* /*button*/, void* data) {
   Source& source = *static_cast<Source*>(data);
   source.connection.set_settings(read_settings(settings_of(source).get()));
@@ -39,7 +30,7 @@ bool on_connect(obs_properties_t* /*properties*/, obs_property_t* /*button*/, vo
 
 bool on_trust(obs_properties_t* properties, obs_property_t* button, void* data) {
   const Source& source = *static_cast<Source*>(data);
-  obs_data_set_string(settings_of(source).get(), kFingerprintKey, source.shown_fingerprint.c_str());
+  trust_fingerprint(settings_of(source).get(), source.shown_fingerprint);
   on_connect(properties, button, data);
   return true;
 }
@@ -49,7 +40,7 @@ void add_report(obs_properties_t* properties, Source& source) {
   add_label(properties, "status", report.text);
   source.shown_fingerprint = report.offered_fingerprint;
   if (report.offered_fingerprint.empty()) return;
-  add_label(properties, "offered_fingerprint", grouped(report.offered_fingerprint));
+  add_label(properties, "offered_fingerprint", grouped_fingerprint(report.offered_fingerprint));
   obs_properties_add_button2(properties, "trust", "Trust this fingerprint", on_trust, &source);
 }
 
@@ -59,6 +50,8 @@ obs_properties_t* make_properties(Source* source) {
   obs_properties_t* properties = obs_properties_create();
   // Otherwise each letter of the password would be tried, and the server would lock this computer out.
   obs_properties_set_flags(properties, OBS_PROPERTIES_DEFER_UPDATE);
+  // First, because OBS shows only a few rows without scrolling.
+  if (source) add_report(properties, *source);
   obs_property_t* servers = obs_properties_add_list(properties, kServerKey, "Server", OBS_COMBO_TYPE_EDITABLE,
                                                     OBS_COMBO_FORMAT_STRING);
   obs_properties_add_text(properties, kPasswordKey, "Password", OBS_TEXT_PASSWORD);
@@ -71,7 +64,6 @@ obs_properties_t* make_properties(Source* source) {
   }
   source->servers.search_again();
   obs_properties_add_button2(properties, "connect", "Connect", on_connect, source);
-  add_report(properties, *source);
   return properties;
 }
 

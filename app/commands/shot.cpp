@@ -31,6 +31,19 @@ Frame first_frame(const Feed& feed, bool waits) {
                           reason.empty() ? "run `framewire doctor` to see why" : reason));
 }
 
+// A server sends photos lossy at first, and exact once they stand still.
+Frame settled_frame(const Feed& feed, Frame frame) {
+  constexpr auto kQuietTime = 600ms;
+  const TimePoint deadline = Clock::now() + 2s;
+  FrameReader reader(feed);
+  while (Clock::now() < deadline) {
+    std::optional<Frame> next = reader.next(kQuietTime);
+    if (!next) break;
+    frame = std::move(*next);
+  }
+  return frame;
+}
+
 std::string encode_png(ImageView picture) {
   std::vector<std::uint8_t> rgb;
   rgb.reserve(3 * static_cast<std::size_t>(area(picture.size)));
@@ -69,7 +82,9 @@ void run(const ShotCommand& command, const Context& context) {
   const FrameSource source(command.source, context);
   const StatsReporter stats(context, {status_meter(source.feed()), source.meter()},
                             to_stdout ? StatsReporter::Stdout::kTaken : StatsReporter::Stdout::kFree);
-  const std::string png = encode_png(view_of(first_frame(source.feed(), context.waits)));
+  Frame frame = first_frame(source.feed(), context.waits);
+  if (!command.source.from.receiver.address.empty()) frame = settled_frame(source.feed(), std::move(frame));
+  const std::string png = encode_png(view_of(frame));
   context.interrupts.defer(3s, ShotCommand::kLoss);
   if (to_stdout) {
     context.console.write_data(png);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/unicode.hpp"
+#include "discovery/server_name.hpp"
 #include "os/abandonable.hpp"
 
 namespace framewire {
@@ -58,7 +59,8 @@ void ServerList::add(const dns_sd::Service& service) {
   addresses.resize(std::min(addresses.size(), kMaxAddressesOfServer));
   server = {.name = plain_line(service.name),
             .address = addresses.front().text(),
-            .is_framewire = text_value(service, dns_sd::kProgramKey) == dns_sd::kProgramName};
+            .is_framewire = text_value(service, dns_sd::kProgramKey) == dns_sd::kProgramName &&
+                            as_server_name(service.name).has_value()};
 }
 
 std::vector<FoundServer> ServerList::servers() const {

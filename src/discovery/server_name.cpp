@@ -10,6 +10,13 @@
 #include "net/tcp.hpp"
 
 namespace framewire {
+namespace {
+
+std::string with_suffix(std::string_view name, const std::string& suffix) {
+  return valid_utf8(name.substr(0, kMaxServerNameBytes - suffix.size())) + suffix;
+}
+
+}  // namespace
 
 std::optional<std::string> as_server_name(std::string_view text) {
   const std::string name = boost::trim_copy(plain_line(text));
@@ -33,8 +40,11 @@ std::string name_to_announce(std::string_view text) {
 }
 
 std::string numbered_name(std::string_view name, int number) {
-  const std::string suffix = fmt::format(" #{}", number);
-  return valid_utf8(name.substr(0, kMaxServerNameBytes - suffix.size())) + suffix;
+  return with_suffix(name, fmt::format(" #{}", number));
+}
+
+std::string name_with_port(std::string_view name, int port) {
+  return with_suffix(name, fmt::format(" {}", port));
 }
 
 net::Address address_standing_for(std::string_view name) {

@@ -16,8 +16,9 @@ inline constexpr std::size_t kMaxServerNameBytes = 63;
 std::optional<std::string> as_server_name(std::string_view text);
 // An empty text gives this computer's name. Throws UsageError.
 std::string name_to_announce(std::string_view text);
-// "NAME #2", shortened to fit.
+// "NAME #2" and "NAME 5901", shortened to fit.
 std::string numbered_name(std::string_view name, int number);
+std::string name_with_port(std::string_view name, int port);
 
 // Stands for a name that is no host name in the file of known servers, which holds only addresses.
 net::Address address_standing_for(std::string_view name);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "discovery/finder.hpp"
 #include "discovery/server_name.hpp"
@@ -53,6 +55,12 @@ std::unique_ptr<net::Connection> Locator::connect(const std::stop_token& stop, D
   }
 }
 
+bool Locator::suspect_last_address() {
+  if (host_) return false;
+  suspect_ = last_announced_;
+  return true;
+}
+
 std::unique_ptr<net::Connection> Locator::connect_to_host(const std::stop_token& stop,
                                                           Duration patience) const {
   try {
@@ -69,7 +77,7 @@ std::unique_ptr<net::Connection> Locator::connect_to_host(const std::stop_token&
 }
 
 std::unique_ptr<net::Connection> Locator::connect_to_announced(const std::stop_token& stop,
-                                                               Duration patience) const {
+                                                               Duration patience) {
   std::vector<net::Address> addresses;
   try {
     addresses = look_up_server(*name_, stop);
@@ -78,8 +86,11 @@ std::unique_ptr<net::Connection> Locator::connect_to_announced(const std::stop_t
                 fmt::format("the name '{}' cannot be looked up: {}", *name_, error.what()));
   }
   std::string problem = fmt::format("no server on this network announces the name '{}'", *name_);
+  std::stable_partition(addresses.begin(), addresses.end(),
+                        [&](const net::Address& address) { return address != suspect_; });
   for (const net::Address& address : addresses) {
     try {
+      last_announced_ = address;
       return net::connect(address, stop, patience);
     } catch (const Error& error) {
       problem = fmt::format("'{}' is announced, but {}", *name_, error.what());

@@ -24,15 +24,20 @@ class Locator {
 
   // Throws Error, also promptly on a stop.
   std::unique_ptr<net::Connection> connect(const std::stop_token& stop, Duration patience);
+  // If the last connection went to an announced address, the others are tried first from now on. Returns
+  // whether it did.
+  bool suspect_last_address();
 
  private:
   std::unique_ptr<net::Connection> connect_to_host(const std::stop_token& stop, Duration patience) const;
-  std::unique_ptr<net::Connection> connect_to_announced(const std::stop_token& stop, Duration patience) const;
+  std::unique_ptr<net::Connection> connect_to_announced(const std::stop_token& stop, Duration patience);
 
   std::optional<net::Address> host_;
   std::optional<std::string> name_;
   net::Address identity_;
   std::string label_;
+  std::optional<net::Address> last_announced_;
+  std::optional<net::Address> suspect_;
 };
 
 }  // namespace framewire

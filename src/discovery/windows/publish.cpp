@@ -81,14 +81,18 @@ Outcome publish(const Service& service, const std::stop_token& stop) {
   const DWORD status = await_answer(api.DnsServiceRegister(&registration->request, nullptr), registration);
   if (status != ERROR_SUCCESS) throw Error(fmt::format("Windows refuses to announce it (error {})", status));
 
-  sleep_until(kNever, stop);
-
   std::unique_lock lock(registration->mutex);
-  if (!registration->given_name.empty()) registration->name = registration->given_name;
+  const std::wstring given_name =
+      registration->given_name.empty() ? registration->name : registration->given_name;
   lock.unlock();
+  // The caller picks the next name, and tells the user.
+  const bool is_renamed = !given_name.starts_with(widened(service.name) + L'.');
+  if (!is_renamed) sleep_until(kNever, stop);
+
+  registration->name = given_name;
   registration->instance.pszInstanceName = registration->name.data();
   await_answer(api.DnsServiceDeRegister(&registration->request, nullptr), registration);
-  return Outcome::kStopped;
+  return is_renamed ? Outcome::kNameTaken : Outcome::kStopped;
 }
 
 }  // namespace framewire::dns_sd

@@ -121,6 +121,11 @@ TEST_F(TwoComputers, OnlyServersThatMayBeAnnouncedAreAndATakenNameGetsANumber) {
   const auto unannounced = gaming.serve({"--no-announce", "--listen", "0"});
   const auto first = gaming.serve({});
   ASSERT_TRUE(studio.finds({"gaming"}));
+  {
+    const auto on_other_port = gaming.serve({"--listen", "5901"});
+    EXPECT_TRUE(studio.finds({"gaming", "gaming 5901"}));
+    EXPECT_TRUE(ends_well_on(SIGINT, *on_other_port));
+  }
   const auto second = studio.serve({"--name", "gaming"});
   EXPECT_TRUE(studio.finds({"gaming", "gaming #2"}));
 
