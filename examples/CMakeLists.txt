@@ -11,3 +11,9 @@ foreach(name IN ITEMS frames mirror ndi stream)
   target_link_libraries(example_${name} PRIVATE framewire::framewire)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
 endforeach()
+
+# An installed framewire offers its C library through pkg-config: see docs/c.md.
+if(TARGET framewire::c)
+  add_executable(example_plain_c plain_c.c)
+  target_link_libraries(example_plain_c PRIVATE framewire::c)
+endif()

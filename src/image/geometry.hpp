@@ -77,6 +77,15 @@ constexpr Rect fit(Size picture, Size room) {
   return centred(height <= room.height ? Size{room.width, height} : Size{width, room.height}, rect_of(room));
 }
 
+// The pixel under the middle of this one, when a picture is stretched. One outside stands for the nearest.
+constexpr Point rescaled_pixel(Point pixel, Size from, Size to) {
+  const auto along = [](int position, int from_side, int to_side) {
+    const std::int64_t inside = std::clamp(position, 0, from_side - 1);
+    return static_cast<int>((2 * inside + 1) * to_side / (std::int64_t{2} * from_side));
+  };
+  return {along(pixel.x, from.width, to.width), along(pixel.y, from.height, to.height)};
+}
+
 // The columns and rows of the square cells that `rect` touches. Its corner is not negative.
 constexpr Rect cells_touched(Rect rect, int cell_px) {
   if (rect.empty()) return {};

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "framewire/convert.hpp"
 #include "support/images.hpp"
 
 namespace framewire::test {
@@ -31,6 +32,37 @@ TEST(PixelFormat, EveryLevelGoesToTheNearest) {
       ASSERT_EQ(unpacked({2, false, 0, 0, top}, bytes), (level * 255 + top / 2) / top) << bits << " bits";
     }
   }
+}
+
+TEST(ConvertPixels, EveryPairOfLayoutsAgreesWithPlainCode) {
+  using enum PixelLayout;
+  const std::pair<PixelLayout, std::string> layouts[] = {
+      {kBgra, "bgra"}, {kRgba, "rgba"}, {kBgr, "bgr"}, {kRgb, "rgb"}, {kGrey, "y"}};
+  Random random(5);
+  for_each_simd_target([&] {
+    for (const auto& [from_layout, from_order] : layouts) {
+      for (const auto& [to_layout, to_order] : layouts) {
+        const int width = random.between(1, 150);
+        std::vector<std::uint8_t> from(from_order.size() * width), to(to_order.size() * width);
+        for (std::uint8_t& byte : from) byte = static_cast<std::uint8_t>(random.bits());
+        convert_pixels(from.data(), std::ssize(from), from_layout, to.data(), std::ssize(to), to_layout,
+                       {width, 1});
+        for (std::size_t index = 0; index < to.size(); ++index) {
+          const std::uint8_t* pixel = &from[index / to_order.size() * from_order.size()];
+          const std::string& order = from_order;
+          const auto level = [&](char colour) { return order == "y" ? *pixel : pixel[order.find(colour)]; };
+          const char colour = to_order[index % to_order.size()];
+          const double grey = 0.299 * level('r') + 0.587 * level('g') + 0.114 * level('b');
+          ASSERT_NEAR(to[index],
+                      colour == 'a'   ? 255
+                      : colour == 'y' ? grey
+                                      : level(colour),
+                      0.52)
+              << order << " to " << to_order;
+        }
+      }
+    }
+  });
 }
 
 }  // namespace

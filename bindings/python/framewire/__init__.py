@@ -1,0 +1,40 @@
+"""Screen capture at the monitor's full rate, with what changed, on Windows and Linux.
+
+    image = framewire.grab()                    # height x width x 3, RGB
+    with framewire.Capture(max_fps=144) as screen:
+        for frame in screen:
+            pixels = numpy.asarray(frame)       # height x width x 4, BGRX, read-only, no copy
+
+Messages go to the logger "framewire".
+"""
+
+from ._errors import (
+    ConnectError,
+    EndedError,
+    Error,
+    ListenError,
+    NoBackendError,
+    NoNdiRuntimeError,
+    NoTargetError,
+    PasswordError,
+    RecordingError,
+    TrustError,
+    UsageError,
+)
+from ._feeds import Canvas, Capture, Feed, Receiver, Status, grab
+from ._frames import Frame, Rect, Sound
+from ._library import library as _c_library
+from ._outputs import NdiSender, Recorder, Server
+from ._targets import Monitor, Window, monitors, windows
+
+__version__: str = _c_library.fw_version().decode()
+
+__all__ = [
+    "Canvas", "Capture", "ConnectError", "EndedError", "Error", "Feed", "Frame", "ListenError", "Monitor", "NdiSender",
+    "NoBackendError", "NoNdiRuntimeError", "NoTargetError", "PasswordError", "Receiver", "Recorder", "RecordingError",
+    "Rect", "Server", "Sound", "Status", "TrustError", "UsageError", "Window", "grab", "monitors", "windows",
+]
+
+# So that tracebacks and help() give the names that users write.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

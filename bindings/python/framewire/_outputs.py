@@ -1,0 +1,138 @@
+"""Where frames go. Each output works on threads of its own from its making to its closing."""
+
+import os
+from typing import Literal
+
+from . import _library as c
+from ._calls import Handle, call, call_for_handle, integers, interruptibly, make_options
+from ._errors import UsageError
+from ._feeds import Feed
+from ._library import library
+from ._log import log_for_options
+from ._resource import Resource
+
+
+class _Output(Resource):
+    def __init__(self, handle: Handle, feed: Feed) -> None:
+        super().__init__(handle)
+        # So that Server(Capture()) keeps its capture.
+        self._feed: Feed | None = feed
+
+    def _release(self) -> None:
+        super()._release()
+        self._feed = None
+
+
+class Server(_Output):
+    """Shows a feed to `framewire view`, browsers, VNC viewers and Receivers, over TLS and with a password.
+
+    listen: "HOST:PORT"; by default port 5900 of all interfaces. Port 0 picks a free one.
+    web_port: the browser page's; 0 picks a free one, and None is no page.
+    password: by default the one that `framewire serve` keeps.
+    insecure: no TLS and no password. It needs `listen`.
+    quality: of photos and video while they move.
+    name: announces the server to this network; "" stands for the computer's name.
+    """
+
+    address: str
+    web_url: str
+    fingerprint: str
+    password: str
+
+    def __init__(
+        self,
+        feed: Feed,
+        listen: str | None = None,
+        *,
+        web_port: int | None = 5800,
+        password: str | None = None,
+        insecure: bool = False,
+        quality: int | Literal["auto", "exact"] = "auto",
+        max_viewers: int = 32,
+        name: str | None = None,
+    ) -> None:
+        if quality not in ("auto", "exact", *range(1, 101)):
+            raise UsageError(f"the quality must be 'auto', 'exact' or from 1 to 100, not {quality!r}")
+        if web_port is not None and web_port not in range(65536):
+            raise UsageError(f"the web port must be None or from 0 to 65535, not {web_port!r}")
+        if integers("max_viewers", [max_viewers], 1)[0] < 1:
+            raise UsageError("at least one viewer must be allowed")
+        options = make_options(
+            c.ServerOptions, log=log_for_options(), listen=listen, password=password, announced_name=name,
+            web_port=c.NO_PAGE if web_port is None else web_port or c.ANY_PORT, max_viewers=max_viewers,
+            quality=0 if quality == "auto" else c.EXACT if quality == "exact" else quality, is_insecure=insecure,
+        )
+        with feed._use() as source:
+            handle = call_for_handle(library.fw_open_server, library.fw_close_server, source, options)
+        super().__init__(handle, feed)
+        info = library.fw_describe_server(handle).contents
+        self.address = info.address.decode()
+        self.web_url = info.web_url.decode()
+        self.fingerprint = info.fingerprint.decode()
+        self.password = info.password.decode()
+
+    @property
+    def viewers(self) -> int:
+        """How many are logged in now."""
+        with self._lock:
+            return int(library.fw_count_viewers(self._handle))
+
+
+class NdiSender(_Output):
+    """Offers a feed as an NDI source. It needs the NDI runtime.
+
+    constant_rate: sends at the full rate even while nothing changes.
+    """
+
+    source_name: str
+    """What receivers list it as."""
+
+    def __init__(self, feed: Feed, name: str = "framewire", *, constant_rate: bool = False) -> None:
+        options = make_options(c.NdiOptions, log=log_for_options(), name=name, has_constant_rate=constant_rate)
+        with feed._use() as source:
+            handle = call_for_handle(library.fw_open_ndi_sender, library.fw_close_ndi_sender, source, options)
+        super().__init__(handle, feed)
+        self.source_name = library.fw_ndi_source_name(handle).decode()
+
+
+class Recorder(_Output):
+    """Records a feed as the clock runs, through the ffmpeg on the PATH.
+
+    target: a .mkv or .mp4 file, or an rtsp://, srt:// or rtmp:// URL.
+    encoder: one of ffmpeg's; by default hardware that works, or else libx264.
+    bitrate: the most bits a second for the video; by default a constant quality.
+    constant_rate: repeats a still picture at the full rate.
+    """
+
+    def __init__(
+        self,
+        feed: Feed,
+        target: str | os.PathLike[str],
+        *,
+        encoder: str | None = None,
+        bitrate: int | None = None,
+        overwrite: bool = False,
+        constant_rate: bool = False,
+    ) -> None:
+        options = make_options(
+            c.RecorderOptions, log=log_for_options(), target=os.fspath(target), encoder=encoder, overwrites=overwrite,
+            bits_per_second=integers("the bitrate", [bitrate or 0], 1)[0], has_constant_rate=constant_rate,
+        )
+
+        def open_recorder(stop: Handle) -> Handle:
+            with feed._use() as source:
+                return call_for_handle(library.fw_open_recorder, library.fw_close_recorder, source, options, stop)
+
+        super().__init__(interruptibly(open_recorder), feed)
+
+    def close(self) -> None:
+        """Waits until the file is complete. Raises Error if the recording has failed."""
+        try:
+            interruptibly(self._finish)
+        finally:
+            self._release()
+
+    def _finish(self, stop: Handle) -> None:
+        with self._lock:
+            if self._handle.address:
+                call(library.fw_finish_recording, self._handle, stop)
