@@ -1,4 +1,4 @@
-# Writes the page and noVNC as C++: cmake -DOUTPUT=FILE.cpp [-DARCHIVE=NOVNC.tgz] -P embed.cmake
+# Writes the page and noVNC as C++: cmake -DOUTPUT=FILE.cpp [-DARCHIVE=NOVNC.tgz] [-DDECODER=FILE.wasm] -P embed.cmake
 cmake_minimum_required(VERSION 3.25)
 
 set(novnc_version 1.7.0)
@@ -35,6 +35,10 @@ foreach(name IN ITEMS LICENSE.txt AUTHORS docs/LICENSE.MPL-2.0 docs/LICENSE.BSD-
   file(READ ${novnc}/${name} text)
   file(APPEND ${work}/licences.txt "\n======== ${name}\n\n${text}")
 endforeach()
+if(DECODER)
+  file(READ ${CMAKE_CURRENT_LIST_DIR}/decoder/notices.txt text)
+  file(APPEND ${work}/licences.txt "\n======== decoder.wasm\n\n${text}")
+endif()
 # For the release archives.
 get_filename_component(output_folder ${OUTPUT} DIRECTORY)
 file(COPY_FILE ${work}/licences.txt ${output_folder}/novnc-licences.txt)
@@ -52,7 +56,11 @@ macro(embed route path)
 endmacro()
 
 embed(/licences.txt ${work}/licences.txt)
-foreach(name IN ITEMS index.html connection.js icon.svg page.js style.css)
+if(DECODER)
+  embed(/decoder.wasm ${DECODER})
+endif()
+file(GLOB scripts RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/page/*.js ${CMAKE_CURRENT_LIST_DIR}/worker/*.js)
+foreach(name IN ITEMS index.html icon.svg start.js style.css ${scripts})
   embed(/${name} ${CMAKE_CURRENT_LIST_DIR}/${name})
 endforeach()
 file(GLOB_RECURSE modules RELATIVE ${novnc} ${novnc}/core/*.js ${novnc}/vendor/*.js)

@@ -47,6 +47,10 @@ configure() {
   local preset=$1 folder=$2 request
   shift 2
   local options=(-DFRAMEWIRE_WERROR=ON -DFRAMEWIRE_TESTS=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  if grep -qsx ID=debian /etc/os-release; then
+    "$ROOT/scripts/build-web-decoder"
+    options+=(-DFRAMEWIRE_WEB_DECODER="$ROOT/build/web/decoder.wasm")
+  fi
   if [[ $preset == windows ]]; then
     install_packages windows
     "$ROOT/scripts/build-windows-libraries"

@@ -22,11 +22,14 @@ stage() {
   say "== $title: $((SECONDS - start)) s"
 }
 
+# Prints this system's name, such as bookworm.
+debian_release() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
+
 # Prints the Debian mirror that this system's apt uses.
 debian_mirror() {
   # shellcheck disable=SC2016  # apt expands this, not the shell.
-  apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' 'Component: main' |
-    sed -n 1p | grep . || die "apt's sources name no mirror of Debian 12 (bookworm), which this step needs."
+  apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $(debian_release)" 'Component: main' |
+    sed -n 1p | grep . || die "apt's sources name no mirror of Debian, which this step needs."
 }
 
 # private_apt FOLDER TYPE SUITE ARGUMENT... runs apt-get in FOLDER on one suite of the system's Debian mirror,

@@ -1,7 +1,5 @@
 #include "codec/decoder.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "base/text.hpp"
@@ -75,7 +73,7 @@ Changes changes_of(const Update& update, Size picture) {
 void parse_command(ByteReader& in, Size picture, Update& update) {
   const auto command = static_cast<Command>(in.u8());
   if (command < Command::kCopy || command > Command::kStatus) {
-    throw ProtocolError(fmt::format("an update has the unknown command {}", static_cast<int>(command)));
+    throw ProtocolError("an update has the unknown command " + std::to_string(static_cast<int>(command)));
   }
   if (command == Command::kStatus) {
     update.paused_reason = printable(in.text(in.u16()));

@@ -35,7 +35,7 @@ class Prefetcher {
   HWY_INLINE void step() {
     if (line_ >= lines_) return;
     for (unsigned i = 0; i < kLinesPerStep; ++i, ++line_) {
-      hwy::Prefetch(first_ + std::ptrdiff_t{line_ / kLinesPerRow} * stride_px_ +
+      hwy::Prefetch(first_ + static_cast<std::ptrdiff_t>(line_ / kLinesPerRow) * stride_px_ +
                     line_ % kLinesPerRow * kCacheLinePx);
     }
   }

@@ -10,6 +10,16 @@ using Bytes = hn::Repartition<std::uint8_t, Words>;
 using SignedBytes = hn::Repartition<std::int8_t, Words>;
 constexpr std::size_t kWordLanes = hn::MaxLanes(Words());
 
+#if HWY_TARGET == HWY_WASM && HWY_MAJOR == 1 && HWY_MINOR == 0
+// This Highway cannot shift each lane by a count of its own in WebAssembly.
+HWY_INLINE hn::Vec<Words> operator<<(hn::Vec<Words> bits, hn::Vec<Words> counts) {
+  return {v128_t(__u64x2(bits.raw) << __u64x2(counts.raw))};
+}
+HWY_INLINE hn::Vec<Words> operator>>(hn::Vec<Words> bits, hn::Vec<Words> counts) {
+  return {v128_t(__u64x2(bits.raw) >> __u64x2(counts.raw))};
+}
+#endif
+
 // The low half of each field of 16, 32 and 64 bits.
 constexpr std::uint64_t kLowHalves[3] = {0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff};
 

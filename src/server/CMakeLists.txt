@@ -1,7 +1,7 @@
 framewire_library(server
   SOURCES acceptor.cpp arrival_limit.cpp connection_table.cpp login.cpp server_credentials.cpp throttle.cpp website.cpp
           backlog.cpp encoder_set.cpp link.cpp picture_sender.cpp quality.cpp server.cpp session.cpp session_group.cpp
-          sound_sender.cpp status_sender.cpp update_splitter.cpp
+          sound_sender.cpp status_sender.cpp update_splitter.cpp viewer_input.cpp
   LINKS framewire_codec framewire_discovery framewire_feed framewire_rfb framewire_trust)
 
 if(NOT FRAMEWIRE_WEB)
@@ -10,9 +10,16 @@ if(NOT FRAMEWIRE_WEB)
 endif()
 
 set(FRAMEWIRE_NOVNC_ARCHIVE "" CACHE FILEPATH "noVNC's npm archive, for building without npm or a network")
-file(GLOB page CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/*)
-add_custom_command(OUTPUT web_files.cpp BYPRODUCTS novnc-licences.txt DEPENDS ${page} VERBATIM
+set(FRAMEWIRE_WEB_DECODER "" CACHE FILEPATH "decoder.wasm, as scripts/build-web-decoder makes it")
+if(NOT FRAMEWIRE_WEB_DECODER)
+  message(WARNING "FRAMEWIRE_WEB_DECODER is not set, so the browser page is built without its WebAssembly "
+                  "decoder. It works, but shows video and games slowly. scripts/build-web-decoder makes that file.")
+endif()
+
+set(web ${PROJECT_SOURCE_DIR}/web)
+file(GLOB page CONFIGURE_DEPENDS ${web}/*.* ${web}/page/*.js ${web}/worker/*.js)
+add_custom_command(OUTPUT web_files.cpp BYPRODUCTS novnc-licences.txt DEPENDS ${page} ${FRAMEWIRE_WEB_DECODER} VERBATIM
   COMMENT "Embedding the browser page and noVNC"
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/web_files.cpp -DARCHIVE=${FRAMEWIRE_NOVNC_ARCHIVE}
-          -P ${PROJECT_SOURCE_DIR}/web/embed.cmake)
+          -DDECODER=${FRAMEWIRE_WEB_DECODER} -P ${web}/embed.cmake)
 target_sources(framewire_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/web_files.cpp)

@@ -22,10 +22,11 @@ constexpr std::uint8_t kTlsHandshakeRecord = 0x16;
 constexpr std::string_view kSocketPath = "/websockify";
 constexpr std::size_t kMaxQuotedBytes = 100;
 
-// noVNC hands JPEG to the browser as data: images.
+// 'wasm-unsafe-eval' allows WebAssembly, and no eval(). noVNC tries a cursor from a data: URL.
 constexpr std::string_view kCommonHeaders =
-    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"
+    "Content-Security-Policy: default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors "
+    "'none'\r\n"
     "Cross-Origin-Opener-Policy: same-origin\r\n"
     "Cross-Origin-Resource-Policy: same-origin\r\n"
     "X-Content-Type-Options: nosniff\r\n"
@@ -34,16 +35,17 @@ constexpr std::string_view kCommonHeaders =
     "Allow: GET, HEAD\r\n";
 
 std::string_view media_type(std::string_view path) {
-  if (path.ends_with(".html")) return "text/html";
-  if (path.ends_with(".js")) return "text/javascript";
-  if (path.ends_with(".css")) return "text/css";
-  if (path.ends_with(".svg")) return "image/svg+xml";
-  return "text/plain";
+  if (path.ends_with(".html")) return "text/html; charset=utf-8";
+  if (path.ends_with(".js")) return "text/javascript; charset=utf-8";
+  if (path.ends_with(".css")) return "text/css; charset=utf-8";
+  if (path.ends_with(".svg")) return "image/svg+xml; charset=utf-8";
+  if (path.ends_with(".wasm")) return "application/wasm";
+  return "text/plain; charset=utf-8";
 }
 
 HttpResponse file_response(std::string_view path) {
   const auto typed = [](std::string_view name) {
-    return fmt::format("{}Content-Type: {}; charset=utf-8\r\n", kCommonHeaders, media_type(name));
+    return fmt::format("{}Content-Type: {}\r\n", kCommonHeaders, media_type(name));
   };
 #ifdef FRAMEWIRE_NO_WEB
   const std::span<const WebFile> files;

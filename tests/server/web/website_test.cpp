@@ -82,10 +82,10 @@ TEST_F(WebsiteTest, ServesEveryFileOnOneConnection) {
   const auto connection = open();
   for (const WebFile& file : web_files()) {
     send_text(*connection, get(file.path));
-    ASSERT_THAT(
-        read_head(*connection),
-        AllOf(has_status(200), HasSubstr("default-src 'none'; script-src 'self';"), Not(HasSubstr("unsafe")),
-              HasSubstr(fmt::format("Content-Length: {}\r\n", file.contents.size()))));
+    ASSERT_THAT(read_head(*connection),
+                AllOf(has_status(200), HasSubstr("default-src 'none'; script-src 'self' 'wasm-unsafe-eval';"),
+                      Not(HasSubstr("'unsafe")),
+                      HasSubstr(fmt::format("Content-Length: {}\r\n", file.contents.size()))));
     EXPECT_TRUE(net::HandshakeIo(*connection, soon()).text(file.contents.size()) ==
                 std::string(file.contents.begin(), file.contents.end()));
   }

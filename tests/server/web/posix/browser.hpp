@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/text.hpp"
+#include "framewire/geometry.hpp"
 #include "net/handshake_io.hpp"
 #include "net/tcp.hpp"
 #include "support/posix/process.hpp"
@@ -61,6 +62,29 @@ class Browser {
   }
   bool comes_true(const std::string& expression) {
     return wait_until([&] { return value_of(expression) == true; });
+  }
+  // Each finger goes down at its first point, moves through the others, and is lifted.
+  void touch(const std::vector<std::vector<Point>>& fingers) {
+    for (std::size_t step = 0; step <= fingers[0].size(); ++step) {
+      Json points = Json::array();
+      const bool is_end = step == fingers[0].size();
+      for (std::size_t id = 0; id < fingers.size() && !is_end; ++id) {
+        points.push_back({{"id", id}, {"x", fingers[id][step].x}, {"y", fingers[id][step].y}});
+      }
+      const Json event = {{"type", step == 0 ? "touchStart"
+                                   : is_end  ? "touchEnd"
+                                             : "touchMove"},
+                          {"touchPoints", points}};
+      post("/goog/cdp/execute", {{"cmd", "Input.dispatchTouchEvent"}, {"params", event}});
+    }
+  }
+  // As a phone's keyboard does it, with no key.
+  void insert_text(const std::string& text) {
+    post("/goog/cdp/execute", {{"cmd", "Input.insertText"}, {"params", {{"text", text}}}});
+  }
+  void run_before_each_page(const std::string& script) {
+    post("/goog/cdp/execute",
+         {{"cmd", "Page.addScriptToEvaluateOnNewDocument"}, {"params", {{"source", script}}}});
   }
   // What the console has shown since the last call, breaches of the content security policy included.
   Json errors() { return post("/se/log", {{"type", "browser"}}); }

@@ -9,6 +9,8 @@
 #include "server/acceptor.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
+#include "support/messages.hpp"
+#include "support/random_desktop.hpp"
 
 namespace framewire::test {
 namespace {
@@ -49,7 +51,9 @@ class BrowserTest : public testing::Test {
     const Json answer = browser.value_of(R"(((canvas) => {
       if (!canvas?.width) return [1, 1, [0]];
       const {width, height} = canvas;
-      const bytes = canvas.getContext('2d').getImageData(0, 0, width, height).data;
+      const copy = new OffscreenCanvas(width, height).getContext('2d');
+      copy.drawImage(canvas, 0, 0);
+      const bytes = copy.getImageData(0, 0, width, height).data;
       const pixel = (_, i) => bytes[4 * i] << 16 | bytes[4 * i + 1] << 8 | bytes[4 * i + 2];
       return [width, height, JSON.stringify(Array.from({length: width * height}, pixel))];
     })($('canvas')))");
@@ -86,7 +90,10 @@ TEST_F(BrowserTest, LogsInAndFollowsChangesResizesAndRestarts) {
   browser.open("http" + url.substr(url.find(':')));
   ASSERT_TRUE(reaches(browser, "password"));
   EXPECT_EQ(browser.value_of("location.href"), url);
+  browser.click("#reveal");
   log_in(browser);
+  EXPECT_EQ(browser.value_of("$('#password').type"), "password");
+  EXPECT_TRUE(browser.comes_true("$('#readout').textContent.includes('fps')"));
   EXPECT_TRUE(ends_exact(browser));
   draw(photo_image({640, 360}, 2));
   EXPECT_TRUE(ends_exact(browser));
@@ -97,7 +104,7 @@ TEST_F(BrowserTest, LogsInAndFollowsChangesResizesAndRestarts) {
 
   server.reset();
   ASSERT_TRUE(reaches(browser, "ended"));
-  EXPECT_TRUE(browser.comes_true("!$('canvas')"));
+  EXPECT_EQ(browser.value_of("getComputedStyle($('canvas')).visibility"), "hidden");
   draw(text_image({400, 300}, 4));
   start();
   ASSERT_TRUE(reaches(browser, "live"));
@@ -106,7 +113,7 @@ TEST_F(BrowserTest, LogsInAndFollowsChangesResizesAndRestarts) {
   options.password = "another";
   start();
   ASSERT_TRUE(reaches(browser, "password"));
-  EXPECT_EQ(browser.value_of("$('#problem').textContent"), "Wrong password.");
+  EXPECT_EQ(browser.value_of("$('#problem').textContent"), "The server has a new password.");
   log_in(browser);
   EXPECT_TRUE(ends_exact(browser));
 }
@@ -120,7 +127,7 @@ TEST_F(BrowserTest, ShowsWhyThePictureIsNotLiveAlsoAtTheVncPort) {
   // A request that a busy machine sends too late is taken for a viewer's silence.
   ASSERT_TRUE(wait_until([&] {
     browser.open("http://" + server->info().address);
-    return browser.value_of("document.title") == "framewire";
+    return wait_until([&] { return browser.value_of("document.body?.dataset.state") == "paused"; }, 5s);
   }));
   for (int round = 0; round < 2; ++round) {
     ASSERT_TRUE(reaches(browser, "paused"));
@@ -132,17 +139,18 @@ TEST_F(BrowserTest, ShowsWhyThePictureIsNotLiveAlsoAtTheVncPort) {
   }
   hub_of(canvas)->set_status({Status::State::kEnded, "x11", "closed", ErrorCode::kShareEnded});
   ASSERT_TRUE(reaches(browser, "ended"));
-  EXPECT_EQ(browser.value_of("getComputedStyle($('#screen')).visibility"), "hidden");
+  EXPECT_EQ(browser.value_of("getComputedStyle($('canvas')).visibility"), "hidden");
 }
 
 TEST_F(BrowserTest, NoticesAServerThatFallsSilentAndComesAgain) {
   std::atomic<int> visits = 0;
   const Acceptor mute({.listen = "127.0.0.1:0", .web_port = 0, .insecure = true},
-                      [&](net::Connection& viewer) {
+                      [&](net::Connection& viewer, Access) {
                         ++visits;
                         ByteWriter out;
                         rfb::write_server_init({64, 64}, "mute", out);
                         rfb::write_extension(rfb::Hello{}, out);
+                        rfb::write_update_header(0, out);
                         viewer.write(out.span());
                         for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
                       });
@@ -163,45 +171,186 @@ TEST_F(BrowserTest, WithoutAPasswordItOpensAtOnceAndItsButtonsWork) {
 
   Browser browser;
   browser.open(url);
-  EXPECT_TRUE(browser.comes_true("$('#notice').textContent.includes('all the viewers')"));
+  EXPECT_TRUE(browser.comes_true("$('#status').textContent === 'Waiting for a free place…'"));
   first.reset();
   ASSERT_TRUE(reaches(browser, "live"));
   EXPECT_TRUE(ends_exact(browser));
   EXPECT_TRUE(browser.comes_true("$('#status').textContent.includes('not encrypted')"));
-  EXPECT_TRUE(browser.comes_true(kCanvasBox + ".width === innerWidth"));
+  EXPECT_TRUE(browser.comes_true(kCanvasBox + ".height === $('#stage').clientHeight"));
   browser.click("#actual");
   EXPECT_TRUE(browser.comes_true(kCanvasBox + ".width === 640"));
   browser.click("#fit");
   browser.click("#fullscreen");
-  EXPECT_TRUE(
-      browser.comes_true("!!document.fullscreenElement && " + kCanvasBox + ".height === innerHeight"));
+  EXPECT_TRUE(browser.comes_true("!!document.fullscreenElement && " + kCanvasBox + ".width === innerWidth"));
+  const std::string controls_are_in_view = "$('footer').getBoundingClientRect().top < innerHeight";
+  EXPECT_TRUE(browser.comes_true("!(" + controls_are_in_view + ")"));
+  browser.value_of("$('#show-controls').click()");
+  EXPECT_TRUE(browser.comes_true(controls_are_in_view));
+}
+
+TEST_F(BrowserTest, WrongPasswordsKeepTheFormAndAreNotSentAgain) {
+  LogBook log;
+  options.log = log.sink();
+  start();
+  Browser browser;
+  browser.open(url);
+  ASSERT_TRUE(wait_until([&] {
+    EXPECT_TRUE(reaches(browser, "password"));
+    browser.type("#password", "wrong" + kEnter);
+    EXPECT_TRUE(reaches(browser, "password"));
+    return has(browser.value_of("$('#problem').textContent").get<std::string>(), "Too many");
+  }));
+  const std::string said = log.text();
+  EXPECT_FALSE(wait_until([&] { return has(log.text().substr(said.size()), "wrong password\n"); }, 2s));
+  browser.type("#password", server->info().password);
+  browser.value_of("[1, 2].map(() => $('#login').requestSubmit())");
+  ASSERT_TRUE(reaches(browser, "live"));
+  EXPECT_EQ(server->stats().viewers, 1);
+  server.reset();
+}
+
+TEST_F(BrowserTest, AReconnectionKeepsThePlaceAndTheFocus) {
+  options.insecure = true;
+  draw(text_image({1600, 1200}, 1));
+  start();
+  Browser browser;
+  browser.open(url);
+  ASSERT_TRUE(reaches(browser, "live"));
+  browser.click("#actual");
+  browser.value_of("$('#screen').scrollTo(100, 200)");
+  server.reset();
+  ASSERT_TRUE(reaches(browser, "ended"));
+  start();
+  ASSERT_TRUE(reaches(browser, "live"));
+  EXPECT_EQ(browser.value_of("[$('#screen').scrollLeft, $('#screen').scrollTop, document.activeElement.id]"),
+            (Json{100, 200, "screen"}));
+}
+
+TEST_F(BrowserTest, RecoversFromABrokenUpdate) {
+  std::atomic<int> visits = 0;
+  const Acceptor broken(
+      {.listen = "127.0.0.1:0", .web_port = 0, .insecure = true}, [&](net::Connection& viewer, Access) {
+        ByteWriter out;
+        rfb::write_server_init({2, 1}, "", out);
+        rfb::write_update_header(1, out);
+        const int width = ++visits < 3 ? 99 : 2;
+        out.u32(0).u16(2).u16(1).u32(0x46574952).u8(1).u32(12).u8(2).u32(0).u16(width).u16(1).u24(0x123456);
+        viewer.write(out.span());
+        for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
+      });
+  Browser browser;
+  browser.open(broken.info().web_url);
+  picture = solid_image({2, 1}, 0x123456);
+  EXPECT_TRUE(ends_exact(browser));
+  EXPECT_GE(visits, 3);
+}
+
+// The manual's settings for nginx, which here also hides the decoder, as a build without it does.
+TEST_F(BrowserTest, WorksBehindNginxAndWithoutTheDecoder) {
+  start();
+  const std::string manual = read_file(FRAMEWIRE_DOCS "/security.md");
+  const std::size_t block = manual.find("location /");
+  std::string location = manual.substr(block, manual.find("```", block) - block);
+  const std::string_view example = "https://192.168.1.20:5800";
+  location.replace(location.find(example), example.size(), url.substr(0, url.size() - 1));
+  const int port = net::Listener({"127.0.0.1", 0}).address().port;
+  write_file(home / "nginx.conf", fmt::format(R"(daemon off; master_process off; pid pid; events {{}}
+    http {{ access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+      server {{ listen 127.0.0.1:{} ssl; ssl_certificate framewire/credentials; ssl_certificate_key framewire/credentials;
+        location /decoder.wasm {{ return 404; }} {} }} }})",
+                                              port, location));
+  const Process nginx({"/usr/sbin/nginx", "-e", "stderr", "-p", home.path(), "-c", "nginx.conf"});
+  Browser browser;
+  browser.open(fmt::format("https://127.0.0.1:{}/", port));
+  log_in(browser);
+  EXPECT_TRUE(ends_exact(browser)) << nginx.err();
+  RandomDesktop desktop(2, {400, 300});
+  for (int frame = 0; frame < 30; ++frame) {
+    desktop.change();
+    draw(copy_of(desktop.view()));
+    if (frame % 10 == 9) {
+      EXPECT_TRUE(ends_exact(browser));
+    }
+  }
+}
+
+TEST_F(BrowserTest, AStockNoVncWatchesToo) {
+  options.insecure = true;
+  start();
+  Browser browser;
+  browser.open(url + "licences.txt");
+  browser.value_of(
+      "import('/novnc/core/rfb.js').then((rfb) => void new rfb.default(document.body, "
+      "`ws://${location.host}/websockify`))");
+  EXPECT_TRUE(ends_exact(browser));
+}
+
+TEST_F(BrowserTest, AnOldBrowserIsTold) {
+  start();
+  Browser browser;
+  browser.run_before_each_page("delete window.OffscreenCanvasRenderingContext2D");
+  browser.open(url);
+  EXPECT_TRUE(browser.comes_true("$('#card').innerText.includes('cannot run this page')"));
 }
 
 TEST_F(BrowserTest, ReloadsIfAModuleDoesNotArrive) {
   start();
   Browser browser;
-  browser.block({"*/websock.js"});
+  browser.block({"*/viewport.js"});
   browser.open(url);
   ASSERT_TRUE(browser.comes_true("$('#status')?.textContent === 'Reloading…'"));
   browser.block({});
   EXPECT_TRUE(browser.comes_true("document.body?.dataset.state === 'password'"));
 }
 
-TEST_F(BrowserTest, FitsAPhone) {
+TEST_F(BrowserTest, APhoneReachesEverythingZoomsAndControls) {
+  InputHub& desktop = hub_of(canvas)->input();
+  desktop.set_status({.offered = true, .clipboard = true});
+  options.control = true;
   start();
   Browser browser(
       Json{{"deviceMetrics", {{"width", 320}, {"height", 568}, {"pixelRatio", 4}, {"touch", true}}}});
   const std::string all_in_view =
-      R"([...document.querySelectorAll('#card, input, button, canvas')].every((part) => {
+      R"([...document.querySelectorAll('#card, input, button, #status')].every((part) => {
     const box = part.getBoundingClientRect();
-    return box.left >= 0 && box.top >= 0 && box.right <= 320 && box.bottom <= 568;
+    return box.left >= 0 && box.top >= 0 && box.right <= 320 && box.bottom <= 568 && part.scrollWidth <= part.clientWidth;
   }))";
   browser.open(url);
   ASSERT_TRUE(reaches(browser, "password"));
   EXPECT_TRUE(browser.comes_true(all_in_view));
-  log_in(browser);
+  browser.type("#password", server->control_password() + kEnter);
+  ASSERT_TRUE(browser.comes_true("$('#status').textContent.includes('in control')"));
   EXPECT_TRUE(ends_exact(browser));
   EXPECT_TRUE(browser.comes_true(all_in_view));
+
+  const auto receives = [&](const std::string& expected) {
+    std::string words;
+    wait_until([&] {
+      for (const Input& input : desktop.take()) {
+        const auto* button = std::get_if<ButtonInput>(&input);
+        const auto* key = std::get_if<KeyInput>(&input);
+        if (button && button->down) words += fmt::format("click {} ", button->at.x);
+        if (key && key->down) words += fmt::format("{:x} ", key->key.keysym);
+        if (const auto* copied = std::get_if<ClipboardInput>(&input)) words += copied->text;
+      }
+      return words.size() >= expected.size();
+    });
+    return testing::AssertionResult(words == expected) << words;
+  };
+  browser.touch({{{50, 250}}});
+  EXPECT_TRUE(receives("click 100 "));
+  browser.click("#keys");
+  browser.insert_text("é窓");
+  EXPECT_TRUE(receives("e9 1007a93 "));
+  desktop.publish_clipboard("<b>я");
+  EXPECT_TRUE(browser.comes_true("$('#clipboard-text').value === '<b>я'"));
+  browser.click("#clipboard");
+  browser.type("#clipboard-text", "typed");
+  browser.click("#clipboard-send");
+  EXPECT_TRUE(receives("typed"));
+
+  browser.touch({{{140, 250}, {80, 250}, {40, 250}}, {{180, 250}, {240, 250}, {280, 250}}});
+  EXPECT_TRUE(browser.comes_true(kCanvasBox + ".width > 600 && " + all_in_view));
   browser.click("#actual");
   EXPECT_TRUE(browser.comes_true(kCanvasBox + ".width === 640 / 4"));
 }

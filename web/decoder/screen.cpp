@@ -1,0 +1,67 @@
+#include "web/decoder/screen.hpp"
+
+namespace framewire::web {
+namespace {
+
+// Each costs a call to the canvas.
+constexpr std::size_t kMaxDamageRects = 32;
+
+// The two may be the same.
+void convert_to_rgba(ImageView from, MutableImageView to) {
+  using Bytes = std::uint8_t __attribute__((vector_size(16)));
+  constexpr int kPixelsPerVector = 4;
+  constexpr Bytes kAlpha{0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255};
+  for (int y = 0; y < from.size.height; ++y) {
+    for (int x = 0; x < from.size.width; x += kPixelsPerVector) {
+      Bytes pixels;
+      std::memcpy(&pixels, from.at({x, y}), sizeof pixels);
+      pixels = __builtin_shufflevector(pixels, pixels, 2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15) |
+               kAlpha;
+      std::memcpy(to.at({x, y}), &pixels, sizeof pixels);
+    }
+  }
+}
+
+}  // namespace
+
+std::uint8_t* Screen::reserve(std::size_t size_bytes) {
+  commands_.clear();
+  return commands_.extend(size_bytes);
+}
+
+bool Screen::decode(Size size) {
+  if (!is_valid(size)) throw ProtocolError("the picture's size is impossible");
+  const bool is_resized = size != picture_.size();
+  if (is_resized) {
+    picture_ = Image(size);
+    fill_pixels(picture_.view(), 0);
+    shown_ = {};
+    damage_ = {};
+  }
+  codec::Update update = codec::parse_update(commands_.span(), size);
+  // The format allows this in place, which spares a second picture.
+  for (const Move& copy : update.copies) move_pixels(picture_.view(), copy.from, copy.to);
+  update.copies.clear();
+  decoder_.apply(update, picture_.view(), picture_.view());
+  damage_ = (damage_ | update.changes.all()).simplified(kMaxDamageRects);
+  return is_resized || !update.changes.empty();
+}
+
+const Region& Screen::render(Size shown_size) {
+  const Size size = picture_.size();
+  if (shown_size != shown_.size()) {
+    shown_ = Image(shown_size);
+    damage_ = rect_of(size);
+    scaler_.reset();
+    if (shown_size != size) scaler_.emplace(size, shown_size);
+  }
+  // In whole vectors, for which the rows of an Image have room.
+  const Region stale = scaled_outwards(std::exchange(damage_, {}), size, shown_size);
+  rendered_ = Region::snapped(stale, kCacheLinePx) & rect_of(shown_size);
+  if (scaler_) scaler_->scale(picture_.view(), shown_.view(), rendered_);
+  const ImageView source = scaler_ ? shown_.view() : picture_.view();
+  for (const Rect rect : rendered_) convert_to_rgba(source.crop(rect), shown_.view().crop(rect));
+  return rendered_;
+}
+
+}  // namespace framewire::web

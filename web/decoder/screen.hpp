@@ -1,0 +1,32 @@
+#pragma once
+
+#include "codec/decoder.hpp"
+#include "image/scale.hpp"
+
+namespace framewire::web {
+
+// One connection's picture, and a copy of it in the form and at the size that a canvas shows.
+class Screen {
+ public:
+  // Room for the next update's commands.
+  std::uint8_t* reserve(std::size_t size_bytes);
+  // Returns whether the picture has changed. Throws ProtocolError.
+  bool decode(Size size);
+
+  // Brings the copy up to date, and returns where it has changed. It lasts until the next call.
+  const Region& render(Size shown_size);
+  // Red, green, blue and an opaque alpha.
+  ImageView shown() const { return shown_.view(); }
+
+ private:
+  Workers workers_;
+  codec::Decoder decoder_{workers_};
+  ByteWriter commands_;
+  Image picture_;
+  Region damage_;  // since the last render()
+  std::optional<Scaler> scaler_;
+  Image shown_;
+  Region rendered_;
+};
+
+}  // namespace framewire::web

@@ -1,0 +1,50 @@
+// What the page and its worker tell each other.
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Wishes {
+  resting: boolean;
+  listening: boolean;
+  /** 0 for all that the server has. */
+  maxFps: number;
+}
+
+type Input =
+  | { type: "key"; keysym: number; scanCode: number; down: boolean }
+  | { type: "pointer"; at: Point; bits: number }
+  | { type: "clipboard"; text: string };
+
+type ToWorker =
+  | { type: "canvas"; canvas: OffscreenCanvas }
+  | { type: "connect"; password: string | undefined }
+  /** The pixels that the display has for the picture. */
+  | { type: "room"; size: Size }
+  | { type: "wishes"; wishes: Wishes }
+  | Input;
+
+type ShareState = "live" | "paused" | "ended";
+
+type CloseCause =
+  "needs-password" | "wrong-password" | "try-later" | "full" | "ended" | "silent" | "lost" | "broken";
+
+type FromWorker =
+  | { type: "ready" }
+  | { type: "incomplete" }
+  | { type: "logged-in" }
+  | { type: "size"; size: Size }
+  | { type: "share"; state: ShareState; reason: string }
+  | { type: "closed"; cause: CloseCause; reason: string }
+  | { type: "sound-offer"; offered: boolean }
+  /** At 48 kHz. */
+  | { type: "sound"; left: Float32Array; right: Float32Array }
+  | { type: "control-offer"; offered: boolean; clipboard: boolean }
+  | { type: "clipboard"; text: string }
+  | { type: "readout"; fps: number; delayMs: number | undefined; mbitPerS: number };

@@ -1,0 +1,24 @@
+/**
+ * @template {HTMLElement} Kind
+ * @param {string} selector
+ * @param {new () => Kind} kind
+ */
+export function find(selector, kind) {
+  const found = document.querySelector(selector);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+/** @param {string} id */
+export const element = (id) => find(`#${id}`, HTMLElement);
+
+/**
+ * @param {string} id
+ * @param {boolean} pressed
+ */
+export function setPressed(id, pressed) {
+  element(id).setAttribute("aria-pressed", String(pressed));
+}
+
+/** @param {string} phrase */
+export const sentence = (phrase) => `${phrase.charAt(0).toUpperCase()}${phrase.slice(1)}.`;

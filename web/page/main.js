@@ -1,0 +1,104 @@
+// Joins the page's parts to the worker that holds the connection.
+
+import { Clipboard } from "./clipboard.js";
+import { Connector } from "./connector.js";
+import { measureDisplayFps } from "./display_rate.js";
+import { element, find } from "./dom.js";
+import { FullScreen } from "./full_screen.js";
+import { Keyboard } from "./keyboard.js";
+import { Mouse } from "./mouse.js";
+import { Speaker } from "./speaker.js";
+import { Status } from "./status.js";
+import { Touch } from "./touch.js";
+import { Viewport } from "./viewport.js";
+
+const worker = new Worker("worker/main.js", { type: "module" });
+/** @param {ToWorker} message */
+const send = (message) => worker.postMessage(message);
+const reportIncomplete = () => dispatchEvent(new Event("incomplete"));
+const isBare = () => location.hash === "#bare";
+
+let displayFps = 0;
+const status = new Status();
+const connector = new Connector(status, send);
+const viewport = new Viewport(send);
+const speaker = new Speaker(sendWishes);
+const keyboard = new Keyboard(send);
+const mouse = new Mouse(viewport, send);
+const touch = new Touch(viewport, mouse);
+const clipboard = new Clipboard(keyboard, send);
+const fullScreen = new FullScreen();
+
+function sendWishes() {
+  send({ type: "wishes", wishes: { resting: document.hidden, listening: speaker.isOn, maxFps: displayFps } });
+}
+
+// A window may have moved to another monitor.
+async function followDisplay() {
+  displayFps = await measureDisplayFps();
+  sendWishes();
+}
+
+function followBare() {
+  document.body.classList.toggle("bare", isBare());
+  if (isBare()) speaker.switchOnByItself();
+}
+
+function start() {
+  const canvas = find("canvas", HTMLCanvasElement).transferControlToOffscreen();
+  worker.postMessage({ type: "canvas", canvas }, [canvas]);
+  sendWishes();
+  connector.connect();
+}
+
+/** @param {{offered: boolean, clipboard: boolean}} offer */
+function setControl({ offered, clipboard: sharesClipboard }) {
+  for (const part of [status, keyboard, mouse, touch, fullScreen]) part.setControl(offered);
+  clipboard.setShared(sharesClipboard);
+}
+
+/** @param {FromWorker} message */
+function handle(message) {
+  switch (message.type) {
+    case "ready":
+      return start();
+    case "incomplete":
+      return reportIncomplete();
+    case "logged-in":
+      return connector.noteLogIn();
+    case "size":
+      status.setSize(message.size);
+      return viewport.setPictureSize(message.size);
+    case "share":
+      return status.showShare(message.state, message.reason);
+    case "closed":
+      setControl({ offered: false, clipboard: false });
+      speaker.setOffered(false);
+      return connector.noteClose(message.cause, message.reason);
+    case "sound-offer":
+      return speaker.setOffered(message.offered);
+    case "sound":
+      return speaker.play(message.left, message.right);
+    case "control-offer":
+      return setControl(message);
+    case "clipboard":
+      return clipboard.receive(message.text);
+    case "readout":
+      return status.showReadout(message);
+  }
+}
+
+worker.addEventListener("message", ({ data }) => handle(data));
+worker.addEventListener("error", reportIncomplete);
+document.addEventListener("visibilitychange", sendWishes);
+addEventListener("hashchange", followBare);
+addEventListener("resize", followDisplay);
+// So that the keys go on to the shared screen.
+for (const id of ["sound", "fit", "actual", "fullscreen"]) {
+  element(id).addEventListener("click", (event) => {
+    const isByKeyboard = event.detail === 0;
+    if (!isByKeyboard) element("screen").focus();
+  });
+}
+followBare();
+followDisplay();

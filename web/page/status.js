@@ -1,0 +1,59 @@
+import { element } from "./dom.js";
+
+const ENDED = "Sharing has ended";
+
+// Tells the user what state the page is in. The style sheet shows the parts that go with it.
+export class Status {
+  #size = "";
+  #hasControl = false;
+
+  get state() {
+    return document.body.dataset.state;
+  }
+
+  /**
+   * @param {"connecting" | "password" | ShareState} state
+   * @param {string} line For the status line.
+   * @param {string} notice For where the picture would be.
+   */
+  show(state, line, notice = line) {
+    document.body.dataset.state = state;
+    element("status").textContent = line;
+    element("notice").textContent = notice;
+    element("banner").textContent = notice;
+    element("screen").inert = state === "password";
+    if (state !== "live") element("readout").textContent = "";
+  }
+
+  /**
+   * @param {ShareState} state
+   * @param {string} reason
+   */
+  showShare(state, reason = "") {
+    if (state === "ended") return this.show(state, ENDED, `${ENDED}. If it begins again, it appears here.`);
+    if (state === "paused") return this.show(state, `Paused: ${reason}`);
+    const isEncrypted = location.protocol === "https:";
+    const parts = [this.#size, this.#hasControl && "in control", !isEncrypted && "not encrypted"];
+    this.show(state, parts.filter(Boolean).join(" · "));
+  }
+
+  /** @param {Size} size */
+  setSize({ width, height }) {
+    this.#size = `${width} × ${height}`;
+    if (this.state === "live") this.showShare("live");
+  }
+
+  /** @param {boolean} hasControl */
+  setControl(hasControl) {
+    this.#hasControl = hasControl;
+    if (this.state === "live") this.showShare("live");
+  }
+
+  /** @param {{fps: number, delayMs: number | undefined, mbitPerS: number}} reading */
+  showReadout({ fps, delayMs, mbitPerS }) {
+    if (this.state !== "live") return;
+    const parts = [`${fps.toFixed(0)} fps`];
+    if (delayMs !== undefined) parts.push(`${delayMs.toFixed(0)} ms`, `${mbitPerS.toFixed(1)} Mbit/s`);
+    element("readout").textContent = parts.join(" · ");
+  }
+}

@@ -1,0 +1,79 @@
+// The page's second thread. It holds the connection, decodes and paints.
+
+import { logIn } from "./login.js";
+import { PlainScreen } from "./plain_screen.js";
+import { Session } from "./session.js";
+import { Closed, Socket } from "./socket.js";
+import { WasmScreen, loadDecoder } from "./wasm_screen.js";
+
+/** @param {FromWorker} message */
+const tell = (message) => postMessage(message);
+
+class Viewer {
+  /** @type {OffscreenCanvasRenderingContext2D | null} */
+  #context = null;
+  /** @type {Session | undefined} */
+  #session;
+  /** @type {Wishes} */
+  #wishes = { resting: false, listening: false, maxFps: 0 };
+  /** @type {Size} */
+  #room = { width: Infinity, height: Infinity };
+  #decoder;
+
+  /** @param {WebAssembly.Module | undefined} decoder */
+  constructor(decoder) {
+    this.#decoder = decoder;
+  }
+
+  /** @param {ToWorker} message */
+  handle(message) {
+    if (message.type === "canvas") {
+      this.#context = message.canvas.getContext("2d", { alpha: false });
+      // A reset of the GPU clears the canvas, and a new connection paints all of it.
+      message.canvas.addEventListener("contextrestored", () => this.#session?.close());
+    } else if (message.type === "connect") {
+      this.#connect(message.password);
+    } else if (message.type === "room") {
+      this.#room = message.size;
+      this.#session?.screen.setRoom(this.#room);
+    } else if (message.type === "wishes") {
+      this.#wishes = message.wishes;
+      this.#session?.setWishes(this.#wishes);
+    } else {
+      this.#session?.sendInput(message);
+    }
+  }
+
+  /** @param {string | undefined} password */
+  async #connect(password) {
+    const url = new URL("../websockify", location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = new Socket(url);
+    try {
+      await logIn(socket, password);
+      tell({ type: "logged-in" });
+      const screen = await this.#openScreen();
+      screen.setRoom(this.#room);
+      this.#session = new Session(socket, screen, this.#wishes, tell);
+      await this.#session.run();
+    } catch (error) {
+      const cause = error instanceof Closed ? error.closeCause : "broken";
+      tell({ type: "closed", cause, reason: error instanceof Error ? error.message : "" });
+    }
+    this.#session = undefined;
+    socket.close();
+  }
+
+  async #openScreen() {
+    if (!this.#context) throw new Error("the browser gave no canvas");
+    return this.#decoder ? WasmScreen.open(this.#decoder, this.#context) : new PlainScreen(this.#context);
+  }
+}
+
+try {
+  const viewer = new Viewer(await loadDecoder());
+  addEventListener("message", ({ data }) => viewer.handle(data));
+  tell({ type: "ready" });
+} catch {
+  tell({ type: "incomplete" });
+}

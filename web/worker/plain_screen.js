@@ -1,0 +1,73 @@
+// Standard encodings, for a page without the WebAssembly decoder. They are exact, but slow for video.
+
+import ZrleDecoder from "../novnc/core/decoders/zrle.js";
+import { ENCODING, maxUpdateBytes } from "./protocol.js";
+
+/** @import { Display } from "../novnc/core/decoders/zrle.js" */
+/** @import { Socket } from "./socket.js" */
+
+export class PlainScreen {
+  encodings = [ENCODING.zrle, ENCODING.copyRect, ENCODING.desktopSize];
+  /** @type {(size: Size, busyMs: number) => void} */
+  onPainted = () => {};
+
+  #context;
+  #zrle = new ZrleDecoder();
+  #frameRequest = 0;
+  /** @type {Display} */
+  #display = {
+    blitImage: (x, y, width, height, rgba) => {
+      const pixels = new Uint8ClampedArray(rgba.subarray(0, 4 * width * height));
+      this.#context.putImageData(new ImageData(pixels, width), x, y);
+    },
+    fillRect: (x, y, width, height, rgb) => {
+      this.#context.fillStyle = `rgb(${rgb})`;
+      this.#context.fillRect(x, y, width, height);
+    },
+  };
+
+  /** @param {OffscreenCanvasRenderingContext2D} context */
+  constructor(context) {
+    this.#context = context;
+  }
+
+  /** @param {Size} size */
+  begin({ width, height }) {
+    Object.assign(this.#context.canvas, { width, height });
+  }
+
+  close() {
+    cancelAnimationFrame(this.#frameRequest);
+  }
+
+  // The browser scales this canvas.
+  setRoom() {}
+
+  /**
+   * @param {Socket} socket
+   * @param {Point & Size} rect
+   * @param {number} encoding
+   */
+  async readRect(socket, rect, encoding) {
+    const { x, y, width, height } = rect;
+    const { canvas } = this.#context;
+    if (encoding === ENCODING.desktopSize) {
+      this.begin(rect);
+    } else if (encoding === ENCODING.copyRect) {
+      const from = await socket.read(4);
+      this.#context.drawImage(canvas, from.u16(), from.u16(), width, height, x, y, width, height);
+    } else if (encoding === ENCODING.zrle) {
+      const sizeBytes = (await socket.read(4)).u32();
+      if (sizeBytes > maxUpdateBytes(rect)) throw new Error("an update is too long");
+      const bytes = (await socket.read(sizeBytes)).bytes();
+      const source = { rQwait: () => false, rQshift32: () => sizeBytes, rQshiftBytes: () => bytes };
+      this.#zrle.decodeRect(x, y, width, height, source, this.#display);
+    } else {
+      throw new Error("it used an encoding that was not offered");
+    }
+    this.#frameRequest ||= requestAnimationFrame(() => {
+      this.#frameRequest = 0;
+      this.onPainted({ width: canvas.width, height: canvas.height }, 0);
+    });
+  }
+}

@@ -1,0 +1,115 @@
+// The numbers of docs/protocol.md, and the messages that a viewer sends.
+
+import { ByteWriter } from "./bytes.js";
+
+export const FROM_SERVER = { update: 0, bell: 2, cutText: 3, extension: 70, endOfPush: 150, fence: 248 };
+
+const TO_SERVER = {
+  pixelFormat: 0,
+  encodings: 2,
+  request: 3,
+  key: 4,
+  pointer: 5,
+  cutText: 6,
+  extension: 70,
+  push: 150,
+  fence: 248,
+  qemu: 255,
+};
+
+export const ENCODING = {
+  copyRect: 1,
+  zrle: 16,
+  framewire: 0x46574952,
+  extensionMessages: 0x46574d53,
+  desktopSize: -223,
+  fence: -312,
+  continuousUpdates: -313,
+  extendedClipboard: 0xc0a1e5ce,
+};
+
+export const KIND = {
+  captureTime: 3,
+  shareStatus: 5,
+  goodbye: 6,
+  soundOffer: 7,
+  listen: 8,
+  sound: 9,
+  updatePart: 10,
+  rateLimit: 11,
+  controlOffer: 12,
+};
+
+export const FENCE_REQUEST = 2 ** 31;
+export const MAX_EXTENSION_BYTES = 2 ** 20;
+const MAX_SIDE_PX = 16384;
+
+/**
+ * No update of a picture of this size is longer.
+ * @param {Size} size
+ */
+export const maxUpdateBytes = ({ width, height }) => 4 * width * height + 2 ** 20;
+
+/** @param {ByteWriter} message */
+const forWholeScreen = (message) => message.u16(0).u16(0).u16(MAX_SIDE_PX).u16(MAX_SIDE_PX);
+
+// Red, green and blue in that order of bytes, as a canvas has them.
+export const rgbxFormat = () =>
+  new ByteWriter()
+    .u8(TO_SERVER.pixelFormat, 0, 0, 0)
+    .u8(32, 24, 0, 1)
+    .u16(255)
+    .u16(255)
+    .u16(255)
+    .u8(0, 8, 16, 0, 0, 0);
+
+/** @param {number[]} list */
+export function encodings(list) {
+  const message = new ByteWriter().u8(TO_SERVER.encodings, 0).u16(list.length);
+  for (const encoding of list) message.u32(encoding);
+  return message;
+}
+
+export const wholePictureRequest = () => forWholeScreen(new ByteWriter().u8(TO_SERVER.request, 0));
+
+/** @param {boolean} on */
+export const push = (on) => forWholeScreen(new ByteWriter().u8(TO_SERVER.push, Number(on)));
+
+/** @param {number} flags */
+export const fence = (flags, payload = /** @type {Uint8Array} */ (new Uint8Array())) =>
+  new ByteWriter().u8(TO_SERVER.fence, 0, 0, 0).u32(flags).u8(payload.length).bytes(payload);
+
+/** @param {boolean} on */
+export const listen = (on) => new ByteWriter().u8(TO_SERVER.extension).u16(KIND.listen).u32(1).u8(Number(on));
+
+/** @param {number} fps */
+export const rateLimit = (fps) =>
+  new ByteWriter()
+    .u8(TO_SERVER.extension)
+    .u16(KIND.rateLimit)
+    .u32(4)
+    .u32(Math.round(fps * 1000));
+
+/** @param {{keysym: number, scanCode: number, down: boolean}} key */
+export function keyEvent({ keysym, scanCode, down }) {
+  if (scanCode === 0) return new ByteWriter().u8(TO_SERVER.key, Number(down), 0, 0).u32(keysym);
+  return new ByteWriter().u8(TO_SERVER.qemu, 0).u16(Number(down)).u32(keysym).u32(scanCode);
+}
+
+/** @param {{at: Point, bits: number}} pointer */
+export function pointerEvent({ at, bits }) {
+  const moreBits = bits >> 7;
+  const message = new ByteWriter()
+    .u8(TO_SERVER.pointer, moreBits ? bits | 0x80 : bits)
+    .u16(at.x)
+    .u16(at.y);
+  return moreBits ? message.u8(moreBits) : message;
+}
+
+/** @param {number} flags */
+export const extendedCutText = (flags, rest = /** @type {Uint8Array} */ (new Uint8Array())) =>
+  new ByteWriter()
+    .u8(TO_SERVER.cutText, 0, 0, 0)
+    .u32(-(4 + rest.length))
+    .u32(flags)
+    .bytes(rest);

@@ -1,0 +1,106 @@
+import { ByteReader } from "./bytes.js";
+
+/** @import { ByteWriter } from "./bytes.js" */
+
+// Silence is counted in ticks, so that a thread which itself stood still does not blame the server.
+const TICK_MS = 250;
+const FIRST_PATIENCE_MS = 10_000;
+
+// Any other error means that the server broke the protocol.
+export class Closed extends Error {
+  /** @param {CloseCause} closeCause */
+  constructor(closeCause, reason = "") {
+    super(reason);
+    this.closeCause = closeCause;
+  }
+}
+
+// A WebSocket as a stream of bytes. A read throws Closed once the connection is gone or silent.
+export class Socket {
+  patienceMs = FIRST_PATIENCE_MS;
+  receivedBytes = 0;
+
+  #socket;
+  /** @type {Uint8Array[]} */
+  #chunks = [];
+  /** @type {Closed | undefined} */
+  #end;
+  #wake = () => {};
+  #silenceMs = 0;
+  #ticker = setInterval(() => this.#tick(), TICK_MS);
+
+  /** @param {URL} url */
+  constructor(url) {
+    this.#socket = new WebSocket(url);
+    this.#socket.binaryType = "arraybuffer";
+    this.#socket.onmessage = ({ data }) => {
+      this.#chunks.push(new Uint8Array(data));
+      this.receivedBytes += data.byteLength;
+      this.#silenceMs = 0;
+      this.#wake();
+    };
+    this.#socket.onclose = () => this.#finish(new Closed("lost"));
+  }
+
+  close() {
+    clearInterval(this.#ticker);
+    this.#socket.close();
+  }
+
+  /** @param {ByteWriter} message */
+  send(message) {
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(message.finish());
+  }
+
+  /** @param {number} sizeBytes */
+  async read(sizeBytes) {
+    const bytes = new Uint8Array(sizeBytes);
+    await this.readInto(sizeBytes, (piece, offset) => bytes.set(piece, offset));
+    return new ByteReader(bytes);
+  }
+
+  /**
+   * @param {number} sizeBytes
+   * @param {(piece: Uint8Array, offset: number) => void} take
+   */
+  async readInto(sizeBytes, take) {
+    for (let offset = 0; offset < sizeBytes;) {
+      const chunk = this.#chunks.shift();
+      if (!chunk) {
+        await this.#waitForChunk();
+        continue;
+      }
+      const count = Math.min(chunk.length, sizeBytes - offset);
+      take(chunk.subarray(0, count), offset);
+      if (count < chunk.length) this.#chunks.unshift(chunk.subarray(count));
+      offset += count;
+    }
+  }
+
+  /**
+   * The next reads get these first.
+   * @param {Uint8Array[]} pieces
+   */
+  putBack(pieces) {
+    this.#chunks = pieces.concat(this.#chunks);
+  }
+
+  /** @returns {Promise<void>} */
+  #waitForChunk() {
+    if (this.#end) throw this.#end;
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+    });
+  }
+
+  #tick() {
+    this.#silenceMs += TICK_MS;
+    if (this.#silenceMs >= this.patienceMs) this.#finish(new Closed("silent"));
+  }
+
+  /** @param {Closed} end */
+  #finish(end) {
+    this.#end ??= end;
+    this.#wake();
+  }
+}

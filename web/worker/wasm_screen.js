@@ -1,0 +1,140 @@
+// framewire's own encoding, decoded and scaled by the C++ code of web/decoder.
+
+import { ENCODING, maxUpdateBytes } from "./protocol.js";
+
+/** @import { Socket } from "./socket.js" */
+
+/**
+ * @typedef {object} Exports
+ * @property {WebAssembly.Memory} memory
+ * @property {() => void} _initialize
+ * @property {() => number} open
+ * @property {(screen: number, sizeBytes: number) => number} reserve
+ * @property {(screen: number, width: number, height: number) => number} decode
+ * @property {(screen: number, width: number, height: number) => void} render
+ */
+
+const ENCODING_VERSION = 1;
+
+// Nothing if the server was built without it, or the browser cannot run it.
+export async function loadDecoder() {
+  const response = await fetch("../decoder.wasm");
+  if (response.status === 404) return undefined;
+  if (!response.ok) throw new Error(response.statusText);
+  const bytes = await response.arrayBuffer();
+  return globalThis.WebAssembly?.compile(bytes).catch(() => undefined);
+}
+
+// Each has an instance of its own, because an error leaves that in no usable state.
+export class WasmScreen {
+  encodings = [ENCODING.framewire];
+  /** @type {(size: Size, busyMs: number) => void} */
+  onPainted = () => {};
+
+  #context;
+  #exports;
+  #screen;
+  /** @type {Size | undefined} */
+  #size;
+  /** @type {Size} */
+  #room = { width: Infinity, height: Infinity };
+  #frameRequest = 0;
+  #decodingMs = 0;
+
+  /**
+   * @param {WebAssembly.Module} decoder
+   * @param {OffscreenCanvasRenderingContext2D} context
+   */
+  static async open(decoder, context) {
+    /** @type {(address: number, sizeBytes: number) => Uint8ClampedArray<ArrayBuffer>} */
+    const bytesAt = (address, sizeBytes) =>
+      new Uint8ClampedArray(exports.memory.buffer, address >>> 0, sizeBytes);
+    const page = {
+      /** @type {(...numbers: number[]) => void} */
+      paint(pixels, stridePx, x, y, width, height) {
+        const rows = bytesAt(pixels + 4 * stridePx * y, 4 * stridePx * height);
+        context.putImageData(new ImageData(rows, stridePx), 0, y, x, 0, width, height);
+      },
+      /** @type {(message: number, sizeBytes: number) => never} */
+      fail(message, sizeBytes) {
+        throw new Error(new TextDecoder().decode(bytesAt(message, sizeBytes)));
+      },
+    };
+    // The C library writes only when it aborts.
+    const abort = () => {
+      throw new Error("the decoder has run out of memory");
+    };
+    const wasi = { fd_close: abort, fd_seek: abort, fd_write: abort };
+    const instance = await WebAssembly.instantiate(decoder, { page, wasi_snapshot_preview1: wasi });
+    const exports = /** @type {Exports} */ (instance.exports);
+    return new WasmScreen(exports, context);
+  }
+
+  /**
+   * @param {Exports} exports
+   * @param {OffscreenCanvasRenderingContext2D} context
+   */
+  constructor(exports, context) {
+    this.#context = context;
+    this.#exports = exports;
+    exports._initialize();
+    this.#screen = exports.open();
+  }
+
+  // Each update tells the size.
+  begin() {
+    this.#context.clearRect(0, 0, this.#context.canvas.width, this.#context.canvas.height);
+  }
+
+  close() {
+    cancelAnimationFrame(this.#frameRequest);
+  }
+
+  /** @param {Size} room */
+  setRoom(room) {
+    this.#room = room;
+    this.#requestPaint();
+  }
+
+  /**
+   * @param {Socket} socket
+   * @param {Point & Size} rect
+   * @param {number} encoding
+   */
+  async readRect(socket, { width, height }, encoding) {
+    const header = await socket.read(5);
+    if (encoding !== ENCODING.framewire || header.u8() !== ENCODING_VERSION) {
+      throw new Error("it used an encoding that was not offered");
+    }
+    const sizeBytes = header.u32();
+    if (sizeBytes > maxUpdateBytes({ width, height })) throw new Error("an update is too long");
+    const { memory, reserve, decode } = this.#exports;
+    const address = reserve(this.#screen, sizeBytes) >>> 0;
+    // Painting in between can grow the memory, which replaces its buffer.
+    await socket.readInto(sizeBytes, (piece, offset) =>
+      new Uint8Array(memory.buffer).set(piece, address + offset)
+    );
+    const startMs = performance.now();
+    if (!decode(this.#screen, width, height)) return;
+    this.#decodingMs = performance.now() - startMs;
+    this.#size = { width, height };
+    this.#requestPaint();
+  }
+
+  #requestPaint() {
+    this.#frameRequest ||= requestAnimationFrame(() => this.#paint());
+  }
+
+  // Browsers drop thin strokes when they shrink a canvas, so it gets only as many pixels as are shown.
+  #paint() {
+    this.#frameRequest = 0;
+    if (!this.#size) return;
+    const width = Math.min(this.#size.width, this.#room.width);
+    const height = Math.min(this.#size.height, this.#room.height);
+    const { canvas } = this.#context;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const startMs = performance.now();
+    this.#exports.render(this.#screen, width, height);
+    this.onPainted(this.#size, this.#decodingMs + performance.now() - startMs);
+  }
+}
