@@ -29,6 +29,8 @@ class DemandForecast {
     absence_is_known_ = false;
   }
 
+  Duration absence() const { return absence_; }
+
   // From when on it needs pictures. It is kNever for one that is more than `patience` late.
   TimePoint ready_at(TimePoint now, Duration patience) const {
     return announced_ || now < ready_at_ + patience ? ready_at_ : kNever;

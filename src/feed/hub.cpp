@@ -34,6 +34,7 @@ void Hub::publish(Picture picture, const Changes& changes) {
 
 bool Hub::hold_back(Duration lead, TimePoint deadline, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
+  wait_for_takes(lead, lock, stop);
   const TimePoint start = Clock::now();
   const auto wake_at = [&] {
     const TimePoint ready_at = next_ready_at(Clock::now());
@@ -50,6 +51,27 @@ bool Hub::hold_back(Duration lead, TimePoint deadline, const std::stop_token& st
   holding_back_ = false;
   held_back_ += Clock::now() - start;
   return true;
+}
+
+// A picture that is begun just before slow consumers take the newest comes too late for them, and is out of
+// date by their next time.
+void Hub::wait_for_takes(Duration lead, std::unique_lock<std::mutex>& lock, const std::stop_token& stop) {
+  const TimePoint start = Clock::now();
+  const auto is_due = [&](const Mailbox* mailbox) {
+    return mailbox->forecast_.ready_at(start, period()) <= start + lead;
+  };
+  const auto will_take_newest = [&](const Mailbox* mailbox) {
+    return mailbox->has_picture_locked() && mailbox->forecast_.absence() > period() * 3 / 2;
+  };
+  const auto is_over = [&] {
+    return std::ranges::none_of(mailboxes_, is_due) ||
+           std::ranges::any_of(mailboxes_,
+                               [&](const Mailbox* each) { return is_due(each) && !will_take_newest(each); });
+  };
+  holding_back_ = true;
+  demanded_.wait_until(lock, stop, start + lead + period(), is_over);
+  holding_back_ = false;
+  held_back_ += Clock::now() - start;
 }
 
 void Hub::confirm_newest() {

@@ -11,6 +11,7 @@
 #include "base/time.hpp"
 #include "change/changes.hpp"
 #include "feed/analysis.hpp"
+#include "feed/input_hub.hpp"
 #include "feed/sound_hub.hpp"
 #include "feed/viewer_text.hpp"
 #include "framewire/feed.hpp"
@@ -73,6 +74,7 @@ class Hub {
   double fps() const;
 
   SoundHub& sound() { return sound_; }
+  InputHub& input() { return input_; }
 
  private:
   friend class Mailbox;
@@ -80,6 +82,7 @@ class Hub {
   // One picture for all consumers. Nothing if there is no size to give it.
   std::optional<Picture> picture_with(const Notice& notice, Size size_without_picture);
   void notify_of_demand();
+  void wait_for_takes(Duration lead, std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
   TimePoint next_ready_at(TimePoint now) const;
   Duration period() const { return from_seconds(1 / fps_); }
 
@@ -100,6 +103,7 @@ class Hub {
   FeedStats stats_;
   double fps_ = 60;
   SoundHub sound_;
+  InputHub input_;
 };
 
 std::shared_ptr<Hub> hub_of(const Feed& feed);

@@ -139,6 +139,7 @@ std::optional<Delivery> Mailbox::take_locked() {
       notice ? hub_->picture_with(*notice, options_.size_without_picture) : hub_->newest_;
   if (!picture) return std::nullopt;
   forecast_.count_take(Clock::now());
+  if (hub_->holding_back_) hub_->demanded_.notify_all();
   if (whole_) changes_.dirty = picture->pixels.bounds();
   std::optional<Delivery> delivery(std::in_place);
   delivery->picture = std::move(*picture);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <future>
 #include <thread>
 #include <utility>
 
@@ -288,6 +289,20 @@ TEST(Hub, HoldsBackForAConsumerThatIsAwayAndThenWithholdsTheOldPicture) {
   // One that polls can come at any moment.
   EXPECT_TRUE(mailbox.take());
   EXPECT_FALSE(holds_back());
+}
+
+TEST(Hub, TheProducerWaitsWhileASlowConsumerIsAboutToTakeTheNewest) {
+  Canvas canvas(1);
+  const std::shared_ptr<Hub> hub = hub_of(canvas);
+  Mailbox slow(hub, {});
+  push(canvas, noise_image({8, 8}, 1));
+  ASSERT_TRUE(slow.take_current());
+  slow.set_ready_at(Clock::now() + 5s);
+  push(canvas, noise_image({8, 8}, 2));
+  auto producer = std::async(std::launch::async, [&] { hub->hold_back(60s, Clock::now(), {}); });
+  EXPECT_EQ(producer.wait_for(100ms), std::future_status::timeout);
+  ASSERT_TRUE(slow.take_current());
+  EXPECT_EQ(producer.wait_for(kPatience), std::future_status::ready);
 }
 
 }  // namespace
