@@ -12,15 +12,17 @@ endif()
 # All but main(), so that tests can reach the parts.
 framewire_library(app
   SOURCES
-    advice.cpp command_line.cpp dated_name.cpp help.cpp options.cpp out_of_memory.cpp values.cpp
-    commands/find.cpp commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/remote.cpp
+    advice.cpp command_line.cpp config_file.cpp dated_name.cpp help.cpp options.cpp out_of_memory.cpp values.cpp
+    commands/credentials.cpp commands/find.cpp commands/invitation.cpp
+    commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/remote.cpp
     commands/serve.cpp commands/shot.cpp commands/source.cpp commands/stats.cpp commands/view.cpp commands/wait.cpp
     console/console.cpp console/interrupts.cpp console/print_queue.cpp
     console/${platform}/process.cpp console/${platform}/terminal.cpp
     doctor/doctor.cpp doctor/sound_trials.cpp doctor/trial.cpp doctor/${platform}/machine_checks.cpp
     firewall/firewall.cpp firewall/${platform}/read_firewall.cpp
     sound/player.cpp sound/speaker.cpp
-    window/painter.cpp window/window.cpp window/${platform}/blitter.cpp window/${platform}/event_wait.cpp
+    window/painter.cpp window/surface_presenter.cpp window/texture_presenter.cpp window/user_input.cpp
+    window/window.cpp window/${platform}/blitter.cpp window/${platform}/event_wait.cpp
   LINKS framewire::framewire nlohmann_json::nlohmann_json)
 target_include_directories(framewire_app PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(framewire_app PRIVATE CLI11::CLI11 PNG::PNG
@@ -37,7 +39,7 @@ endif()
 
 if(NOT MSVC)
   # It runs once, and CLI11 is slow to optimise.
-  set_source_files_properties(command_line.cpp options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(command_line.cpp config_file.cpp options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 add_executable(framewire_program main.cpp)

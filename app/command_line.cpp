@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/config_file.hpp"
 #include "app/help.hpp"
 #include "app/options.hpp"
 #include "app/values.hpp"
@@ -58,10 +59,12 @@ class Parser {
     add<ShotCommand>("shot", "Save one picture of the screen");
     add<ListCommand>("list", "List the monitors, windows, sound devices and backends");
     add<FindCommand>("find", "List the servers that announce themselves on this network");
+    add<CredentialsCommand>("credentials", "Show or renew the passwords and the certificate of `serve`");
     add<DoctorCommand>("doctor", "Try each backend and report what it measured");
   }
 
-  CommandLine parse(const std::vector<std::string>& arguments) {
+  CommandLine parse(const std::vector<std::string>& typed) {
+    const std::vector<std::string> arguments = with_config_file(typed, app_);
     try {
       app_.parse(std::vector(arguments.rbegin(), arguments.rend()));
       if (app_.get_subcommands().empty()) throw CLI::RequiredError("a command, such as serve or view,");
@@ -114,6 +117,12 @@ class Parser {
         "--wait", [this] { result_.waits = true; }, "Wait for a missing display, window, monitor or server");
     app.add_flag_callback(
         "--verbose", [this] { result_.verbose = true; }, "Say more of what happens");
+    app.add_flag_callback(
+        "--quiet", [this] { result_.quiet = true; }, "Say only warnings and errors, and no password");
+    // with_config_file() has read it already.
+    app.add_option("--config")
+        ->description("Holds more options, as NAME = VALUE on each line")
+        ->type_name("FILE");
   }
 
   // Empty if there is none.

@@ -11,6 +11,7 @@ struct CommandLine {
   Command command;
   StatsFormat stats = StatsFormat::kNone;
   bool verbose = false;
+  bool quiet = false;
   bool waits = false;
 };
 

@@ -21,6 +21,7 @@ constexpr auto kExamples = std::to_array<Example>({
     {"serve --window slides", "only the window with that in its title"},
     {"serve --monitor 2 --scale 720p", "the second monitor, made smaller"},
     {"serve --sound", "with what this computer plays"},
+    {"serve --control --one-time-password", "let a helper type and click, this once"},
     {"serve --from gaming-pc", "a relay, for more viewers"},
     {"view 192.168.1.20", "watch the screen that is served there"},
     {"view studio:5901 --fullscreen", "by name, and on another port"},
@@ -36,6 +37,8 @@ constexpr auto kExamples = std::to_array<Example>({
     {"shot --region 800x600+0+0 corner.png", "of the top left corner"},
     {"list", "see what can be captured"},
     {"find", "see what can be watched"},
+    {"credentials", "show the passwords and the fingerprint"},
+    {"credentials --renew", "lock out everyone who knows them"},
     {"doctor", "find out why capture fails or is slow"},
 });
 

@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
   try {
     const CommandLine line = parse_command_line(arguments(argc, argv));
     if (std::holds_alternative<ViewCommand>(line.command)) remote_prefix = "--";
+    if (line.quiet) console.set_quiet();
     interrupts.defer({}, loss_at_start(line.command));
     // A server instead drops the viewer or pauses the capture that memory does not suffice for.
     if (!std::holds_alternative<ServeCommand>(line.command)) exit_when_new_fails();

@@ -112,6 +112,21 @@ std::vector<CLI::Option*> add_recorder_options(CLI::App& app, RecorderOptions& r
           app.add_flag("--overwrite", recorder.overwrite, "Replace the file if it exists")};
 }
 
+// Returns the option for its password.
+CLI::Option* add_control_options(CLI::App& app, ServeCommand& command) {
+  const auto give_control = [&command] {
+    command.server.control = true;
+    command.source.capture.control = true;
+  };
+  CLI::Option* control = app.add_flag_callback("--control", give_control,
+                                               "Let viewers who have the control password type and click");
+  app.add_flag("--clipboard", command.source.capture.clipboard, "Share the clipboard's text with them")
+      ->needs(control);
+  return add_path(app, "--control-password-file", "Holds that password; default: one made once and kept",
+                  command.control_password_file)
+      ->needs(control);
+}
+
 CLI::Option* add_constant_rate(CLI::App& app, bool& constant_rate) {
   return app.add_flag("--constant-rate", constant_rate, "Keep the full rate even on a still screen");
 }
@@ -149,8 +164,11 @@ void add_options(CLI::App& app, ServeCommand& command) {
   CLI::Option* key = add_path(app, "--key", "The certificate's PEM private key", server.key_file);
   certificate->needs(key);
   key->needs(certificate);
+  CLI::Option* one_time =
+      app.add_flag("--one-time-password", server.one_time_passwords, "Make passwords that end with this run");
+  CLI::Option* control_password = add_control_options(app, command);
   app.add_flag("--insecure", server.insecure, "No TLS and no password; needs --listen")
-      ->excludes(password, certificate);
+      ->excludes(password, certificate, one_time, control_password);
 
   add_value(app, "--quality", "auto|exact|1..100", "Of video while it moves; default: auto",
             [&](Text value) { server.quality = parse_quality(value); });
@@ -165,6 +183,8 @@ void add_options(CLI::App& app, ServeCommand& command) {
   add_constant_rate(app, command.constant_rate);
   add_source_options(app, command.source);
   add_sound_options(app, command.source);
+  // A relay passes the clipboard on with control, if its server shares it.
+  app.get_option("--clipboard")->excludes("--from");
 }
 
 void add_options(CLI::App& app, ViewCommand& command) {
@@ -173,7 +193,14 @@ void add_options(CLI::App& app, ViewCommand& command) {
       ->required();
   app.add_flag("--fullscreen", command.fullscreen, "Start in full screen; F11 switches");
   app.add_flag("--mute", command.muted, "Start without the server's sound; M switches");
+  app.add_flag("--actual-size", command.actual_size, "Start at 1:1, and pan with the mouse; 1 switches");
+  app.add_flag("--view-only", command.view_only, "Send no keys, mouse or clipboard");
+  app.add_flag("--bare", command.bare, "Show no message over the picture, and black while it is not live");
+  add_value(app, "--gpu", "auto|off", "Show and scale through the GPU, if there is one; default: auto",
+            [&](Text value) { command.gpu = parse_gpu(value); });
   add_remote_options(app, command.remote);
+  app.add_flag("--remember", command.remote.receiver.remembers_password, "Keep the password for next time")
+      ->excludes("--insecure");
 }
 
 void add_options(CLI::App& app, NdiCommand& command) {
@@ -218,6 +245,12 @@ void add_options(CLI::App& app, ListCommand& command) {
 
 void add_options(CLI::App& app, FindCommand& command) {
   app.add_flag("--json", command.json, "Print one JSON object");
+}
+
+void add_options(CLI::App& app, CredentialsCommand& command) {
+  CLI::Option* json = app.add_flag("--json", command.json, "Print one JSON object");
+  app.add_flag("--certificate", command.certificate, "Print only the certificate, as PEM")->excludes(json);
+  app.add_flag("--renew", command.renew, "First replace the passwords and the certificate");
 }
 
 void add_options(CLI::App& app, DoctorCommand& command) {

@@ -19,6 +19,7 @@ void add_options(CLI::App& app, RecordCommand& command);
 void add_options(CLI::App& app, ShotCommand& command);
 void add_options(CLI::App& app, ListCommand& command);
 void add_options(CLI::App& app, FindCommand& command);
+void add_options(CLI::App& app, CredentialsCommand& command);
 void add_options(CLI::App& app, DoctorCommand& command);
 
 }  // namespace framewire::app

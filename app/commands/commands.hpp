@@ -58,6 +58,7 @@ struct ServeCommand {
   ServerOptions server{.announced_name = ""};
   bool web_port_was_given = false;
   std::optional<std::filesystem::path> password_file;
+  std::optional<std::filesystem::path> control_password_file;
   NdiOptions ndi{.name = ""};  // no name, no source
   RecorderOptions recorder;    // no target, no recording
   bool constant_rate = false;  // for both
@@ -68,6 +69,10 @@ struct ViewCommand {
   RemoteOptions remote;
   bool fullscreen = false;
   bool muted = false;
+  bool view_only = false;
+  bool bare = false;
+  bool actual_size = false;
+  GpuUse gpu = GpuUse::kAuto;
 };
 void run(const ViewCommand& command, const Context& context);
 
@@ -102,6 +107,13 @@ struct FindCommand {
 };
 void run(const FindCommand& command, const Context& context);
 
+struct CredentialsCommand {
+  bool json = false;
+  bool certificate = false;
+  bool renew = false;
+};
+void run(const CredentialsCommand& command, const Context& context);
+
 struct DoctorCommand {
   std::string backend = "auto";
   bool json = false;
@@ -117,7 +129,7 @@ inline void run(const PrintCommand& command, const Context& context) {
 }
 
 using Command = std::variant<PrintCommand, ServeCommand, ViewCommand, NdiCommand, RecordCommand, ShotCommand,
-                             ListCommand, FindCommand, DoctorCommand>;
+                             ListCommand, FindCommand, CredentialsCommand, DoctorCommand>;
 
 // What to report if an interrupt ends the command before it has begun its work. Empty if nothing is lost.
 inline std::string loss_at_start(const Command& command) {
@@ -131,7 +143,9 @@ inline std::string loss_at_start(const Command& command) {
 // Whether its result is a text to read.
 inline bool prints_report(const Command& command) {
   return std::holds_alternative<PrintCommand>(command) || std::holds_alternative<ListCommand>(command) ||
-         std::holds_alternative<FindCommand>(command) || std::holds_alternative<DoctorCommand>(command);
+         std::holds_alternative<FindCommand>(command) ||
+         std::holds_alternative<CredentialsCommand>(command) ||
+         std::holds_alternative<DoctorCommand>(command);
 }
 
 }  // namespace framewire::app

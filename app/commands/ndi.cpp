@@ -31,7 +31,7 @@ void run(const NdiCommand& command, const Context& context) {
   const FrameSource source(command.source, context);
   const Feed& feed = source.feed();
   const auto sender = start_ndi(feed, command.ndi, context);
-  source.say_what_is_heard(context.console);
+  if (const std::string heard = source.what_is_heard(); !heard.empty()) context.console.say(heard);
   const StatsReporter stats(context, {status_meter(feed), source.meter(), ndi_meter(*sender)});
   context.interrupts.defer();
   while (!context.interrupts.wait_for(1s)) throw_if_ended(feed);

@@ -65,10 +65,10 @@ void run(const RecordCommand& command, const Context& context) {
     // Without --stats, the recorder's part of it is the progress line.
     Context shown = context;
     std::vector meters{status_meter(feed), recorder_meter(*recorder)};
-    if (context.stats == StatsFormat::kNone) {
-      shown.stats = StatsFormat::kLine;
-    } else {
+    if (context.stats != StatsFormat::kNone) {
       meters.insert(meters.begin() + 1, source.meter());
+    } else if (!context.console.is_quiet()) {
+      shown.stats = StatsFormat::kLine;
     }
     const StatsReporter stats(shown, std::move(meters), stdout_beside(command.recorder));
     // A recorder that still waits for its reader does not see the feed end.

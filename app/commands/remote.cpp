@@ -2,20 +2,31 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/trim.hpp>
+
 #include "app/commands/wait.hpp"
 #include "base/text.hpp"
+#include "framewire/credentials.hpp"
 #include "framewire/password.hpp"
 
 namespace framewire::app {
 namespace {
 
+// The server slows an address down after four.
+constexpr int kPasswordTries = 3;
+
 bool ask_to_trust(const std::string& address, const std::string& fingerprint, Console& console) {
   if (!console.can_ask()) return false;
-  console.say(fmt::format("{} is not known here yet. Its certificate has this fingerprint:", address));
-  console.say("  " + fingerprint);
-  const std::string answer = lowercase(console.ask(
-      "Did `framewire serve` print the same? Trust and remember it [y/N]: ", Console::Answer::kShown));
-  return answer == "y" || answer == "yes";
+  console.say_even_if_quiet(
+      fmt::format("{} is not known here yet. Its certificate has this fingerprint:", address));
+  console.say_even_if_quiet("  " + grouped_fingerprint(fingerprint));
+  std::string_view question = "Did `framewire serve` print the same? Trust and remember it [y/N]: ";
+  while (true) {
+    const std::string answer = lowercase(boost::trim_copy(console.ask(question, Console::Answer::kShown)));
+    if (answer == "y" || answer == "yes") return true;
+    if (answer.empty() || answer == "n" || answer == "no") return false;
+    question = "Type y or n: ";
+  }
 }
 
 std::string ask_for_password(const RemoteOptions& remote, Console& console) {
@@ -31,6 +42,7 @@ std::string ask_for_password(const RemoteOptions& remote, Console& console) {
 std::unique_ptr<Receiver> connect_to_server(const RemoteOptions& remote, const Context& context) {
   ReceiverOptions options = context.logged(remote.receiver);
   std::string password = remote.password_file ? read_password_file(*remote.password_file) : "";
+  options.recalls_password = !remote.password_file && !options.remembers_password;
   options.trust = [&](const std::string& fingerprint) {
     return ask_to_trust(remote.receiver.address, fingerprint, context.console);
   };
@@ -39,9 +51,17 @@ std::unique_ptr<Receiver> connect_to_server(const RemoteOptions& remote, const C
     return password;
   };
 
-  std::unique_ptr<Receiver> receiver;
-  wait_until_it_works(context, [&] { receiver = std::make_unique<Receiver>(options); });
-  return receiver;
+  for (int tries = 1;; ++tries) {
+    try {
+      std::unique_ptr<Receiver> receiver;
+      wait_until_it_works(context, [&] { receiver = std::make_unique<Receiver>(options); });
+      return receiver;
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kWrongPassword || remote.password_file || tries == kPasswordTries) throw;
+    }
+    context.console.say_even_if_quiet("That password is wrong.");
+    password.clear();
+  }
 }
 
 Meter receiver_meter(const Receiver& receiver) {

@@ -2,13 +2,13 @@
 
 #include "app/advice.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/invitation.hpp"
 #include "app/commands/outputs.hpp"
 #include "app/commands/stats.hpp"
 #include "app/firewall/firewall.hpp"
 #include "base/log.hpp"
 #include "framewire/error.hpp"
 #include "framewire/password.hpp"
-#include "os/config_folder.hpp"
 
 namespace framewire::app {
 namespace {
@@ -22,31 +22,6 @@ std::unique_ptr<Server> start_server(const Feed& feed, ServerOptions options, bo
   }
   options.web_port.reset();
   return std::make_unique<Server>(feed, options);
-}
-
-void say_how_to_connect(const ServeCommand& command, const ServerInfo& info, Console& console) {
-  const bool insecure = command.server.insecure;
-  console.say(insecure ? "Serving with no TLS and no password: anyone who can reach this address can watch."
-                       : "Serving over TLS. To watch:");
-  // Shells read the brackets of an IPv6 address as a pattern.
-  const std::string_view quote = info.address.starts_with('[') ? "\"" : "";
-  console.say(fmt::format("  Viewer:    framewire view {0}{1}{0} {2}", quote, info.address,
-                          insecure ? "--insecure" : "--fingerprint " + info.fingerprint));
-  if (!insecure) {
-    console.say("  Password:  " +
-                (command.password_file ? "the one in " + to_utf8(*command.password_file) : info.password));
-  }
-  if (!info.web_url.empty()) console.say("  Browser:   " + info.web_url);
-}
-
-void say_how_to_check(const Server& server, Console& console) {
-  const CertificateInfo certificate = server.certificate();
-  console.say("  TigerVNC:  it should show pin-sha256:" + certificate.key_pin);
-  if (certificate.file.empty()) return;
-  console.say("  Other VNC: give it a copy of " + to_utf8(certificate.file));
-  if (!server.info().web_url.empty()) {
-    console.say("A browser will warn of the certificate. Go on if its details show the same fingerprint.");
-  }
 }
 
 Meter server_meter(const Server& server) {
@@ -90,12 +65,19 @@ void run(const ServeCommand& command, const Context& context) {
   }
   ServerOptions options = context.logged(command.server);
   if (command.password_file) options.password = read_password_file(*command.password_file);
+  if (command.control_password_file)
+    options.control_password = read_password_file(*command.control_password_file);
+  Invitation invitation(command, context.console);
+  options.before_viewer = [&invitation] { invitation.wipe_passwords(); };
 
   const FrameSource source(command.source, context);
   const Feed& feed = source.feed();
-  const std::string shared = source.what_is_shared();
+  std::vector shared{source.what_is_shared()};
+  if (const std::string heard = source.what_is_heard(); !heard.empty()) shared.push_back(heard);
   // An insecure server names its own port, so several may run, and need not each name another for the page.
   const auto server = start_server(feed, options, options.insecure && !command.web_port_was_given);
+  invitation.show(shared, *server);
+  invitation.prepare_for_output();
 
   std::vector meters{status_meter(feed), source.meter(), server_meter(*server)};
   std::unique_ptr<NdiSender> ndi;
@@ -112,12 +94,6 @@ void run(const ServeCommand& command, const Context& context) {
     recorder = start_recording(feed, recorder_options, context);
     meters.push_back(recorder_meter(*recorder));
   }
-  context.console.say(shared);
-  source.say_what_is_heard(context.console);
-  say_how_to_connect(command, server->info(), context.console);
-  if (const std::string name = server->announced_name(); !name.empty())
-    context.console.say("  Name:      " + name);
-  if (!command.server.insecure) say_how_to_check(*server, context.console);
   for (const std::string& problem : firewall_problems(server->info())) Log(context.log).warn("{}", problem);
 
   const StatsReporter stats(context, std::move(meters), stdout_beside(command.recorder));

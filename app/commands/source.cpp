@@ -44,13 +44,12 @@ std::string FrameSource::what_is_shared() const {
   return fmt::format("Sharing {}.", text);
 }
 
-void FrameSource::say_what_is_heard(Console& console) const {
+std::string FrameSource::what_is_heard() const {
   const bool has_sound = options_.capture.sound.has_value();
   const bool has_microphone = options_.capture.microphone.has_value();
-  if (receiver_ || (!has_sound && !has_microphone)) return;
-  console.say(fmt::format("Sending sound too: {}{}{}.", has_sound ? "all that this computer plays" : "",
-                          has_sound && has_microphone ? ", and " : "",
-                          has_microphone ? "the microphone" : ""));
+  if (receiver_ || (!has_sound && !has_microphone)) return "";
+  return fmt::format("Sending sound too: {}{}{}.", has_sound ? "all that this computer plays" : "",
+                     has_sound && has_microphone ? ", and " : "", has_microphone ? "the microphone" : "");
 }
 
 }  // namespace framewire::app

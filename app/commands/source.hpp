@@ -16,8 +16,8 @@ class FrameSource {
 
   // A sentence. Ask for it at once, while the first picture is still kept.
   std::string what_is_shared() const;
-  // So that nobody is heard without knowing it.
-  void say_what_is_heard(Console& console) const;
+  // So that nobody is heard without knowing it. Empty if nothing is.
+  std::string what_is_heard() const;
 
  private:
   const SourceOptions& options_;

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 
 #include "app/commands/remote.hpp"
 #include "app/commands/wait.hpp"
 #include "app/sound/player.hpp"
-#include "app/window/window.hpp"
+#include "app/window/user_input.hpp"
 #include "base/log.hpp"
 #include "framewire/error.hpp"
 
@@ -13,10 +14,22 @@ namespace framewire::app {
 namespace {
 
 std::unique_ptr<Window> open_window(const ViewCommand& command, const Context& context) {
-  const std::string title = command.remote.receiver.address + " - framewire";
+  const Window::Options options{.title = command.remote.receiver.address + " - framewire",
+                                .fullscreen = command.fullscreen,
+                                .actual_size = command.actual_size,
+                                .bare = command.bare,
+                                .may_use_gpu = command.gpu == GpuUse::kAuto};
   std::unique_ptr<Window> window;
-  wait_until_it_works(context, [&] { window = std::make_unique<Window>(title, command.fullscreen); });
+  wait_until_it_works(context, [&] { window = std::make_unique<Window>(options); });
   return window;
+}
+
+std::string remark_on(const UserInput& input, const Window& window, const Feed& feed) {
+  std::vector<std::string_view> parts;
+  if (input.is_muted() && feed.sound_status().offered) parts.emplace_back("muted");
+  if (window.grabs_keyboard()) parts.emplace_back("all keys are sent");
+  if (input.has_control()) parts.emplace_back("in control; Ctrl+Alt+Shift with F11, M, 1 or K");
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 // What the window's thread tells the one that reports.
@@ -84,6 +97,7 @@ void run(const ViewCommand& command, const Context& context) {
   window.wake();
   ShownFrames frames;
   bool muted = command.muted;
+  UserInput input(window, receiver, {command.view_only, muted}, Log(context.log));
   SoundPlayer player(receiver, muted, Log(context.log));
   const StatsReporter stats(context, {status_meter(receiver), receiver_meter(receiver), window_meter(frames),
                                       player_meter(player)});
@@ -92,19 +106,19 @@ void run(const ViewCommand& command, const Context& context) {
 
   std::optional<Status> told;
   Frame frame;  // kept for when the window is resized or the message changes
-  while (window.wait() && !interrupt.stop_requested()) {
+  while (window.wait([&](const SDL_Event& event) { input.handle(event); }) && !interrupt.stop_requested()) {
     if (const Status status = receiver.status(); status != told) {
       throw_if_ended(receiver);
       window.set_message(trouble_of(status));
       window.set_blank(status.code == ErrorCode::kShareEnded);
       told = status;
     }
-    if (window.take_mute_key()) {
-      muted = !muted;
-      player.set_muted(muted);
-    }
-    window.set_remark(muted && receiver.sound_status().offered ? "muted" : "");
+    input.update();
+    if (input.is_muted() != muted) player.set_muted(input.is_muted());
+    muted = input.is_muted();
+    window.set_remark(remark_on(input, window, receiver));
     receiver.set_resting(window.is_minimised());
+    if (!window.is_ready_to_present()) continue;
     std::optional<Frame> next = reader.next(0ms);
     if (next) frame = std::move(*next);
 

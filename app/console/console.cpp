@@ -32,6 +32,12 @@ class Console::Screen {
     live_line_ = line;
   }
 
+  // "Erase all" would move the text into the scrollback, in some terminals.
+  void clear() {
+    terminal.write(kError, "\x1b[H\x1b[J");
+    live_line_.clear();
+  }
+
   void end_live_line() {
     if (!live_line_.empty()) terminal.write(kError, "\n");
     live_line_.clear();
@@ -67,18 +73,22 @@ void Console::write_data(std::string_view bytes) {
     throw Error("cannot write to standard output: it is closed or full");
 }
 
-void Console::say(std::string_view line) { print(printable(line) + '\n', kMaxLines); }
+void Console::say(std::string_view line) {
+  if (!is_quiet_) say_even_if_quiet(line);
+}
+
+void Console::say_even_if_quiet(std::string_view line) { print(printable(line) + '\n', kMaxLines); }
 
 void Console::say_failure(std::string_view why) {
   end_live_line();
-  say(fmt::format("framewire: {}", why));
+  say_even_if_quiet(fmt::format("framewire: {}", why));
   print_queue_.flush();
 }
 
 LogSink Console::log_sink(bool verbose) {
   print_queue_.start();
   return [this, verbose](LogLevel level, std::string_view line) {
-    if (level == LogLevel::kDebug && !verbose) return;
+    if ((level == LogLevel::kDebug && !verbose) || (level != LogLevel::kWarning && is_quiet_)) return;
     print(fmt::format("{}{}\n", level == LogLevel::kWarning ? "warning: " : "", printable(line)),
           kMaxLogLines);
   };
@@ -93,6 +103,13 @@ void Console::end_live_line() {
   print_queue_.post([screen = screen_] { screen->end_live_line(); }, kMaxLines);
 }
 
+bool Console::can_clear_screen() const { return screen_->terminal.columns().has_value(); }
+
+void Console::clear_screen() {
+  print_queue_.post([screen = screen_] { screen->clear(); }, kMaxLines);
+  print_queue_.flush();
+}
+
 bool Console::can_ask() const { return screen_->terminal.is_interactive(); }
 
 std::string Console::ask(std::string_view question, Answer answer) {
@@ -104,7 +121,7 @@ std::string Console::ask(std::string_view question, Answer answer) {
   print_queue_.flush();
   const std::optional<std::string> line = terminal.read_line();
   terminal.restore_echo();
-  if (answer == Answer::kHidden || !line) say("");
+  if (answer == Answer::kHidden || !line) say_even_if_quiet("");
   return line.value_or("");
 }
 

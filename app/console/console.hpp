@@ -22,8 +22,13 @@ class Console {
 
   // Writes the bytes as they are. Throws Error if nobody takes them.
   void write_data(std::string_view bytes);
+  // From now on say() and the log's news are dropped, but not its warnings. It comes before the log sink.
+  void set_quiet() { is_quiet_ = true; }
+  bool is_quiet() const { return is_quiet_; }
   // One line for a person; control characters in it are replaced.
   void say(std::string_view line);
+  // The same for a line that must be seen, such as one that belongs to a question.
+  void say_even_if_quiet(std::string_view line);
   // The program's last line. Waits a moment for standard error to take it.
   void say_failure(std::string_view why);
   // Says what the library reports; its debug lines only if `verbose`. This starts a thread, so it comes
@@ -34,6 +39,11 @@ class Console {
   void set_live_line(std::string_view line);
   // Leaves the live line standing.
   void end_live_line();
+
+  // Whether standard error is a terminal that clear_screen() works on.
+  bool can_clear_screen() const;
+  // Returns once the terminal has been told.
+  void clear_screen();
 
   bool can_ask() const;
   // Empty if the input ends instead.
@@ -49,6 +59,7 @@ class Console {
   // Shared with the queue's thread, which outlives the console if it is stuck.
   const std::shared_ptr<Screen> screen_;
   PrintQueue print_queue_;
+  bool is_quiet_ = false;
 };
 
 }  // namespace framewire::app

@@ -24,7 +24,9 @@ class Blitter {
   virtual void tidy() {}
 };
 
-// Each platform folder defines it.
+// Each platform folder defines these.
 std::unique_ptr<Blitter> make_blitter(SDL_Window* window);
+// Whether the window's display draws on a GPU, and not in software.
+bool has_gpu(SDL_Window* window);
 
 }  // namespace framewire::app

@@ -12,37 +12,40 @@ constexpr Pixel kBars = 0x000000;
 
 }  // namespace
 
-void Painter::set_message(std::string message) {
-  if (message != message_) invalidate();
-  message_ = std::move(message);
+void Painter::set_message(std::string_view message) {
+  if (message == message_) return;
+  invalidate();
+  message_ = message;
 }
 
-Region Painter::paint(ImageView picture, const Region& damage, MutableImageView window) {
-  const Rect place = fit(picture.size, window.size);
-  if (is_laid_out(picture.size, window.size)) {
-    Region changed = paint_picture(picture, damage, window.crop(place)).translated(place.origin());
+Region Painter::paint(ImageView picture, const Region& damage, const Viewport& viewport,
+                      MutableImageView window) {
+  const auto& [source, place] = viewport;
+  const ImageView shown = picture.crop(source);
+  if (is_laid_out(viewport, window.size)) {
+    const Region shown_damage = (damage & source).translated(-source.origin());
+    Region changed = paint_picture(shown, shown_damage, window.crop(place)).translated(place.origin());
     if (!message_.empty() && changed.touches(message_area_)) paint_message(window);
     return changed;
   }
 
   valid_ = true;
-  picture_size_ = picture.size;
+  viewport_ = viewport;
   window_size_ = window.size;
   scaler_.reset();
-  if (!place.empty() && place.size() != picture.size) scaler_.emplace(picture.size, place.size());
+  if (!place.empty() && place.size() != shown.size) scaler_.emplace(shown.size, place.size());
   for (const Rect bar : Region(window.bounds()) - place) fill_pixels(window.crop(bar), kBars);
-  paint_picture(picture, picture.bounds(), window.crop(place));
+  paint_picture(shown, shown.bounds(), window.crop(place));
   if (!message_.empty()) message_area_ = paint_message(window);
   return window.bounds();
 }
 
-std::optional<Point> Painter::plain_corner(Size picture, Size window) const {
-  if (!is_laid_out(picture, window) || scaler_ || !message_.empty()) return std::nullopt;
-  return fit(picture, window).origin();
+bool Painter::would_only_copy(const Viewport& viewport, Size window) const {
+  return is_laid_out(viewport, window) && !scaler_ && message_.empty();
 }
 
-bool Painter::is_laid_out(Size picture, Size window) const {
-  return valid_ && picture == picture_size_ && window == window_size_;
+bool Painter::is_laid_out(const Viewport& viewport, Size window) const {
+  return valid_ && viewport == viewport_ && window == window_size_;
 }
 
 Region Painter::paint_picture(ImageView picture, const Region& damage, MutableImageView place) {

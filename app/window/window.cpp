@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "app/window/blitter.hpp"
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 
@@ -13,26 +14,20 @@ namespace {
 
 constexpr Size kSizeWithoutPicture{960, 540};
 constexpr Size kSmallestChosenSize{160, 90};
-// Each rectangle is a request to the window system, which costs as much as copying some thousands of pixels.
-constexpr std::size_t kMaxUpdateRects = 128;
-
-[[noreturn]] void fail(std::string_view what, ErrorCode code = ErrorCode::kOther) {
-  throw Error(code, fmt::format("cannot {}: {}; check that this session has a working display", what,
-                                SDL_GetError()));
-}
 
 SDL_Window* create_window(const std::string& title) {
   SDL_Window* window = SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                         kSizeWithoutPicture.width, kSizeWithoutPicture.height,
                                         SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-  if (!window) fail("open a window");
+  if (!window) throw display_failure("open a window");
   return window;
 }
 
 template <auto kGetBounds>
 Rect display_area(SDL_Window* window) {
   SDL_Rect area{};
-  if (kGetBounds(std::max(0, SDL_GetWindowDisplayIndex(window)), &area) != 0) fail("measure the screen");
+  if (kGetBounds(std::max(0, SDL_GetWindowDisplayIndex(window)), &area) != 0)
+    throw display_failure("measure the screen");
   return {area.x, area.y, area.w, area.h};
 }
 
@@ -46,18 +41,12 @@ Size size_for(Size picture, Size screen) {
   return tiny ? kSmallestChosenSize : picture;
 }
 
-void convert(ImageView from, SDL_Surface& to, const Region& region) {
-  for (const Rect rect : region) {
-    void* corner = static_cast<char*>(to.pixels) + std::ptrdiff_t{rect.y} * to.pitch +
-                   std::ptrdiff_t{rect.x} * to.format->BytesPerPixel;
-    if (SDL_ConvertPixels(rect.width, rect.height, SDL_PIXELFORMAT_RGB888, from.at(rect.origin()),
-                          static_cast<int>(from.stride_bytes()), to.format->format, corner, to.pitch) != 0) {
-      fail("draw in this display's colours");
-    }
-  }
-}
-
 }  // namespace
+
+Error display_failure(std::string_view what, ErrorCode code) {
+  return {code,
+          fmt::format("cannot {}: {}; check that this session has a working display", what, SDL_GetError())};
+}
 
 Window::Video::Video() {
   const char* driver = video_driver();
@@ -65,8 +54,10 @@ Window::Video::Video() {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  SDL_SetHint(SDL_HINT_ALLOW_ALT_TAB_WHILE_GRABBED, "0");
   SDL_SetMainReady();
-  if (SDL_Init(SDL_INIT_VIDEO) != 0) fail("open the display", ErrorCode::kDisplaySilent);
+  if (SDL_Init(SDL_INIT_VIDEO) != 0) throw display_failure("open the display", ErrorCode::kDisplaySilent);
   SDL_StopTextInput();
 
   // Only these two have a surface of their own. It cannot do 30-bit colour, whose format SDL does not know.
@@ -82,21 +73,23 @@ Window::Video::~Video() { SDL_Quit(); }
 
 void Window::Destroy::operator()(SDL_Window* window) const { SDL_DestroyWindow(window); }
 
-Window::Window(std::string title, bool fullscreen)
-    : title_(std::move(title)),
-      window_(create_window(printable(title_))),
-      event_wait_(window_.get()),
-      fullscreen_(fullscreen) {
-  // Where SDL needs OpenGL for this, it makes the window anew, which must happen before it is placed.
-  if (!SDL_GetWindowSurface(window_.get())) fail("draw in a window");
-  // A surface that goes through the GPU is drawn later, and could cover what the blitter put since.
-  blitter_ = SDL_GetRenderer(window_.get()) ? std::make_unique<Blitter>() : make_blitter(window_.get());
+Window::Window(Options options)
+    : options_(std::move(options)),
+      window_(create_window(printable(options_.title))),
+      presenter_(make_presenter()),
+      event_wait_(window_.get()) {}
+
+// Naming one of SDL's renderers asks for it even on a display that draws in software.
+std::unique_ptr<Presenter> Window::make_presenter() const {
+  const bool uses_gpu =
+      options_.may_use_gpu && (SDL_GetHint(SDL_HINT_RENDER_DRIVER) || has_gpu(window_.get()));
+  std::unique_ptr<Presenter> presenter = uses_gpu ? make_texture_presenter(window_.get()) : nullptr;
+  return presenter ? std::move(presenter) : make_surface_presenter(window_.get());
 }
 
 Window::~Window() = default;
 
 void Window::set_message(const std::string& message) {
-  painter_.set_message(message);
   message_ = message;
   update_title();
 }
@@ -109,85 +102,77 @@ void Window::set_remark(std::string_view remark) {
 
 void Window::update_title() {
   const std::string& addition = message_.empty() ? remark_ : message_;
-  SDL_SetWindowTitle(window_.get(),
-                     printable(addition.empty() ? title_ : fmt::format("{} ({})", title_, addition)).c_str());
+  SDL_SetWindowTitle(
+      window_.get(),
+      printable(addition.empty() ? options_.title : fmt::format("{} ({})", options_.title, addition))
+          .c_str());
 }
 
-void Window::set_blank(bool blank) {
-  if (blank != blank_) painter_.invalidate();
-  blank_ = blank;
+bool Window::is_ready_to_present() {
+  const bool is_ready = Clock::now() >= presenter_->ready_at();
+  wake_at_ = is_ready ? kNever : presenter_->ready_at();
+  return is_ready;
 }
 
 void Window::present(ImageView picture, const Region& damage) {
   if (picture.size != picture_size_) follow(picture.size);
-  SDL_Surface* surface = SDL_GetWindowSurface(window_.get());
-  if (!surface) fail("draw in the window");
-  const Size size{surface->w, surface->h};
-  if (!is_valid(size)) return painter_.invalidate();
-
-  // SDL makes a new surface whenever the window's size changes, perhaps back to the same size and address.
-  if (surface->userdata != this) painter_.invalidate();
-  surface->userdata = this;
-  if (blank_) {
-    put_through(*surface, {}, {});
-  } else if (!put_directly(picture, damage, size)) {
-    put_through(*surface, picture, damage);
-  }
-  blitter_->tidy();
-}
-
-bool Window::put_directly(ImageView picture, const Region& damage, Size window) {
-  const std::optional<Point> corner = painter_.plain_corner(picture.size, window);
-  if (!corner || exposed_) return false;
-  if (damage.empty()) return true;
-  if (!blitter_->put(picture, damage.simplified(kMaxUpdateRects), *corner)) return false;
-  surface_behind_ = true;
-  return true;
-}
-
-void Window::put_through(SDL_Surface& surface, ImageView picture, const Region& damage) {
-  if (surface_behind_) painter_.invalidate();
-  surface_behind_ = false;
-  const Size size{surface.w, surface.h};
-  Region changed;
-  if (surface.format->format == SDL_PIXELFORMAT_RGB888) {
-    changed = painter_.paint(picture, damage, {static_cast<Pixel*>(surface.pixels), surface.pitch / 4, size});
-  } else {
-    if (staging_.size() != size) staging_ = Image(size);
-    changed = painter_.paint(picture, damage, staging_.view());
-    convert(staging_.view(), surface, changed);
-  }
-  if (exposed_) changed = rect_of(size);
+  const bool is_black = blank_ || (options_.bare && !message_.empty());
+  Scene scene{.message = options_.bare ? std::string_view() : message_, .is_exposed = exposed_};
   exposed_ = false;
-
-  SmallList<SDL_Rect, kMaxUpdateRects> rects;
-  for (const Rect rect : changed.simplified(kMaxUpdateRects))
-    rects.push_back({rect.x, rect.y, rect.width, rect.height});
-  if (!rects.empty())
-    SDL_UpdateWindowSurfaceRects(window_.get(), rects.data(), static_cast<int>(rects.size()));
+  if (!is_black) {
+    scene.picture = picture;
+    scene.damage = damage;
+    scene.viewport = viewport();
+  }
+  presenter_->present(scene);
 }
 
-bool Window::wait() {
+Viewport Window::viewport() const {
+  const Size picture = picture_size_.value_or(Size{});
+  const Size window = presenter_->size();
+  if (!is_valid(picture) || !is_valid(window)) return {};
+  return options_.actual_size ? Viewport::actual(picture, window, pointer_)
+                              : Viewport::fitted(picture, window);
+}
+
+bool Window::wait(const std::function<void(const SDL_Event&)>& on_event) {
+  bool has_handled_any = false;
+  for (SDL_Event event; SDL_PollEvent(&event) != 0; has_handled_any = true) {
+    handle(event);
+    on_event(event);
+  }
   // Events that come with the wake-up wait their turn, so that a new frame is shown first.
-  if (!handle_events()) event_wait_.wait();
+  if (!has_handled_any) event_wait_.wait(wake_at_);
   return !closed_;
+}
+
+void Window::handle(const SDL_Event& event) {
+  if (event.type == SDL_QUIT) closed_ = true;
+  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_EXPOSED) exposed_ = true;
+  if (event.type == SDL_RENDER_DEVICE_RESET || event.type == SDL_RENDER_TARGETS_RESET) exposed_ = true;
+  if (event.type != SDL_MOUSEMOTION && event.type != SDL_MOUSEBUTTONDOWN) return;
+  const Point point = event.type == SDL_MOUSEMOTION ? Point{event.motion.x, event.motion.y}
+                                                    : Point{event.button.x, event.button.y};
+  // On Wayland the mouse counts in larger units than pixels.
+  if (const Size units = geometry().size(); is_valid(units))
+    pointer_ = rescaled_pixel(point, units, presenter_->size());
 }
 
 bool Window::is_minimised() const { return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_MINIMIZED) != 0; }
 
-// Returns whether there were any.
-bool Window::handle_events() {
-  bool any = false;
-  for (SDL_Event event; SDL_PollEvent(&event) != 0; any = true) {
-    if (event.type == SDL_QUIT) closed_ = true;
-    if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_EXPOSED) exposed_ = true;
-    if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
-      if (event.key.keysym.sym == SDLK_F11) set_fullscreen(!fullscreen_);
-      if (event.key.keysym.sym == SDLK_m) mute_key_pressed_ = !mute_key_pressed_;
-      if (event.key.keysym.sym == SDLK_ESCAPE && fullscreen_) set_fullscreen(false);
-    }
-  }
-  return any;
+void Window::set_needs_cursor(bool needed) {
+  if (needed == needs_cursor_) return;
+  needs_cursor_ = needed;
+  update_cursor();
+}
+
+void Window::update_cursor() const {
+  SDL_ShowCursor(options_.fullscreen && !needs_cursor_ ? SDL_DISABLE : SDL_ENABLE);
+}
+
+void Window::switch_keyboard_grab() {
+  grabs_keyboard_ = !grabs_keyboard_;
+  SDL_SetWindowKeyboardGrab(window_.get(), grabs_keyboard_ ? SDL_TRUE : SDL_FALSE);
 }
 
 // The window takes the picture's size, until the user gives it another.
@@ -196,22 +181,22 @@ void Window::follow(Size picture) {
   const bool had_picture = is_valid(picture_size_.value_or(Size{}));
   picture_size_ = picture;
   const Rect screen = display_area<SDL_GetDisplayUsableBounds>(window_.get());
-  const Rect was = fullscreen_ ? windowed_area_ : geometry();
+  const Rect was = options_.fullscreen ? windowed_area_ : geometry();
   if (!first && was.size() != chosen_size_) return;
 
   chosen_size_ = size_for(picture, screen.size());
   windowed_area_ = centred(chosen_size_, was);
   if (!had_picture || !contains(screen, windowed_area_)) windowed_area_ = centred(chosen_size_, screen);
   must_restore_area_ = true;
-  if (first || !fullscreen_) set_geometry(windowed_area_);
-  if (first && fullscreen_) set_fullscreen(true);
+  if (first || !options_.fullscreen) set_geometry(windowed_area_);
+  if (first && options_.fullscreen) set_fullscreen(true);
   if (first) SDL_ShowWindow(window_.get());
 }
 
 void Window::set_fullscreen(bool fullscreen) {
   SDL_Window* window = window_.get();
-  fullscreen_ = fullscreen;
-  SDL_ShowCursor(fullscreen ? SDL_DISABLE : SDL_ENABLE);
+  options_.fullscreen = fullscreen;
+  update_cursor();
   if (fullscreen) {
     // SDL only asks the window manager. A window with no title bar may have none, and so places itself.
     int title_bar_px = 0;

@@ -1,44 +1,61 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 
-#include "app/window/blitter.hpp"
 #include "app/window/event_wait.hpp"
-#include "app/window/painter.hpp"
+#include "app/window/presenter.hpp"
 
-struct SDL_Surface;
+union SDL_Event;
 
 namespace framewire::app {
 
-// The viewer's window. There is no texture to upload: the damage goes to the window system straight from the
-// picture, or through the window's surface where it must be scaled or painted over. Only allocate() and
-// wake() may be called from another thread than the main one.
+// The viewer's window: its size, its title, and what it shows. Only allocate() and wake() may be called from
+// another thread than the main one.
 class Window {
  public:
+  struct Options {
+    std::string title;
+    bool fullscreen = false;
+    bool actual_size = false;
+    bool bare = false;  // it shows black in place of a message
+    bool may_use_gpu = false;
+  };
+
   // It stays hidden until the first present(). Throws Error if there is no display.
-  Window(std::string title, bool fullscreen);
+  explicit Window(Options options);
   ~Window();
 
-  // The memory from which pictures are cheapest to show.
-  PixelMemory allocate(Size size) { return blitter_->allocate(size); }
+  PixelMemory allocate(Size size) { return presenter_->allocate(size); }
   // Shows this over the picture and in the title; nothing if it is empty.
   void set_message(const std::string& message);
   // Shows this in the title alone, while there is no message.
   void set_remark(std::string_view remark);
   // Shows black in place of the picture.
-  void set_blank(bool blank);
+  void set_blank(bool blank) { blank_ = blank; }
+  // If not, the next wait() ends when it is.
+  bool is_ready_to_present();
   // Brings the window up to date. `damage` is where the picture changed since the previous call.
   void present(ImageView picture, const Region& damage);
 
-  // Sleeps until present() may have work to do, or wake() is called. Returns false once the user closes it.
-  bool wait();
-  bool is_minimised() const;
-  // Whether the key for that was pressed since the last call.
-  bool take_mute_key() { return std::exchange(mute_key_pressed_, false); }
+  // Sleeps until present() may have work to do, or wake() is called, and hands on each event. Returns false
+  // once the user closes it.
+  bool wait(const std::function<void(const SDL_Event&)>& on_event);
   void wake() { event_wait_.wake(); }
+
+  bool is_minimised() const;
+  bool is_fullscreen() const { return options_.fullscreen; }
+  void set_fullscreen(bool fullscreen);
+  void switch_actual_size() { options_.actual_size = !options_.actual_size; }
+  // Otherwise it is hidden in full screen.
+  void set_needs_cursor(bool needed);
+  // While it has the focus, it then gets the desktop's own shortcuts too.
+  void switch_keyboard_grab();
+  bool grabs_keyboard() const { return grabs_keyboard_; }
+  // The picture's pixel that the mouse is on.
+  Point pointer_in_picture() const { return viewport().to_picture(pointer_); }
 
  private:
   struct Video {
@@ -50,34 +67,33 @@ class Window {
     void operator()(SDL_Window* window) const;
   };
 
-  bool put_directly(ImageView picture, const Region& damage, Size window);
-  void put_through(SDL_Surface& surface, ImageView picture, const Region& damage);
+  std::unique_ptr<Presenter> make_presenter() const;
+  Viewport viewport() const;
   void update_title();
-  bool handle_events();
+  void update_cursor() const;
+  void handle(const SDL_Event& event);
   void follow(Size picture);
-  void set_fullscreen(bool fullscreen);
   Rect geometry() const;
   void set_geometry(Rect area);
 
   Video video_;
-  std::string title_;
+  Options options_;
   std::string message_;
   std::string remark_;
   std::unique_ptr<SDL_Window, Destroy> window_;
+  std::unique_ptr<Presenter> presenter_;
   EventWait event_wait_;
-  std::unique_ptr<Blitter> blitter_;
-  Painter painter_;
-  bool surface_behind_ = false;  // it lacks what was put directly
-  Image staging_;                // only for a surface whose pixels are not ours
+  TimePoint wake_at_ = kNever;
 
   std::optional<Size> picture_size_;
   Size chosen_size_;  // what we last gave the window, to tell whether the user has resized it
   Rect windowed_area_;
   bool must_restore_area_ = false;  // on leaving full screen; otherwise the window manager does
-  bool fullscreen_;
+  Point pointer_;                   // in the window's pixels
+  bool needs_cursor_ = false;
+  bool grabs_keyboard_ = false;
   bool blank_ = false;
   bool exposed_ = false;
-  bool mute_key_pressed_ = false;
   bool closed_ = false;
 };
 

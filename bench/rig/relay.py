@@ -1,5 +1,6 @@
-"""Compares the sending PC's CPU for `serve`, which feeds `ndi --from`, with that for `ndi`. Exits 0 where the targets hold.
+"""Compares the sending PC's CPU for `serve`, which feeds `ndi --from`, with that for `ndi`.
 
+It exits 0 where the targets hold.
 The OBS plug-in takes the same stream as `ndi --from`. The X server's work, which is the grab, is left out of both.
 """
 

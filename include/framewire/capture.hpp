@@ -84,6 +84,8 @@ struct CaptureOptions {
   /// output.
   std::optional<std::string> sound{};
   std::optional<std::string> microphone{};  ///< Likewise. With `sound`, the two are mixed.
+  bool control = false;                     ///< Lets a Controller type and point within what is captured.
+  bool clipboard = false;                   ///< Lets it use the clipboard too.
 };
 
 /// About the work that GpuUse allows.

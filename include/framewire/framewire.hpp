@@ -2,13 +2,16 @@
 
 // The whole API. Frames and sound come from a Feed (Capture, Canvas or Receiver) and go to any number of
 // readers (FrameReader, FrameListener, StatusListener, SoundReader) and outputs (Server, NdiSender,
-// Recorder).
+// Recorder). A Controller sends keys and the mouse the other way.
 //
 // Later versions add fields at the end of structs, and enumerators. So fill structs by name, and give a
 // switch a default. Point, Size, Rect, Move and SoundSample never grow, and any other pixel format will have
 // to be asked for.
 #include "framewire/canvas.hpp"
 #include "framewire/capture.hpp"
+#include "framewire/control.hpp"
+#include "framewire/convert.hpp"
+#include "framewire/credentials.hpp"
 #include "framewire/discovery.hpp"
 #include "framewire/error.hpp"
 #include "framewire/feed.hpp"

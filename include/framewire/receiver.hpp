@@ -21,7 +21,8 @@ struct ReceiverOptions {
   /// Allows a server with no TLS and no password, and only such a server.
   bool insecure = false;
 
-  /// The SHA-256 that the server's certificate must have. If empty, the one remembered for this address.
+  /// The SHA-256 that the server's certificate must have, or at least its first 24 digits. If empty, the one
+  /// remembered for this address.
   std::string fingerprint{};
   /// Asked about a server that is not remembered; true trusts and remembers it. If empty, it is refused.
   std::function<bool(const std::string& fingerprint)> trust{};
@@ -37,6 +38,11 @@ struct ReceiverOptions {
   double max_fps = 0;
   /// Rests while no reader or output takes its frames, as a Capture does.
   bool rests_unwatched = false;
+
+  /// Tries the password that is remembered for the server's certificate before it asks for one.
+  bool recalls_password = false;
+  /// Keeps a password that has worked in the user's config folder.
+  bool remembers_password = false;
 };
 
 /// Throws UsageError where Receiver's constructor would, without connecting.

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,8 +34,17 @@ struct ServerOptions {
   int max_viewers = 32;
   LogSink log{};
   /// Announces the server to this network by DNS-SD, unless it listens on loopback. An empty text stands for
-  /// the computer's name.
+  /// the computer's name, followed by the port unless that is 5900.
   std::optional<std::string> announced_name{};
+
+  /// Passes the input of viewers who give the control password on to the feed, which must offer control. An
+  /// insecure server gives control to all, and must then listen on loopback.
+  bool control = false;
+  std::string control_password{};  ///< If empty, it is made and kept as `password` is.
+  /// Passwords that are left empty are made for this server alone, and kept nowhere.
+  bool one_time_passwords = false;
+  /// Called on each viewer's own thread after its log-in. It gets no picture until this returns.
+  std::function<void()> before_viewer{};
 };
 
 /// How to reach a server.
@@ -75,6 +85,8 @@ class Server {
 
   ServerInfo info() const;
   CertificateInfo certificate() const;
+  /// Empty without control, or if insecure.
+  std::string control_password() const;
   /// Empty if it is not announced. If the name turns out to be taken, the log tells the one that is used.
   std::string announced_name() const;
   ServerStats stats() const;

@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <array>
 #include <boost/locale/encoding_utf.hpp>
 #include <cstdlib>
 #include <new>
@@ -33,6 +34,39 @@ std::string latin1_to_utf8(std::string_view text) {
 
 std::string valid_utf8(std::string_view text) {
   return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
+}
+
+std::string utf8_to_latin1(std::string_view text) {
+  std::string bytes;
+  for (const char32_t letter : boost::locale::conv::utf_to_utf<char32_t>(std::string(text))) {
+    bytes += letter <= 0xff ? static_cast<char>(letter) : '?';
+  }
+  return bytes;
+}
+
+std::string utf8_of(char32_t letter, char32_t mark) {
+  std::array<utf8proc_int32_t, 2> parts{static_cast<utf8proc_int32_t>(letter),
+                                        static_cast<utf8proc_int32_t>(mark)};
+  const utf8proc_ssize_t count = mark == 0 ? 1 : utf8proc_normalize_utf32(parts.data(), 2, UTF8PROC_COMPOSE);
+  return boost::locale::conv::utf_to_utf<char>(std::u32string(parts.begin(), parts.begin() + count));
+}
+
+std::string clipboard_text(std::string_view text) {
+  std::string result;
+  for (const char byte : valid_utf8(text.substr(0, text.find('\0')))) {
+    if (byte == '\n' && result.ends_with('\r')) result.pop_back();
+    result += byte;
+  }
+  return result;
+}
+
+std::string with_crlf(std::string_view text) {
+  std::string result;
+  for (const char byte : text) {
+    if (byte == '\n') result += '\r';
+    result += byte;
+  }
+  return result;
 }
 
 std::string plain_line(std::string_view text) {

@@ -2,6 +2,7 @@ framewire_library(capture SOURCES backend.cpp capture.cpp offload.cpp supervisor
                   LINKS framewire_feed)
 
 add_subdirectory(demo)
+add_subdirectory(input)
 add_subdirectory(sound)
 if(WIN32)
   add_subdirectory(windows)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "capture/input/injector.hpp"
 #include "capture/offload.hpp"
 #include "capture/source.hpp"
 #include "framewire/capture.hpp"
@@ -46,6 +47,9 @@ class Backend {
   virtual std::unique_ptr<Source> open(const SourceRequest& request) = 0;
   // The monitor or window that open() has settled on, in words for people. Empty until it has.
   virtual std::string target() const = 0;
+  // For control, of the source that was opened last. The second is empty if it takes no input.
+  virtual PictureOrigin picture_origin(const CaptureOptions& /*options*/) const { return {}; }
+  virtual MakeInjector injector_maker() const { return {}; }
   // Asks the OS for what capture needs, such as staying awake, until the result is dropped. That is held for
   // as long as someone watches, also through pauses and fallbacks.
   virtual std::shared_ptr<void> begin_watching(const CaptureOptions& /*options*/) { return nullptr; }

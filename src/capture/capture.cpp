@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "base/explanation.hpp"
+#include "capture/input/desktop_control.hpp"
 #include "capture/pacer.hpp"
 #include "capture/sound/sound_capture.hpp"
 #include "capture/supervisor.hpp"
@@ -41,6 +42,7 @@ class SharedText {
 struct Reports {
   SharedText target;
   Offload offload;
+  std::optional<DesktopControl> control;
 };
 
 // Everything that lives on the capture thread.
@@ -51,6 +53,7 @@ class CaptureLoop {
       : options_(options),
         hub_(hub),
         target_(reports.target),
+        control_(reports.control),
         stop_(stop),
         supervisor_(
             std::move(choice.candidates), std::move(choice.stand_in),
@@ -70,6 +73,7 @@ class CaptureLoop {
         watched = Clock::now();
       } else if (Clock::now() > watched + kLinger && hub_.rest_if_unwatched()) {
         pipeline_.reset();
+        if (control_) control_->set_mapping(std::nullopt);
         supervisor_.suspend();
         hub_.wait_for_demand(stop_);
         continue;
@@ -88,13 +92,18 @@ class CaptureLoop {
   void take(const Grab& grab) {
     pacer_.count_frame(Clock::now());
     if (!pipeline_) pipeline_.emplace(options_.cursor, hub_);
-    pipeline_->push(grab, output_size(grab.unscaled_size.value_or(grab.pixels.size), options_));
+    const Size unscaled = grab.unscaled_size.value_or(grab.pixels.size);
+    const Size scaled = output_size(unscaled, options_);
+    if (control_)
+      control_->set_mapping(PictureMapping{supervisor_.backend().picture_origin(options_), unscaled, scaled});
+    pipeline_->push(grab, scaled);
     // A grab's time can be when the OS presented it, which is long ago after holding back.
     grab_duration_ = std::min(Clock::now() - grab.time, from_seconds(1 / hub_.fps()));
   }
 
   void set_info(const SourceInfo& info) {
     set_rate(info.refresh_hz);
+    if (control_) control_->set_injector_maker(supervisor_.backend().injector_maker());
     publish_target();
   }
 
@@ -117,6 +126,7 @@ class CaptureLoop {
   CaptureOptions options_;
   Hub& hub_;
   SharedText& target_;
+  std::optional<DesktopControl>& control_;
   std::stop_token stop_;
   Timer timer_;
   Pacer pacer_;
@@ -164,6 +174,7 @@ Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
   if (options.sound || options.microphone) {
     impl_->sound.emplace(options, sound_of_backend(options.backend), *hub_of(*this), stop);
   }
+  if (options.control) impl_->reports.control.emplace(*hub_of(*this), options.clipboard, Log(options.log));
   std::promise<void> started;
   std::future<void> outcome = started.get_future();
   impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::ref(impl_->reports),

@@ -45,7 +45,8 @@ class Supervisor {
   // Stops capturing until the next step().
   void suspend();
   bool ended() const { return status_.state == Status::State::kEnded; }
-  std::string target() const { return candidates_[current_].backend->target(); }
+  const Backend& backend() const { return *candidates_[current_].backend; }
+  std::string target() const { return backend().target(); }
 
  private:
   struct Candidate {

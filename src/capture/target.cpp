@@ -54,6 +54,7 @@ Size in_proportion(Size size, Size shape) {
 }  // namespace
 
 void validate(const CaptureOptions& options) {
+  if (options.clipboard && !options.control) throw UsageError("the clipboard is shared only with control");
   if (!options.monitor.empty() && !options.window.empty()) {
     throw UsageError("choose a monitor or a window, not both");
   }

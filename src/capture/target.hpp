@@ -27,6 +27,9 @@ WindowInfo select_window(std::span<const WindowInfo> windows, const std::string&
 // The part of a monitor or window of this size that options.region leaves.
 Rect select_region(Size target, const CaptureOptions& options);
 
+// Of the part of a window that options.region leaves.
+inline Point region_corner(const CaptureOptions& options) { return options.region.value_or(Rect{}).origin(); }
+
 // These name a target for people.
 std::string describe(const WindowInfo& window);
 std::string describe(std::span<const MonitorInfo> monitors, const std::string& wanted);

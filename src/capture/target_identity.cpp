@@ -8,6 +8,12 @@
 namespace framewire {
 
 DesktopArea TargetIdentity::area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
+  DesktopArea selected = same_area(monitors, options);
+  area_corner_ = selected.area.origin();
+  return selected;
+}
+
+DesktopArea TargetIdentity::same_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
   const bool familiar = std::ranges::any_of(monitors, [&](const MonitorInfo& monitor) {
     return std::ranges::count(monitor_names_, monitor.name) > 0;
   });

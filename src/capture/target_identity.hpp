@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "capture/input/injector.hpp"
 #include "capture/target.hpp"
 
 namespace framewire {
@@ -42,12 +43,18 @@ class TargetIdentity {
 
   // For Backend::target().
   const std::string& description() const { return description_; }
+  // For Backend::picture_origin().
+  PictureOrigin picture_origin(const CaptureOptions& options) const {
+    return window_ ? PictureOrigin{region_corner(options), *window_} : PictureOrigin{area_corner_};
+  }
 
  private:
+  DesktopArea same_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options);
   WindowInfo replacement(const std::string& id_or_title, WindowSystem& system, TimePoint now);
 
   NewMonitors new_monitors_;
   std::string description_;
+  Point area_corner_;
   std::optional<std::string> asked_;  // the option that all below answers
   std::vector<std::string> monitor_names_;
   std::string monitor_name_;

@@ -6,14 +6,19 @@
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "framewire/error.hpp"
 #include "net/openssl.hpp"
 
 namespace framewire::net {
 namespace {
+
+constexpr std::string_view kMadeForm = "xxxx-xxxx-xxxx-xxxx";
+constexpr std::string_view kSymbols = "abcdefghjkmnpqrstuvwxyz23456789";
 
 using Sha256 = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
 
@@ -27,6 +32,33 @@ template <std::size_t kBytes>
 std::string in_base64(const std::array<unsigned char, kBytes>& digest) {
   std::array<unsigned char, 2 * kBytes> text{};
   return {text.begin(), text.begin() + EVP_EncodeBlock(text.data(), digest.data(), kBytes)};
+}
+
+bool has_made_form(std::string_view password) {
+  return std::ranges::equal(password, kMadeForm, [](char symbol, char form) {
+    return form == '-' ? symbol == '-' : kSymbols.find(symbol) != kSymbols.npos;
+  });
+}
+
+// Mail and chat programs turn hyphens and spaces into other kinds.
+std::string without_separators(std::string_view text) {
+  std::string symbols = search_key(text);
+  std::erase_if(symbols, [](char each) { return each == '-' || each == ' ' || each == ':'; });
+  return symbols;
+}
+
+std::string parse_digits(std::string_view text, std::size_t least) {
+  std::string digits = without_separators(text);
+  for (const std::string_view label : {"sha256", "fingerprint=", "fingerprint"}) {
+    if (digits.starts_with(label)) digits.erase(0, label.size());
+  }
+  if (digits.size() < least || digits.size() > 2 * SHA256_DIGEST_LENGTH ||
+      digits.find_first_not_of("0123456789abcdef") != digits.npos) {
+    throw UsageError(fmt::format(
+        "'{}' is not a fingerprint: give the 64 hexadecimal digits that the server prints, or the first {}",
+        printable(text.substr(0, 120)), kMinFingerprintDigits));
+  }
+  return digits;
 }
 
 }  // namespace
@@ -48,10 +80,9 @@ std::string fingerprint_of(const X509* certificate) {
 }
 
 std::string make_password() {
-  constexpr std::string_view kSymbols = "abcdefghjkmnpqrstuvwxyz23456789";
   std::string password;
-  while (password.size() < sizeof "xxxx-xxxx-xxxx-xxxx" - 1) {
-    if (password.size() % 5 == 4) password += '-';
+  while (password.size() < kMadeForm.size()) {
+    if (kMadeForm[password.size()] == '-') password += '-';
     unsigned char random = 0;
     check_openssl(RAND_priv_bytes(&random, 1) == 1);
     if (const std::size_t pick = random % 32U; pick < kSymbols.size()) password += kSymbols[pick];
@@ -63,19 +94,15 @@ bool same_secret(std::string_view a, std::string_view b) {
   return CRYPTO_memcmp(sha256(a).data(), sha256(b).data(), SHA256_DIGEST_LENGTH) == 0;
 }
 
-std::string parse_fingerprint(std::string_view text) {
-  std::string digits = lowercase(text);
-  std::erase_if(digits, [](char c) { return c == ':' || c == ' ' || c == '\t'; });
-  for (const std::string_view label : {"sha256", "fingerprint="}) {
-    if (digits.starts_with(label)) digits.erase(0, label.size());
-  }
-  if (digits.size() != 2 * SHA256_DIGEST_LENGTH ||
-      digits.find_first_not_of("0123456789abcdef") != digits.npos) {
-    throw UsageError(
-        fmt::format("'{}' is not a fingerprint: give the 64 hexadecimal digits that the server prints",
-                    printable(text.substr(0, 120))));
-  }
-  return digits;
+bool is_password(std::string_view given, std::string_view password) {
+  if (!has_made_form(password)) return same_secret(given, password);
+  return same_secret(without_separators(given), without_separators(password));
+}
+
+std::string parse_fingerprint(std::string_view text) { return parse_digits(text, 2 * SHA256_DIGEST_LENGTH); }
+
+std::string parse_fingerprint_start(std::string_view text) {
+  return parse_digits(text, kMinFingerprintDigits);
 }
 
 std::string sha256_in_base64(std::string_view bytes) { return in_base64(sha256(bytes)); }

@@ -37,7 +37,11 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       input_(connection),
       screen_(hub, options_.allocate),
       sound_(hub.sound(), [&connection] { connection.wake(); }),
+      control_(
+          hub.input(), [&connection] { connection.wake(); }, options_.log),
       decoder_(workers) {
+  // So that input does not wait until a picture has arrived.
+  input_.set_before_read([this] { flush(); });
   if (options_.rests_unwatched) hub_.set_on_demand([&connection] { connection.wake(); });
 }
 
@@ -49,10 +53,15 @@ void Client::run() {
     if (options_.rests_unwatched && has_picture_) follow_demand();
     ask_for_pictures();
     sound_.write_request(out_);
-    if (!out_.empty()) connection_.write(out_.span());
-    out_.clear();
+    flush();
     if (input_.wait()) read_message();
   }
+}
+
+void Client::flush() {
+  control_.write(out_);
+  if (!out_.empty()) connection_.write(out_.span());
+  out_.clear();
 }
 
 void Client::set_resting(bool resting) {
@@ -93,10 +102,10 @@ void Client::greet() {
   input_.set_patience(std::nullopt);
 
   rfb::write(rfb::SetPixelFormat{}, out_);
-  rfb::write(
-      rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw, Encoding::kDesktopSize,
-                         Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages}},
-      out_);
+  rfb::write(rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw,
+                                Encoding::kDesktopSize, Encoding::kFence, Encoding::kContinuousUpdates,
+                                Encoding::kExtensionMessages, Encoding::kExtendedClipboard}},
+             out_);
   rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
   awaits_update_ = true;
 }
@@ -115,12 +124,8 @@ void Client::read_message() {
       return read_fence();
     case Type::kExtension:
       return read_extension();
-    case Type::kCutText: {
-      input_.drop(3);  // padding
-      const std::uint32_t length = input_.u32();
-      if (length > rfb::kMaxCutTextBytes) throw ProtocolError("its clipboard text is too long");
-      return input_.drop(length);
-    }
+    case Type::kCutText:
+      return read_cut_text();
     case Type::kSetColourMap:
       input_.drop(3);  // padding and the first index
       return input_.drop(kColourMapEntryBytes * input_.u16());
@@ -139,6 +144,17 @@ void Client::read_fence() {
   if (payload_bytes > rfb::kMaxFencePayloadBytes) throw ProtocolError("its fence is too long");
   const rfb::Fence fence{flags, std::string(input_.read(payload_bytes).text(payload_bytes))};
   if ((flags & rfb::kFenceRequest) != 0) rfb::write(fence.reply(), out_);
+}
+
+void Client::read_cut_text() {
+  constexpr std::size_t kRestOfHeaderBytes = 7;
+  rfb::CutText message = rfb::read_cut_text_header(input_.read(kRestOfHeaderBytes));
+  if (message.length_bytes > rfb::CutText::kMaxKeptBytes) {
+    input_.drop(message.length_bytes);
+  } else {
+    message.body = input_.read(message.length_bytes).text(message.length_bytes);
+  }
+  control_.handle(message);
 }
 
 void Client::read_extension() {

@@ -6,6 +6,7 @@
 #include "codec/decoder.hpp"
 #include "receiver/read_buffer.hpp"
 #include "receiver/remote_clock.hpp"
+#include "receiver/remote_input.hpp"
 #include "receiver/remote_screen.hpp"
 #include "receiver/remote_sound.hpp"
 
@@ -20,6 +21,7 @@ class Client {
     BufferPool::Allocate allocate = make_heap_buffer;
     double max_fps = 0;
     bool rests_unwatched = false;
+    Log log;
   };
 
   Client(net::Connection& connection, Hub& hub, Workers& workers)
@@ -38,7 +40,9 @@ class Client {
  private:
   void greet();
   void read_message();
+  void flush();
   void read_fence();
+  void read_cut_text();
   void read_extension();
   void handle(const rfb::Hello& message);
   void handle(const rfb::Heartbeat& /*message*/) {}
@@ -47,6 +51,7 @@ class Client {
   void handle(const rfb::ShareStatus& message);
   [[noreturn]] static void handle(const rfb::Goodbye& message);
   void handle(const rfb::SoundOffer& message) { sound_.handle(message); }
+  void handle(const rfb::ControlOffer& message) { control_.handle(message); }
   void handle(const rfb::Listen& /*message*/) {}
   void handle(const rfb::RateLimit& /*message*/) {}
   void handle(const rfb::Sound& message);
@@ -67,6 +72,7 @@ class Client {
   ByteWriter out_;
   RemoteScreen screen_;
   RemoteSound sound_;
+  RemoteInput control_;
   codec::Decoder decoder_;
   std::atomic<bool> resting_ = false;
   bool is_unwatched_ = false;

@@ -12,6 +12,7 @@
 #include "receiver/locator.hpp"
 #include "trust/known_servers.hpp"
 #include "trust/password_file.hpp"
+#include "trust/remembered_passwords.hpp"
 
 namespace framewire {
 namespace {
@@ -29,7 +30,7 @@ struct Dialer::Impl {
     if (given.insecure && !given.fingerprint.empty()) {
       throw UsageError("an insecure connection checks no fingerprint: leave out one or the other");
     }
-    if (!given.fingerprint.empty()) trusted = net::parse_fingerprint(given.fingerprint);
+    if (!given.fingerprint.empty()) trusted = net::parse_fingerprint_start(given.fingerprint);
   }
 
   std::unique_ptr<net::Connection> attempt(const std::stop_token& stop, Duration connect_time) {
@@ -46,6 +47,11 @@ struct Dialer::Impl {
     } catch (const UsageError&) {
       throw;  // From the caller's own questions.
     } catch (const LoginRefused& error) {
+      // Anyone can announce a name, so a stranger at that address must not end a viewer for good.
+      const bool is_stranger =
+          error.code() == ErrorCode::kCertificateChanged || error.code() == ErrorCode::kServerIsInsecure;
+      if (has_logged_in && is_stranger && locator.suspect_last_address())
+        throw Error(error.code(), explained(error));
       throw LoginRefused(error.code(), explained(error));
     } catch (const net::ConnectionClosed& error) {
       throw net::ConnectionClosed(explained(error));
@@ -67,9 +73,44 @@ struct Dialer::Impl {
     const rfb::Version version = ask_for_tls(talk_to(*tcp));
     net::TlsClient tls = net::connect_tls(tcp, Clock::now() + kAnswerTime);
     check_server(tls.fingerprint);
+    const bool is_recalled = !password && recall_password(tls.fingerprint);
     if (!password) password = ask_for_password();
-    log_in_with_password(talk_to(*tls.connection), version, *password);
+    try {
+      log_in_with_password(talk_to(*tls.connection), version, *password);
+    } catch (const LoginRefused&) {
+      if (is_recalled) forget_password(tls.fingerprint);
+      throw;
+    }
+    if (options.remembers_password && !has_logged_in) store_password(tls.fingerprint, *password);
+    has_logged_in = true;
     return std::move(tls.connection);
+  }
+
+  static std::filesystem::path passwords_file() { return config_folder() / "passwords"; }
+
+  bool recall_password(const std::string& fingerprint) {
+    try {
+      if (options.recalls_password && !has_forgotten_password)
+        password = remembered_password(passwords_file(), fingerprint);
+    } catch (const Error& error) {
+      log.warn("{}", error.what());
+    }
+    return password.has_value();
+  }
+
+  void forget_password(const std::string& fingerprint) {
+    log.warn("the remembered password is no longer right");
+    password.reset();
+    has_forgotten_password = true;
+    store_password(fingerprint, "");
+  }
+
+  void store_password(const std::string& fingerprint, const std::string& text) const {
+    try {
+      remember_password(passwords_file(), fingerprint, text);
+    } catch (const Error& error) {
+      log.warn("cannot remember the password: {}", error.what());
+    }
   }
 
   void check_server(const std::string& fingerprint) {
@@ -79,7 +120,7 @@ struct Dialer::Impl {
       remedy = fmt::format("delete its line from {}", printable(to_utf8(file)));
       if (!trusted) trust_and_remember(fingerprint, file);
     }
-    if (fingerprint != *trusted) {
+    if (!fingerprint.starts_with(*trusted)) {
       throw LoginRefused(
           ErrorCode::kCertificateChanged,
           fmt::format("ITS CERTIFICATE HAS CHANGED, so it may be an impostor: it is {} and not {}; only "
@@ -122,6 +163,8 @@ struct Dialer::Impl {
   std::string remedy = "give that one";
   std::optional<std::string> password;
   bool asked = false;
+  bool has_forgotten_password = false;
+  bool has_logged_in = false;
   Duration last_connect_time{};
 };
 
@@ -130,14 +173,18 @@ Dialer::Dialer(const ReceiverOptions& options) : impl_(std::make_unique<Impl>(op
 Dialer::~Dialer() = default;
 
 std::unique_ptr<net::Connection> Dialer::dial(const std::stop_token& stop, Duration connect_time) {
-  impl_->asked = false;
-  try {
-    return impl_->attempt(stop, connect_time);
-  } catch (const net::ConnectionClosed&) {
-    // The server may have tired of waiting while the user answered.
-    if (!impl_->asked || stop.stop_requested()) throw;
+  while (true) {
+    impl_->asked = false;
+    const bool had_forgotten_password = impl_->has_forgotten_password;
+    try {
+      return impl_->attempt(stop, connect_time);
+    } catch (const net::ConnectionClosed&) {
+      // The server may have tired of waiting while the user answered.
+      if (!impl_->asked || stop.stop_requested()) throw;
+    } catch (const LoginRefused&) {
+      if (impl_->has_forgotten_password == had_forgotten_password) throw;
+    }
   }
-  return impl_->attempt(stop, connect_time);
 }
 
 }  // namespace framewire

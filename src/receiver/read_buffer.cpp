@@ -27,6 +27,7 @@ bool ReadBuffer::wait() {
 }
 
 bool ReadBuffer::read_up_to(std::size_t count) {
+  if (before_read_) before_read_();
   if (end_ == buffer_.size()) buffer_.resize(std::min(2 * buffer_.size(), count));
   const std::span room = std::span(buffer_).first(std::min(buffer_.size(), count)).subspan(end_);
   const TimePoint now = Clock::now();

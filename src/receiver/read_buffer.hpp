@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -29,6 +30,9 @@ class ReadBuffer {
   // From now on take() throws an Error with kServerSilent if nothing at all comes for this long.
   void set_patience(std::optional<Duration> patience) { patience_ = patience; }
 
+  // It is called before each read, so also in the middle of a long message.
+  void set_before_read(std::function<void()> action) { before_read_ = std::move(action); }
+
   // The bytes that have come since the last call of this.
   std::size_t count_received() { return std::exchange(received_, 0); }
 
@@ -38,6 +42,7 @@ class ReadBuffer {
 
   net::Connection& connection_;
   std::vector<std::uint8_t> buffer_;
+  std::function<void()> before_read_;
   std::optional<Duration> patience_;
   std::optional<TimePoint> waiting_since_;
   std::size_t begin_ = 0;

@@ -15,8 +15,10 @@ constexpr std::size_t kKnownBodyBytes = 4;
 
 ByteWriter& begin(Type type, ByteWriter& out) { return out.u8(static_cast<std::uint8_t>(type)); }
 
+bool is_qemu_key(ByteSpan front) { return front.size() > 1 && front[1] == kQemuKeySubtype; }
+
 // How many bytes the message at the front needs, as far as those that are there tell.
-std::size_t bytes_needed(ByteSpan front) {
+std::size_t bytes_needed(ByteSpan front, bool extended_buttons) {
   switch (static_cast<Type>(front[0])) {
     case Type::kSetPixelFormat:
       return 20;
@@ -34,9 +36,9 @@ std::size_t bytes_needed(ByteSpan front) {
       return kExtensionHeaderBytes + std::min(read_extension_header(header).body_bytes, kKnownBodyBytes);
     }
     case Type::kQemu:
-      return qemu_message_bytes(front);
+      return is_qemu_key(front) ? kExtendedKeyEventBytes : qemu_message_bytes(front);
     case Type::kPointerEvent:
-      return 6;
+      return pointer_event_bytes(front, extended_buttons);
     case Type::kKeyEvent:
     case Type::kCutText:
     case Type::kSetDesktopSize:
@@ -50,8 +52,9 @@ std::size_t bytes_needed(ByteSpan front) {
   throw ProtocolError(fmt::format("it sent the unknown message type {}", front[0]));
 }
 
-// `tail_bytes` is set to the length of what follows the message and is of no interest.
-ClientMessage parse(ByteReader in, std::size_t& tail_bytes) {
+// `tail_bytes` is set to the length of what follows the message's fields.
+ClientMessage parse(ByteSpan fields, std::size_t& tail_bytes) {
+  ByteReader in(fields);
   switch (static_cast<Type>(in.u8())) {
     case Type::kSetPixelFormat:
       in.bytes(3);
@@ -73,11 +76,11 @@ ClientMessage parse(ByteReader in, std::size_t& tail_bytes) {
       in.bytes(5);
       tail_bytes = std::size_t{16} * in.u8();
       return SetDesktopSize{};
-    case Type::kCutText:
-      in.bytes(3);
-      tail_bytes = in.u32();
-      if (tail_bytes > kMaxCutTextBytes) throw ProtocolError("its clipboard text is too long");
-      break;
+    case Type::kCutText: {
+      const CutText header = read_cut_text_header(in);
+      tail_bytes = header.length_bytes;
+      return header;
+    }
     case Type::kExtension: {
       const ExtensionHeader header = read_extension_header(in);
       tail_bytes = header.body_bytes - in.remaining();
@@ -86,10 +89,12 @@ ClientMessage parse(ByteReader in, std::size_t& tail_bytes) {
       return std::visit([](const auto& message) { return ClientMessage(message); }, *extension);
     }
     case Type::kQemu:
+      if (is_qemu_key(fields)) return read_extended_key_event(in);
       return std::visit([](const auto& message) { return ClientMessage(message); }, read_qemu_message(in));
     case Type::kKeyEvent:
+      return read_key_event(in);
     case Type::kPointerEvent:
-      break;
+      return read_pointer_event(in);
   }
   return UnusedMessage{};
 }
@@ -125,15 +130,22 @@ std::span<std::uint8_t> ClientParser::room() {
 }
 
 std::optional<ClientMessage> ClientParser::next() {
-  const std::size_t dropped = std::min(bytes_to_drop_, end_ - begin_);
-  bytes_to_drop_ -= dropped;
-  begin_ += dropped;
+  while (true) {
+    const std::size_t came = std::min(tail_bytes_, end_ - begin_);
+    if (cut_text_) cut_text_->body.append(buffer_.begin() + begin_, buffer_.begin() + begin_ + came);
+    tail_bytes_ -= came;
+    begin_ += came;
+    if (cut_text_ && tail_bytes_ == 0) return *std::exchange(cut_text_, std::nullopt);
 
-  const ByteSpan front(buffer_.data() + begin_, end_ - begin_);
-  const std::size_t needed = front.empty() ? 1 : bytes_needed(front);
-  if (needed > front.size()) return std::nullopt;
-  begin_ += needed;
-  return parse(ByteReader(front.first(needed)), bytes_to_drop_);
+    const ByteSpan front(buffer_.data() + begin_, end_ - begin_);
+    const std::size_t needed = front.empty() ? 1 : bytes_needed(front, has_extended_buttons_);
+    if (needed > front.size()) return std::nullopt;
+    begin_ += needed;
+    ClientMessage message = parse(front.first(needed), tail_bytes_);
+    const auto* header = std::get_if<CutText>(&message);
+    if (!header || !keeps_cut_text_ || header->length_bytes > CutText::kMaxKeptBytes) return message;
+    cut_text_ = *header;
+  }
 }
 
 }  // namespace framewire::rfb

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rfb/extension_messages.hpp"
+#include "rfb/input_messages.hpp"
 #include "rfb/numbers.hpp"
 #include "rfb/pixel_format.hpp"
 #include "rfb/qemu_audio.hpp"
@@ -44,12 +45,12 @@ struct Fence {
 
 struct SetDesktopSize {};
 
-// A key, the pointer, the clipboard or an unknown extension message. Its contents are dropped.
+// An extension message that a server has no use for.
 struct UnusedMessage {};
 
-using ClientMessage =
-    std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates, Fence, SetDesktopSize,
-                 Listen, RateLimit, QemuAudioSwitch, QemuAudioFormat, UnusedMessage>;
+using ClientMessage = std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates,
+                                   Fence, SetDesktopSize, Listen, RateLimit, QemuAudioSwitch, QemuAudioFormat,
+                                   KeyEvent, PointerEvent, CutText, UnusedMessage>;
 
 void write(const SetPixelFormat& message, ByteWriter& out);
 void write(const SetEncodings& message, ByteWriter& out);
@@ -57,7 +58,7 @@ void write(const UpdateRequest& message, ByteWriter& out);
 void write(const EnableContinuousUpdates& message, ByteWriter& out);
 void write(const Fence& message, ByteWriter& out);
 
-// Finds the messages in a stream, in fixed memory.
+// Finds the messages in a stream, in fixed memory but for a clipboard's text.
 class ClientParser {
  public:
   // Where to put more bytes, and then how many came. The room is never empty once next() has given nothing.
@@ -67,11 +68,19 @@ class ClientParser {
   // Nothing until a message is complete. Throws ProtocolError.
   std::optional<ClientMessage> next();
 
+  // The viewer has been told that it may send these.
+  void expect_extended_buttons() { has_extended_buttons_ = true; }
+  // Otherwise a CutText comes without its body.
+  void keep_cut_text() { keeps_cut_text_ = true; }
+
  private:
+  bool has_extended_buttons_ = false;
+  bool keeps_cut_text_ = false;
+  std::optional<CutText> cut_text_;  // while its body comes
   std::array<std::uint8_t, 8192> buffer_{};
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
-  std::size_t bytes_to_drop_ = 0;
+  std::size_t tail_bytes_ = 0;  // still to come of a message that is longer than its fields
 };
 
 }  // namespace framewire::rfb

@@ -18,7 +18,8 @@ enum class Kind : std::uint16_t {
   kListen,
   kSound,
   kUpdatePart,
-  kRateLimit
+  kRateLimit,
+  kControlOffer
 };
 
 constexpr std::size_t kMaxReasonBytes = 1024;
@@ -39,6 +40,10 @@ void write_body(const ShareStatus& message, ByteWriter& out) {
 
 void write_body(const SoundOffer& message, ByteWriter& out) {
   out.u8(message.offered ? 1 : 0).u8(message.lacks_device ? 1 : 0);
+}
+
+void write_body(const ControlOffer& message, ByteWriter& out) {
+  out.u8(message.offered ? 1 : 0).u8(message.clipboard ? 1 : 0);
 }
 
 void write_body(const Listen& message, ByteWriter& out) { out.u8(message.on ? 1 : 0); }
@@ -115,6 +120,8 @@ std::optional<ExtensionMessage> read_server_extension(std::uint16_t kind, ByteRe
       return Goodbye{};
     case Kind::kSoundOffer:
       return SoundOffer{body.u8() != 0, body.u8() != 0};
+    case Kind::kControlOffer:
+      return ControlOffer{body.u8() != 0, body.u8() != 0};
     case Kind::kSound:
       return read_sound(body);
     case Kind::kUpdatePart:

@@ -77,9 +77,17 @@ struct RateLimit {
   std::uint32_t millihertz = 0;
 };
 
+// Until one comes, the viewer has no control. With it, it may send extended keys and buttons.
+struct ControlOffer {
+  bool offered = false;
+  bool clipboard = false;
+
+  friend bool operator==(const ControlOffer&, const ControlOffer&) = default;
+};
+
 // The kinds are numbered from 1 in this order, so add only at the end.
 using ExtensionMessage = std::variant<Hello, Heartbeat, CaptureTime, Rate, ShareStatus, Goodbye, SoundOffer,
-                                      Listen, Sound, UpdatePart, RateLimit>;
+                                      Listen, Sound, UpdatePart, RateLimit, ControlOffer>;
 using ViewerExtension = std::variant<Listen, RateLimit>;
 
 void write_extension(const ExtensionMessage& message, ByteWriter& out);

@@ -40,10 +40,13 @@ enum class Encoding : std::int32_t {
   // These only announce an ability.
   kExtensionMessages = 0x46574D53,  // "FWMS"
   kDesktopSize = -223,
+  kExtendedKeys = -258,
   kQemuAudio = -259,
   kExtendedDesktopSize = -308,
   kFence = -312,
   kContinuousUpdates = -313,
+  kExtendedButtons = -316,
+  kExtendedClipboard = static_cast<std::int32_t>(0xC0A1E5CE),
   kUltraVncServerState = -32768,  // only UltraVNC lists it
 
   // Each of these starts a range of settings.
@@ -59,7 +62,7 @@ inline constexpr std::uint32_t kFenceSyncNext = 1U << 2;
 inline constexpr std::uint32_t kFenceRequest = 1U << 31;
 inline constexpr std::size_t kMaxFencePayloadBytes = 64;
 
-// Clipboard text is dropped unread. Beyond this it is taken for a broken stream.
+// Clipboard text that is too long to share is dropped unread. Beyond this it is taken for a broken stream.
 inline constexpr std::uint32_t kMaxCutTextBytes = 1 << 24;
 
 }  // namespace framewire::rfb

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "rfb/server_messages.hpp"
+#include "rfb/numbers.hpp"
 
 namespace framewire::rfb {
 namespace {
@@ -68,11 +68,6 @@ void write(const QemuAudioSwitch& message, ByteWriter& out) {
 void write(const QemuAudioFormat& message, ByteWriter& out) {
   const int kind = message.sample_bytes / 2 * 2 + (message.is_signed ? 1 : 0);
   begin_qemu_message(kSetFormat, out).u8(kind).u8(message.channels).u32(message.rate_hz);
-}
-
-void write_qemu_audio_offer(ByteWriter& out) {
-  write_update_header(1, out);
-  write_rect_header({}, Encoding::kQemuAudio, out);
 }
 
 void write_qemu_audio_state(bool on, ByteWriter& out) {

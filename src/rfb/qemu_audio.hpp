@@ -28,8 +28,6 @@ std::variant<QemuAudioSwitch, QemuAudioFormat> read_qemu_message(ByteReader in);
 void write(const QemuAudioSwitch& message, ByteWriter& out);
 void write(const QemuAudioFormat& message, ByteWriter& out);
 
-// A whole update, which tells the viewer that it may ask for sound.
-void write_qemu_audio_offer(ByteWriter& out);
 // The server's answer to a switch.
 void write_qemu_audio_state(bool on, ByteWriter& out);
 // The samples must have the format's rate already.

@@ -34,6 +34,11 @@ ByteWriter& write_rect_header(Rect rect, Encoding encoding, ByteWriter& out) {
   return write_rect(out, rect).u32(static_cast<std::uint32_t>(encoding));
 }
 
+void write_confirmation(Encoding ability, ByteWriter& out) {
+  write_update_header(1, out);
+  write_rect_header({}, ability, out);
+}
+
 void write_desktop_size(Size size, ByteWriter& out) {
   write_update_header(1, out);
   write_rect_header(rect_of(size), Encoding::kDesktopSize, out);

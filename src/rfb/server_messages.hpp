@@ -16,6 +16,9 @@ void write_end_of_continuous_updates(ByteWriter& out);
 void write_update_header(std::size_t rect_count, ByteWriter& out);
 ByteWriter& write_rect_header(Rect rect, Encoding encoding, ByteWriter& out);
 
+// A whole update, which tells the viewer that it may use the ability that it has listed.
+void write_confirmation(Encoding ability, ByteWriter& out);
+
 // Whole updates that hold nothing but the screen's size.
 void write_desktop_size(Size size, ByteWriter& out);
 void write_extended_desktop_size(Size size, ByteWriter& out);

@@ -31,12 +31,15 @@ const ServerOptions& checked(const ServerOptions& options) {
         ErrorCode::kNeedsListenAddress,
         "an insecure server lets anyone watch, so it needs an address to listen on, such as 127.0.0.1:5900");
   }
-  if (options.insecure && (has_certificate || !options.password.empty())) {
+  if (options.insecure && (has_certificate || !options.password.empty() ||
+                           !options.control_password.empty() || options.one_time_passwords)) {
     throw UsageError("an insecure server uses no password and no certificate: leave out one or the other");
   }
   if (has_certificate == options.key_file.empty())
     throw UsageError("a certificate and its key belong together: give both");
-  if (options.password.size() > kMaxPasswordBytes) {
+  if (!options.control && !options.control_password.empty())
+    throw UsageError("a control password is of use only with control");
+  if (std::max(options.password.size(), options.control_password.size()) > kMaxPasswordBytes) {
     throw UsageError(fmt::format("the password is longer than {} bytes: shorten it", kMaxPasswordBytes));
   }
   if (options.max_viewers < 1) throw UsageError("at least one viewer must be allowed");
@@ -56,7 +59,8 @@ net::Address listen_address(const ServerOptions& options) {
 
 std::optional<Login::Secrets> secrets_of(const std::optional<ServerCredentials>& credentials) {
   if (!credentials) return std::nullopt;
-  return Login::Secrets{net::TlsServer(credentials->secrets.identity), credentials->secrets.password};
+  return Login::Secrets{net::TlsServer(credentials->secrets.identity), credentials->secrets.password,
+                        credentials->secrets.control_password};
 }
 
 // People give either address to either kind of viewer, so each port serves both.
@@ -85,7 +89,13 @@ struct Acceptor::Impl {
         login(secrets_of(credentials)),
         website(login.tls(), own_names(address), options.web_port.has_value()),
         arrivals(rates),
+        all_have_control(options.control && options.insecure),
         table(static_cast<std::size_t>(options.max_viewers)) {
+    if (all_have_control && !net::is_loopback(listener.address().host)) {
+      throw UsageError(
+          "an insecure server gives control to anyone, so it may listen only on loopback, such as "
+          "127.0.0.1:5900");
+    }
     const std::string host = listener.address().host.empty() ? net::local_addresses().front() : address.host;
     info.address = net::Address{host, listener.address().port}.text();
     if (credentials) {
@@ -142,13 +152,15 @@ struct Acceptor::Impl {
       std::shared_ptr<net::Connection> connection = lookahead;
       if (web) connection = website.serve(connection, [&](bool idle) { entry.set_idle(idle); });
       if (!connection) return;
-      connection = login.run(entry, connection, route, [&] {
+      bool has_control = false;
+      connection = login.run(entry, connection, route, [&](Access access) {
+        has_control = all_have_control || access == Access::kControl;
         watching = true;
         arrivals.forgive(entry.host());
-        log.info("{} logged in{}", peer, web ? " from a browser" : "");
+        log.info("{} logged in{}{}", peer, web ? " from a browser" : "", has_control ? ", with control" : "");
       });
       limit->lift();
-      serve(*connection);
+      serve(*connection, has_control ? Access::kControl : Access::kWatch);
       log.info("{} left", peer);
     } catch (const net::ConnectionClosed& closed) {
       const std::string_view close_reason = entry.close_reason();
@@ -177,6 +189,7 @@ struct Acceptor::Impl {
   Login login;
   const Website website;
   ArrivalLimit arrivals;
+  const bool all_have_control;
   ServerInfo info;
   CertificateInfo certificate;
   // These own the threads that use the rest, so they go first: those that accept, and then the table's.
@@ -192,6 +205,10 @@ Acceptor::~Acceptor() = default;
 ServerInfo Acceptor::info() const { return impl_->info; }
 
 const net::Address& Acceptor::listening_on() const { return impl_->listener.address(); }
+
+std::string Acceptor::control_password() const {
+  return impl_->credentials ? impl_->credentials->secrets.control_password : "";
+}
 
 CertificateInfo Acceptor::certificate() const { return impl_->certificate; }
 

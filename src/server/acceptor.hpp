@@ -7,6 +7,7 @@
 #include "net/address.hpp"
 #include "net/connection.hpp"
 #include "server/arrival_limit.hpp"
+#include "server/login.hpp"
 
 namespace framewire {
 
@@ -15,7 +16,7 @@ class Acceptor {
  public:
   // Runs on the connection's own thread, once the viewer has logged in and sent ClientInit. The connection
   // ends when it returns or throws, and the acceptor logs why.
-  using Serve = std::function<void(net::Connection&)>;
+  using Serve = std::function<void(net::Connection&, Access)>;
 
   // Throws as Server's constructor does.
   Acceptor(const ServerOptions& options, Serve serve, ArrivalRates rates = {});
@@ -24,6 +25,7 @@ class Acceptor {
 
   ServerInfo info() const;
   CertificateInfo certificate() const;
+  std::string control_password() const;
   // As net::Listener::address().
   const net::Address& listening_on() const;
 

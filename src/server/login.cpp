@@ -76,7 +76,7 @@ void agree_on_vencrypt(HandshakeIo& viewer, std::uint32_t subtype) {
 
 std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry,
                                             std::shared_ptr<net::Connection> connection, Route route,
-                                            const std::function<void()>& on_admitted) {
+                                            const std::function<void(Access)>& on_admitted) {
   HandshakeIo opening(*connection);
   const Version version = agree_on_version(opening);
   if (!entry.has_room_for_viewer()) offer_nothing(opening, version, kFull);
@@ -90,7 +90,8 @@ std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry,
   }
 
   HandshakeIo viewer(*connection);
-  if (const auto refusal = secrets_ ? check_password(viewer, entry.host()) : std::nullopt) {
+  const auto verdict = secrets_ ? check_password(viewer, entry.host()) : Access::kWatch;
+  if (const auto* refusal = std::get_if<Refusal>(&verdict)) {
     refuse(viewer, version, refusal->result, refusal->reason);
   }
   const bool expects_result = secrets_ || version == Version::k38;
@@ -98,21 +99,24 @@ std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry,
     if (expects_result) refuse(viewer, version, rfb::kSecurityTryLater, kFull);
     throw Error(std::string(kFull));
   }
-  on_admitted();
+  on_admitted(std::get<Access>(verdict));
   if (expects_result) viewer.send(ByteWriter().u32(rfb::kSecurityOk));
   viewer.u8();  // ClientInit. A wish to have the screen alone is not granted.
   entry.set_deadline(kNever);
   return connection;
 }
 
-std::optional<Login::Refusal> Login::check_password(HandshakeIo& viewer, const std::string& host) {
+std::variant<Access, Login::Refusal> Login::check_password(HandshakeIo& viewer, const std::string& host) {
   const std::size_t name_bytes = viewer.u32();
   const std::size_t password_bytes = viewer.u32();
   if (name_bytes > kMaxUserNameBytes || password_bytes > kMaxPasswordBytes) {
     return Refusal{rfb::kSecurityFailed, "the user name or password is too long"};
   }
   viewer.text(name_bytes);
-  const bool right = net::same_secret(viewer.text(password_bytes), secrets_->password);
+  const std::string given = viewer.text(password_bytes);
+  const bool may_watch = net::is_password(given, secrets_->password);
+  const bool may_control =
+      !secrets_->control_password.empty() && net::is_password(given, secrets_->control_password);
 
   // One lock over the question and the record, so that guesses in parallel gain nothing.
   const std::scoped_lock lock(mutex_);
@@ -122,12 +126,17 @@ std::optional<Login::Refusal> Login::check_password(HandshakeIo& viewer, const s
         rfb::kSecurityTryLater,
         fmt::format("too many wrong passwords from this address: try again in {} s", wait.count())};
   }
-  if (!right) {
+  if (!may_watch && !may_control) {
     throttle_.failed(host, now);
     return Refusal{rfb::kSecurityFailed, "wrong password"};
   }
-  throttle_.succeeded(host);
-  return std::nullopt;
+  // Otherwise a watcher could log in between guesses at the control password, and never be slowed down.
+  if (may_control || secrets_->control_password.empty()) {
+    throttle_.succeeded(host);
+  } else {
+    throttle_.recognise(host);
+  }
+  return may_control ? Access::kControl : Access::kWatch;
 }
 
 }  // namespace framewire

@@ -4,6 +4,7 @@
 
 #include "discovery/announcer.hpp"
 #include "discovery/server_name.hpp"
+#include "rfb/handshake.hpp"
 #include "server/acceptor.hpp"
 #include "server/session.hpp"
 
@@ -12,15 +13,21 @@ namespace framewire {
 struct Server::Impl {
   Impl(const Feed& feed, const ServerOptions& options)
       : name(options.announced_name ? name_to_announce(*options.announced_name) : ""),
-        acceptor(options, [this, hub = hub_of(feed), quality = options.quality](net::Connection& connection) {
-          Session(connection, hub, group, quality).run();
+        acceptor(options, [this, hub = hub_of(feed), options](net::Connection& connection, Access access) {
+          if (options.before_viewer) options.before_viewer();
+          Session session(connection, hub, group, options.quality);
+          if (access == Access::kControl) session.give_control(Log(options.log));
+          session.run();
         }) {
-    if (!name.empty() && !net::is_loopback(acceptor.listening_on().host)) {
-      announcer.emplace(name, acceptor.listening_on(), Log(options.log));
-    }
+    const net::Address& address = acceptor.listening_on();
+    if (name.empty() || net::is_loopback(address.host)) return;
+    // So that two servers on one computer keep their names, whichever starts first.
+    if (options.announced_name == "" && address.port != rfb::kDefaultPort)
+      name = name_with_port(name, address.port);
+    announcer.emplace(name, address, Log(options.log));
   }
 
-  const std::string name;
+  std::string name;
   SessionGroup group;
   Acceptor acceptor;
   std::optional<Announcer> announcer;
@@ -39,6 +46,8 @@ Server::~Server() { impl_->group.stop(); }
 ServerInfo Server::info() const { return impl_->acceptor.info(); }
 
 CertificateInfo Server::certificate() const { return impl_->acceptor.certificate(); }
+
+std::string Server::control_password() const { return impl_->acceptor.control_password(); }
 
 std::string Server::announced_name() const { return impl_->announcer ? impl_->name : ""; }
 

@@ -18,6 +18,8 @@ constexpr Size kSizeWithoutPicture{640, 480};
 // Proxies close a connection that is silent for a minute.
 constexpr Duration kKeepAliveInterval = 20s;
 constexpr std::size_t kMaxPostponedMessages = 256;
+// The answer to a fence with this is no ack.
+constexpr const char* kProbePayload = "there?";
 
 // A request for the whole screen holds for any size that the screen takes later.
 Rect lasting(Rect area, Size screen) {
@@ -56,6 +58,12 @@ Session::Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, S
       status_sender_(*hub, mailbox_, server_stop_),
       sound_sender_(hub, [&connection] { connection.wake(); }) {}
 
+void Session::give_control(const Log& log) {
+  input_.emplace(
+      hub_, [this] { connection_.wake(); }, log, connection_.peer());
+  parser_.keep_cut_text();
+}
+
 void Session::run() {
   const std::stop_callback on_stop(server_stop_, [this] { connection_.wake(); });
   connection_.enable_write_queue();
@@ -66,11 +74,12 @@ void Session::run() {
     write_due_messages();
     flush();
     mailbox_.set_ready_at(ready_at());
-    receive(std::min(update_due(), heartbeat_due()));
+    receive(std::min({update_due(), heartbeat_due(), input_ ? input_->silence_due() : kNever}));
   }
 }
 
 void Session::write_due_messages() {
+  if (input_) write_for_input();
   if (is_within_update()) {
     if (update_due() <= Clock::now()) write_portion();
     if (is_within_update()) return;
@@ -82,6 +91,19 @@ void Session::write_due_messages() {
   if (connection_.queued_bytes() == 0) sound_sender_.write_sound(out_);
   if (update_due() <= Clock::now()) splitter_.has_parts() ? write_part() : write_update();
   if (out_.empty() && heartbeat_due() <= Clock::now()) write_heartbeat();
+}
+
+// A viewer that holds a key may have nothing to say, so it is asked for an answer.
+void Session::write_for_input() {
+  const bool must_probe = input_->check_silence(Clock::now());
+  if (is_within_update() || connection_.queued_bytes() > 0) return;
+  input_->write_news(out_);
+  if (input_->may_send_extended_buttons()) parser_.expect_extended_buttons();
+  if (must_probe && has(Encoding::kFence)) {
+    rfb::write(rfb::Fence{rfb::kFenceRequest, kProbePayload}, out_);
+  } else if (must_probe && can_take_update()) {
+    write_empty_update();
+  }
 }
 
 void Session::greet() {
@@ -108,7 +130,9 @@ void Session::greet() {
 
 void Session::receive(TimePoint deadline) {
   const std::span<std::uint8_t> room = parser_.room();
-  if (!room.empty()) parser_.received(connection_.read_some(room, deadline));
+  const std::size_t count = room.empty() ? 0 : connection_.read_some(room, deadline);
+  parser_.received(count);
+  if (input_ && count > 0) input_->hear(Clock::now());
   while (auto message = parser_.next()) {
     if (!is_within_update() || !must_wait_for_update(*message)) {
       dispatch(*message);
@@ -136,6 +160,7 @@ void Session::handle(const rfb::SetEncodings& message) {
   };
   const rfb::SetEncodings before = abilities_;
   abilities_ = message;
+  pass_to_input(message);
   if (has(Encoding::kExtensionMessages) && !before.has(Encoding::kExtensionMessages)) {
     rfb::write_extension(rfb::Hello{}, out_);
   }
@@ -181,7 +206,7 @@ void Session::handle(const rfb::Fence& message) {
     rfb::Fence reply = message.reply();
     reply.flags |= message.flags & rfb::kFenceSyncNext;
     rfb::write(reply, out_);
-  } else {
+  } else if (message.payload != kProbePayload) {
     sender_.link().count_ack(Clock::now());
   }
 }
@@ -213,8 +238,12 @@ bool Session::uses_layouts() const {
   return has(Encoding::kExtendedDesktopSize) && !is_ultravnc;
 }
 
-bool Session::owes_qemu_audio_offer() const {
-  return has(Encoding::kQemuAudio) && !has_qemu_audio_offer_ && sound_sender_.is_offered();
+std::optional<Encoding> Session::owed_confirmation() const {
+  for (const Encoding ability : {Encoding::kQemuAudio, Encoding::kExtendedKeys, Encoding::kExtendedButtons}) {
+    if (!has(ability) || std::ranges::count(confirmed_, ability) > 0) continue;
+    if (ability == Encoding::kQemuAudio ? sound_sender_.is_offered() : input_.has_value()) return ability;
+  }
+  return std::nullopt;
 }
 
 bool Session::can_take_update() const {
@@ -233,7 +262,7 @@ TimePoint Session::update_due() const {
   if (splitter_.has_parts() && connection_.queued_bytes() == 0) return sender_.link().ready_at(Clock::now());
   if (!can_take_update()) return kNever;
   const bool something_new =
-      owes_layout_ || owes_resize_refusal_ || owes_qemu_audio_offer() || mailbox_.has_picture();
+      owes_layout_ || owes_resize_refusal_ || owed_confirmation() || mailbox_.has_picture();
   if (!something_new && awaits_picture_) return kNever;
   return std::max(sender_.due(wanted_area(), something_new, Clock::now()), allowed_at());
 }
@@ -246,6 +275,10 @@ TimePoint Session::heartbeat_due() const {
 
 void Session::write_heartbeat() {
   if (has(Encoding::kExtensionMessages)) return rfb::write_extension(rfb::Heartbeat{}, out_);
+  write_empty_update();
+}
+
+void Session::write_empty_update() {
   rfb::write_update_header(0, out_);
   requested_ = {};
 }
@@ -258,9 +291,10 @@ StatusSender::Way Session::way_to_tell_status() const {
 
 void Session::write_update() {
   // These three leave the request open: a viewer that asks only once must still get its pixels.
-  if (owes_qemu_audio_offer()) {
-    rfb::write_qemu_audio_offer(out_);
-    has_qemu_audio_offer_ = true;
+  while (const std::optional<Encoding> ability = owed_confirmation()) {
+    rfb::write_confirmation(*ability, out_);
+    confirmed_.push_back(*ability);
+    if (ability == Encoding::kExtendedButtons) parser_.expect_extended_buttons();
   }
   if (owes_resize_refusal_) rfb::write_resize_refusal(size_, out_);
   if (owes_layout_) rfb::write_extended_desktop_size(size_, out_);
@@ -353,6 +387,10 @@ bool Session::write_new_size(Size size) {
 void Session::write_pixels(Delivery delivery) {
   const TimePoint start = Clock::now();
   unreported_.frames_skipped += delivery.skipped;
+  // Quality need not pay for frames that the viewer does not want.
+  if (rate_limit_)
+    delivery.picture.interval =
+        std::max(delivery.picture.interval, from_seconds(1 / rate_limit_->rate().fps()));
   const Picture picture = delivery.picture;
   if (sender_.write(std::move(delivery), wanted_area(), encoders_, out_, start)) ++unreported_.frames_sent;
   if (is_within_update()) kept_ = group_.keep(picture);

@@ -12,6 +12,7 @@
 #include "server/sound_sender.hpp"
 #include "server/status_sender.hpp"
 #include "server/update_splitter.hpp"
+#include "server/viewer_input.hpp"
 
 namespace framewire {
 
@@ -21,6 +22,9 @@ namespace framewire {
 class Session {
  public:
   Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, SessionGroup& group, int quality);
+
+  // Without this, the viewer's input is dropped. It must come before run().
+  void give_control(const Log& log);
 
   // Ends only by throwing: net::ConnectionClosed, or an Error that says what the viewer did wrong.
   [[noreturn]] void run();
@@ -39,12 +43,19 @@ class Session {
   void handle(const rfb::RateLimit& message);
   void handle(const rfb::QemuAudioSwitch& message);
   void handle(const rfb::QemuAudioFormat& message) { sound_sender_.handle(message); }
+  void handle(const rfb::KeyEvent& message) { pass_to_input(message); }
+  void handle(const rfb::PointerEvent& message) { pass_to_input(message); }
+  void handle(const rfb::CutText& message) { pass_to_input(message); }
+  void pass_to_input(const auto& message) {
+    if (input_) input_->handle(message);
+  }
   void handle(const rfb::UnusedMessage& /*message*/) {}
 
   bool has(rfb::Encoding ability) const { return abilities_.has(ability); }
   bool uses_layouts() const;
   bool is_within_update() const { return encoders_.has_more_portions(); }
-  bool owes_qemu_audio_offer() const;
+  // An ability of the viewer's that it must be told it may use.
+  std::optional<rfb::Encoding> owed_confirmation() const;
   bool can_take_update() const;
   Rect wanted_area() const;
   TimePoint allowed_at() const { return rate_limit_ ? rate_limit_->opens() : TimePoint{}; }
@@ -54,7 +65,9 @@ class Session {
   StatusSender::Way way_to_tell_status() const;
 
   void write_due_messages();
+  void write_for_input();
   void write_heartbeat();
+  void write_empty_update();
   void write_update();
   bool write_new_size(Size size);
   void write_pixels(Delivery delivery);
@@ -75,6 +88,7 @@ class Session {
   PictureSender sender_;
   StatusSender status_sender_;
   SoundSender sound_sender_;
+  std::optional<ViewerInput> input_;
   UpdateSplitter splitter_;
   ByteWriter out_;
   ServerStats unreported_;
@@ -92,7 +106,7 @@ class Session {
   // What it has been told.
   Size size_;
   bool has_layout_ = false;
-  bool has_qemu_audio_offer_ = false;
+  std::vector<rfb::Encoding> confirmed_;
   TimePoint last_sent_{};
   std::uint64_t last_sequence_ = 0;  // of the picture that the last update came from
 

@@ -37,6 +37,10 @@ void Throttle::failed(const std::string& host, TimePoint now) {
 
 void Throttle::succeeded(const std::string& host) {
   records_.erase(host);
+  recognise(host);
+}
+
+void Throttle::recognise(const std::string& host) {
   std::erase(known_, host);
   known_.push_back(host);
   if (known_.size() <= kMaxKnown) return;

@@ -24,6 +24,8 @@ class Throttle {
   Duration wait_left(const std::string& host, TimePoint now);
   void failed(const std::string& host, TimePoint now);
   void succeeded(const std::string& host);
+  // As succeeded(), but its failures stay counted.
+  void recognise(const std::string& host);
 
  private:
   struct Record {

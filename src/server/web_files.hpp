@@ -8,7 +8,7 @@
 namespace framewire {
 
 struct WebFile {
-  std::string_view path;  // As requested: "/page.js".
+  std::string_view path;  // As requested: "/start.js".
   ByteSpan contents;
 };
 

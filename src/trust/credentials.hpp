@@ -11,10 +11,15 @@ namespace framewire {
 struct Credentials {
   std::string password;
   net::Identity identity;
+  std::string control_password;  // empty until one is needed
 };
+
+std::filesystem::path credentials_file();
 
 // Makes the file first if there is none. Throws Error for a damaged one, and leaves it as it is.
 Credentials load_or_make_credentials(const std::filesystem::path& path);
+// The same, but it adds a control password to a file that has none.
+Credentials load_with_control_password(const std::filesystem::path& path);
 
 // Whether the file's mode gives other users any access. Windows has no modes, so it is false there.
 bool is_open_to_others(const std::filesystem::path& path);

@@ -16,7 +16,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr const char* kCommands[] = {"serve", "view", "ndi", "record", "shot", "list", "find", "doctor"};
+constexpr const char* kCommands[] = {"serve", "view", "ndi",         "record", "shot",
+                                     "list",  "find", "credentials", "doctor"};
 
 template <typename Subcommand>
 Subcommand parse(const Words& words) {

@@ -11,16 +11,36 @@ namespace {
 
 using namespace test;
 
+Region paint_fitted(Painter& painter, const Image& picture, const Region& damage, Image& window) {
+  return painter.paint(picture.view(), damage, Viewport::fitted(picture.size(), window.size()),
+                       window.view());
+}
+
+TEST(Viewport, ReachesEveryPixelAndNoOther) {
+  Random random(3);
+  for (int round = 0; round < 500; ++round) {
+    const Size picture{random.between(1, 900), random.between(1, 900)};
+    const Size window{random.between(16, 900), random.between(16, 900)};
+    const Point far{window.width - 1, window.height - 1};
+    EXPECT_EQ(Viewport::actual(picture, window, {}).to_picture({}), Point{});
+    EXPECT_EQ(Viewport::actual(picture, window, far).to_picture(far),
+              (Point{picture.width - 1, picture.height - 1}));
+    const Point anywhere{random.between(-50, 950), random.between(-50, 950)};
+    EXPECT_TRUE(
+        contains(rect_of(picture), rect_at(Viewport::fitted(picture, window).to_picture(anywhere), {1, 1})));
+  }
+}
+
 TEST(Painter, IsExactAtFullSizeAndBlackAround) {
   const Image picture = noise_image({50, 20}, 1);
   Image expected = solid_image({50, 40}, 0);
   copy_pixels(picture.view(), expected.view().crop({0, 10, 50, 20}));
   Image window = noise_image({50, 40}, 2);
   Painter painter;
-  painter.paint(picture.view(), {}, window.view());
+  paint_fitted(painter, picture, {}, window);
   EXPECT_TRUE(same_pixels(window.view(), expected.view()));
-  EXPECT_TRUE(painter.paint(picture.view(), Rect{1, 2, 3, 4}, window.view()) == (Rect{1, 12, 3, 4}));
-  EXPECT_TRUE(painter.paint(picture.view(), {}, window.view()).empty());
+  EXPECT_TRUE(paint_fitted(painter, picture, Rect{1, 2, 3, 4}, window) == (Rect{1, 12, 3, 4}));
+  EXPECT_TRUE(paint_fitted(painter, picture, {}, window).empty());
 }
 
 TEST(Painter, ShowsTheSameAsPaintingAfreshWhateverCameBefore) {
@@ -42,12 +62,12 @@ TEST(Painter, ShowsTheSameAsPaintingAfreshWhateverCameBefore) {
     fill_pixels(picture.view().crop(damage), random.bits());
 
     painter.set_message(message);
-    copy_pixels(window.view(), glass.view(), painter.paint(picture.view(), damage, window.view()));
+    copy_pixels(window.view(), glass.view(), paint_fitted(painter, picture, damage, window));
 
     Image fresh(window.size());
     Painter other;
     other.set_message(message);
-    other.paint(picture.view(), {}, fresh.view());
+    paint_fitted(other, picture, {}, fresh);
     ASSERT_TRUE(same_pixels(glass.view(), fresh.view())) << "step " << step;
   }
 }

@@ -1,13 +1,13 @@
 // serve and view: the real program on real X servers.
 #include <fcntl.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <termios.h>
 
 #include <csignal>
 #include <fstream>
 
-#include "app/program.hpp"
+#include "app/at_terminal.hpp"
+#include "feed/hub.hpp"
+#include "framewire/credentials.hpp"
 #include "framewire/server.hpp"
 #include "image/scale.hpp"
 #include "net/handshake_io.hpp"
@@ -44,42 +44,6 @@ bool title_comes(Screen& screen, const std::string& pattern) {
 struct Stage {
   Canvas canvas;
   Server server{canvas, {.listen = "127.0.0.1:0", .web_port = std::nullopt, .insecure = true}};
-};
-
-// The program with a terminal for its input and its messages.
-class AtTerminal {
- public:
-  AtTerminal(const User& user, const Words& arguments, Screen* screen) {
-    if (grantpt(keyboard_.get()) != 0 || unlockpt(keyboard_.get()) != 0)
-      throw std::runtime_error("no terminal");
-    const winsize size{.ws_row = 24, .ws_col = 40};
-    ioctl(keyboard_.get(), TIOCSWINSZ, &size);
-    Words command{"sh", "-c", R"(TERM=xterm exec "$@" <"$0" 2>"$0")", ptsname(keyboard_.get()),
-                  FRAMEWIRE_PROGRAM};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    process.emplace(command, user.variables(screen));
-  }
-
-  testing::AssertionResult prints(std::string_view text) {
-    const bool came = wait_until([&] {
-      for (char byte = 0; read(keyboard_.get(), &byte, 1) == 1;) shown += byte;
-      return has(shown, text);
-    });
-    return testing::AssertionResult(came) << shown;
-  }
-  void type(const std::string& line) {
-    ASSERT_GT(write(keyboard_.get(), (line + '\n').data(), line.size() + 1), 0);
-  }
-  bool echoes() const {
-    termios mode{};
-    return tcgetattr(keyboard_.get(), &mode) == 0 && (mode.c_lflag & ECHO) != 0;
-  }
-
-  std::optional<Process> process;
-  std::string shown;
-
- private:
-  Descriptor keyboard_{posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)};
 };
 
 TEST(ServeAndView, ShowTheSamePixelsThroughRestartsOfEither) {
@@ -145,7 +109,7 @@ TEST(ServeAndView, AskOnceAndKeepThePasswordOffTheScreen) {
 
   AtTerminal first(entry, view, &glass);
   ASSERT_TRUE(first.prints("[y/N]"));
-  EXPECT_TRUE(has(first.shown, fingerprint));
+  EXPECT_TRUE(has(first.shown, grouped_fingerprint(fingerprint)));
   first.type("y");
   ASSERT_TRUE(first.prints("Password for"));
   first.type(password);
@@ -297,6 +261,43 @@ TEST(View, ShowsChangesFromSharedMemoryAndForgetsNoneWhenUncovered) {
   for (std::string line; std::getline(maps, line);) shared_pictures += has(line, "memfd:framewire") ? 1 : 0;
   EXPECT_GE(shared_pictures, 2);
   EXPECT_LE(shared_pictures, 6) << "those of earlier sizes must be given back";
+}
+
+TEST(View, ShowsTheSameThroughATextureAndPansAtActualSize) {
+  const User user;
+  Screen glass({400, 300});
+  Stage stage;
+  Image picture = text_image({600, 450}, 1);
+  push(stage.canvas, picture);
+  for (const auto& driver : {std::optional<std::string>(), std::optional<std::string>("software")}) {
+    Variables variables = user.variables(&glass);
+    variables["SDL_RENDER_DRIVER"] = driver;
+    glass.run({"xdotool", "mousemove", "1", "1"});
+    const Process viewer({FRAMEWIRE_PROGRAM, "view", stage.server.info().address, "--insecure",
+                          "--fullscreen", "--actual-size"},
+                         variables);
+    ASSERT_TRUE(glass.shows(picture.view().crop({0, 0, 400, 300}))) << viewer.err();
+    const std::array patch{Rect{33, 21, 500, 17}};
+    fill_pixels(picture.view().crop(patch[0]), driver ? 0xff0000 : 0x00ff00);
+    push(stage.canvas, picture, patch);
+    ASSERT_TRUE(glass.shows(picture.view().crop({0, 0, 400, 300})));
+    glass.run({"xdotool", "mousemove", "399", "299"});
+    ASSERT_TRUE(glass.shows(picture.view().crop({200, 150, 400, 300})));
+  }
+}
+
+TEST(View, BareShowsNoMessage) {
+  const User user;
+  Screen glass(kSize);
+  Stage stage;
+  const Image picture = text_image(kSize, 1);
+  push(stage.canvas, picture);
+  const auto viewer =
+      user.start({"view", stage.server.info().address, "--insecure", "--fullscreen", "--bare"}, &glass);
+  ASSERT_TRUE(glass.shows(picture.view()));
+  hub_of(stage.canvas)->set_status({Status::State::kPaused, "dxgi", "", ErrorCode::kScreenLocked});
+  ASSERT_TRUE(title_comes(glass, "paused"));
+  EXPECT_TRUE(glass.shows(solid_image(kSize, 0).view()));
 }
 
 TEST(View, ALatePictureEndsInTheMiddleToo) {

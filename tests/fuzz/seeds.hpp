@@ -6,6 +6,7 @@
 
 #include "base/bytes.hpp"
 #include "encode/job.hpp"
+#include "rfb/clipboard_exchange.hpp"
 
 // First inputs that are too intricate to write by hand.
 namespace framewire::fuzz {
@@ -46,6 +47,15 @@ inline std::vector<Job> sample_jobs(ImageView picture) {
   return {{.picture = picture, .dirty = picture.bounds(), .step = kLossyStep},
           {.picture = picture, .moves = {{{0, 5}, {70, 0, 60, 60}}}, .dirty = tile},
           {.picture = picture, .dirty = tile}};
+}
+
+inline void write_clipboard(rfb::ClipboardExchange::Side side, bool extended, ByteWriter& out) {
+  rfb::ClipboardExchange exchange(side, Log());
+  if (extended) exchange.begin_extended();
+  exchange.offer("café\nx");
+  // As if the other side had asked for the text.
+  if (extended) exchange.handle({true, 4, std::string("\2\0\0\1", 4)});
+  exchange.write(out);
 }
 
 }  // namespace framewire::fuzz

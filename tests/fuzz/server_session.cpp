@@ -63,7 +63,8 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
           {encoding, kCopyRect, kQualityLevel0, kSubsampling0, kCompressionLevel0, kDesktopSize, kQemuAudio}};
       if (pushed)
         requested.encodings.insert(requested.encodings.end(),
-                                   {kFence, kContinuousUpdates, kExtendedDesktopSize, kExtensionMessages});
+                                   {kFence, kContinuousUpdates, kExtendedDesktopSize, kExtensionMessages,
+                                    kExtendedKeys, kExtendedButtons, kExtendedClipboard});
       ByteWriter stream;
       rfb::write(rfb::SetPixelFormat{}, stream);
       rfb::write(requested, stream);
@@ -73,6 +74,10 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       if (pushed) rfb::write_extension(rfb::Heartbeat{}, stream);
       if (pushed) rfb::write_extension(rfb::Listen{true}, stream);
       if (pushed) rfb::write_extension(rfb::RateLimit{1'000'000}, stream);
+      rfb::write(rfb::KeyEvent{{.keysym = 'a'}, true}, stream);
+      rfb::write(rfb::KeyEvent{{0x1d}, true}, stream);
+      rfb::write(rfb::PointerEvent{{3, 4}, rfb::kLeftButton | rfb::kWheelUp}, stream);
+      fuzz::write_clipboard(rfb::ClipboardExchange::Side::kViewer, pushed, stream);
       for (int i = 0; i < 16; ++i) {
         rfb::write(rfb::UpdateRequest{i > 0, rect_of(fuzz::kScreen)}, stream);
         if (pushed) rfb::write(rfb::Fence{}, stream);
@@ -89,6 +94,21 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static SessionGroup group;
   Canvas canvas(CanvasOptions{.sound = true});
   Viewer viewer({data, size}, canvas);
-  fuzz::accepts([&] { Session(viewer, hub_of(canvas), group, kQuality).run(); });
+  InputHub& desktop = hub_of(canvas)->input();
+  desktop.set_status({.offered = true, .clipboard = true});
+  const bool has_control = size % 4 != 0;
+  fuzz::accepts([&] {
+    Session session(viewer, hub_of(canvas), group, kQuality);
+    if (has_control) session.give_control(Log());
+    session.run();
+  });
+  std::vector<Key> held;
+  for (const Input& input : desktop.take()) {
+    fuzz::require(has_control, "a watcher makes no input");
+    const auto* event = std::get_if<KeyInput>(&input);
+    if (event) std::erase_if(held, [&](Key key) { return is_same_key(key, event->key); });
+    if (event && event->down) held.push_back(event->key);
+  }
+  fuzz::require(held.empty(), "every key is released in the end");
   return 0;
 }

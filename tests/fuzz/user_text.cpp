@@ -1,10 +1,11 @@
-// What users type and store: addresses, names, fingerprints, and the three kinds of file.
+// What users type and store: addresses, names, fingerprints, and the four kinds of file.
 #include "discovery/server_name.hpp"
 #include "fuzz/fuzz.hpp"
 #include "net/crypto.hpp"
 #include "trust/credentials.hpp"
 #include "trust/known_servers.hpp"
 #include "trust/password_file.hpp"
+#include "trust/remembered_passwords.hpp"
 
 namespace framewire::net {
 namespace {
@@ -25,7 +26,9 @@ void try_all(std::string_view text) {
   round_trip(text, pasted, [](const Address& value) { return value.text(); });
   round_trip(text, name_to_announce, same);
   round_trip(text, parse_fingerprint, same);
+  round_trip(text, parse_fingerprint_start, same);
   round_trip(text, parse_password_file, same);
+  fuzz::accepts([&] { parse_remembered_passwords(text); });
   round_trip(text, parse_known_servers, format_known_servers);
   round_trip(text, parse_credentials, format_credentials);
 }

@@ -36,6 +36,9 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     const Samples sound(4, {1, -1});
     rfb::write_extension(rfb::SoundOffer{.offered = true}, stream);
     rfb::write_extension(rfb::Sound{5'000'000, 300, 4, bytes_of(sound)}, stream);
+    rfb::write_extension(rfb::ControlOffer{.offered = true, .clipboard = true}, stream);
+    for (const bool extended : {false, true})
+      fuzz::write_clipboard(rfb::ClipboardExchange::Side::kServer, extended, stream);
     ByteWriter split;
     rfb::write_desktop_size(picture.size(), split);
     rfb::write_extension(rfb::UpdatePart{false, split.span().first(5)}, stream);

@@ -20,5 +20,6 @@ if(FRAMEWIRE_PROGRAM AND NOT WIN32 AND NOT FRAMEWIRE_SANITIZE)
   framewire_test(real_ffmpeg LABEL interop LINKS framewire::framewire
                  SOURCES ../support/posix/isolation.cpp posix/encoding_test.cpp posix/real_ffmpeg_test.cpp)
   add_dependencies(real_ffmpeg_test framewire_program)
-  target_compile_definitions(real_ffmpeg_test PRIVATE PROGRAM="$<TARGET_FILE:framewire_program>")
+  target_compile_definitions(real_ffmpeg_test PRIVATE PROGRAM="$<TARGET_FILE:framewire_program>"
+                             FRAMEWIRE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 endif()

@@ -19,6 +19,7 @@ std::string text_of(const Message& message) {
 std::string text_of(const SetDesktopSize& /*message*/) { return "(resize)"; }
 std::string text_of(const Listen& message) { return message.on ? "(listen)" : "(mute)"; }
 std::string text_of(const RateLimit& message) { return std::to_string(message.millihertz); }
+std::string text_of(const CutText& message) { return message.body; }
 std::string text_of(const UnusedMessage& /*message*/) { return ""; }
 
 // The messages that come out, written again, when the stream arrives in these portions.
@@ -48,12 +49,12 @@ TEST(ClientParser, ReadsTheSpecifiedBytesWhereverTheStreamIsCut) {
   const std::string kept = pixel_format("\x10\x10\1\1\0\x1f\0\x3f\0\x1f\x0b\5\0"s) +
                            "\2\0\0\2\0\0\0\7\xff\xff\xff\x21"s + "\3\1\0\1\0\2\1\3\2\4"s +
                            "\x96\1\0\0\0\0\7\x80\4\x38"s + "\xf8\0\0\0\x80\0\0\1\3abc"s;
-  const std::string key = "\4\1\0\0\0\0\0a"s;
+  const std::string key = "\4\1\0\0\0\0\0a\xff\0\0\1\0\0\0a\0\0\0\x1e"s;
   const std::string pointer = "\5\1\0\2\0\3"s;
   const std::string clipboard = "\6\0\0\0\0\0\0\5\3\3\3\3\3"s;
   const std::string resize = "\xfb\0\1\0\1\0\2\0"s + std::string(32, '\3');
   const std::string stream = key + kept + pointer + clipboard + resize + kept + clipboard;
-  const std::string expected = kept + "(resize)" + kept;
+  const std::string expected = key + kept + pointer + "(resize)" + kept;
 
   const std::string_view all = stream;
   std::vector<std::string_view> bytes;
@@ -82,14 +83,14 @@ TEST(ClientParser, NamesWhatIsWrongWithoutWaitingForTheRest) {
   const std::pair<std::string, std::string> cases[] = {
       {"\1"s, "unknown message type 1"},
       {"GET / HTTP/1.1"s, "unknown message type 71"},
-      {"\xff\0\0\1"s, "unknown QEMU message"},
+      {"\xff\2\0\1"s, "unknown QEMU message"},
       {"\xff\1\0\2\6\2\0\0\xbb\x80"s, "sound of kind 6"},
       {"\xff\1\0\2\3\2\0\0\0\0"s, "at 0 Hz"},
       {"\x46\0\x08\0\0\0\0"s, "cut short"},
       {"\2\0\4\1"s, "1025 encodings"},
       {"\xf8\0\0\0\0\0\0\0\x41"s, "fence is too long"},
       {"\6\0\0\0\1\0\0\1"s, "clipboard text is too long"},
-      {"\6\0\0\0\xff\xff\xff\xff"s, "clipboard text is too long"},
+      {"\6\0\0\0\x80\0\0\0"s, "clipboard text is too long"},
       {pixel_format("\x08\x08\0\0\0\0\0\0\0\0\0\0\0"s), "colour map"},
       {pixel_format("\x18\x18\0\1\0\xff\0\xff\0\xff\x10\x08\0"s), "impossible"},
       {pixel_format("\0\0\0\1\0\0\0\0\0\0\0\0\0"s), "impossible"},

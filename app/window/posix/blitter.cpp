@@ -17,4 +17,15 @@ std::unique_ptr<Blitter> make_blitter([[maybe_unused]] SDL_Window* window) {
   return std::make_unique<Blitter>();
 }
 
+// Wayland's surface would go through OpenGL too.
+bool has_gpu(SDL_Window* window) {
+  SDL_SysWMinfo info{};
+  SDL_VERSION(&info.version);
+  if (!SDL_GetWindowWMInfo(window, &info)) return false;
+#if defined(FRAMEWIRE_X11) && defined(SDL_VIDEO_DRIVER_X11)
+  if (info.subsystem == SDL_SYSWM_X11) return x11_display_has_gpu(DisplayString(info.info.x11.display));
+#endif
+  return info.subsystem == SDL_SYSWM_WAYLAND;
+}
+
 }  // namespace framewire::app

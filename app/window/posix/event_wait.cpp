@@ -55,13 +55,13 @@ EventWait::EventWait(SDL_Window* window) : impl_(std::make_unique<Impl>()) {
 
 EventWait::~EventWait() = default;
 
-void EventWait::wait() {
+void EventWait::wait(TimePoint deadline) {
   if (impl_->socket < 0) {
-    SDL_WaitEvent(nullptr);
+    SDL_WaitEventTimeout(nullptr, timeout_ms_until(deadline));
     return;
   }
   std::array<pollfd, 2> sources{{{impl_->wake_event.get(), POLLIN}, {impl_->socket, POLLIN}}};
-  poll(sources.data(), sources.size(), -1);
+  poll(sources.data(), sources.size(), timeout_ms_until(deadline));
   if (eventfd_t count = 0; sources[0].revents != 0) eventfd_read(impl_->wake_event.get(), &count);
 }
 

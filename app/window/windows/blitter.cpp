@@ -1,7 +1,9 @@
 #include "app/window/blitter.hpp"
 
 #include <SDL_syswm.h>
+#include <dxgi.h>
 #include <windows.h>
+#include <wrl/client.h>
 
 #include <algorithm>
 
@@ -39,6 +41,17 @@ std::unique_ptr<Blitter> make_blitter(SDL_Window* window) {
   SDL_VERSION(&info.version);
   if (!SDL_GetWindowWMInfo(window, &info)) return std::make_unique<Blitter>();
   return std::make_unique<GdiBlitter>(info.info.win.hdc);
+}
+
+// Microsoft's own adapters draw in software, or for a remote desktop.
+bool has_gpu(SDL_Window* /*window*/) {
+  constexpr UINT kMicrosoft = 0x1414;
+  Microsoft::WRL::ComPtr<IDXGIFactory1> factory;
+  Microsoft::WRL::ComPtr<IDXGIAdapter> adapter;
+  DXGI_ADAPTER_DESC description{};
+  return GetSystemMetrics(SM_REMOTESESSION) == 0 && SUCCEEDED(CreateDXGIFactory1(IID_PPV_ARGS(&factory))) &&
+         SUCCEEDED(factory->EnumAdapters(0, adapter.GetAddressOf())) &&
+         SUCCEEDED(adapter->GetDesc(&description)) && description.VendorId != kMicrosoft;
 }
 
 }  // namespace framewire::app

@@ -21,9 +21,10 @@ EventWait::EventWait(SDL_Window* /*window*/) : impl_(std::make_unique<Impl>()) {
 
 EventWait::~EventWait() = default;
 
-void EventWait::wait() {
+void EventWait::wait(TimePoint deadline) {
   const HANDLE wake_event = impl_->wake_event.get();
-  MsgWaitForMultipleObjectsEx(1, &wake_event, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE);
+  MsgWaitForMultipleObjectsEx(1, &wake_event, static_cast<DWORD>(timeout_ms_until(deadline)), QS_ALLINPUT,
+                              MWMO_INPUTAVAILABLE);
 }
 
 void EventWait::wake() { SetEvent(impl_->wake_event.get()); }

@@ -114,4 +114,15 @@ std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint3
   return blitter->works() ? std::move(blitter) : nullptr;
 }
 
+// Only a server that draws on a GPU has one of these.
+bool x11_display_has_gpu(const std::string& display) {
+  const Handle<xcb_connection_t, xcb_disconnect> connection(xcb_connect(display.c_str(), nullptr));
+  xcb_connection_t* const c = connection.get();
+  return std::ranges::any_of(std::array<std::string_view, 2>{"DRI3", "NV-GLX"}, [c](std::string_view name) {
+    const Reply<xcb_query_extension_reply_t> answer(
+        xcb_query_extension_reply(c, xcb_query_extension(c, name.size(), name.data()), nullptr));
+    return answer && answer->present;
+  });
+}
+
 }  // namespace framewire::app

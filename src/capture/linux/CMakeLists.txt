@@ -4,6 +4,11 @@ option(FRAMEWIRE_PORTAL "Capture GNOME and KDE (needs the headers of PipeWire, s
 option(FRAMEWIRE_PULSE "Capture sound from PulseAudio and PipeWire (needs the headers of libpulse)" ON)
 
 target_sources(framewire_capture PRIVATE backends.cpp desktop.cpp)
+if(FRAMEWIRE_X11 OR FRAMEWIRE_WAYLAND)
+  pkg_check_modules(xkb REQUIRED IMPORTED_TARGET GLOBAL xkbcommon)
+  target_sources(framewire_capture PRIVATE xkb_keyboard.cpp)
+  target_link_libraries(framewire_capture PRIVATE PkgConfig::xkb)
+endif()
 
 foreach(backend IN ITEMS x11 wayland portal pulse)
   string(TOUPPER FRAMEWIRE_${backend} option)

@@ -24,6 +24,10 @@ inline SourceFailure unavailable(const std::string& reason) {
   return {SourceFailure::Kind::kUnavailable, reason};
 }
 
+inline SourceFailure cannot_confine_input() {
+  return unavailable("Wayland cannot keep input within one window: share a monitor, or give no control");
+}
+
 // For a system call that has just set errno.
 inline SourceFailure system_failure(const char* what) {
   const std::string cause = std::generic_category().message(errno);

@@ -3,9 +3,11 @@
 #include <utility>
 
 #include "capture/linux/desktop.hpp"
+#include "capture/portal/injector.hpp"
 #include "capture/portal/pipewire.hpp"
 #include "capture/portal/source.hpp"
 #include "capture/portal/tokens.hpp"
+#include "capture/target.hpp"
 
 namespace framewire {
 namespace {
@@ -43,6 +45,10 @@ class PortalBackend : public Backend {
   }
 
   std::string target() const override { return target_; }
+  PictureOrigin picture_origin(const CaptureOptions& options) const override {
+    return {region_corner(options)};
+  }
+  MakeInjector injector_maker() const override { return make_injector_; }
 
  private:
   struct Service {
@@ -67,11 +73,12 @@ class PortalBackend : public Backend {
 
     const portal::PipeWire installed;
     auto services = connect_to_services(request.stop);
-    auto session = std::make_unique<Session>(request.stop);
+    auto session = std::make_shared<Session>(request.stop);
     session->check_offers(request.options);
-    session->create();
-    const std::uint32_t node = start(*session, request).node;
-    share_ = std::make_shared<portal::Share>(std::move(session), node, std::move(services),
+    session->create(request.options);
+    const Session::Grant grant = start(*session, request);
+    make_injector_ = portal::injector_maker(session, grant);
+    share_ = std::make_shared<portal::Share>(std::move(session), grant.node, std::move(services),
                                              try_dma_buf ? make_reader(request.log) : nullptr, request);
     share_stop_ = request.stop;
   }
@@ -144,6 +151,7 @@ class PortalBackend : public Backend {
   int unproven_starts_ = 0;
   std::string ending_;
   std::string target_;
+  MakeInjector make_injector_;
 };
 
 }  // namespace

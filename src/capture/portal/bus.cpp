@@ -56,7 +56,18 @@ Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(con
   return listener;
 }
 
+// It waits for the answer, since the portal may reorder calls that overlap.
+void Bus::call_from_other_thread(const char* interface, const char* method,
+                                 const std::function<int(sd_bus_message*)>& append) {
+  constexpr Duration kPatience = 500ms;
+  const std::scoped_lock lock(mutex_);
+  const Message message = make_call(interface, method);
+  check(append(message.get()));
+  check(api_.sd_bus_call(bus_.get(), message.get(), kPatience / 1us, nullptr, nullptr));
+}
+
 void Bus::dispatch() {
+  const std::scoped_lock lock(mutex_);
   while (check(api_.sd_bus_process(bus_.get(), nullptr)) > 0) continue;
 }
 

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "capture/linux/library.hpp"
@@ -19,6 +20,7 @@ struct SdBus : Library {
   FRAMEWIRE_IMPORT(sd_bus_unref);
   FRAMEWIRE_IMPORT(sd_bus_get_fd);
   FRAMEWIRE_IMPORT(sd_bus_process);
+  FRAMEWIRE_IMPORT(sd_bus_call);
   FRAMEWIRE_IMPORT(sd_bus_call_async);
   FRAMEWIRE_IMPORT(sd_bus_add_match_async);
   FRAMEWIRE_IMPORT(sd_bus_slot_unref);
@@ -55,6 +57,10 @@ class Bus {
   // A call to the desktop portal, for the caller to add arguments to.
   Message make_call(const char* interface, const char* method) const;
   Message call(const Message& message);
+  // A call with no result, whose arguments `append` adds. Another thread may use this while the bus's own
+  // uses only dispatch() and dispatch_until().
+  void call_from_other_thread(const char* interface, const char* method,
+                              const std::function<int(sd_bus_message*)>& append);
   // The handler gets the matching signals while the subscription lives. It must not throw.
   Subscription subscribe(const std::string& rule, std::function<void(const Message&)> handler);
 
@@ -71,6 +77,7 @@ class Bus {
 
   SdBus api_;
   Waiter waiter_;
+  std::mutex mutex_;
   std::shared_ptr<sd_bus> bus_;
 };
 

@@ -6,11 +6,16 @@
 namespace framewire::portal {
 namespace {
 
-constexpr const char* kScreenCast = "org.freedesktop.portal.ScreenCast";
 constexpr std::uint32_t kMonitorSource = 1, kWindowSource = 2;
 constexpr std::uint32_t kCursorHidden = 1, kCursorEmbedded = 2, kCursorMetadata = 4;
 constexpr std::uint32_t kPersistUntilRevoked = 2;
 constexpr std::uint32_t kFirstVersionWithTokens = 4;
+constexpr std::uint32_t kFirstRemoteDesktopWithTokens = 2;
+constexpr std::uint32_t kKeyboardAndPointer = 1 | 2;
+
+const char* interface_for(const CaptureOptions& options) {
+  return options.control ? kRemoteDesktop : kScreenCast;
+}
 
 std::uint32_t source_type(const CaptureOptions& options) {
   return options.window.empty() ? kMonitorSource : kWindowSource;
@@ -29,15 +34,19 @@ Session::Session(const std::stop_token& stop) : bus_(stop) {
       [this](const Message&) { portal_gone_ = true; });
 }
 
-std::uint32_t Session::property(const char* name) {
+std::uint32_t Session::property(const char* name, const char* interface) {
   const Message call = bus_.make_call("org.freedesktop.DBus.Properties", "Get");
-  Bus::check(bus_.api().sd_bus_message_append(call.get(), "ss", kScreenCast, name));
+  Bus::check(bus_.api().sd_bus_message_append(call.get(), "ss", interface, name));
   std::uint32_t value = 0;
   Bus::check(bus_.api().sd_bus_message_read(bus_.call(call).get(), "v", "u", &value));
   return value;
 }
 
-void Session::check_offers(const CaptureOptions& options) const {
+void Session::check_offers(const CaptureOptions& options) {
+  if (options.control && !options.window.empty()) throw cannot_confine_input();
+  if (options.control && (property("AvailableDeviceTypes", kRemoteDesktop) & kKeyboardAndPointer) == 0) {
+    throw unavailable("this desktop's portal cannot give control");
+  }
   if (source_types_ & source_type(options)) return;
   throw unavailable(options.window.empty() ? "this desktop's portal cannot share a monitor"
                                            : "this desktop's portal cannot share a single window");
@@ -50,10 +59,10 @@ std::uint32_t Session::cursor_mode(CursorMode wanted) const {
   return cursor_modes_ & kCursorHidden;
 }
 
-void Session::create() {
+void Session::create(const CaptureOptions& options) {
   const Response created =
-      request(bus_.make_call(kScreenCast, "CreateSession"), {{"session_handle_token", "framewire"}},
-              Clock::now() + Bus::kAnswerPatience);
+      request(bus_.make_call(interface_for(options), "CreateSession"),
+              {{"session_handle_token", "framewire"}}, Clock::now() + Bus::kAnswerPatience);
   if (created.grant.answer != Answer::kGranted) throw lost("the desktop portal cannot make a session");
   path_ = created.session_path;
   on_closed_ = bus_.subscribe(portal_signal("Session", "Closed"), [this](const Message& signal) {
@@ -61,21 +70,29 @@ void Session::create() {
   });
 }
 
-Session::Grant Session::start(const CaptureOptions& options, const std::string& restore_token) {
-  const auto append = bus_.api().sd_bus_message_append;
-  Options requested{{"types", source_type(options)}};
-  if (const std::uint32_t mode = cursor_mode(options.cursor)) requested["cursor_mode"] = mode;
-  if (version_ >= kFirstVersionWithTokens) {
-    requested["persist_mode"] = kPersistUntilRevoked;
-    if (!restore_token.empty()) requested["restore_token"] = restore_token;
-  }
-  const Message select = bus_.make_call(kScreenCast, "SelectSources");
-  Bus::check(append(select.get(), "o", path_.c_str()));
-  // Some desktops show their dialog here, and others at the start.
-  if (Grant selected = request(select, requested).grant; selected.answer != Answer::kGranted) return selected;
+Session::Answer Session::select(const char* interface, const char* method, const Options& options) {
+  const Message call = bus_.make_call(interface, method);
+  Bus::check(bus_.api().sd_bus_message_append(call.get(), "o", path_.c_str()));
+  return request(call, options).grant.answer;
+}
 
-  const Message start = bus_.make_call(kScreenCast, "Start");
-  Bus::check(append(start.get(), "os", path_.c_str(), ""));
+Session::Grant Session::start(const CaptureOptions& options, const std::string& restore_token) {
+  Options devices{{"types", kKeyboardAndPointer}};
+  Options sources{{"types", source_type(options)}};
+  if (const std::uint32_t mode = cursor_mode(options.cursor)) sources["cursor_mode"] = mode;
+  if (options.control ? property("version", kRemoteDesktop) >= kFirstRemoteDesktopWithTokens
+                      : version_ >= kFirstVersionWithTokens) {
+    Options& persisting = options.control ? devices : sources;
+    persisting["persist_mode"] = kPersistUntilRevoked;
+    if (!restore_token.empty()) persisting["restore_token"] = restore_token;
+  }
+  // Some desktops show their dialog here, and others at the start.
+  Answer answer = options.control ? select(kRemoteDesktop, "SelectDevices", devices) : Answer::kGranted;
+  if (answer == Answer::kGranted) answer = select(kScreenCast, "SelectSources", sources);
+  if (answer != Answer::kGranted) return {answer};
+
+  const Message start = bus_.make_call(interface_for(options), "Start");
+  Bus::check(bus_.api().sd_bus_message_append(start.get(), "os", path_.c_str(), ""));
   Grant grant = request(start, {}).grant;
   if (grant.answer == Answer::kGranted && grant.node == 0) grant.answer = Answer::kFailed;
   return grant;
@@ -135,6 +152,15 @@ Session::Response Session::parse(sd_bus_message* signal) const {
     Bus::check(api.sd_bus_message_read(signal, "u", &value));
     return value;
   };
+  const auto stream_size = [&] {
+    Size size;
+    for (enter('a', "{sv}"); enter('e', "sv"); leave()) {
+      const bool is_size = text("s") == "size";
+      if (!is_size || api.sd_bus_message_read(signal, "v", "(ii)", &size.width, &size.height) < 0) skip("v");
+    }
+    leave();
+    return size;
+  };
 
   Response response;
   response.grant.answer =
@@ -149,10 +175,12 @@ Session::Response Session::parse(sd_bus_message* signal) const {
       response.session_path = text(type);
     } else if (key == "restore_token" && signature == "s") {
       response.grant.restore_token = text(type);
+    } else if (key == "devices" && signature == "u") {
+      response.grant.has_devices = (number() & kKeyboardAndPointer) != 0;
     } else if (key == "streams" && signature == "a(ua{sv})") {
       for (enter('a', "(ua{sv})"); enter('r', "ua{sv}"); leave()) {
         response.grant.node = number();
-        skip("a{sv}");
+        response.grant.logical_size = stream_size();
       }
       leave();
     } else {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -11,13 +13,19 @@
 
 namespace framewire::portal {
 
-// One share through the ScreenCast portal, which ends with this object. Everything here throws SourceFailure.
+inline constexpr const char* kScreenCast = "org.freedesktop.portal.ScreenCast";
+inline constexpr const char* kRemoteDesktop = "org.freedesktop.portal.RemoteDesktop";
+
+// One share through the ScreenCast portal, or with control through RemoteDesktop. It ends with this object.
+// Everything here throws SourceFailure.
 class Session {
  public:
   enum class Answer { kGranted, kRefused, kFailed };  // numbered as by the portal
   struct Grant {
     Answer answer = Answer::kFailed;
-    std::uint32_t node = 0;     // of the stream, in PipeWire
+    std::uint32_t node = 0;  // of the stream, in PipeWire
+    Size logical_size;       // of the stream; none if the portal does not tell
+    bool has_devices = false;
     std::string restore_token;  // gets the same share once more without asking; may be empty
   };
 
@@ -25,14 +33,21 @@ class Session {
   explicit Session(const std::stop_token& stop);
 
   // Throws if the portal does not offer what the options want. This does not ask the user either.
-  void check_offers(const CaptureOptions& options) const;
+  void check_offers(const CaptureOptions& options);
   // Nor does this, which must come before start().
-  void create();
+  void create(const CaptureOptions& options);
   // Unless the token is good, this waits for as long as the user takes to choose.
   Grant start(const CaptureOptions& options, const std::string& restore_token);
   Descriptor open_pipewire();
 
   Bus& bus() { return bus_; }
+  const std::string& path() const { return path_; }
+  // The pointer is moved in logical units, so the injector needs the size of the pictures too. Thread-safe.
+  void set_picture_size(Size size) { picture_size_ = std::array{size.width, size.height}; }
+  Size picture_size() const {
+    const auto [width, height] = picture_size_.load();
+    return {width, height};
+  }
   // These change as the bus is dispatched.
   bool closed() const { return closed_; }
   bool portal_gone() const { return portal_gone_; }
@@ -44,7 +59,8 @@ class Session {
     std::string session_path;
   };
 
-  std::uint32_t property(const char* name);
+  std::uint32_t property(const char* name, const char* interface = kScreenCast);
+  Answer select(const char* interface, const char* method, const Options& options);
   std::uint32_t cursor_mode(CursorMode wanted) const;
   Response request(const Message& call, Options options, TimePoint deadline = kNever);
   Response parse(sd_bus_message* signal) const;
@@ -55,6 +71,7 @@ class Session {
   std::uint32_t cursor_modes_ = version_ >= 2 ? property("AvailableCursorModes") : 0;
   int requests_ = 0;
   std::string path_;
+  std::atomic<std::array<int, 2>> picture_size_{};
   bool closed_ = false;
   bool portal_gone_ = false;
   Bus::Subscription on_closed_;

@@ -7,7 +7,7 @@
 
 namespace framewire::portal {
 
-Share::Share(std::unique_ptr<Session> session, std::uint32_t node, std::unique_ptr<Services> services,
+Share::Share(std::shared_ptr<Session> session, std::uint32_t node, std::unique_ptr<Services> services,
              std::unique_ptr<DmaBufReader> reader, const SourceRequest& request)
     : log_(request.log),
       is_window_(!request.options.window.empty()),

@@ -18,7 +18,7 @@ namespace framewire::portal {
 class Share {
  public:
   // `reader` may be null. Throws SourceFailure.
-  Share(std::unique_ptr<Session> session, std::uint32_t node, std::unique_ptr<Services> services,
+  Share(std::shared_ptr<Session> session, std::uint32_t node, std::unique_ptr<Services> services,
         std::unique_ptr<DmaBufReader> reader, const SourceRequest& request);
 
   // As Stream::visit(). Throws SourceFailure while a service does not answer, and once the share is over.
@@ -32,6 +32,7 @@ class Share {
 
   // The source has got a picture out of it.
   void note_picture() { has_shown_ = true; }
+  Session& session() { return *session_; }
   bool has_shown() const { return has_shown_; }
   // Whether it is over, and another may be started in its place.
   bool was_lost() const { return ending_ && ending_->kind() == SourceFailure::Kind::kLost; }
@@ -42,7 +43,7 @@ class Share {
   Log log_;
   bool is_window_;
   Waiter waiter_;
-  std::unique_ptr<Session> session_;
+  std::shared_ptr<Session> session_;
   std::unique_ptr<Services> services_;
   // A service that dies later, while nobody is watching, must not pass for the cause.
   std::atomic<bool> services_outlived_stream_ = false;

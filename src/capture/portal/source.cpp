@@ -95,6 +95,7 @@ class PortalSource : public Source {
 
   std::optional<Grab> take(Reception& reception) {
     const Rect area = select_region(*reception.picture_size(), options_);
+    share_->session().set_picture_size(*reception.picture_size());
     const TimePoint now = Clock::now();
     std::optional<Region> reported;
     if (std::exchange(picture_time_, reception.time()) != reception.time()) {

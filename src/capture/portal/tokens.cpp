@@ -31,6 +31,7 @@ std::string single_spaced(std::string_view text) {
 }
 
 std::string purpose_of(const CaptureOptions& options) {
+  if (options.control) return single_spaced("control " + printable(options.monitor));
   return single_spaced(options.window.empty() ? "monitor " + printable(options.monitor)
                                               : "window " + printable(options.window));
 }

@@ -1,4 +1,4 @@
-pkg_check_modules(wayland REQUIRED IMPORTED_TARGET GLOBAL wayland-client)
+pkg_check_modules(wayland REQUIRED IMPORTED_TARGET GLOBAL wayland-client xkbcommon)
 pkg_check_modules(wayland_protocols REQUIRED wayland-protocols)
 pkg_get_variable(protocols_folder wayland-protocols pkgdatadir)
 find_program(WAYLAND_SCANNER wayland-scanner REQUIRED)
@@ -14,11 +14,12 @@ function(framewire_wayland_protocol name xml)
   endforeach()
 endfunction()
 
+framewire_wayland_protocol(control ${CMAKE_CURRENT_SOURCE_DIR}/control.xml)
 framewire_wayland_protocol(image-copy-capture ${CMAKE_CURRENT_SOURCE_DIR}/image-copy-capture.xml)
 framewire_wayland_protocol(screencopy ${CMAKE_CURRENT_SOURCE_DIR}/screencopy.xml)
 framewire_wayland_protocol(xdg-output ${protocols_folder}/unstable/xdg-output/xdg-output-unstable-v1.xml)
 
-target_sources(framewire_capture PRIVATE backend.cpp compositor.cpp copy_buffers.cpp image_copier.cpp protocols.cpp
-               screencopy_copier.cpp source.cpp toplevels.cpp)
+target_sources(framewire_capture PRIVATE backend.cpp clipboard.cpp compositor.cpp copy_buffers.cpp image_copier.cpp
+               injector.cpp keyboard.cpp protocols.cpp screencopy_copier.cpp source.cpp toplevels.cpp)
 target_include_directories(framewire_capture SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(framewire_capture PRIVATE PkgConfig::wayland)

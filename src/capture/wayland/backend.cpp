@@ -7,6 +7,7 @@
 #include "capture/linux/desktop.hpp"
 #include "capture/linux/failure.hpp"
 #include "capture/wayland/compositor.hpp"
+#include "capture/wayland/injector.hpp"
 #include "capture/wayland/source.hpp"
 #include "capture/wayland/toplevels.hpp"
 
@@ -43,6 +44,7 @@ class WaylandBackend : public Backend {
   }
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
+    if (request.options.control) wayland::check_takes_input({socket_path_, request.stop}, request.options);
     // The next run of the compositor may give the window's identifier to another.
     if (!chosen_.window) {
       window_socket_ = socket_id(socket_path_);
@@ -55,6 +57,13 @@ class WaylandBackend : public Backend {
 
   std::string target() const override {
     return chosen_.window ? chosen_.window->description : chosen_.monitor.description();
+  }
+
+  PictureOrigin picture_origin(const CaptureOptions& options) const override {
+    return chosen_.monitor.picture_origin(options);
+  }
+  MakeInjector injector_maker() const override {
+    return std::bind_front(wayland::make_injector, socket_path_);
   }
 
  private:

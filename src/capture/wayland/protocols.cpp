@@ -1,8 +1,10 @@
 // The scanner's tables are C. The headers come first, to give the tables linkage in C++.
+#include <control.h>
 #include <image-copy-capture.h>
 #include <screencopy.h>
 #include <xdg-output.h>
 
+#include <control.inc>
 #include <image-copy-capture.inc>
 #include <screencopy.inc>
 #include <xdg-output.inc>

@@ -7,5 +7,6 @@ target_sources(framewire_capture PRIVATE
   compute/tile_passes.cpp
   damage_repair.cpp duplication.cpp dxgi.cpp
   wgc.cpp wgc_inbox.cpp wgc_objects.cpp wgc_session.cpp wgc_thread.cpp
+  input/clipboard.cpp input/injector.cpp input/keyboard.cpp input/keysyms.cpp
   sound/audio_result.cpp sound/wasapi_service.cpp sound/wasapi_source.cpp)
 target_link_libraries(framewire_capture PUBLIC advapi32 avrt d3d11 dwmapi dxgi gdi32 ole32 runtimeobject user32 winmm wtsapi32)

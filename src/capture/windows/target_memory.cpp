@@ -8,9 +8,15 @@
 
 namespace framewire::win32 {
 
+DesktopArea TargetMemory::area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
+  DesktopArea selected = same_area(monitors, options);
+  area_corner_ = selected.area.origin();
+  return selected;
+}
+
 // Windows gives an unplugged monitor's name to another, so a name counts only where the hardware is not
 // known.
-DesktopArea TargetMemory::area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
+DesktopArea TargetMemory::same_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
   if (is_remote_session() || lowercase(options.monitor) == "all") return identity_.area(monitors, options);
   if (chosen_ && chosen_->option == options.monitor) {
     CaptureOptions by_name = options;

@@ -17,6 +17,9 @@ class TargetMemory : private WindowSystem {
   // Throws unless the window can be captured now.
   HWND window(const std::string& id_or_title);
   const std::string& description() const { return identity_.description(); }
+  PictureOrigin picture_origin(const CaptureOptions& options) const {
+    return options.window.empty() ? PictureOrigin{area_corner_} : identity_.picture_origin(options);
+  }
 
  private:
   struct ChosenMonitor {
@@ -25,6 +28,7 @@ class TargetMemory : private WindowSystem {
     std::vector<std::wstring> hardware;
   };
 
+  DesktopArea same_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options);
   std::optional<std::string> present_name_of_chosen(std::span<const MonitorInfo> monitors) const;
 
   std::vector<WindowInfo> windows() override;
@@ -34,6 +38,7 @@ class TargetMemory : private WindowSystem {
 
   TargetIdentity identity_{TargetIdentity::NewMonitors::kSameNumber};
   std::optional<ChosenMonitor> chosen_;
+  Point area_corner_;
   std::string id_or_title_;
   std::optional<WindowTracker> tracker_;
 };

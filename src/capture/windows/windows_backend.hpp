@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "capture/backend.hpp"
+#include "capture/windows/input/injector.hpp"
 #include "capture/windows/target_memory.hpp"
 
 namespace framewire::win32 {
@@ -14,6 +15,10 @@ class WindowsBackend : public Backend {
 
   std::vector<WindowInfo> windows() override;
   std::string target() const override { return memory_->description(); }
+  PictureOrigin picture_origin(const CaptureOptions& options) const override {
+    return memory_->picture_origin(options);
+  }
+  MakeInjector injector_maker() const override { return make_injector; }
   // Keeps the machine and its display awake, and raises the priority of this thread.
   std::shared_ptr<void> begin_watching(const CaptureOptions& options) override;
 

@@ -2,6 +2,7 @@
 
 #include "capture/linux/desktop.hpp"
 #include "capture/target.hpp"
+#include "capture/x11/injector.hpp"
 #include "capture/x11/screen.hpp"
 #include "capture/x11/source.hpp"
 #include "capture/x11/window.hpp"
@@ -42,6 +43,10 @@ class X11Backend : public Backend {
   }
 
   std::string target() const override { return identity_.description(); }
+  PictureOrigin picture_origin(const CaptureOptions& options) const override {
+    return identity_.picture_origin(options);
+  }
+  MakeInjector injector_maker() const override { return std::bind_front(x11::make_injector, display_name_); }
 
  private:
   std::unique_ptr<x11::Display> connect(const std::stop_token& stop) {
@@ -65,7 +70,8 @@ class X11Backend : public Backend {
     return x11::make_source(std::move(display), std::move(target), request);
   }
 
-  x11::Connector connector_{environment("DISPLAY")};
+  std::string display_name_ = environment("DISPLAY");
+  x11::Connector connector_{display_name_};
   bool for_window_;
   TargetIdentity identity_;
   std::optional<x11::WindowFollower> follower_;

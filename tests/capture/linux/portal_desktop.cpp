@@ -39,10 +39,10 @@ PortalDesktop::PortalDesktop()
                   {"DISPLAY", std::nullopt}}) {
   std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
   write_file(folder_ / "bus.conf", fmt::format(kBusConfig, bus_address_));
-  write_file(
-      folder_ / "test.portal",
-      fmt::format("[portal]\nDBusName={}\nInterfaces=org.freedesktop.impl.portal.ScreenCast;\nUseIn=test\n",
-                  TestPortal::kName));
+  write_file(folder_ / "test.portal",
+             fmt::format("[portal]\nDBusName={}\nInterfaces=org.freedesktop.impl.portal.ScreenCast;"
+                         "org.freedesktop.impl.portal.RemoteDesktop;\nUseIn=test\n",
+                         TestPortal::kName));
   bus_.emplace(Command{"dbus-daemon", "--nofork", "--config-file", folder_ / "bus.conf"});
   await_socket(folder_ / "bus", *bus_);
   start_pipewire();
@@ -66,6 +66,7 @@ void PortalDesktop::stop_pipewire() {
 }
 
 void PortalDesktop::start_mutter(Size size) {
+  portal_->monitor_size = size;
   mutter_.emplace(Command{"mutter", "--headless", "--wayland", "--no-x11", "--wayland-display", "wayland-0",
                           "--virtual-monitor", fmt::format("{}x{}@144", size.width, size.height)},
                   Variables{{"WAYLAND_DISPLAY", std::nullopt}});

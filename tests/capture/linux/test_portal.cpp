@@ -76,17 +76,43 @@ TestPortal::TestPortal(const std::string& bus_address)
 int TestPortal::handle(sd_bus_message* call) {
   const std::string_view method = sd_bus_message_get_member(call);
   if (method == "GetAll") {
-    return sd_bus_reply_method_return(call, "a{sv}", 3, "version", "u", 4, "AvailableSourceTypes", "u", 3,
-                                      "AvailableCursorModes", "u", 7);
+    return sd_bus_reply_method_return(call, "a{sv}", 4, "AvailableDeviceTypes", "u", 3, "version", "u", 4,
+                                      "AvailableSourceTypes", "u", 3, "AvailableCursorModes", "u", 7);
   }
   if (method == "Close") {
     if (session_ == sd_bus_message_get_path(call)) stop_recording();
     return sd_bus_reply_method_return(call, "");
   }
   if (method == "Start") return start(call);
+  if (method.starts_with("Notify")) return pass_input(call);
+  if (method == "SelectDevices") return sd_bus_reply_method_return(call, "ua{sv}", 0, 0);
   if (method != "CreateSession" && method != "SelectSources") return 0;
   read_wishes(call);
   return sd_bus_reply_method_return(call, "ua{sv}", 0, 0);
+}
+
+int TestPortal::pass_input(sd_bus_message* call) {
+  const char* const name = sd_bus_message_get_member(call);
+  const std::string_view method = name;
+  const auto tell_mutter = [&](const char* types, auto... arguments) {
+    call_mutter(mutter_bus_.get(), remote_, kRemoteSession, name, types, arguments...);
+  };
+  sd_bus_message_skip(call, "oa{sv}");
+  std::int32_t first = 0;
+  std::int32_t second = 0;
+  if (method == "NotifyPointerMotionAbsolute") {
+    double x = 0;
+    double y = 0;
+    sd_bus_message_read(call, "udd", &first, &x, &y);
+    tell_mutter("sdd", stream_.c_str(), x, y);
+  } else if (method == "NotifyPointerAxisDiscrete") {
+    sd_bus_message_read(call, "ui", &first, &second);
+    tell_mutter("ui", first, second);
+  } else {
+    sd_bus_message_read(call, "iu", &first, &second);
+    tell_mutter(method == "NotifyPointerButton" ? "ib" : "ub", first, second);
+  }
+  return sd_bus_reply_method_return(call, "");
 }
 
 void TestPortal::read_wishes(sd_bus_message* call) {
@@ -111,8 +137,14 @@ void TestPortal::read_wishes(sd_bus_message* call) {
 int TestPortal::start(sd_bus_message* call) {
   ++starts;
   if (!restoring_) ++dialogs;
-  const std::uint32_t stream = answer != 0 ? 0 : node != 0 ? node.load() : record();
+  const bool controls = std::string_view(sd_bus_message_get_interface(call)).ends_with("RemoteDesktop");
+  const std::uint32_t stream = answer != 0 ? 0 : node != 0 ? node.load() : record(controls);
   if (stream == 0) return sd_bus_reply_method_return(call, "ua{sv}", answer == 1 ? 1 : 2, 0);
+  if (controls) {
+    return sd_bus_reply_method_return(call, "ua{sv}", 0, 2, "devices", "u", 3,  //
+                                      "streams", "a(ua{sv})", 1, stream, 1, "size", "(ii)",
+                                      monitor_size.width, monitor_size.height);
+  }
   return sd_bus_reply_method_return(call, "ua{sv}", 0, remembers ? 3 : 1,                              //
                                     "streams", "a(ua{sv})", 1, stream, 1, "source_type", "u", types_,  //
                                     "persist_mode", "u", 2,                                            //
@@ -120,18 +152,26 @@ int TestPortal::start(sd_bus_message* call) {
 }
 
 // Mutter records the first monitor, or the window that has the focus.
-std::uint32_t TestPortal::record() {
+std::uint32_t TestPortal::record(bool with_devices) {
   sd_bus* const bus = mutter_bus_.get();
   stop_recording();
   recorded_node_ = 0;
-  recording_ = call_mutter(bus, "/org/gnome/Mutter/ScreenCast", kMutter, "CreateSession", "a{sv}", 0);
+  remote_ = with_devices ? call_mutter(bus, "/org/gnome/Mutter/RemoteDesktop", kRemote, "CreateSession") : "";
+  char* remote_id = nullptr;
+  if (with_devices)
+    sd_bus_get_property_string(bus, kMutter, remote_.c_str(), kRemoteSession, "SessionId", nullptr,
+                               &remote_id);
+  const Handle<char, std::free> owned(remote_id);
+  recording_ = call_mutter(bus, "/org/gnome/Mutter/ScreenCast", kMutter, "CreateSession", "a{sv}",
+                           with_devices ? 1 : 0, "remote-desktop-session-id", "s", remote_id);
   const int cursor = std::countr_zero(cursor_mode_);
-  const std::string stream = types_ == 1 ? call_mutter(bus, recording_, kMutterSession, "RecordMonitor",
-                                                       "sa{sv}", "", 1, "cursor-mode", "u", cursor)
-                                         : call_mutter(bus, recording_, kMutterSession, "RecordWindow",
-                                                       "a{sv}", 1, "cursor-mode", "u", cursor);
-  if (stream.empty()) return 0;
-  call_mutter(bus, recording_, kMutterSession, "Start");
+  stream_ = types_ == 1 ? call_mutter(bus, recording_, kMutterSession, "RecordMonitor", "sa{sv}", "", 1,
+                                      "cursor-mode", "u", cursor)
+                        : call_mutter(bus, recording_, kMutterSession, "RecordWindow", "a{sv}", 1,
+                                      "cursor-mode", "u", cursor);
+  if (stream_.empty()) return 0;
+  call_mutter(bus, with_devices ? remote_ : recording_, with_devices ? kRemoteSession : kMutterSession,
+              "Start");
   wait_until([&] {
     drain(bus);
     return recorded_node_ != 0 || recording_.empty();
@@ -140,6 +180,7 @@ std::uint32_t TestPortal::record() {
 }
 
 void TestPortal::stop_recording() {
+  if (!remote_.empty()) call_mutter(mutter_bus_.get(), std::exchange(remote_, {}), kRemoteSession, "Stop");
   if (!recording_.empty())
     call_mutter(mutter_bus_.get(), std::exchange(recording_, {}), kMutterSession, "Stop");
 }

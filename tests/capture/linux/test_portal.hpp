@@ -23,6 +23,7 @@ class TestPortal {
   std::atomic<std::uint32_t> answer = 0;  // 0 grants, 1 refuses, 2 fails
   std::atomic<bool> remembers = true;     // It hands out restore data.
   std::atomic<std::uint32_t> node = 0;    // a stream to grant instead of Mutter's
+  Size monitor_size;                      // The portal checks each point against it.
   std::atomic<int> dialogs = 0;           // starts that no restore data covered
   std::atomic<int> starts = 0;
   std::atomic<bool> stop_sharing = false;  // The user presses the button.
@@ -31,7 +32,8 @@ class TestPortal {
   int handle(sd_bus_message* call);
   void read_wishes(sd_bus_message* call);
   int start(sd_bus_message* call);
-  std::uint32_t record();
+  int pass_input(sd_bus_message* call);
+  std::uint32_t record(bool with_devices);
   void stop_recording();
   void close();
 
@@ -39,6 +41,8 @@ class TestPortal {
   Handle<sd_bus, sd_bus_flush_close_unref> mutter_bus_;
   std::string session_;
   std::string recording_;
+  std::string remote_;
+  std::string stream_;
   std::uint32_t recorded_node_ = 0;
   std::uint32_t types_ = 0;
   std::uint32_t cursor_mode_ = 0;

@@ -273,23 +273,18 @@ TEST(RealFfmpeg, AReaderThatLeavesIsAnError) {
   EXPECT_TRUE(has(outcome.err, "takes no more video")) << outcome.err;
 }
 
-// Publishing needs a password, as in docs/recording.md.
+// With the manual's settings, in which publishing needs a password.
 class RealMediaMtx : public testing::Test {
  public:
   RealMediaMtx() {
-    write_file(folder_ / "mediamtx.yml", R"(
-rtspAddress: 127.0.0.1:8554
-rtspTransports: [tcp]
-rtmpAddress: 127.0.0.1:1935
-srtAddress: 127.0.0.1:8890
-hls: false
-webrtc: false
-authInternalUsers:
-  - { user: presenter, pass: hunter2, permissions: [{ action: publish }] }
-  - { user: any, permissions: [{ action: read }] }
-paths:
-  screen:
-)");
+    const std::string manual = read_file(FRAMEWIRE_DOCS "/recording.md");
+    const std::size_t start = manual.find("rtspTransports");
+    std::string settings = manual.substr(start, manual.find("```", start) - start);
+    const std::string_view example = "CHOOSE-ONE";
+    settings.replace(settings.find(example), example.size(), "hunter2");
+    write_file(
+        folder_ / "mediamtx.yml",
+        "rtspAddress: 127.0.0.1:8554\nrtmpAddress: 127.0.0.1:1935\nsrtAddress: 127.0.0.1:8890\n" + settings);
     push(canvas, colour_bars(kSize));
   }
 

@@ -23,7 +23,7 @@ class AcceptorTest : public testing::Test {
     options.log = log.sink();
     acceptor = std::make_unique<Acceptor>(
         options,
-        [this](net::Connection& viewer) {
+        [this](net::Connection& viewer, Access) {
           ++served;
           send_text(viewer, kScreen);
           for (std::vector<std::uint8_t> piece(100'000);;) {

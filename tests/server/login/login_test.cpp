@@ -202,7 +202,7 @@ TEST(Login, AResetHidesNoVerdict) {
   const auto saying = [&](const std::string& words) {
     return [&, words] {
       ConnectionEntry entry(table, std::make_shared<Hasty>(words), kNever);
-      login.run(entry, entry.connection(), Login::Route::kWeb, [&] { ++seated; });
+      login.run(entry, entry.connection(), Login::Route::kWeb, [&](Access) { ++seated; });
     };
   };
   const std::string plain = kHello + "\x13\0\2\0\0\1\0\0\0\0\0\0\0\0\3"s;

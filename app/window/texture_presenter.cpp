@@ -1,0 +1,118 @@
+#include <SDL.h>
+
+#include "app/window/painter.hpp"
+#include "app/window/presenter.hpp"
+#include "base/handle.hpp"
+
+namespace framewire::app {
+namespace {
+
+constexpr std::size_t kMaxUploadRects = 32;
+
+SDL_Rect to_sdl(Rect rect) { return {rect.x, rect.y, rect.width, rect.height}; }
+
+class TexturePresenter final : public Presenter {
+ public:
+  TexturePresenter(SDL_Window* window, SDL_Renderer* renderer) : window_(window), renderer_(renderer) {}
+
+  Size size() override {
+    Size size;
+    SDL_GetRendererOutputSize(renderer_.get(), &size.width, &size.height);
+    return size;
+  }
+
+  void present(const Scene& scene) override {
+    const Size window = size();
+    const Shown wanted{scene.viewport, window, std::string(scene.message)};
+    if (wanted == shown_ && scene.damage.empty() && !scene.is_exposed) return;
+    shown_ = wanted;
+    // Direct3D loses its textures with the device, which an exposure follows.
+    if (scene.is_exposed) texture_.reset();
+
+    SDL_RenderClear(renderer_.get());
+    if (!scene.message.empty() || !draw_picture(scene)) draw_on_cpu(scene, window);
+    SDL_RenderPresent(renderer_.get());
+    ready_at_ = std::max(ready_at_ + refresh_period(), Clock::now());
+  }
+
+  TimePoint ready_at() const override { return ready_at_; }
+
+ private:
+  struct Shown {
+    Viewport viewport;
+    Size window;
+    std::string message;
+
+    friend bool operator==(const Shown&, const Shown&) = default;
+  };
+
+  // Returns false if the picture is too large for the GPU.
+  bool draw_picture(const Scene& scene) {
+    if (!is_valid(scene.picture.size)) {
+      // The picture goes on changing while it is not shown.
+      texture_.reset();
+      return true;
+    }
+    const bool is_kept = !holds_window_ && texture_ && texture_size_ == scene.picture.size;
+    holds_window_ = false;
+    if (!upload(scene.picture, is_kept ? scene.damage : Region(scene.picture.bounds()))) return false;
+    const SDL_Rect source = to_sdl(scene.viewport.source);
+    const SDL_Rect place = to_sdl(scene.viewport.place);
+    const bool is_scaled = scene.viewport.source.size() != scene.viewport.place.size();
+    SDL_SetTextureScaleMode(texture_.get(), is_scaled ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
+    SDL_RenderCopy(renderer_.get(), texture_.get(), &source, &place);
+    return true;
+  }
+
+  // A message is shown only while the picture stands still.
+  void draw_on_cpu(const Scene& scene, Size window) {
+    if (!is_valid(window)) return;
+    Image pixels(window);
+    Painter painter;
+    painter.set_message(scene.message);
+    painter.paint(scene.picture, {}, scene.viewport, pixels.view());
+    holds_window_ = true;
+    if (!upload(pixels.view(), rect_of(window))) throw display_failure("draw in the window");
+    SDL_RenderCopy(renderer_.get(), texture_.get(), nullptr, nullptr);
+  }
+
+  bool upload(ImageView picture, const Region& parts) {
+    if (!texture_ || texture_size_ != picture.size) {
+      texture_size_ = picture.size;
+      texture_.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STATIC,
+                                       picture.size.width, picture.size.height));
+      if (!texture_) return false;
+      SDL_SetTextureBlendMode(texture_.get(), SDL_BLENDMODE_NONE);
+    }
+    for (const Rect part : parts.simplified(kMaxUploadRects)) {
+      const SDL_Rect rect = to_sdl(part);
+      SDL_UpdateTexture(texture_.get(), &rect, picture.at(part.origin()),
+                        static_cast<int>(picture.stride_bytes()));
+    }
+    return true;
+  }
+
+  Duration refresh_period() const {
+    SDL_DisplayMode mode{};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window_), &mode);
+    return mode.refresh_rate > 0 ? from_seconds(1.0 / mode.refresh_rate) : Duration{};
+  }
+
+  SDL_Window* window_;
+  Handle<SDL_Renderer, SDL_DestroyRenderer> renderer_;
+  Handle<SDL_Texture, SDL_DestroyTexture> texture_;
+  Size texture_size_;
+  bool holds_window_ = false;  // the texture has what draw_on_cpu() made, and not the picture
+  Shown shown_;
+  TimePoint ready_at_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Presenter> make_texture_presenter(SDL_Window* window) {
+  SDL_Renderer* renderer =
+      SDL_CreateRenderer(window, -1, SDL_RENDERER_ACCELERATED | SDL_RENDERER_PRESENTVSYNC);
+  return renderer ? std::make_unique<TexturePresenter>(window, renderer) : nullptr;
+}
+
+}  // namespace framewire::app

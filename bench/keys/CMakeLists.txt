@@ -1,0 +1,6 @@
+if(WIN32 OR NOT FRAMEWIRE_X11)
+  return()
+endif()
+add_executable(typist typist.cpp)
+framewire_configure(typist)
+target_link_libraries(typist PRIVATE framewire::stream PkgConfig::xcb)

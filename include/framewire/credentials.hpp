@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+namespace framewire {
+
+/// What a Server uses unless its options say otherwise. They are kept in the user's config folder.
+struct StoredCredentials {
+  std::string password{};
+  std::string control_password{};
+  std::string fingerprint{};
+  std::string key_pin{};  ///< As in CertificateInfo.
+  std::string certificate_pem{};
+};
+
+/// Makes those that are missing. Throws Error for a damaged file.
+StoredCredentials stored_credentials();
+/// Replaces them all. A server that runs keeps the old ones.
+StoredCredentials renew_credentials();
+
+/// The fingerprint in groups of four digits, for people to compare.
+std::string grouped_fingerprint(const std::string& fingerprint);
+
+}  // namespace framewire

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "capture/input/injector.hpp"
+#include "feed/input_hub.hpp"
+
+namespace framewire {
+
+// How a picture's pixels lie on the desktop.
+struct PictureMapping {
+  PictureOrigin origin;
+  Size unscaled;
+  Size scaled;
+};
+
+// Passes input to an injector only where it stays within what is shared, and knows what is held there. It is
+// all policy, and knows no OS. It throws what the injector throws.
+class InputRouter {
+ public:
+  explicit InputRouter(std::unique_ptr<Injector> injector) : injector_(std::move(injector)) {}
+  InputRouter(const InputRouter&) = delete;
+  InputRouter& operator=(const InputRouter&) = delete;
+  ~InputRouter();
+
+  void route(const Input& input, const PictureMapping& mapping);
+  // A key that is held goes on repeating, also in another window that has taken the focus.
+  void check_focus(const PictureMapping& mapping);
+  void release_all();
+  bool holds_anything() const { return !keys_.empty() || !buttons_.empty(); }
+
+ private:
+  void route_key(const KeyInput& input, const PictureMapping& mapping);
+  void route_button(const ButtonInput& input, const PictureMapping& mapping);
+  // Returns false if the pointer cannot go there.
+  bool move_pointer(Point in_picture, const PictureMapping& mapping);
+  void release_shortcuts();
+  void release_keys();
+
+  std::unique_ptr<Injector> injector_;
+  std::vector<Key> keys_;
+  std::set<MouseButton> buttons_;
+  std::optional<Point> window_corner_;
+};
+
+}  // namespace framewire

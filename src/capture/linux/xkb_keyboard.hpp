@@ -1,0 +1,64 @@
+#pragma once
+
+#include <xkbcommon/xkbcommon.h>
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "base/handle.hpp"
+#include "base/time.hpp"
+#include "framewire/control.hpp"
+
+namespace framewire {
+
+using XkbContext = Handle<xkb_context, xkb_context_unref>;
+using XkbKeymap = Handle<xkb_keymap, xkb_keymap_unref>;
+using XkbState = Handle<xkb_state, xkb_state_unref>;
+
+// It prints nothing. Throws Error.
+XkbContext make_xkb_context();
+
+// Turns keys into presses of an XKB keyboard. For a keysym it finds the key, and presses or lifts Shift and
+// AltGr around it. One that the layout lacks is bound to a key that has no meaning.
+class XkbKeyboard {
+ public:
+  // XKB's keycodes are the kernel's plus this.
+  static constexpr xkb_keycode_t kEvdevOffset = 8;
+
+  virtual ~XkbKeyboard() = default;
+
+  void set_key(Key key, bool down);
+
+ protected:
+  struct Binding {
+    xkb_keycode_t keycode = 0;
+    xkb_keysym_t keysym = 0;
+    TimePoint pressed_at{};
+  };
+
+  // With the keymap and the modifiers as they are now. It lasts until the next bind().
+  virtual xkb_state* current_state() = 0;
+  virtual void send(xkb_keycode_t keycode, bool down) = 0;
+  // This is one of bindings(), and new or changed.
+  virtual void bind(const Binding& binding) = 0;
+
+  const std::vector<Binding>& bindings() const { return bindings_; }
+
+ private:
+  // What must be sent before a key, and undone after it.
+  using Changes = std::vector<std::pair<xkb_keycode_t, bool>>;
+
+  void press(Key key);
+  // Returns false if no key gives it.
+  bool press_keysym(Key key);
+  std::optional<Changes> changes_to_flip(xkb_state* state, const char* modifier,
+                                         xkb_keysym_t its_keysym) const;
+  void bind_spare_key(xkb_keysym_t keysym);
+  void hold(Key key, xkb_keycode_t keycode);
+
+  std::vector<std::pair<Key, xkb_keycode_t>> held_;
+  std::vector<Binding> bindings_;
+};
+
+}  // namespace framewire

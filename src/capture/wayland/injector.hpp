@@ -1,0 +1,13 @@
+#pragma once
+
+#include "capture/input/injector.hpp"
+#include "capture/wayland/compositor.hpp"
+
+namespace framewire::wayland {
+
+// Throws SourceFailure unless the compositor has virtual devices, and the options name no window.
+void check_takes_input(const Compositor& compositor, const CaptureOptions& options);
+
+std::unique_ptr<Injector> make_injector(const std::string& socket_path, const std::stop_token& stop);
+
+}  // namespace framewire::wayland

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <windows.h>
+
+#include <string>
+#include <vector>
+
+#include "capture/windows/input/keysyms.hpp"
+#include "framewire/control.hpp"
+
+namespace framewire::win32 {
+
+// Turns keys into what SendInput takes. A character is typed with its key if the modifiers that are held give
+// it there, so that games and shortcuts see a key, and otherwise as text.
+class Keyboard {
+ public:
+  std::vector<INPUT> press(Key key);
+  std::vector<INPUT> release(Key key);
+  // Those that are down, whoever pressed them.
+  static std::vector<INPUT> release_modifiers();
+
+ private:
+  std::vector<INPUT> hold(Key key, std::uint8_t scan_code);
+  std::vector<INPUT> type(const std::string& text) const;
+  // 0 if it must be typed as text.
+  std::uint8_t scan_code_for(char32_t character) const;
+  bool holds(std::uint8_t scan_code) const;
+
+  std::vector<std::pair<Key, std::uint8_t>> held_;  // each with its scan code
+  DeadKey pending_;                                 // waits for its letter
+};
+
+}  // namespace framewire::win32

@@ -1,0 +1,38 @@
+#include "feed/input_sender.hpp"
+#include "feed/mailbox.hpp"
+
+namespace framewire {
+
+struct Controller::Impl {
+  Impl(const Feed& feed, std::function<void()> on_ready)
+      : mailbox(hub_of(feed)), sender(hub_of(feed), std::move(on_ready)) {
+    mailbox.set_ready_at(kNever);
+  }
+
+  // A capture that nobody watches would notice neither a pause nor a window that moves.
+  Mailbox mailbox;
+  InputSender sender;
+};
+
+Controller::Controller(const Feed& feed, std::function<void()> on_ready)
+    : impl_(std::make_unique<Impl>(feed, std::move(on_ready))) {}
+
+Controller::~Controller() = default;
+
+ControlStatus Controller::status() const { return impl_->sender.status(); }
+
+void Controller::set_key(Key key, bool down) { impl_->sender.set_key(key, down); }
+
+void Controller::move_pointer(Point to) { impl_->sender.move_pointer(to); }
+
+void Controller::set_button(MouseButton button, bool down) { impl_->sender.set_button(button, down); }
+
+void Controller::scroll(Point notches) { impl_->sender.scroll(notches); }
+
+void Controller::release_all() { impl_->sender.release_all(); }
+
+void Controller::set_clipboard(std::string_view text) { impl_->sender.set_clipboard(text); }
+
+std::optional<std::string> Controller::take_clipboard() { return impl_->sender.take_clipboard(); }
+
+}  // namespace framewire

@@ -1,0 +1,101 @@
+#include "feed/input_hub.hpp"
+
+#include <utility>
+
+namespace framewire {
+namespace {
+
+bool is_release(const Input& input) {
+  const auto* key = std::get_if<KeyInput>(&input);
+  const auto* button = std::get_if<ButtonInput>(&input);
+  return (key && !key->down) || (button && !button->down);
+}
+
+template <typename Kind>
+bool is_kind(const Input& input) {
+  return std::holds_alternative<Kind>(input);
+}
+
+}  // namespace
+
+bool is_same_key(Key a, Key b) {
+  // Some viewers press A and release a, if Shift went up in between.
+  const auto folded = [](std::uint32_t keysym) {
+    return keysym >= 'A' && keysym <= 'Z' ? keysym - 'A' + 'a' : keysym;
+  };
+  return a.scan_code == b.scan_code && (a.scan_code != 0 || folded(a.keysym) == folded(b.keysym));
+}
+
+void InputHub::set_status(ControlStatus status) {
+  const std::scoped_lock lock(mutex_);
+  if (status == status_) return;
+  status_ = status;
+  if (!status.offered) waiting_.clear();
+  for (const Listener* listener : listeners_) {
+    if (listener->wake) listener->wake();
+  }
+}
+
+void InputHub::set_on_input(std::function<void()> wake) {
+  const std::scoped_lock lock(mutex_);
+  on_input_ = std::move(wake);
+}
+
+std::vector<Input> InputHub::take() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(waiting_, {});
+}
+
+std::vector<Input> InputHub::take(TimePoint deadline, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  const auto has_input = [this] { return !waiting_.empty(); };
+  if (deadline == kNever) {
+    input_came_.wait(lock, stop, has_input);
+  } else {
+    input_came_.wait_until(lock, stop, deadline, has_input);
+  }
+  return std::exchange(waiting_, {});
+}
+
+void InputHub::publish_clipboard(const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  for (Listener* listener : listeners_) {
+    listener->clipboard = text;
+    if (listener->wake) listener->wake();
+  }
+}
+
+ControlStatus InputHub::status() const {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+bool InputHub::push(Input input) {
+  const std::scoped_lock lock(mutex_);
+  if (!status_.offered || (is_kind<ClipboardInput>(input) && !status_.clipboard)) return false;
+  if (is_kind<ClipboardInput>(input)) std::erase_if(waiting_, is_kind<ClipboardInput>);
+  if (is_kind<PointerInput>(input) && !waiting_.empty() && is_kind<PointerInput>(waiting_.back()))
+    waiting_.pop_back();
+  if (waiting_.size() >= kMaxWaiting && !is_release(input)) return false;
+  waiting_.push_back(std::move(input));
+  input_came_.notify_one();
+  if (on_input_) on_input_();
+  return true;
+}
+
+void InputHub::add(Listener& listener) {
+  const std::scoped_lock lock(mutex_);
+  listeners_.push_back(&listener);
+}
+
+void InputHub::remove(Listener& listener) {
+  const std::scoped_lock lock(mutex_);
+  std::erase(listeners_, &listener);
+}
+
+std::optional<std::string> InputHub::take_clipboard(Listener& listener) {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(listener.clipboard, std::nullopt);
+}
+
+}  // namespace framewire

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <stop_token>
+#include <variant>
+#include <vector>
+
+#include "base/time.hpp"
+#include "framewire/control.hpp"
+
+namespace framewire {
+
+struct KeyInput {
+  Key key;
+  bool down = false;
+};
+
+struct PointerInput {
+  Point at;
+};
+
+struct ButtonInput {
+  Point at;
+  MouseButton button{};
+  bool down = false;
+};
+
+struct WheelInput {
+  Point at;
+  Point notches;
+};
+
+struct ClipboardInput {
+  std::string text;
+};
+
+using Input = std::variant<KeyInput, PointerInput, ButtonInput, WheelInput, ClipboardInput>;
+
+// Whether a release of the one ends a press of the other.
+bool is_same_key(Key a, Key b);
+
+// Where a feed's controllers meet its producer. Input goes to the producer in order, and copied text comes
+// back. Thread-safe.
+class InputHub {
+ public:
+  // Beyond this, only releases are taken.
+  static constexpr std::size_t kMaxWaiting = 4096;
+
+  // A controller's subscription. The hub's lock guards it.
+  struct Listener {
+    std::function<void()> wake;
+    std::optional<std::string> clipboard;
+  };
+
+  // Input that waits is dropped when control is no longer offered.
+  void set_status(ControlStatus status);
+  // For a producer that sleeps elsewhere: `wake` is called under the lock when there is input.
+  void set_on_input(std::function<void()> wake);
+  std::vector<Input> take();
+  // Sleeps for some. Gives none at the deadline or on a stop.
+  std::vector<Input> take(TimePoint deadline, const std::stop_token& stop);
+  void publish_clipboard(const std::string& text);
+
+  ControlStatus status() const;
+  // Returns false if it was dropped.
+  bool push(Input input);
+  void add(Listener& listener);
+  void remove(Listener& listener);
+  std::optional<std::string> take_clipboard(Listener& listener);
+
+ private:
+  mutable std::mutex mutex_;
+  std::condition_variable_any input_came_;
+  std::function<void()> on_input_;
+  std::vector<Input> waiting_;
+  std::vector<Listener*> listeners_;
+  ControlStatus status_;
+};
+
+}  // namespace framewire

@@ -1,0 +1,76 @@
+#include "feed/input_sender.hpp"
+
+#include <fmt/format.h>
+
+#include "base/unicode.hpp"
+
+namespace framewire {
+namespace {
+
+bool is_character(Key key) { return key.scan_code == 0 && (key.keysym < 0xff00 || key.keysym > 0xffff); }
+
+}  // namespace
+
+InputSender::InputSender(std::shared_ptr<Hub> hub, std::function<void()> on_ready)
+    : hub_(std::move(hub)), listener_{.wake = std::move(on_ready)} {
+  hub_->input().add(listener_);
+}
+
+InputSender::~InputSender() {
+  hub_->input().remove(listener_);
+  release_all();
+}
+
+bool InputSender::push_if_live(Input input) {
+  return hub_->state() == Status::State::kRunning && hub_->input().push(std::move(input));
+}
+
+void InputSender::set_key(Key key, bool down) {
+  auto held = std::ranges::find_if(keys_, [&](Key each) { return is_same_key(each, key); });
+  // Some viewers press ! and release 1, if Shift went up in between.
+  if (!down && held == keys_.end() && is_character(key)) held = std::ranges::find_if(keys_, is_character);
+  if (held == keys_.end()) {
+    if (down && keys_.size() < kMaxHeldKeys && push_if_live(KeyInput{key, true})) keys_.push_back(key);
+  } else if (down) {
+    push_if_live(KeyInput{key, true});
+  } else {
+    hub_->input().push(KeyInput{*held, false});
+    keys_.erase(held);
+  }
+}
+
+void InputSender::move_pointer(Point to) {
+  pointer_ = {std::clamp(to.x, 0, kMaxSide - 1), std::clamp(to.y, 0, kMaxSide - 1)};
+  push_if_live(PointerInput{pointer_});
+}
+
+void InputSender::set_button(MouseButton button, bool down) {
+  if (button < MouseButton::kLeft || button > MouseButton::kForward || down == buttons_.contains(button))
+    return;
+  if (!down) {
+    hub_->input().push(ButtonInput{pointer_, button, false});
+    buttons_.erase(button);
+  } else if (push_if_live(ButtonInput{pointer_, button, true})) {
+    buttons_.insert(button);
+  }
+}
+
+void InputSender::scroll(Point notches) {
+  const auto limited = [](int count) { return std::clamp(count, -kMaxNotches, kMaxNotches); };
+  if (notches != Point{}) push_if_live(WheelInput{pointer_, {limited(notches.x), limited(notches.y)}});
+}
+
+void InputSender::release_all() {
+  while (!buttons_.empty()) set_button(*buttons_.begin(), false);
+  while (!keys_.empty()) set_key(keys_.back(), false);
+}
+
+void InputSender::set_clipboard(std::string_view text) {
+  if (text.size() > kMaxClipboardBytes) {
+    throw UsageError(
+        fmt::format("the clipboard's text is not sent: it is over {} kB", kMaxClipboardBytes / 1024));
+  }
+  push_if_live(ClipboardInput{clipboard_text(text)});
+}
+
+}  // namespace framewire

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "feed/hub.hpp"
+
+namespace framewire {
+
+// As Controller, but it does not count as watching.
+class InputSender {
+ public:
+  static constexpr std::size_t kMaxHeldKeys = 32;
+  static constexpr int kMaxNotches = 100;
+
+  InputSender(std::shared_ptr<Hub> hub, std::function<void()> on_ready);
+  InputSender(const InputSender&) = delete;
+  InputSender& operator=(const InputSender&) = delete;
+  ~InputSender();
+
+  ControlStatus status() const { return hub_->input().status(); }
+  bool holds_anything() const { return !keys_.empty() || !buttons_.empty(); }
+
+  void set_key(Key key, bool down);
+  void move_pointer(Point to);
+  void set_button(MouseButton button, bool down);
+  void scroll(Point notches);
+  void release_all();
+  void set_clipboard(std::string_view text);
+  std::optional<std::string> take_clipboard() { return hub_->input().take_clipboard(listener_); }
+
+ private:
+  // Returns false if it was dropped.
+  bool push_if_live(Input input);
+
+  std::shared_ptr<Hub> hub_;
+  InputHub::Listener listener_;
+  Point pointer_;
+  std::vector<Key> keys_;  // in the order of their pressing
+  std::set<MouseButton> buttons_;
+};
+
+}  // namespace framewire

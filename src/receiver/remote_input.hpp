@@ -1,0 +1,36 @@
+#pragma once
+
+#include "feed/input_hub.hpp"
+#include "rfb/clipboard_exchange.hpp"
+#include "rfb/extension_messages.hpp"
+
+namespace framewire {
+
+// Sends the input of this side's controllers to a server that offers control, and publishes its clipboard.
+class RemoteInput {
+ public:
+  // `wake` is called, on any thread, when there is input to write.
+  RemoteInput(InputHub& hub, std::function<void()> wake, const Log& log);
+  RemoteInput(const RemoteInput&) = delete;
+  RemoteInput& operator=(const RemoteInput&) = delete;
+  ~RemoteInput();
+
+  void handle(const rfb::ControlOffer& message) {
+    hub_.set_status({message.offered, message.offered && message.clipboard});
+  }
+  void handle(const rfb::CutText& message);
+  void write(ByteWriter& out);
+
+ private:
+  static void write(const KeyInput& input, ByteWriter& out);
+  void write(const PointerInput& input, ByteWriter& out) const;
+  void write(const ButtonInput& input, ByteWriter& out);
+  void write(const WheelInput& input, ByteWriter& out) const;
+  void write(const ClipboardInput& input, ByteWriter& out);
+
+  InputHub& hub_;
+  rfb::ClipboardExchange clipboard_;
+  std::uint16_t buttons_ = 0;
+};
+
+}  // namespace framewire

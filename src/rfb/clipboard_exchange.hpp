@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/log.hpp"
+#include "rfb/input_messages.hpp"
+
+namespace framewire::rfb {
+
+// One side of sharing the clipboard: in UTF-8 with a peer that knows the extended messages, and else in
+// Latin-1. Its texts have LF between lines.
+class ClipboardExchange {
+ public:
+  enum class Side { kServer, kViewer };
+
+  ClipboardExchange(Side side, Log log) : side_(side), log_(std::move(log)) {}
+
+  // For a server whose viewer has listed the pseudo-encoding.
+  void begin_extended();
+  // Gives the peer's text, if the message has one within the limit. Throws ProtocolError.
+  std::optional<std::string> handle(const CutText& message);
+  void offer(std::string text);
+  // Writes what those three have made due.
+  void write(ByteWriter& out);
+
+ private:
+  std::optional<std::string> handle_extended(ByteReader body);
+  std::optional<std::string> within_limit(std::optional<std::string> text) const;
+  void write_extended(std::uint32_t flags, const ByteWriter& rest, ByteWriter& out) const;
+  ByteWriter& begin_message(ByteWriter& out) const;
+
+  Side side_;
+  Log log_;
+  bool is_extended_ = false;
+  std::size_t unasked_limit_bytes_ = 0;  // the peer takes this much without asking for it
+  std::optional<std::string> offered_;
+
+  bool owes_abilities_ = false;
+  bool owes_request_ = false;
+  bool owes_notice_ = false;
+  bool owes_text_ = false;
+};
+
+}  // namespace framewire::rfb

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "feed/input_sender.hpp"
+#include "rfb/client_messages.hpp"
+#include "rfb/clipboard_exchange.hpp"
+
+namespace framewire {
+
+// Passes the keys, pointer and clipboard of one viewer who has control on to the feed, and the desktop's
+// clipboard back. What the viewer holds is released when it leaves or falls silent.
+class ViewerInput {
+ public:
+  static constexpr Duration kProbeAfter = 1s;
+  static constexpr Duration kReleaseAfter = 2500ms;
+
+  // `wake` is called, on any thread, when there may be news to write.
+  ViewerInput(std::shared_ptr<Hub> hub, std::function<void()> wake, const Log& log, std::string peer);
+  ViewerInput(const ViewerInput&) = delete;
+  ViewerInput& operator=(const ViewerInput&) = delete;
+  ~ViewerInput();
+
+  void handle(const rfb::SetEncodings& message);
+  void handle(const rfb::KeyEvent& message);
+  void handle(const rfb::PointerEvent& message);
+  void handle(const rfb::CutText& message);
+
+  // For between updates.
+  void write_news(ByteWriter& out);
+  bool may_send_extended_buttons() const { return may_send_extended_buttons_; }
+
+  // Some bytes have come from the viewer.
+  void hear(TimePoint now);
+  // When to call check_silence().
+  TimePoint silence_due() const;
+  // Returns true if it is time to send the viewer something that it must answer.
+  bool check_silence(TimePoint now);
+
+ private:
+  void note_use();
+
+  InputSender sender_;
+  Log log_;
+  std::string peer_;
+  rfb::ClipboardExchange clipboard_;
+  bool knows_offers_ = false;
+  bool lists_extended_clipboard_ = false;
+  bool has_begun_clipboard_ = false;
+  bool may_send_extended_buttons_ = false;
+  rfb::ControlOffer told_;
+
+  bool has_taken_control_ = false;
+  std::uint16_t pointer_bits_ = 0;
+  TimePoint heard_at_{};
+  bool has_probed_ = false;
+};
+
+}  // namespace framewire

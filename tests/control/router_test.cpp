@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "capture/input/input_router.hpp"
+#include "image/geometry.hpp"
+#include "support/images.hpp"
+
+namespace framewire::test {
+namespace {
+
+struct FakeDesktop {
+  Point pointer;
+  std::string events;
+  Rect window{100, 50, 200, 100};
+  Rect cover;  // another window, above it
+  bool window_has_focus = true;
+};
+
+class FakeInjector final : public Injector {
+ public:
+  explicit FakeInjector(FakeDesktop& desktop) : desktop_(desktop) {}
+
+  void move_pointer(Point to) override { desktop_.pointer = to; }
+  void set_button(MouseButton /*button*/, bool down) override {
+    desktop_.events += down ? "+button " : "-button ";
+  }
+  void scroll(Point /*notches*/) override { desktop_.events += "wheel "; }
+  void set_key(Key key, bool down) override {
+    desktop_.events += fmt::format("{}{:x} ", down ? '+' : '-', key.scan_code);
+  }
+  std::optional<Point> corner_of(std::uint64_t /*window*/) override { return desktop_.window.origin(); }
+  bool would_get_click(std::uint64_t /*window*/, Point at) override {
+    return contains(desktop_.window, rect_at(at, {1, 1})) && !contains(desktop_.cover, rect_at(at, {1, 1}));
+  }
+  bool has_focus(std::uint64_t /*window*/) override { return desktop_.window_has_focus; }
+
+ private:
+  FakeDesktop& desktop_;
+};
+
+class Router : public testing::Test {
+ protected:
+  void press(std::uint8_t scan_code, bool down = true) { router->route(KeyInput{{scan_code}, down}, window); }
+  void click(Point at) {
+    for (const bool down : {true, false}) router->route(ButtonInput{at, MouseButton::kLeft, down}, window);
+  }
+
+  const PictureMapping window{{.window = 1}, {200, 100}, {200, 100}};
+  FakeDesktop desktop;
+  std::optional<InputRouter> router{std::make_unique<FakeInjector>(desktop)};
+};
+
+TEST_F(Router, NoPointLandsOutsideWhatIsShared) {
+  Random random(1);
+  for (int round = 0; round < 2000; ++round) {
+    const Rect shared{random.between(-3000, 3000), random.between(-3000, 3000), random.between(1, 4000),
+                      random.between(1, 4000)};
+    const Size scaled =
+        random.one_in(2) ? shared.size() : Size{random.between(1, 4000), random.between(1, 4000)};
+    const Point at{random.between(0, 5000), random.between(0, 5000)};
+    router->route(PointerInput{at}, {{shared.origin()}, shared.size(), scaled});
+    ASSERT_TRUE(contains(shared, rect_at(desktop.pointer, {1, 1})));
+    if (!contains(rect_of(scaled), rect_at(at, {1, 1}))) continue;
+    const double exact_x = shared.x + (at.x + 0.5) * shared.width / scaled.width;
+    ASSERT_NEAR(desktop.pointer.x + 0.5, exact_x, 0.51);
+  }
+}
+
+TEST_F(Router, FollowsAWindowAndReachesNoOther) {
+  click({10, 20});
+  EXPECT_EQ(desktop.pointer, (Point{110, 70}));
+  desktop.window.x = 500;
+  click({10, 20});
+  EXPECT_EQ(desktop.pointer, (Point{510, 70}));
+  EXPECT_EQ(std::exchange(desktop.events, ""), "+button -button +button -button ");
+
+  desktop.cover = {500, 50, 50, 50};
+  desktop.window_has_focus = false;
+  click({11, 21});
+  router->route(WheelInput{{11, 21}, {0, 1}}, window);
+  press(0x1e);
+  EXPECT_EQ(desktop.pointer, (Point{510, 70}));
+  EXPECT_EQ(desktop.events, "");
+}
+
+TEST_F(Router, KeepsTheDesktopsShortcutsFromAViewerOfOneWindow) {
+  for (const std::uint8_t super_alt_tab_f4_a : {0xdb, 0x38, 0x0f, 0x3e, 0x1e}) press(super_alt_tab_f4_a);
+  EXPECT_EQ(std::exchange(desktop.events, ""), "+38 +1e ");
+  press(0x1d);
+  EXPECT_EQ(desktop.events, "-1e +1d ") << "the A would repeat as Ctrl+Alt+A";
+}
+
+TEST_F(Router, ReleasesWhenTheFocusOrTheRouterGoes) {
+  press(0x1d);
+  desktop.window_has_focus = false;
+  router->check_focus(window);
+  press(0x1d, false);
+  desktop.window_has_focus = true;
+  press(0x2a);
+  router->route(ButtonInput{{}, MouseButton::kRight, true}, window);
+  router.reset();
+  EXPECT_EQ(desktop.events, "+1d -1d +2a +button -button -2a ");
+}
+
+}  // namespace
+}  // namespace framewire::test

@@ -1,0 +1,137 @@
+// What a window receives from a Controller.
+#include <fmt/format.h>
+#include <windows.h>
+
+#include <future>
+#include <thread>
+
+#include "framewire/capture.hpp"
+#include "framewire/control.hpp"
+#include "os/windows/wide.hpp"
+#include "support/messages.hpp"
+
+namespace framewire::test {
+namespace {
+
+// It has the focus, and writes down its input.
+class InputWindow {
+ public:
+  InputWindow() {
+    std::promise<void> made;
+    thread_ = std::jthread([&] {
+      const WNDCLASSW kind{.lpfnWndProc = DefWindowProcW, .lpszClassName = L"input"};
+      RegisterClassW(&kind);
+      handle_ = CreateWindowExW(WS_EX_TOPMOST, L"input", L"input window", WS_POPUP | WS_VISIBLE, 200, 100,
+                                300, 300, nullptr, nullptr, nullptr, nullptr);
+      SetForegroundWindow(handle_);
+      made.set_value();
+      for (MSG message; GetMessageW(&message, nullptr, 0, 0) > 0;) {
+        TranslateMessage(&message);
+        note(message);
+        DispatchMessageW(&message);
+      }
+    });
+    made.get_future().wait();
+  }
+  ~InputWindow() { PostMessageW(handle_, WM_QUIT, 0, 0); }
+
+  HWND handle() const { return handle_; }
+  testing::AssertionResult receives(const std::wstring& expected) {
+    std::wstring text;
+    wait_until(
+        [&] {
+          const std::scoped_lock lock(mutex_);
+          text += std::exchange(text_, {});
+          return text.size() >= expected.size();
+        },
+        10s);
+    return testing::AssertionResult(text == expected) << narrowed(text);
+  }
+
+ private:
+  void note(const MSG& message) {
+    const std::scoped_lock lock(mutex_);
+    const std::wstring place = widened(fmt::format("{},{} ", LOWORD(message.lParam), HIWORD(message.lParam)));
+    if (message.message == WM_CHAR) text_ += static_cast<wchar_t>(message.wParam);
+    if (message.message == WM_KEYUP && message.wParam == VK_CONTROL) text_ += L"(ctrl up)";
+    if (message.message == WM_LBUTTONDOWN) text_ += L"down " + place;
+    if (message.message == WM_LBUTTONUP) text_ += L"up " + place;
+    if (message.message == WM_XBUTTONDOWN) text_ += L"x" + std::to_wstring(HIWORD(message.wParam));
+    if (message.message == WM_MOUSEWHEEL)
+      text_ += L"v" + std::to_wstring(GET_WHEEL_DELTA_WPARAM(message.wParam));
+    if (message.message == WM_MOUSEHWHEEL)
+      text_ += L"h" + std::to_wstring(GET_WHEEL_DELTA_WPARAM(message.wParam));
+  }
+
+  HWND handle_ = nullptr;
+  std::mutex mutex_;
+  std::wstring text_;
+  std::jthread thread_;
+};
+
+class SendsInput : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_TRUE(reader.next(30s)); }
+  void tap(Key key) {
+    controller->set_key(key, true);
+    controller->set_key(key, false);
+  }
+
+  InputWindow window;
+  Capture capture{{.backend = "gdi",
+                   .window = "input window",
+                   .size = Size{100, 100},
+                   .control = true,
+                   .clipboard = true}};
+  std::optional<Controller> controller{capture};
+  FrameReader reader{capture};
+};
+
+TEST_F(SendsInput, KeysDeadKeysAndSymbolsThatTheLayoutLacks) {
+  tap({0x1e});
+  for (const std::uint32_t keysym : {0x5a, 0x40, 0xfe51, 0x65, 0x0100044f, 0x0101f600})
+    tap({.keysym = keysym});
+  EXPECT_TRUE(window.receives(L"aZ@éя😀"));
+  controller->set_key({0x1d}, true);
+  tap({.keysym = 'a'});
+  controller.reset();
+  EXPECT_TRUE(window.receives(L"\1(ctrl up)"));
+}
+
+TEST_F(SendsInput, ADragInAScaledWindowThatHasMoved) {
+  SetWindowPos(window.handle(), nullptr, 500, 300, 0, 0, SWP_NOSIZE | SWP_NOZORDER);
+  controller->move_pointer({10, 20});
+  controller->set_button(MouseButton::kLeft, true);
+  controller->move_pointer({900, 900});
+  controller->set_button(MouseButton::kLeft, false);
+  controller->set_button(MouseButton::kForward, true);
+  controller->scroll({1, 2});
+  EXPECT_TRUE(window.receives(L"down 31,61 up 298,298 x2v-240h120"));
+}
+
+TEST_F(SendsInput, TheClipboardGoesBothWays) {
+  const auto pasted = [] {
+    if (!OpenClipboard(nullptr)) return std::wstring();
+    const HANDLE memory = GetClipboardData(CF_UNICODETEXT);
+    std::wstring text = memory ? static_cast<const wchar_t*>(GlobalLock(memory)) : L"";
+    CloseClipboard();
+    return text;
+  };
+  EXPECT_TRUE(wait_until([&] {
+    controller->set_clipboard("a\n窓");
+    return wait_until([&] { return pasted() == L"a\r\n窓"; }, 1s);
+  }));
+
+  constexpr wchar_t kCopied[] = L"я\r\nb";
+  ASSERT_TRUE(wait_until([&] { return OpenClipboard(window.handle()) != 0; }));
+  EmptyClipboard();
+  const HGLOBAL memory = GlobalAlloc(GMEM_MOVEABLE, sizeof kCopied);
+  std::memcpy(GlobalLock(memory), kCopied, sizeof kCopied);
+  GlobalUnlock(memory);
+  SetClipboardData(CF_UNICODETEXT, memory);
+  CloseClipboard();
+  EXPECT_TRUE(wait_until([&] { return controller->take_clipboard() == "я\nb"; }));
+}
+
+}  // namespace
+}  // namespace framewire::test
