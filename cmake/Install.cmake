@@ -50,6 +50,13 @@ install(FILES ${PROJECT_BINARY_DIR}/framewire-config.cmake ${PROJECT_BINARY_DIR}
         DESTINATION ${package_folder} COMPONENT library)
 install(DIRECTORY include/framewire TYPE INCLUDE COMPONENT library)
 
+if(FRAMEWIRE_C)
+  install(TARGETS framewire_c COMPONENT c)
+  install(FILES include/framewire.h TYPE INCLUDE COMPONENT c)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/framewire-c.pc.in framewire-c.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/framewire-c.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT c)
+endif()
+
 if(FRAMEWIRE_PROGRAM)
   install(TARGETS framewire_program COMPONENT program)
   if(NOT WIN32)
@@ -57,5 +64,9 @@ if(FRAMEWIRE_PROGRAM)
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
     install(FILES packaging/completion.zsh RENAME _framewire COMPONENT program
             DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+    install(FILES packaging/framewire.service DESTINATION lib/systemd/user COMPONENT program)
+    install(FILES packaging/framewire.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications COMPONENT program)
+    install(FILES web/icon.svg RENAME framewire.svg COMPONENT program
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
   endif()
 endif()

@@ -11,7 +11,20 @@ permissions:
   contents: read
 
 jobs:
+  web-decoder:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates
+      - uses: actions/checkout@v4
+      - run: scripts/build-web-decoder
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web-decoder
+          path: build/web/decoder.wasm
+
   msvc:
+    needs: web-decoder
     runs-on: windows-2025
     timeout-minutes: 120
     defaults:
@@ -21,6 +34,11 @@ jobs:
       VCPKG_DEFAULT_BINARY_CACHE: ${{ github.workspace }}\build\vcpkg-cache
     steps:
       - uses: actions/checkout@v4
+
+      - uses: actions/download-artifact@v4
+        with:
+          name: web-decoder
+          path: build/web
 
       - uses: actions/cache@v4
         with:
@@ -34,7 +52,7 @@ jobs:
           for /f "delims=" %%p in ('vswhere -latest -property installationPath') do set "STUDIO=%%p"
           call "%STUDIO%\VC\Auxiliary\Build\vcvars64.bat" || exit /b 1
           set "VCPKG_ROOT=%VCPKG_INSTALLATION_ROOT%"
-          cmake --preset msvc && cmake --build --preset msvc
+          cmake --preset msvc -DFRAMEWIRE_WEB_DECODER="%CD%\build\web\decoder.wasm" && cmake --build --preset msvc
 
       - name: Test
         run: ctest --preset msvc -j 4

@@ -32,17 +32,18 @@ ALLOWED: dict[str, set[str]] = {
     "app/doctor": PLUMBING | {"app", "capture"},
     "app": PLUMBING,
     "obs": set(),
-    "include/framewire": set(),
+    "bindings/c": set(),
+    "include": set(),
 }
 
 
 def faults_of(file: Path) -> list[str]:
-    if file.parts[0] not in ("src", "app", "obs", "include"):
+    if file.parts[0] not in ("src", "app", "obs", "bindings", "include"):
         return []
     home = next((folder for folder in ALLOWED if file.is_relative_to(folder)), None)
     if home is None:
         return [f"{file}: its folder is not listed in scripts/lib/layers.py"]
-    ours = {Path(folder).name for folder in ALLOWED}
+    ours = {Path(folder).name for folder in ALLOWED} | {"framewire"}
     allowed = ALLOWED[home] | {Path(home).name, "framewire"}
     return [
         f"{file}: includes {name}, which {home}/ may not use"
