@@ -19,7 +19,9 @@ constexpr Size kRecordedSize{192, 128};
 // Of the red, green and blue bytes of a screenshot of the server's display.
 constexpr uLong kLastPictureCrc = 0xf62cae85;
 
-std::string recording(const char* name) { return read_file(std::filesystem::path(RELEASE_FOLDER) / name); }
+std::string recording(const char* name) {
+  return read_file(std::filesystem::path(RELEASES_FOLDER) / "973ef9f" / name);
+}
 
 uLong crc_of(ImageView picture) {
   ByteWriter colours;

@@ -1,10 +1,11 @@
-// Files as release 973ef9f stores them. Their secrets guard nothing.
+// Files as the releases store them. Their secrets guard nothing.
 #include <gtest/gtest.h>
 
 #include "os/config_folder.hpp"
 #include "support/environment.hpp"
 #include "trust/credentials.hpp"
 #include "trust/known_servers.hpp"
+#include "trust/remembered_passwords.hpp"
 #if HAS_PORTAL
 #include "capture/portal/tokens.hpp"
 #endif
@@ -12,14 +13,14 @@
 namespace framewire::test {
 namespace {
 
-class StoredBy973ef9f : public testing::Test {
+class Stored : public testing::Test {
  protected:
   static constexpr const char* kFingerprint =
       "02b7655ce1adcbcd79d2434f021a765cfcd93e45b45bd0ce909fbc4abe2f07c5";
 
-  static std::filesystem::path install(const char* name) {
-    std::filesystem::path path = config_folder() / name;
-    write_private_file(path, read_file(std::filesystem::path(RELEASE_FOLDER) / name));
+  static std::filesystem::path install(const std::filesystem::path& released) {
+    std::filesystem::path path = config_folder() / released.filename();
+    write_private_file(path, read_file(RELEASES_FOLDER / released));
     return path;
   }
 
@@ -29,21 +30,34 @@ class StoredBy973ef9f : public testing::Test {
   ScopedVariable windows_folder_{"APPDATA", home_.path().string()};
 };
 
-TEST_F(StoredBy973ef9f, CredentialsGiveTheSamePasswordAndFingerprint) {
-  const Credentials credentials = load_or_make_credentials(install("credentials"));
+TEST_F(Stored, CredentialsGiveTheSamePasswordAndFingerprint) {
+  const Credentials credentials = load_or_make_credentials(install("973ef9f/credentials"));
   EXPECT_EQ(credentials.password, "xgkz-emhg-92vu-yyd3");
   EXPECT_EQ(credentials.identity.fingerprint(), kFingerprint);
 }
 
-TEST_F(StoredBy973ef9f, KnownServersAreKeptWhenAnotherIsAdded) {
-  const std::filesystem::path path = install("known-servers");
+TEST_F(Stored, CredentialsGiveTheSameControlPassword) {
+  const Credentials credentials = load_with_control_password(install("0.2.0/credentials"));
+  EXPECT_EQ(credentials.password, "xgkz-emhg-92vu-yyd3");
+  EXPECT_EQ(credentials.control_password, "tzyh-3a3r-332f-m9w4");
+  EXPECT_EQ(credentials.identity.fingerprint(), kFingerprint);
+}
+
+TEST_F(Stored, PasswordsAreKeptWhenAnotherIsAdded) {
+  const std::filesystem::path path = install("0.2.0/passwords");
+  remember_password(path, std::string(64, 'a'), "another");
+  EXPECT_EQ(remembered_password(path, kFingerprint), "two words");
+}
+
+TEST_F(Stored, KnownServersAreKeptWhenAnotherIsAdded) {
+  const std::filesystem::path path = install("973ef9f/known-servers");
   remember_fingerprint(path, {"other", 5900}, std::string(64, 'a'));
   EXPECT_EQ(remembered_fingerprint(path, {"127.0.0.1", 5973}), kFingerprint);
 }
 
 #if HAS_PORTAL
-TEST_F(StoredBy973ef9f, PortalTokensAreKeptWhenAnotherIsAdded) {
-  install("portal-tokens");
+TEST_F(Stored, PortalTokensAreKeptWhenAnotherIsAdded) {
+  install("973ef9f/portal-tokens");
   portal::store_token({.monitor = "2"}, "another");
   EXPECT_EQ(portal::load_token({}), "5b0c3f0e-8f0a-4a57-9d53-0d2f4a6c1e77");
   EXPECT_EQ(portal::load_token({.window = "My Notes"}), "0e6e9b52-1c1d-4a0b-8a43-7a1f3c9d2b10");
