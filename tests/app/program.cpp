@@ -61,6 +61,7 @@ Variables User::variables(Screen* screen) const {
   // These leave the screen's own as they are.
   variables.insert({{"DISPLAY", std::nullopt},
                     {"WAYLAND_DISPLAY", std::nullopt},
+                    {"XAUTHORITY", path("no-authority")},
                     {"XDG_SESSION_TYPE", std::nullopt},
                     {"SDL_VIDEODRIVER", std::nullopt},
                     {"DBUS_SESSION_BUS_ADDRESS", "unix:path=" + path("no-bus")},

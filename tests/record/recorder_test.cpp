@@ -86,8 +86,9 @@ TEST_F(FfmpegStandIn, AStalledEncoderCostsFramesButNeitherTimeNorTheLastPicture)
   const TimePoint after_start = Clock::now();
 
   FrameReader other_output(canvas);
+  // More different pictures than the start of a recording may queue.
   for (Pixel grey = 1; grey < 200 || Clock::now() < after_start + 500ms; ++grey) {
-    push(canvas, solid_image(kSize, grey % 200));
+    push(canvas, solid_image(kSize, grey % 200 * 0x010101));
     ASSERT_TRUE(other_output.next(30s));
   }
   push(canvas, solid_image(kSize, 0xffffff));

@@ -1,5 +1,7 @@
 #include "rfb/plain_viewer.hpp"
 
+#include <algorithm>
+
 #include "image/rect_bytes.hpp"
 
 namespace framewire::test {
@@ -80,6 +82,8 @@ void PlainViewer::resize(Size size) {
 }
 
 testing::AssertionResult PlainViewer::shows(ImageView picture) const {
+  const auto is_whole_byte = [](const auto& channel) { return channel.max == 255; };
+  if (std::ranges::all_of(decoders_.format.channels, is_whole_byte)) return same_pixels(view(), picture);
   return same_pixels(view(), as_seen(picture, decoders_.format).view());
 }
 

@@ -48,7 +48,10 @@ std::optional<AgreedFormat> parse_agreed_format(const spa_pod& format) {
   spa_video_info_raw info{};
   spa_format_video_raw_parse(&format, &info);
   const Size size{static_cast<int>(info.size.width), static_cast<int>(info.size.height)};
-  const std::optional<PackedFormat> pixels = packed_format(info.format);
+  // As a number: a newer PipeWire may send one that the enum of these headers cannot hold.
+  const auto spa_formats = values_of<std::uint32_t>(format, SPA_FORMAT_VIDEO_format, SPA_TYPE_Id);
+  if (spa_formats.empty()) return std::nullopt;
+  const std::optional<PackedFormat> pixels = packed_format(spa_formats.front());
   if (!pixels || !is_valid(size)) return std::nullopt;
   AgreedFormat agreed{.size = size,
                       .pixels = *pixels,
@@ -57,8 +60,7 @@ std::optional<AgreedFormat> parse_agreed_format(const spa_pod& format) {
   // While there are several, the compositor has yet to pick one, and another format follows.
   const auto modifiers = values_of<std::uint64_t>(format, SPA_FORMAT_VIDEO_modifier, SPA_TYPE_Long);
   if (modifiers.empty()) return agreed;
-  const auto* const gpu_format =
-      std::ranges::find(kGpuFormats, std::uint32_t{info.format}, &GpuFormat::spa_format);
+  const auto* const gpu_format = std::ranges::find(kGpuFormats, spa_formats.front(), &GpuFormat::spa_format);
   if (gpu_format == kGpuFormats.end()) return std::nullopt;
   agreed.dma_buf = {gpu_format->fourcc, modifiers.front()};
   return agreed;

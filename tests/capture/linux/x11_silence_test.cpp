@@ -26,6 +26,9 @@ class X11Silence : public testing::Test {
   Xvfb server_{{200, 100}};
   X11Client client_{server_.display()};
   ScopedVariable display_{"DISPLAY", server_.display()};
+  // With it libXau leaves its static buffer alone. The thread sanitizer cannot know that an attempt which
+  // waits for the server has finished with that buffer.
+  ScopedVariable authority_{"XAUTHORITY", "/nonexistent"};
 };
 
 TEST_F(X11Silence, PausesAStillScreenUntilTheServerAnswers) {
