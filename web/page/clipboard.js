@@ -4,6 +4,7 @@ import { element, find } from "./dom.js";
 
 const MAX_KB = 256;
 const KEYSYM_V = 0x76;
+const PASTE_PATIENCE_MS = 500;
 
 /** @param {KeyboardEvent} event */
 function shortcutLetterOf({ ctrlKey, metaKey, altKey, key, code }) {
@@ -25,6 +26,7 @@ export class Clipboard {
   #unwritten;
   /** @type {string | undefined} The code of a key that waits for its paste. */
   #pasteKey;
+  #pasteTimer = 0;
 
   /**
    * @param {Keyboard} keyboard
@@ -33,6 +35,9 @@ export class Clipboard {
   constructor(keyboard, send) {
     this.#keyboard = keyboard;
     this.#send = send;
+    // With an empty clipboard there may be no paste. If there is one, it comes before the next key event.
+    for (const type of ["keydown", "keyup"])
+      addEventListener(type, () => this.#sendPasteKey(), { capture: true });
     addEventListener("keydown", (event) => this.#watchShortcuts(event), { capture: true });
     addEventListener("paste", (event) => this.#paste(event));
     // Some browsers allow it only just after a key or a click.
@@ -89,8 +94,8 @@ export class Clipboard {
     if (letter !== "v") return;
     event.stopPropagation();
     this.#pasteKey = event.code;
-    // With an empty clipboard there may be no paste.
-    setTimeout(() => this.#sendPasteKey());
+    // Firefox pastes in a later task, and macOS reports no release of a key while Command is held.
+    this.#pasteTimer = setTimeout(() => this.#sendPasteKey(), PASTE_PATIENCE_MS);
   }
 
   /** @param {ClipboardEvent} event */
@@ -102,6 +107,7 @@ export class Clipboard {
   }
 
   #sendPasteKey() {
+    clearTimeout(this.#pasteTimer);
     if (this.#pasteKey !== undefined) this.#keyboard.tapWithControl(KEYSYM_V, this.#pasteKey);
     this.#pasteKey = undefined;
   }
