@@ -1,6 +1,5 @@
 #include "obs/obs.hpp"
 
-#include <csignal>
 #include <thread>
 
 namespace framewire::test {
@@ -76,6 +75,14 @@ std::string Obs::record(Duration length) const {
   return home_ / "recording.mkv";
 }
 
-testing::AssertionResult Obs::quits() { return ends_well_on(SIGINT, *process_); }
+// Not by SIGINT: OBS 29.0 closes its window inside the signal handler, and crashes if it was painting.
+testing::AssertionResult Obs::quits() {
+  const Outcome keys = run({"xdotool", "search", "--onlyvisible", "--name", "^OBS ", "windowfocus", "--sync",
+                            "key", "--window", "0", "ctrl+q"},
+                           display_.variables());
+  const int exit_code = process_->wait().value_or(-1);
+  return testing::AssertionResult(exit_code == 0)
+         << "exit code " << exit_code << ": " << keys.err << process_->err();
+}
 
 }  // namespace framewire::test

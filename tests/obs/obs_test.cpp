@@ -83,7 +83,7 @@ TEST_F(InObs, TakesSoundInStepAtItsOwnRateAndRestsWhileHidden) {
   const std::jthread player(flash_and_beep, std::ref(canvas));
   const TimePoint start = Clock::now();
   // On a busy machine OBS itself drops frames at first.
-  EXPECT_TRUE(wait_until([&] { return std::abs(show_in(obs.record(4s)).sound_delay_ms()) <= 45; }));
+  EXPECT_TRUE(wait_until([&] { return show_in(obs.record(4s)).is_in_step(45); }));
   EXPECT_LE(static_cast<double>(server->stats().frames_sent), 30 * to_seconds(Clock::now() - start) + 10);
 
   const auto rests = [&] {

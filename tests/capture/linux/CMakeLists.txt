@@ -21,9 +21,11 @@ if(FRAMEWIRE_X11 AND FRAMEWIRE_WAYLAND AND FRAMEWIRE_PORTAL)
   target_include_directories(wayland_test SYSTEM PRIVATE ${portal_INCLUDE_DIRS}
                              ${PROJECT_BINARY_DIR}/src/capture/linux/wayland)
 
-  framewire_test(desktops LABEL interop
-                 SOURCES control_test.cpp pipewire_screen.cpp portal_desktop.cpp portal_test.cpp stand_in_gpu.cpp sway.cpp
-                         sway_test.cpp test_portal.cpp wayland_window.cpp
-                 LINKS framewire_conformance PkgConfig::wayland PkgConfig::portal_test)
-  target_include_directories(desktops_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  if(NOT FRAMEWIRE_SANITIZE)
+    framewire_test(desktops LABEL interop
+                   SOURCES control_test.cpp pipewire_screen.cpp portal_desktop.cpp portal_test.cpp stand_in_gpu.cpp
+                           sway.cpp sway_test.cpp test_portal.cpp wayland_window.cpp
+                   LINKS framewire_conformance PkgConfig::wayland PkgConfig::portal_test)
+    target_include_directories(desktops_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
 endif()

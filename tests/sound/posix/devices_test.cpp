@@ -9,6 +9,14 @@ namespace {
 
 class RealSoundServer : public testing::TestWithParam<const char*> {
  protected:
+  RealSoundServer() { prevent_dropouts(); }
+
+  // PipeWire drops what a late client owes it, and without real-time priority short periods are often missed.
+  static void prevent_dropouts() {
+    if (std::string_view(GetParam()) != "pipewire") return;
+    EXPECT_EQ(run({"pw-metadata", "-n", "settings", "0", "clock.force-quantum", "2048"}).exit_code, 0);
+  }
+
   static bool is_recorded_from() {
     return has(SoundServer::control({"list", "source-outputs"}), "screen sharing");
   }
@@ -51,6 +59,7 @@ TEST_P(RealSoundServer, FollowsTheDefaultToSurroundAndOutlivesARestart) {
   EXPECT_NE(capture.sound_status().problem, "");
   EXPECT_TRUE(FrameReader(capture).next(30s));
   server.start();
+  prevent_dropouts();
   player = server.play(tone, "speakers");
   EXPECT_TRUE(comes_to_hear(*reader, is_chord));
   EXPECT_EQ(capture.sound_status().problem, "");

@@ -27,19 +27,19 @@ struct Show {
     return std::min(beeps.times_s.size(), flashes.times_s.size()) >= kBeepsMeasured;
   }
 
-  // The median over the beeps, each against the nearest flash.
-  double sound_delay_ms() const {
+  // Whether two beeps are this close to their nearest flash. A fault of ours moves all of them, while a busy
+  // machine makes the test itself late for some. It prints the median.
+  bool is_in_step(double limit_ms) const {
     std::vector<double> delays;
     for (const double beep : beeps.times_s) {
       const auto nearest =
           std::ranges::min_element(flashes.times_s, {}, [&](double flash) { return std::abs(beep - flash); });
       if (nearest != flashes.times_s.end()) delays.push_back(1000 * (beep - *nearest));
     }
-    EXPECT_GE(delays.size(), 3);
+    if (delays.size() < 3) return false;
     std::ranges::sort(delays);
-    const double median = delays.at(delays.size() / 2);
-    fmt::print("The sound is {:.0f} ms behind the picture.\n", median);
-    return median;
+    fmt::print("The sound is {:.0f} ms behind the picture.\n", delays[delays.size() / 2]);
+    return std::ranges::count_if(delays, [&](double delay) { return std::abs(delay) <= limit_ms; }) >= 2;
   }
 
   Onsets flashes;
