@@ -27,7 +27,9 @@ function(framewire_test name)
   if(CMAKE_CROSSCOMPILING)
     # One entry for the whole program, because Wine is slow to start a process.
     math(EXPR timeout "${ARG_TIMEOUT} * 3")
-    add_test(NAME ${name}_test COMMAND ${name}_test)
+    add_test(NAME ${name}_test COMMAND_EXPAND_LISTS
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-own-output
+                     "$<TARGET_PROPERTY:${name}_test,CROSSCOMPILING_EMULATOR>" $<TARGET_FILE:${name}_test>)
     set_tests_properties(${name}_test PROPERTIES LABELS ${ARG_LABEL} TIMEOUT ${timeout})
   else()
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES

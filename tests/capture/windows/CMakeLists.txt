@@ -45,7 +45,8 @@ if(TARGET framewire_program)
   framewire_configure(framewire_sim_dll)
   target_link_libraries(framewire_sim_dll PRIVATE framewire_sim)
   add_test(NAME windows_program_test
-           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/program_test.py $<TARGET_FILE:framewire_program>
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-own-output
+                   python3 ${CMAKE_CURRENT_SOURCE_DIR}/program_test.py $<TARGET_FILE:framewire_program>
                    $<TARGET_FILE:framewire_sim_dll> ${dxvk})
   set_tests_properties(windows_program_test PROPERTIES LABELS core TIMEOUT 600)
 endif()
