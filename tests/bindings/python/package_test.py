@@ -3,6 +3,7 @@
 import _thread
 import gc
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -179,6 +180,8 @@ class Waits(unittest.TestCase):
         self.assertEqual(list(canvas), [])
 
     def test_ctrl_c_ends_each_kind_of_wait(self):
+        # A shell starts its background jobs with Ctrl-C ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         with socket.create_server(("127.0.0.1", 0)) as mute, framewire.Canvas() as canvas:
             address = f"127.0.0.1:{mute.getsockname()[1]}"
             for wait in (canvas.next, canvas.next_sound, lambda: framewire.Receiver(address)):
