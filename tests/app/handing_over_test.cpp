@@ -63,7 +63,7 @@ TEST_F(HandingOver, ViewAsksAgainAndRemembersUntilThePasswordChanges) {
 
   server = host.start(serve({"--one-time-password"}));
   view[1] = word_after(*server, "framewire view ");
-  EXPECT_NE(word_after(*server, "Password:"), credentials()["password"]);
+  EXPECT_NE(word_after(*server, "Password:"), credentials()["password"].get<std::string>());
   AtTerminal third(guest, view, &glass);
   EXPECT_TRUE(third.prints("no longer right") && third.prints("Password for"));
 }
