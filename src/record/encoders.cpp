@@ -105,6 +105,12 @@ Ffmpeg::Job trial_job(const VideoEncoder& encoder) {
   return job;
 }
 
+// The best comes first.
+std::vector<VideoEncoder> candidates_for(const std::string& name) {
+  if (!name.empty()) return {{name}};
+  return {{"h264_nvenc"}, {"h264_amf"}, {"h264_qsv"}, {"h264_vaapi"}, {kX264}};
+}
+
 // For an ffmpeg that is built without libx264, as Fedora's is. The second is Windows' own.
 std::vector<VideoEncoder> substitutes_for_x264() { return {{"libopenh264"}, {"h264_mf"}}; }
 
@@ -113,10 +119,7 @@ std::vector<VideoEncoder> substitutes_for_x264() { return {{"libopenh264"}, {"h2
 EncoderChoice::EncoderChoice(const std::string& name, Log log, std::stop_token abort)
     : log_(std::move(log)), abort_(std::move(abort)) {
   const bool automatic = name.empty();
-  const std::vector<VideoEncoder> preferred{
-      {"h264_nvenc"}, {"h264_amf"}, {"h264_qsv"}, {"h264_vaapi"}, {kX264}};
-  std::optional<VideoEncoder> found =
-      first_that_works(automatic ? preferred : std::vector<VideoEncoder>{{name}});
+  std::optional<VideoEncoder> found = first_that_works(candidates_for(name));
   const std::string problem = last_problem_;
   may_give_way_ = automatic && found && found->name != kX264;
   if (automatic && !found) found = first_that_works(substitutes_for_x264());

@@ -67,7 +67,7 @@ std::vector<std::uint8_t> PlainDecoders::Inflater::inflate(ByteSpan packed, std:
   stream_->avail_out = static_cast<uInt>(plain.size());
   require(::inflate(stream_.get(), Z_SYNC_FLUSH) == Z_OK, "a zlib stream must be sound and never end");
   require(stream_->avail_in == 0 && stream_->avail_out > 0, "a rectangle holds too much");
-  plain.resize(plain.size() - stream_->avail_out);
+  plain.erase(plain.end() - stream_->avail_out, plain.end());
   return plain;
 }
 
