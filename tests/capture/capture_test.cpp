@@ -103,6 +103,7 @@ TEST(Capture, RefusesWrongOptions) {
 TEST(Capture, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
   const Capture capture({.backend = "demo", .max_fps = 200});
   FrameReader reader(capture);
+  ASSERT_TRUE(reader.next(30s)) << "the first grab may take any time";
   constexpr int kFrames = 8;
   std::uint64_t grabbed_before = 0;
   for (int count = 0; count < 2 + kFrames; ++count) {

@@ -50,6 +50,9 @@ TEST(RepeatedRow, IsCodedAsThePictureThatItStandsFor) {
 }
 
 TEST_P(LargeUpdate, ViewersThatStallHoldLittleAndEndExact) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "decoding takes so long that the server drops the viewers that wait for their turn";
+#endif
   constexpr int kViewers = 5;  // more than the server keeps pictures for
   const Image page = noise_of({kLargeScreen.width, kLargeScreen.height + 8 * kViewers});
   const auto scrolled = [&](int step) { return page.view().crop(rect_at({0, 8 * step}, kLargeScreen)); };
