@@ -21,6 +21,8 @@ class RealSoundServer : public testing::TestWithParam<const char*> {
     return has(SoundServer::control({"list", "source-outputs"}), "screen sharing");
   }
 
+  static bool is_played_to() { return has(SoundServer::control({"list", "sink-inputs"}), "pacat"); }
+
   Samples only(std::int16_t SoundSample::*side) const {
     Samples samples(tone.size());
     for (std::size_t index = 0; index < tone.size(); ++index) samples[index].*side = tone[index].*side;
@@ -46,9 +48,11 @@ TEST_P(RealSoundServer, FollowsTheDefaultToSurroundAndOutlivesARestart) {
 
   player.reset();
   ASSERT_TRUE(comes_to_hear(*reader, is_silence));
-  SoundServer::control({"set-default-sink", "headphones"});
   // One pitch only, since a mix of six channels may put some of each side on the other.
   player = server.play(only(&SoundSample::left), "headphones");
+  // PipeWire does not tell its clients of a new default while another client is connecting.
+  ASSERT_TRUE(wait_until(is_played_to));
+  SoundServer::control({"set-default-sink", "headphones"});
   EXPECT_TRUE(comes_to_hear(*reader, [](SampleSpan heard) {
     return std::ranges::any_of(heard, is_loud) && worst_click(heard, &SoundSample::left, kLeftHz) < 15;
   }));

@@ -42,9 +42,10 @@ void SoundServer::start() {
   await({"pactl", "info"});
   // Without norewinds, PulseAudio's null sink wakes only every two seconds at first.
   control({"load-module", "module-null-sink", "sink_name=speakers", "rate=48000", "norewinds=1"});
+  // Before there is another output, since a client that is already here may miss a change of the default.
+  await({"sh", "-c", "pactl set-default-sink speakers && test $(pactl get-default-sink) = speakers"});
   control({"load-module", "module-null-sink", "sink_name=headphones", "rate=44100", "channels=6",
            "norewinds=1", "channel_map=front-left,front-right,front-center,lfe,rear-left,rear-right"});
-  await({"sh", "-c", "pactl set-default-sink speakers && test $(pactl get-default-sink) = speakers"});
 }
 
 std::string SoundServer::control(Command arguments) {
