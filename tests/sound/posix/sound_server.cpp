@@ -1,5 +1,7 @@
 #include "sound/posix/sound_server.hpp"
 
+#include <iostream>
+
 #include "sound/signals.hpp"
 
 namespace framewire::test {
@@ -15,6 +17,12 @@ SoundServer::SoundServer(std::string program) : program_(std::move(program)) {
   variables_.emplace_back("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + (folder_ / "no-bus").string());
   variables_.emplace_back("PIPEWIRE_REMOTE", std::nullopt);
   start();
+}
+
+SoundServer::~SoundServer() {
+  if (!testing::Test::HasFailure()) return;
+  for (const Process& process : processes_) std::cerr << process.err();
+  std::cerr << run({"pactl", "list", "short"}).out;
 }
 
 void SoundServer::start() {

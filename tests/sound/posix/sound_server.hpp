@@ -13,6 +13,10 @@ namespace framewire::test {
 class SoundServer {
  public:
   explicit SoundServer(std::string program);
+  SoundServer(const SoundServer&) = delete;
+  SoundServer& operator=(const SoundServer&) = delete;
+  // After a failure it prints what the server has to say, since the fault may be the server's.
+  ~SoundServer();
 
   void start();
   void stop() { processes_.clear(); }
