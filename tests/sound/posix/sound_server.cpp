@@ -44,7 +44,12 @@ void SoundServer::start() {
       create_directories(folder);
       write_file(folder / "90-enable-all.lua", script);
     }
+    // A client that leaves just as WirePlumber adds its table of defaults makes PipeWire drop all later news
+    // of them. So the only client until then is one that stays.
+    const Process& watcher = processes_.emplace_back(Command{"stdbuf", "-oL", "pw-metadata", "--monitor"});
     processes_.emplace_back(Command{"wireplumber"});
+    if (!wait_until([&] { return watcher.out().find("Found") != std::string::npos; }))
+      throw std::runtime_error(processes_.back().err());
     processes_.emplace_back(Command{"pipewire-pulse"});
   }
   await({"pactl", "info"});
