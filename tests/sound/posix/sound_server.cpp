@@ -31,8 +31,9 @@ void SoundServer::start() {
       throw std::runtime_error(processes_.back().err());
   };
   if (program_ == "pulseaudio") {
-    processes_.emplace_back(Command{program_, "-n", "--daemonize=no", "--exit-idle-time=-1",
-                                    "--use-pid-file=no", "-L",
+    // With shared memory, PulseAudio 16 now and then fails an assertion of its own about a player's blocks.
+    processes_.emplace_back(Command{program_, "-n", "--disable-shm=yes", "--daemonize=no",
+                                    "--exit-idle-time=-1", "--use-pid-file=no", "-L",
                                     "module-native-protocol-unix auth-anonymous=1"});
   } else {
     processes_.emplace_back(Command{program_});
