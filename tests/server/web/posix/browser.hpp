@@ -12,6 +12,7 @@
 #include "net/handshake_io.hpp"
 #include "net/tcp.hpp"
 #include "support/posix/process.hpp"
+#include "support/posix/reserved_port.hpp"
 
 namespace framewire::test {
 
@@ -22,12 +23,9 @@ class Browser {
 
   // `emulation` is ChromeDriver's mobileEmulation, if any.
   explicit Browser(const Json& emulation = nullptr) {
-    constexpr std::string_view kStarted = "successfully on port ";
-    if (!wait_until([&] { return driver_.out().find(kStarted) != std::string::npos; })) {
+    if (!wait_until([&] { return driver_.out().find("started successfully") != std::string::npos; })) {
       throw std::runtime_error("chromedriver did not start: " + driver_.err());
     }
-    const std::string out = driver_.out();
-    address_.port = static_cast<std::uint16_t>(std::stoi(out.substr(out.find(kStarted) + kStarted.size())));
 
     Json chromium = {{"args",
                       {"--headless", "--disable-gpu", "--disable-dev-shm-usage",
@@ -111,8 +109,11 @@ class Browser {
   }
 
   TempFolder home_;
-  Process driver_{{"chromedriver", "--port=0"}, {{"HOME", home_.path()}, {"TMPDIR", home_.path()}}};
-  net::Address address_{"127.0.0.1"};
+  // With port 0, chromedriver picks one that is free in IPv6, and fails if it is taken in IPv4.
+  ReservedPort port_;
+  Process driver_{{"chromedriver", fmt::format("--port={}", port_.number())},
+                  {{"HOME", home_.path()}, {"TMPDIR", home_.path()}}};
+  net::Address address_{"127.0.0.1", port_.number()};
   std::string session_ = "/session";
 };
 

@@ -253,15 +253,15 @@ TEST_F(BrowserTest, WorksBehindNginxAndWithoutTheDecoder) {
   std::string location = manual.substr(block, manual.find("```", block) - block);
   const std::string_view example = "https://192.168.1.20:5800";
   location.replace(location.find(example), example.size(), url.substr(0, url.size() - 1));
-  const int port = net::Listener({"127.0.0.1", 0}).address().port;
+  const ReservedPort port;
   write_file(home / "nginx.conf", fmt::format(R"(daemon off; master_process off; pid pid; events {{}}
     http {{ access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
       server {{ listen 127.0.0.1:{} ssl; ssl_certificate framewire/credentials; ssl_certificate_key framewire/credentials;
         location /decoder.wasm {{ return 404; }} {} }} }})",
-                                              port, location));
+                                              port.number(), location));
   const Process nginx({"/usr/sbin/nginx", "-e", "stderr", "-p", home.path(), "-c", "nginx.conf"});
   Browser browser;
-  browser.open(fmt::format("https://127.0.0.1:{}/", port));
+  browser.open(fmt::format("https://127.0.0.1:{}/", port.number()));
   log_in(browser);
   EXPECT_TRUE(ends_exact(browser)) << nginx.err();
   RandomDesktop desktop(2, {400, 300});
