@@ -24,6 +24,8 @@ class Controlled : public testing::TestWithParam<std::string> {
       variables_.emplace(variables);
     } else {
       mutter_.emplace().start_mutter({640, 480});
+      // Without a mouse, the terminal would learn of the pointer only after the first click.
+      mouse_.emplace(mutter_->bus_address()).move_to({0, 0});
     }
     terminal.emplace(xvfb_ ? Terminal::Kind::kXterm : Terminal::Kind::kFoot, Variables{});
   }
@@ -48,6 +50,7 @@ class Controlled : public testing::TestWithParam<std::string> {
   std::optional<Xvfb> xvfb_;
   std::optional<Sway> sway_;
   std::optional<PortalDesktop> mutter_;
+  std::optional<MutterMouse> mouse_;
   std::optional<ScopedVariables> variables_;
 
  protected:
