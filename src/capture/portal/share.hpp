@@ -28,6 +28,7 @@ class Share {
 
   void set_active(bool active);
   bool is_active() const { return active_; }
+  void renegotiate() { stream_.renegotiate(); }
   void give_up_dma_buf(const std::string& reason) { stream_.give_up_dma_buf(reason); }
 
   // The source has got a picture out of it.

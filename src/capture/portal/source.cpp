@@ -13,6 +13,9 @@ constexpr Duration kFormatPatience = 5s;
 constexpr Duration kFirstPicturePatience = 200ms;
 constexpr Duration kLongestPicturePatience = 5s;
 constexpr Duration kShortestRest = 50ms;
+// If the stream pauses or resumes just as the compositor changes its format, PipeWire 0.3.65 can leave the
+// link without buffers. Only a new negotiation mends that.
+constexpr Duration kLinkPatience = 500ms;
 // A compositor may agree on DMA-BUF and then fail to allocate any, without a word.
 constexpr Duration kDmaBufPatience = 3s;
 
@@ -77,6 +80,7 @@ class PortalSource : public Source {
     if (uses_dma_buf_ && !share_->has_shown() && picture_patience_ > kDmaBufPatience) {
       share_->give_up_dma_buf("the compositor sends no DMA-BUF");
     }
+    if (picture_patience_ > kLinkPatience) share_->renegotiate();
     share_->set_active(true);
     ask_for_frame_at_ = now + picture_patience_;
     picture_patience_ = std::min(2 * picture_patience_, kLongestPicturePatience);

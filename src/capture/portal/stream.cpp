@@ -54,6 +54,11 @@ class Stream::Impl {
     api().pw_stream_set_active(stream_.get(), active);
   }
 
+  void renegotiate() {
+    const std::lock_guard guard(remote_);
+    offer_formats();
+  }
+
   void give_up_dma_buf(const std::string& reason) {
     const std::lock_guard guard(remote_);
     fall_back(reason);
@@ -121,10 +126,15 @@ class Stream::Impl {
     drop_picture();
     if (!state_.dma_buf_failure.empty()) return;
     state_.dma_buf_failure = reason;
-    Parameters parameters;
-    auto formats = parameters.formats(nullptr, offered_rate_);
-    api().pw_stream_update_params(stream_.get(), formats.data(), formats.size());
+    offer_formats();
     remote_.announce();
+  }
+
+  void offer_formats() {
+    Parameters parameters;
+    auto formats =
+        parameters.formats(state_.dma_buf_failure.empty() ? reader_.get() : nullptr, offered_rate_);
+    api().pw_stream_update_params(stream_.get(), formats.data(), formats.size());
   }
 
   void on_state(pw_stream_state state, const char* error) {
@@ -227,6 +237,7 @@ Stream::~Stream() = default;
 int Stream::descriptor() const { return impl_->descriptor(); }
 void Stream::visit(const std::function<void(State&)>& visitor) { impl_->visit(visitor); }
 void Stream::set_active(bool active) { impl_->set_active(active); }
+void Stream::renegotiate() { impl_->renegotiate(); }
 void Stream::give_up_dma_buf(const std::string& reason) { impl_->give_up_dma_buf(reason); }
 
 }  // namespace framewire::portal

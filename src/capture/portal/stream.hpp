@@ -42,6 +42,8 @@ class Stream {
   void visit(const std::function<void(State&)>& visitor);
   // An inactive stream costs the compositor nothing.
   void set_active(bool active);
+  // Makes PipeWire agree on a format and allocate buffers again.
+  void renegotiate();
   // Negotiates again, for ordinary memory.
   void give_up_dma_buf(const std::string& reason);
 

@@ -114,6 +114,7 @@ struct PipeWireScreen::Impl {
     agreed = {static_cast<int>(info.size.width), static_cast<int>(info.size.height)};
     agreed_max_fps = 1.0 * info.max_framerate.num / info.max_framerate.denom;
     uses_dma_buf = modifier != nullptr;
+    stalled = false;
     Builder builder;
     std::array parameters{
         builder.object(SPA_TYPE_OBJECT_ParamBuffers, SPA_PARAM_Buffers, SPA_PARAM_BUFFERS_buffers,
@@ -142,7 +143,7 @@ struct PipeWireScreen::Impl {
     ++ticks;
     if (pw_stream_get_state(stream.get(), nullptr) != PW_STREAM_STATE_STREAMING) return;
     if (animated) unsent = rect_of(picture.size());
-    if (unsent.empty() || agreed != picture.size()) return;
+    if (stalled || unsent.empty() || agreed != picture.size()) return;
     if (uses_dma_buf ? options.dma_buf_is_broken : options.direct_scanout) return;
     const double now_s = 1.0 * ticks / refresh_hz - (ticks % 2 == 0 ? 1e-6 : 0);
     if (agreed_max_fps > 0 && now_s - last_frame_s < 1 / agreed_max_fps) {
@@ -184,6 +185,7 @@ struct PipeWireScreen::Impl {
   Options options;
   std::uint32_t refresh_hz = 144;
   bool animated = false;
+  bool stalled = false;
   Image picture;
   Region unsent;
   Size agreed;
@@ -261,6 +263,11 @@ void PipeWireScreen::set_refresh_hz(std::uint32_t refresh_hz) {
 void PipeWireScreen::animate() {
   const std::lock_guard guard(*impl_);
   impl_->animated = true;
+}
+
+void PipeWireScreen::stall() {
+  const std::lock_guard guard(*impl_);
+  impl_->stalled = true;
 }
 
 PipeWireScreen::Counts PipeWireScreen::counts() const {

@@ -39,6 +39,8 @@ class PipeWireScreen {
   void set_refresh_hz(std::uint32_t refresh_hz);
   // From now on, every refresh has a frame.
   void animate();
+  // As a link that is stuck: no frame is sent until a format is agreed again.
+  void stall();
   Counts counts() const;
   // 0 if there is no limit.
   double agreed_max_fps() const;

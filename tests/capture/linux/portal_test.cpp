@@ -212,6 +212,22 @@ TEST_F(Portal, APauseKeepsTheShare) {
   EXPECT_EQ(user_.starts, 1);
 }
 
+TEST_F(Portal, AStuckLinkIsNegotiatedAgain) {
+  for (const bool uses_dma_buf : {false, true}) {
+    use_screen({.modifiers = {kTiledModifier}});
+    backend_ = make_portal_backend(uses_dma_buf ? find_stand_in_egl : find_refusing_egl);
+    Follower follower(*backend_, {});
+    ASSERT_TRUE(shows_new_noise(follower));
+    const int starts = user_.starts;
+    ASSERT_TRUE(follower.source().suspend());
+    screen_->stall();
+    EXPECT_TRUE(shows_new_noise(follower));
+    EXPECT_EQ(follower.source().info().wait_method,
+              uses_dma_buf ? "PipeWire buffers (DMA-BUF)" : "PipeWire buffers");
+    EXPECT_EQ(user_.starts, starts);
+  }
+}
+
 TEST_F(Portal, NothingWaitsForAStoppedService) {
   for (const Process* service : {&desktop_.pipewire(), &desktop_.front()}) {
     service->signal(SIGSTOP);
