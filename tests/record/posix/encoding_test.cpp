@@ -51,7 +51,8 @@ TEST_F(RealEncoding, ALosslessEncoderKeepsEveryPixel) {
 }
 
 TEST_F(RealEncoding, ABitrateIsACeiling) {
-  const std::vector<Image> film = film_of(photo_image, kSize, 8);
+  // A few frames of noise pass the ceiling, so it does not matter how many a busy machine drops.
+  const std::vector<Image> film = film_of(noise_image, {640, 360}, 8);
   const auto bits_per_second = [&] { return std::filesystem::file_size(file) * 8 / 3; };
   record({.duration = 3s}, film);
   ASSERT_GT(bits_per_second(), 600'000);
