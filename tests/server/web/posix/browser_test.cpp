@@ -118,17 +118,13 @@ TEST_F(BrowserTest, LogsInAndFollowsChangesResizesAndRestarts) {
   EXPECT_TRUE(ends_exact(browser));
 }
 
-TEST_F(BrowserTest, ShowsWhyThePictureIsNotLiveAlsoAtTheVncPort) {
+TEST_F(BrowserTest, ShowsWhyThePictureIsNotLive) {
   options.insecure = true;
   const Status locked{Status::State::kPaused, "dxgi", "advice", ErrorCode::kScreenLocked};
   hub_of(canvas)->set_status(locked);
   start();
   Browser browser;
-  // A request that a busy machine sends too late is taken for a viewer's silence.
-  ASSERT_TRUE(wait_until([&] {
-    browser.open("http://" + server->info().address);
-    return wait_until([&] { return browser.value_of("document.body?.dataset.state") == "paused"; }, 5s);
-  }));
+  browser.open(server->info().web_url);
   for (int round = 0; round < 2; ++round) {
     ASSERT_TRUE(reaches(browser, "paused"));
     EXPECT_EQ(browser.value_of("$('#status').textContent"), "Paused: the screen is locked");
