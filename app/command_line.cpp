@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 #include "app/config_file.hpp"
 #include "app/help.hpp"
 #include "app/options.hpp"

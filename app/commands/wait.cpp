@@ -1,5 +1,7 @@
 #include "app/commands/wait.hpp"
 
+#include <algorithm>
+
 #include "base/log.hpp"
 #include "os/timer.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "image/geometry.hpp"
 
 namespace framewire::app {

@@ -1,5 +1,7 @@
 #include "change/change_finder.hpp"
 
+#include <algorithm>
+
 #include "change/cluster.hpp"
 #include "change/differences.hpp"
 #include "change/matching_rect.hpp"

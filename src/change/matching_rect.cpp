@@ -1,5 +1,6 @@
 #include "change/matching_rect.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 

@@ -1,5 +1,6 @@
 #include "change/overlays.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "change/matching_rect.hpp"

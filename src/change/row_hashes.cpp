@@ -1,5 +1,6 @@
 #include "change/row_hashes.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace framewire {

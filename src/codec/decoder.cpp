@@ -1,5 +1,6 @@
 #include "codec/decoder.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "base/text.hpp"

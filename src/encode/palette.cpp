@@ -1,5 +1,7 @@
 #include "encode/palette.hpp"
 
+#include <algorithm>
+
 namespace framewire {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "feed/cadence.hpp"
 #include "feed/pipeline.hpp"
 

@@ -1,5 +1,6 @@
 #include "image/font.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace framewire {

@@ -1,5 +1,6 @@
 #include "image/image.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace framewire {

@@ -1,5 +1,6 @@
 #include "image/region.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace framewire {

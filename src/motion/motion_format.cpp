@@ -1,5 +1,7 @@
 #include "motion/motion_format.hpp"
 
+#include <algorithm>
+
 #include "motion/motion.hpp"
 
 namespace framewire::codec {

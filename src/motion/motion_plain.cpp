@@ -1,5 +1,6 @@
 #include <hwy/base.h>
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 #include <vector>

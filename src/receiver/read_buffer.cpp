@@ -1,5 +1,7 @@
 #include "receiver/read_buffer.hpp"
 
+#include <algorithm>
+
 namespace framewire {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "rfb/encoding_settings.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "motion/step.hpp"

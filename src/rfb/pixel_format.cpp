@@ -1,5 +1,6 @@
 #include "rfb/pixel_format.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace framewire::rfb {

@@ -1,5 +1,7 @@
 #include "rfb/tight.hpp"
 
+#include <algorithm>
+
 namespace framewire::rfb {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "rfb/zrle.hpp"
 
+#include <algorithm>
+
 namespace framewire::rfb {
 namespace {
 

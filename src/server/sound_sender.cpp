@@ -1,5 +1,7 @@
 #include "server/sound_sender.hpp"
 
+#include <algorithm>
+
 namespace framewire {
 namespace {
 

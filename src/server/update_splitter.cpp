@@ -1,5 +1,7 @@
 #include "server/update_splitter.hpp"
 
+#include <algorithm>
+
 #include "base/time.hpp"
 #include "rfb/extension_messages.hpp"
 

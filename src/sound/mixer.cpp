@@ -1,5 +1,6 @@
 #include "sound/mixer.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace framewire {

@@ -1,5 +1,7 @@
 #include "sound/playout_buffer.hpp"
 
+#include <algorithm>
+
 namespace framewire {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include <speex/speex_resampler.h>
 
+#include <algorithm>
 #include <cmath>
 #include <new>
 

@@ -1,4 +1,5 @@
 // The C library. scripts/checks/python tries the rest of it, through Python.
+#include <algorithm>
 #include <span>
 #include <thread>
 

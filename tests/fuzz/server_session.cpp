@@ -1,4 +1,6 @@
 // All that a viewer sends after the log-in, while the screen scrolls, changes and resizes.
+#include <algorithm>
+
 #include "framewire/canvas.hpp"
 #include "fuzz/fuzz.hpp"
 #include "fuzz/seeds.hpp"

@@ -1,4 +1,6 @@
 // What a video is made of: colours, size and times.
+#include <algorithm>
+
 #include "feed/cadence.hpp"
 #include "record/fitted_picture.hpp"
 #include "support/colours.hpp"

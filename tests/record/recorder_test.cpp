@@ -1,5 +1,6 @@
 #include "framewire/recorder.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <future>
 #include <sstream>

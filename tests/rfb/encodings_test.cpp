@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "change/change_finder.hpp"
 #include "motion/motion.hpp"
 #include "rfb/plain_viewer.hpp"

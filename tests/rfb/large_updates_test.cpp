@@ -1,6 +1,7 @@
 // Updates that are too large to hold whole for each viewer.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <list>
 
 #include "rfb/jpeg.hpp"

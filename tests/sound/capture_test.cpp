@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "capture/demo/demo_sound.hpp"
 #include "capture/sound/device_choice.hpp"
 #include "feed/hub.hpp"

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <xcb/shm.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 #include <vector>

@@ -1,5 +1,7 @@
 #include "capture/input/input_router.hpp"
 
+#include <algorithm>
+
 #include "capture/input/keys.hpp"
 #include "image/geometry.hpp"
 

@@ -3,6 +3,8 @@
 #include <boost/range/adaptor/reversed.hpp>
 #include <boost/range/irange.hpp>
 
+#include <algorithm>
+
 #include "capture/linux/key_codes.hpp"
 #include "feed/input_hub.hpp"
 #include "framewire/error.hpp"

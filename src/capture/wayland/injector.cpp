@@ -2,6 +2,8 @@
 
 #include <control.h>
 
+#include <algorithm>
+
 #include "capture/linux/failure.hpp"
 #include "capture/linux/key_codes.hpp"
 #include "capture/wayland/keyboard.hpp"

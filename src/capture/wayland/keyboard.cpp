@@ -3,6 +3,8 @@
 #include <control.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "capture/linux/failure.hpp"
 #include "os/posix/shared_memory.hpp"
 

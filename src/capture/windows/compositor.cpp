@@ -1,5 +1,7 @@
 #include "capture/windows/compositor.hpp"
 
+#include <algorithm>
+
 #include "capture/windows/shaders/bytecode.hpp"
 #include "image/scale.hpp"
 

@@ -1,5 +1,6 @@
 #include "capture/windows/desktop.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "os/shared_library.hpp"

@@ -2,6 +2,8 @@
 
 #include <dxgi1_6.h>
 
+#include <algorithm>
+
 #include "capture/windows/damage_repair.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"

@@ -2,6 +2,7 @@
 
 #include <dxgi1_5.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "capture/windows/input_desktop.hpp"

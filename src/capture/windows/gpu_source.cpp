@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "capture/target.hpp"
 #include "capture/windows/compositor.hpp"
 #include "capture/windows/desktop.hpp"

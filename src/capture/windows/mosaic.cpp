@@ -1,5 +1,7 @@
 #include "capture/windows/mosaic.hpp"
 
+#include <algorithm>
+
 #include "capture/target.hpp"
 
 namespace framewire::win32 {

@@ -1,5 +1,6 @@
 #include "capture/windows/pointer.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #include "capture/windows/readback_ring.hpp"
 
+#include <algorithm>
+
 #include "base/recycling.hpp"
 
 namespace framewire::win32 {

@@ -1,5 +1,7 @@
 #include "capture/windows/target_memory.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"

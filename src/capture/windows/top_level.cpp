@@ -2,6 +2,8 @@
 
 #include <dwmapi.h>
 
+#include <algorithm>
+
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"
 #include "os/windows/wide.hpp"

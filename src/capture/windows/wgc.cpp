@@ -3,6 +3,7 @@
 #include <roapi.h>
 #include <winstring.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "capture/windows/backends.hpp"

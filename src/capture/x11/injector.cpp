@@ -2,6 +2,8 @@
 
 #include <xcb/xtest.h>
 
+#include <algorithm>
+
 #include "capture/linux/failure.hpp"
 #include "capture/x11/keyboard.hpp"
 #include "capture/x11/popup_owner.hpp"

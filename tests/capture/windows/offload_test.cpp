@@ -1,5 +1,7 @@
 // Both GPU backends with the GPU comparing and coding: sources, falling back, faults, viewers and recordings.
 
+#include <algorithm>
+
 #include "capture/windows/compute/self_check.hpp"
 #include "capture/windows/fixture.hpp"
 #include "feed/mailbox.hpp"

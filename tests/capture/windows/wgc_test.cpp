@@ -1,5 +1,7 @@
 // The ways in which Windows.Graphics.Capture is known to stop or to hang.
 
+#include <algorithm>
+
 #include "capture/windows/fixture.hpp"
 
 namespace framewire::test {

@@ -1,6 +1,7 @@
 // The real program and the real Avahi, on two computers that are network namespaces.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "app/program.hpp"

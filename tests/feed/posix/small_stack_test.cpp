@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 #include <pthread.h>
 
+#include <algorithm>
+
 #include "base/time.hpp"
 #include "support/canvas.hpp"
 #include "support/random_desktop.hpp"

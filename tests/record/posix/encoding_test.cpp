@@ -1,4 +1,5 @@
 // What the options for the encoder do to a file, with the real ffmpeg.
+#include <algorithm>
 #include <thread>
 
 #include "framewire/recorder.hpp"

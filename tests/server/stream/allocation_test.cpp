@@ -1,4 +1,5 @@
 // Counts every `new` in this program, from the canvas to a viewer's listener.
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <list>

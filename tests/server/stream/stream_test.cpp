@@ -1,6 +1,7 @@
 // A feed, a server and receivers, over loopback.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
 #include <thread>
 

@@ -1,4 +1,6 @@
 // Capturing from real sound servers.
+#include <algorithm>
+
 #include "app/program.hpp"
 #include "framewire/capture.hpp"
 #include "sound/posix/sound_server.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/program.hpp"
 #include "sound/signals.hpp"
 

@@ -1,5 +1,6 @@
 #include "sound/posix/sound_server.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "sound/signals.hpp"

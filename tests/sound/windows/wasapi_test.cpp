@@ -2,6 +2,7 @@
 #include <audioclient.h>
 #include <mmdeviceapi.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "capture/windows/sim/machine.hpp"

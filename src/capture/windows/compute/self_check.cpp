@@ -1,5 +1,6 @@
 #include "capture/windows/compute/self_check.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "change/matching_rect.hpp"

@@ -1,5 +1,7 @@
 #include "capture/windows/input/injector.hpp"
 
+#include <algorithm>
+
 #include "capture/windows/desktop.hpp"
 #include "capture/windows/failure.hpp"
 #include "capture/windows/input/keyboard.hpp"

@@ -1,5 +1,6 @@
 #include "capture/windows/input/keyboard.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/unicode.hpp"

@@ -1,5 +1,7 @@
 // User32 and GDI as far as they describe the simulated monitors and the lock screen.
 
+#include <algorithm>
+
 #include "capture/windows/sim/parts.hpp"
 
 namespace framewire::sim {

@@ -1,5 +1,7 @@
 // IDXGIOutputDuplication.
 
+#include <algorithm>
+
 #include "capture/windows/sim/parts.hpp"
 
 namespace framewire::sim {

@@ -2,6 +2,8 @@
 
 #include <dxgi1_6.h>
 
+#include <algorithm>
+
 #include "capture/windows/sim/parts.hpp"
 
 namespace framewire::sim {

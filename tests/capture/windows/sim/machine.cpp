@@ -1,5 +1,6 @@
 #include "capture/windows/sim/machine.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "capture/windows/sim/parts.hpp"
