@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "capture/sound/device_choice.hpp"
+#include "listen/device_choice.hpp"
 
 namespace framewire::app {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "capture/input/clipboard_thread.hpp"
+#include "control/clipboard_thread.hpp"
 
 namespace framewire::app {
 

@@ -1,6 +1,6 @@
 # The stand-in for Desktop Duplication is made with the simulation's tools, which rely on MinGW's ABI.
 if(MINGW)
-  add_library(film_dll MODULE film_dll.cpp film_dll.def ${PROJECT_SOURCE_DIR}/tests/capture/windows/sim/com.cpp)
+  add_library(film_dll MODULE film_dll.cpp film_dll.def ${PROJECT_SOURCE_DIR}/tests/platform/windows/sim/com.cpp)
   framewire_configure(film_dll)
   target_include_directories(film_dll PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(film_dll PRIVATE framewire_image ole32)

@@ -12,8 +12,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "capture/windows/sim/com.hpp"
 #include "image/image.hpp"
+#include "platform/windows/sim/com.hpp"
 
 namespace framewire::sim {
 

@@ -8,8 +8,8 @@
 #include <random>
 #include <thread>
 
-#include "capture/windows/compute/tile_passes.hpp"
-#include "capture/windows/failure.hpp"
+#include "platform/windows/common/failure.hpp"
+#include "platform/windows/d3d/compute/tile_passes.hpp"
 
 namespace framewire::win32 {
 namespace {

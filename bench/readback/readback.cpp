@@ -12,10 +12,10 @@
 #include <functional>
 
 #include "base/text.hpp"
-#include "capture/windows/failure.hpp"
-#include "capture/windows/gpu_source.hpp"
-#include "capture/windows/shader_pass.hpp"
 #include "os/windows/wide.hpp"
+#include "platform/windows/common/failure.hpp"
+#include "platform/windows/d3d/gpu_source.hpp"
+#include "platform/windows/d3d/shader_pass.hpp"
 
 namespace framewire::win32 {
 namespace {

@@ -1,11 +1,6 @@
-framewire_library(capture SOURCES backend.cpp capture.cpp lock_watch.cpp offload.cpp screen_lock.cpp supervisor.cpp
-                  target.cpp target_identity.cpp LINKS framewire_feed)
-
-add_subdirectory(demo)
-add_subdirectory(input)
-add_subdirectory(sound)
-if(WIN32)
-  add_subdirectory(windows)
-else()
-  add_subdirectory(linux)
-endif()
+# One archive holds this folder, and `lock`, `control`, `listen` and `platform`, which add their sources to it.
+framewire_library(capture SOURCES backend.cpp capture.cpp offload.cpp supervisor.cpp target.cpp target_identity.cpp
+                  LINKS framewire_feed)
+foreach(folder IN ITEMS lock control listen platform)
+  add_subdirectory(../${folder} ../${folder})
+endforeach()

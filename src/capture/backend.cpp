@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "capture/demo/demo_backend.hpp"
 #include "os/abandonable.hpp"
+#include "platform/demo/demo_backend.hpp"
 
 namespace framewire {
 namespace {

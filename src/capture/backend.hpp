@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "base/log.hpp"
-#include "capture/input/clipboard.hpp"
-#include "capture/input/injector.hpp"
 #include "capture/offload.hpp"
-#include "capture/screen_lock.hpp"
 #include "capture/source.hpp"
+#include "control/clipboard.hpp"
+#include "control/injector.hpp"
 #include "framewire/capture.hpp"
+#include "lock/screen_lock.hpp"
 
 namespace framewire {
 

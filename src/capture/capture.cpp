@@ -5,14 +5,14 @@
 #include <thread>
 
 #include "base/explanation.hpp"
-#include "capture/input/desktop_control.hpp"
-#include "capture/lock_watch.hpp"
 #include "capture/pacer.hpp"
-#include "capture/sound/sound_capture.hpp"
 #include "capture/status_publisher.hpp"
 #include "capture/supervisor.hpp"
 #include "capture/target_identity.hpp"
+#include "control/desktop_control.hpp"
 #include "feed/pipeline.hpp"
+#include "listen/sound_capture.hpp"
+#include "lock/lock_watch.hpp"
 #include "os/abandonable.hpp"
 
 namespace framewire {

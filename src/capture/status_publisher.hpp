@@ -3,9 +3,9 @@
 #include <memory>
 #include <mutex>
 
-#include "capture/screen_lock.hpp"
 #include "capture/source.hpp"
 #include "feed/hub.hpp"
+#include "lock/screen_lock.hpp"
 
 namespace framewire {
 

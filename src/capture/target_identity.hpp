@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "capture/input/injector.hpp"
 #include "capture/target.hpp"
+#include "control/injector.hpp"
 
 namespace framewire {
 

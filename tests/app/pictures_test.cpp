@@ -3,7 +3,7 @@
 
 #include "app/doctor/trial.hpp"
 #include "app/window/painter.hpp"
-#include "capture/demo/desktop.hpp"
+#include "platform/demo/desktop.hpp"
 #include "support/images.hpp"
 
 namespace framewire::app {

@@ -5,5 +5,3 @@ target_link_libraries(framewire_conformance PUBLIC framewire_capture framewire_t
 framewire_test(capture SOURCES api_test.cpp capture_test.cpp conformance_test.cpp supervisor_test.cpp
                        target_identity_test.cpp
                LINKS framewire_conformance)
-add_subdirectory(linux)
-add_subdirectory(windows)

@@ -1,6 +1,6 @@
 #include "capture/conformance.hpp"
 
-#include "capture/demo/demo_backend.hpp"
+#include "platform/demo/demo_backend.hpp"
 
 namespace framewire::test {
 namespace {

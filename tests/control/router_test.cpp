@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "capture/input/input_router.hpp"
+#include "control/input_router.hpp"
 #include "image/geometry.hpp"
 #include "support/images.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <atomic>
 
-#include "capture/lock_watch.hpp"
 #include "capture/status_publisher.hpp"
+#include "lock/lock_watch.hpp"
 #include "os/timer.hpp"
 #include "support/environment.hpp"
 

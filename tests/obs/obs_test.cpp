@@ -5,8 +5,8 @@
 
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
+#include "platform/linux/pulse/show.hpp"
 #include "record/posix/playing.hpp"
-#include "sound/posix/show.hpp"
 #include "support/canvas.hpp"
 #include "support/posix/open_bus.hpp"
 

@@ -7,7 +7,7 @@
 #include "trust/known_servers.hpp"
 #include "trust/remembered_passwords.hpp"
 #if HAS_PORTAL
-#include "capture/portal/tokens.hpp"
+#include "platform/linux/portal/tokens.hpp"
 #endif
 
 namespace framewire::test {

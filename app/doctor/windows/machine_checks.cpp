@@ -5,8 +5,8 @@
 
 #include "app/doctor/windows/mapped_memory.hpp"
 #include "app/firewall/firewall.hpp"
-#include "capture/windows/displays.hpp"
-#include "capture/windows/priority.hpp"
+#include "platform/windows/common/priority.hpp"
+#include "platform/windows/d3d/displays.hpp"
 
 namespace framewire::app {
 namespace {

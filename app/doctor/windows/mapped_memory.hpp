@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/windows/gpu.hpp"
+#include "platform/windows/d3d/gpu.hpp"
 
 namespace framewire::app {
 

@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 #include <windows.h>
 
-#include "capture/windows/top_level.hpp"
 #include "framewire/version.hpp"
 #include "os/windows/wide.hpp"
+#include "platform/windows/common/top_level.hpp"
 #include "support/environment.hpp"
 
 namespace framewire::test {

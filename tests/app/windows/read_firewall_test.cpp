@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "app/firewall/firewall.hpp"
-#include "capture/windows/sim/machine.hpp"
+#include "platform/windows/sim/machine.hpp"
 // It needs windows.h first.
 #include <netfw.h>
 

@@ -2,9 +2,9 @@
 
 #include <list>
 
-#include "capture/input/clipboard_thread.hpp"
-#include "capture/linux/scoped_variables.hpp"
+#include "control/clipboard_thread.hpp"
 #include "support/posix/process.hpp"
+#include "support/posix/scoped_variables.hpp"
 
 namespace framewire::test {
 

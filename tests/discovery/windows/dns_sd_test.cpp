@@ -1,10 +1,10 @@
 // Windows' DNS-SD behind a simulation, since Wine has none.
 #include <thread>
 
-#include "capture/windows/sim/com.hpp"
 #include "discovery/announcer.hpp"
 #include "discovery/finder.hpp"
 #include "discovery/windows/dns_api.hpp"
+#include "platform/windows/sim/com.hpp"
 #include "support/messages.hpp"
 
 namespace framewire::test {

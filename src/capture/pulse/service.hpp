@@ -1,9 +1,0 @@
-#pragma once
-
-#include "capture/sound/service.hpp"
-
-namespace framewire {
-
-std::unique_ptr<SoundService> connect_to_pulse(const std::stop_token& stop);
-
-}  // namespace framewire

@@ -1,0 +1,105 @@
+#include "control/desktop_control.hpp"
+
+#include <utility>
+
+#include "base/explanation.hpp"
+#include "control/keys.hpp"
+
+namespace framewire {
+namespace {
+
+// Shorter than the delay before a key repeats.
+constexpr Duration kHeldCheckInterval = 50ms;
+constexpr Duration kTimeToRelease = 500ms;
+
+}  // namespace
+
+DesktopControl::DesktopControl(Hub& hub, bool with_clipboard, Log log) : hub_(hub), log_(std::move(log)) {
+  if (with_clipboard) clipboard_.emplace(hub, log_, give_up_.get_token());
+  hub_.input().set_status({.offered = true, .clipboard = with_clipboard});
+  thread_ = std::async(std::launch::async, [this] { run(); });
+}
+
+DesktopControl::~DesktopControl() {
+  finish_.request_stop();
+  thread_.wait_for(kTimeToRelease);
+  give_up_.request_stop();
+  thread_.wait();
+  hub_.input().set_status({});
+}
+
+void DesktopControl::set_injector_maker(MakeInjector make) {
+  const std::scoped_lock lock(mutex_);
+  make_injector_ = std::move(make);
+}
+
+void DesktopControl::set_clipboard_maker(MakeClipboard make) {
+  if (clipboard_) clipboard_->set_maker(std::move(make));
+}
+
+void DesktopControl::set_mapping(const std::optional<PictureMapping>& mapping) {
+  const std::scoped_lock lock(mutex_);
+  mapping_ = mapping;
+}
+
+std::optional<PictureMapping> DesktopControl::live_mapping() const {
+  if (hub_.state() != Status::State::kRunning) return std::nullopt;
+  const std::scoped_lock lock(mutex_);
+  return mapping_;
+}
+
+void DesktopControl::run() {
+  // One more round after the stop, for what a controller did just before the capture was destroyed.
+  for (bool is_last_round = false; !is_last_round;) {
+    is_last_round = finish_.stop_requested();
+    const bool is_holding = router_ && router_->holds_anything();
+    const TimePoint deadline = is_holding ? Clock::now() + kHeldCheckInterval : kNever;
+    try {
+      for (const Input& input : hub_.input().take(deadline, finish_.get_token())) inject(input);
+      check_held();
+    } catch (const std::exception& error) {
+      router_.reset();
+      const std::string problem = explanation_of(error);
+      if (problem != last_problem_ && !is_last_round) log_.warn("a viewer's input is lost: {}", problem);
+      last_problem_ = problem;
+    }
+  }
+  router_.reset();
+}
+
+void DesktopControl::inject(const Input& input) {
+  if (clipboard_) clipboard_->note_input(input);
+  const std::optional<PictureMapping> mapping = live_mapping();
+  if (!mapping) return check_held();
+  if (const auto* copied = std::get_if<ClipboardInput>(&input)) {
+    has_paste_failed_ = clipboard_ && !clipboard_->paste(*copied) && copied->copied_at;
+    return;
+  }
+  const auto* key = std::get_if<KeyInput>(&input);
+  if (key && key->down && !is_modifier(key->key) && std::exchange(has_paste_failed_, false)) return;
+  try {
+    if (router_) return router_->route(input, *mapping);
+  } catch (const Error&) {
+    // The desktop may have been restarted, or its monitors changed, since the last input.
+  }
+  open_router();
+  router_->route(input, *mapping);
+  last_problem_.clear();
+}
+
+void DesktopControl::open_router() {
+  router_.reset();
+  std::unique_lock lock(mutex_);
+  const MakeInjector make = make_injector_;
+  lock.unlock();
+  if (!make) throw Error("this backend takes no input");
+  router_.emplace(make(give_up_.get_token()));
+}
+
+void DesktopControl::check_held() {
+  if (!router_) return;
+  const std::optional<PictureMapping> mapping = live_mapping();
+  mapping ? router_->check_focus(*mapping) : router_->release_all();
+}
+
+}  // namespace framewire

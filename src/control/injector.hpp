@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+#include "control/shared_part.hpp"
+#include "framewire/control.hpp"
+
+namespace framewire {
+
+// Where a backend's pictures come from.
+struct PictureOrigin {
+  Point corner;              // on the desktop, or within the window
+  std::uint64_t window = 0;  // none for monitors
+};
+
+// One OS interface for making input, with no policy. One thread makes, uses and destroys it. Points are on
+// the desktop, as MonitorInfo's are. All of it throws Error, after which it is made anew.
+class Injector {
+ public:
+  virtual ~Injector() = default;
+
+  virtual void move_pointer(Point to) = 0;
+  virtual void set_button(MouseButton button, bool down) = 0;
+  virtual void scroll(Point notches) = 0;
+  // A key that is down may be pressed again, to repeat it.
+  virtual void set_key(Key key, bool down) = 0;
+
+  // Whether the area holds every monitor, as they are now. If so, none of the questions below is asked.
+  virtual bool is_whole_desktop(Rect /*area*/) { return true; }
+
+  // The rest count a window's own popups as part of it. Nothing if it is gone.
+  virtual std::optional<Point> corner_of(std::uint64_t /*window*/) { return std::nullopt; }
+  virtual bool is_on_top(std::uint64_t /*window*/, Point /*at*/) { return false; }
+  // Whether keys would now go to a window of the part, and not to one outside or to another program's grab.
+  virtual bool would_get_keys(const SharedPart& /*part*/) { return false; }
+  // The same for a press where the pointer is. No button stands for the wheel.
+  virtual bool would_get_click(const SharedPart& /*part*/, std::optional<MouseButton> /*button*/) {
+    return false;
+  }
+  // Whether another program has claimed the key as a shortcut, for when the viewer holds just `held`.
+  virtual bool is_claimed(Key /*key*/, std::span<const Key> /*held*/) { return false; }
+};
+
+// It may be called on any thread, and after its backend is gone. The stop ends the injector's waits.
+using MakeInjector = std::function<std::unique_ptr<Injector>(const std::stop_token&)>;
+
+}  // namespace framewire

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "control/injector.hpp"
+#include "feed/input_hub.hpp"
+#include "lock/screen_lock.hpp"
+
+namespace framewire {
+
+// How a picture's pixels lie on the desktop.
+struct PictureMapping {
+  PictureOrigin origin;
+  Size unscaled;
+  Size scaled;
+  std::shared_ptr<const ScreenLock> shown_lock{};  // null unless the viewer may unlock the screen
+};
+
+// Passes input to an injector only where it stays within what is shared, and knows what is held there. It is
+// all policy, and knows no OS. It throws what the injector throws.
+class InputRouter {
+ public:
+  explicit InputRouter(std::unique_ptr<Injector> injector) : injector_(std::move(injector)) {}
+  InputRouter(const InputRouter&) = delete;
+  InputRouter& operator=(const InputRouter&) = delete;
+  ~InputRouter();
+
+  void route(const Input& input, const PictureMapping& mapping);
+  // A key that is held goes on repeating, also in another window that has taken the focus.
+  void check_focus(const PictureMapping& mapping);
+  void release_all();
+  bool holds_anything() const { return !keys_.empty() || !buttons_.empty(); }
+
+ private:
+  void route_key_press(Key key, const PictureMapping& mapping);
+  void route_key_release(Key key, const PictureMapping& mapping);
+  void route_button(const ButtonInput& input, const PictureMapping& mapping);
+  // Returns false if the pointer cannot go there.
+  bool move_pointer(Point in_picture, const PictureMapping& mapping);
+  // Nothing if the whole desktop is shared.
+  std::optional<SharedPart> shared_part(const PictureMapping& mapping);
+  bool may_click(const PictureMapping& mapping, std::optional<MouseButton> button);
+  bool is_shortcut(Key key, std::span<const Key> held);
+  void release_shortcuts(std::span<const Key> held_next);
+  void release_key(Key key);
+  void release_keys();
+  bool holds(Key key) const;
+
+  std::unique_ptr<Injector> injector_;
+  std::vector<Key> keys_;
+  std::set<MouseButton> buttons_;
+  std::optional<Point> window_corner_;
+};
+
+}  // namespace framewire

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+
+#include "control/clipboard_thread.hpp"
+#include "control/copy_delay.hpp"
+#include "feed/hub.hpp"
+
+namespace framewire {
+
+// The desktop's clipboard, as controllers may have it. It publishes when each copy was made, and the text of
+// those that are made while the picture is live, but for secrets and what a controller has pasted.
+class SharedClipboard {
+ public:
+  // The stop ends all its waits.
+  SharedClipboard(Hub& hub, Log log, std::stop_token stop);
+
+  // The clipboard opens once there is a maker. Each later opening takes the newest. Thread-safe.
+  void set_maker(MakeClipboard make);
+
+  // These two are for the thread that injects. The first comes before each input.
+  void note_input(const Input& input);
+  // Returns once the text has landed, or has given way to a newer copy. False if neither has happened.
+  bool paste(const ClipboardInput& input);
+
+ private:
+  std::unique_ptr<Clipboard> open(const std::stop_token& stop);
+  void note_copy(Clipboard& clipboard);
+  std::string read_shareable_text(Clipboard& clipboard) const;
+  void publish_text(const std::string& text);
+  void wait_for_programs();
+  bool is_live() const { return hub_.state() == Status::State::kRunning; }
+
+  Hub& hub_;
+  Log log_;
+  std::stop_token stop_;
+  CopyDelay copy_delay_;
+
+  std::mutex mutex_;  // for the next two
+  MakeClipboard make_;
+  TimePoint may_copy_until_{};  // a program, in answer to input
+  std::condition_variable_any changed_;
+
+  // Of the clipboard's thread. Clipboard managers copy a pasted text again, at once or when its owner ends.
+  std::string pasted_text_;
+  TimePoint pasted_at_{};
+
+  ClipboardThread thread_;
+  std::stop_callback<std::function<void()>> on_stop_{stop_, [this] { thread_.stop(); }};
+};
+
+}  // namespace framewire

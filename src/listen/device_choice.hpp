@@ -1,0 +1,15 @@
+#pragma once
+
+#include "listen/service.hpp"
+
+namespace framewire {
+
+// "sound output" or "microphone".
+std::string_view noun_of(SoundDeviceKind kind);
+
+// Finds the device with this id or name, or else with this as a part of its name. Empty means the default.
+// Throws UsageError with kNoTarget, which lists those that there are.
+SoundDeviceInfo choose_sound_device(std::vector<SoundDeviceInfo> devices, SoundDeviceKind kind,
+                                    const std::string& id_or_name);
+
+}  // namespace framewire

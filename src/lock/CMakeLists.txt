@@ -1,0 +1,1 @@
+target_sources(framewire_capture PRIVATE lock_watch.cpp screen_lock.cpp)

@@ -1,0 +1,6 @@
+add_subdirectory(demo)
+if(WIN32)
+  add_subdirectory(windows)
+else()
+  add_subdirectory(linux)
+endif()

@@ -1,0 +1,115 @@
+#include "platform/linux/common/bus.hpp"
+
+namespace framewire::portal {
+
+struct Bus::Listener {
+  const SdBus& api;
+  std::function<void(const Message&)> handler;
+  sd_bus_slot* slot = nullptr;
+
+  ~Listener() { api.sd_bus_slot_unref(slot); }
+
+  static int receive(sd_bus_message* message, void* data, sd_bus_error*) {
+    const auto& self = *static_cast<Listener*>(data);
+    self.handler(Message(self.api.sd_bus_message_ref(message), self.api.sd_bus_message_unref));
+    return 0;
+  }
+};
+
+Bus::Bus(const std::stop_token& stop, Kind kind) : waiter_(stop) {
+  sd_bus* bus = nullptr;
+  if ((kind == Kind::kUser ? api_.sd_bus_open_user : api_.sd_bus_open_system)(&bus) < 0) {
+    throw unavailable("there is no D-Bus to reach the desktop portal on: run this on a desktop, as its user");
+  }
+  bus_.reset(bus, [close = api_.sd_bus_close, unref = api_.sd_bus_unref](sd_bus* open) {
+    close(open);
+    unref(open);
+  });
+}
+
+Message Bus::make_call(const char* interface, const char* method) const {
+  sd_bus_message* message = nullptr;
+  check(api_.sd_bus_message_new_method_call(bus_.get(), &message, kPortalName,
+                                            "/org/freedesktop/portal/desktop", interface, method));
+  return {message, api_.sd_bus_message_unref};
+}
+
+Message Bus::make_question(const std::string& service, const std::string& path, const std::string& interface,
+                           const char* method) const {
+  sd_bus_message* made = nullptr;
+  check(api_.sd_bus_message_new_method_call(bus_.get(), &made, service.c_str(), path.c_str(),
+                                            interface.c_str(), method));
+  Message question(made, api_.sd_bus_message_unref);
+  check(api_.sd_bus_message_set_auto_start(made, 0));
+  return question;
+}
+
+Message Bus::ask(const Message& question) {
+  const Message reply = await_reply(question);
+  if (!reply) throw silent("a service on D-Bus does not answer");
+  return api_.sd_bus_message_get_error(reply.get()) ? nullptr : reply;
+}
+
+Message Bus::await_reply(const Message& message) {
+  Message reply;
+  Listener listener{api_, [&](const Message& received) { reply = received; }};
+  check(api_.sd_bus_call_async(bus_.get(), &listener.slot, message.get(), Listener::receive, &listener, 0));
+  dispatch_until([&] { return reply != nullptr; }, Clock::now() + kAnswerPatience);
+  return reply;
+}
+
+Message Bus::call(const Message& message) {
+  Message reply = await_reply(message);
+  if (!reply) throw silent("the desktop portal does not answer");
+  if (const sd_bus_error* error = api_.sd_bus_message_get_error(reply.get())) {
+    throw unavailable(std::string("the desktop portal cannot share the screen (") +
+                      (error->message ? error->message : error->name) +
+                      "): install xdg-desktop-portal and your desktop's part of it");
+  }
+  return reply;
+}
+
+Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(const Message&)> handler) {
+  const std::shared_ptr<Listener> listener(new Listener{api_, std::move(handler)});
+  check(api_.sd_bus_add_match_async(bus_.get(), &listener->slot, ("type='signal'," + rule).c_str(),
+                                    Listener::receive, nullptr, listener.get()));
+  return listener;
+}
+
+// It waits for the answer, since the portal may reorder calls that overlap.
+void Bus::call_from_other_thread(const char* interface, const char* method,
+                                 const std::function<int(sd_bus_message*)>& append,
+                                 const std::function<void(sd_bus_message*)>& read) {
+  constexpr Duration kPatience = 500ms;
+  const std::scoped_lock lock(mutex_);
+  const Message message = make_call(interface, method);
+  check(append(message.get()));
+  sd_bus_message* reply = nullptr;
+  const int result = api_.sd_bus_call(bus_.get(), message.get(), kPatience / 1us, nullptr, &reply);
+  const Message owned(reply, api_.sd_bus_message_unref);
+  // Signals that came meanwhile have left the socket, so they would not wake the bus's own thread.
+  while (api_.sd_bus_process(bus_.get(), nullptr) > 0) continue;
+  check(result);
+  if (read) read(reply);
+}
+
+void Bus::dispatch() {
+  const std::scoped_lock lock(mutex_);
+  while (check(api_.sd_bus_process(bus_.get(), nullptr)) > 0) continue;
+}
+
+// Our messages are too few and small ever to wait for room in the socket.
+bool Bus::dispatch_until(const std::function<bool()>& condition, TimePoint deadline) {
+  do {
+    dispatch();
+    if (condition()) return true;
+  } while (waiter_.wait(deadline, descriptor()));
+  return false;
+}
+
+int Bus::check(int result) {
+  if (result >= 0) return result;
+  throw lost("talking to the desktop portal failed: " + std::generic_category().message(-result));
+}
+
+}  // namespace framewire::portal

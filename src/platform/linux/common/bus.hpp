@@ -1,0 +1,99 @@
+#pragma once
+
+#include <systemd/sd-bus.h>
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "os/posix/waiter.hpp"
+#include "platform/linux/common/library.hpp"
+
+namespace framewire::portal {
+
+struct SdBus : Library {
+  SdBus() : Library("sd-bus", {"libsystemd.so.0", "libelogind.so.0", "libbasu.so.0"}) {}
+
+  FRAMEWIRE_IMPORT(sd_bus_open_user);
+  FRAMEWIRE_IMPORT(sd_bus_open_system);
+  FRAMEWIRE_IMPORT(sd_bus_close);
+  FRAMEWIRE_IMPORT(sd_bus_unref);
+  FRAMEWIRE_IMPORT(sd_bus_get_fd);
+  FRAMEWIRE_IMPORT(sd_bus_process);
+  FRAMEWIRE_IMPORT(sd_bus_call);
+  FRAMEWIRE_IMPORT(sd_bus_call_async);
+  FRAMEWIRE_IMPORT(sd_bus_add_match_async);
+  FRAMEWIRE_IMPORT(sd_bus_slot_unref);
+  FRAMEWIRE_IMPORT(sd_bus_message_new_method_call);
+  FRAMEWIRE_IMPORT(sd_bus_message_set_auto_start);
+  FRAMEWIRE_IMPORT(sd_bus_message_ref);
+  FRAMEWIRE_IMPORT(sd_bus_message_unref);
+  FRAMEWIRE_IMPORT(sd_bus_message_get_error);
+  FRAMEWIRE_IMPORT(sd_bus_message_get_path);
+  FRAMEWIRE_IMPORT(sd_bus_message_append);
+  FRAMEWIRE_IMPORT(sd_bus_message_open_container);
+  FRAMEWIRE_IMPORT(sd_bus_message_close_container);
+  FRAMEWIRE_IMPORT(sd_bus_message_read);
+  FRAMEWIRE_IMPORT(sd_bus_message_skip);
+  FRAMEWIRE_IMPORT(sd_bus_message_peek_type);
+  FRAMEWIRE_IMPORT(sd_bus_message_enter_container);
+  FRAMEWIRE_IMPORT(sd_bus_message_exit_container);
+};
+
+using Message = std::shared_ptr<sd_bus_message>;
+
+// A private connection to a D-Bus, for one thread. Everything here throws SourceFailure.
+class Bus {
+ public:
+  enum class Kind { kUser, kSystem };
+  using Subscription = std::shared_ptr<void>;
+
+  // The first call may have to start the portal.
+  static constexpr Duration kAnswerPatience = 6s;
+
+  explicit Bus(const std::stop_token& stop, Kind kind = Kind::kUser);
+
+  const SdBus& api() const { return api_; }
+  int descriptor() const { return api_.sd_bus_get_fd(bus_.get()); }
+
+  // A call to a service that is not started if it does not run, for the caller to add arguments to.
+  Message make_question(const std::string& service, const std::string& path, const std::string& interface,
+                        const char* method) const;
+  // Null if the answer is an error, as from a service that does not run.
+  Message ask(const Message& question);
+
+  // A call to the desktop portal, for the caller to add arguments to.
+  Message make_call(const char* interface, const char* method) const;
+  Message call(const Message& message);
+  // A call whose arguments `append` adds, and whose reply goes to `read`. Another thread may use this while
+  // the bus's own uses only dispatch() and dispatch_until().
+  void call_from_other_thread(const char* interface, const char* method,
+                              const std::function<int(sd_bus_message*)>& append,
+                              const std::function<void(sd_bus_message*)>& read = {});
+  // The handler gets the matching signals while the subscription lives. It must not throw.
+  Subscription subscribe(const std::string& rule, std::function<void(const Message&)> handler);
+
+  // Handles what has arrived.
+  void dispatch();
+  // Handles messages until the condition holds. False at the deadline or on a stop.
+  bool dispatch_until(const std::function<bool()>& condition, TimePoint deadline);
+
+  // Throws if sd-bus reports a failure, and otherwise passes its result on.
+  static int check(int result);
+
+ private:
+  struct Listener;
+
+  // Null if none comes in time.
+  Message await_reply(const Message& message);
+
+  SdBus api_;
+  Waiter waiter_;
+  std::mutex mutex_;
+  std::shared_ptr<sd_bus> bus_;
+};
+
+inline constexpr const char* kPortalName = "org.freedesktop.portal.Desktop";
+
+}  // namespace framewire::portal

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "os/imported_library.hpp"
+#include "platform/linux/common/failure.hpp"
+
+namespace framewire {
+
+// Its constructor throws SourceFailure.
+using Library = ImportedLibrary<unavailable>;
+
+}  // namespace framewire

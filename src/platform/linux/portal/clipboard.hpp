@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "control/clipboard.hpp"
+#include "platform/linux/portal/session.hpp"
+
+namespace framewire::portal {
+
+// The desktop's clipboard through the portal. An open one goes on with the next session, as after a lock.
+class PortalClipboard {
+ public:
+  PortalClipboard();
+
+  // For a session that was granted the clipboard, before another thread handles its signals.
+  void listen(Session& session);
+  // Once the session is set up, since the clipboard's thread calls it from now on. This does not keep it
+  // open.
+  void use(const std::shared_ptr<Session>& session);
+  // Only one of its clipboards may be open at a time.
+  MakeClipboard maker() const;
+
+ private:
+  struct Selection;
+  class Opened;
+
+  std::shared_ptr<Selection> selection_;
+};
+
+}  // namespace framewire::portal

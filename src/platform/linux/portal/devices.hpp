@@ -1,0 +1,21 @@
+#pragma once
+
+#include "framewire/control.hpp"
+#include "platform/linux/portal/grant.hpp"
+
+namespace framewire::portal {
+
+// One way to a session's keyboard and pointer, with no policy. One thread at a time uses it. All of it throws
+// Error.
+class Devices {
+ public:
+  virtual ~Devices() = default;
+
+  // `pixel` lies in the stream's picture, which has the size `pixels`.
+  virtual void move_pointer(const GrantedStream& stream, Point pixel, Size pixels) = 0;
+  virtual void set_button(MouseButton button, bool down) = 0;
+  virtual void scroll(Point notches) = 0;
+  virtual void set_key(Key key, bool down) = 0;
+};
+
+}  // namespace framewire::portal

@@ -1,0 +1,66 @@
+#include "platform/linux/portal/injector.hpp"
+
+#include <algorithm>
+
+#include "image/geometry.hpp"
+#include "platform/linux/common/failure.hpp"
+#include "platform/linux/portal/monitors.hpp"
+
+namespace framewire::portal {
+namespace {
+
+class RemoteDesktop final : public Injector {
+ public:
+  RemoteDesktop(std::weak_ptr<const Control> control, const std::stop_token& stop)
+      : control_(std::move(control)), monitors_(stop) {}
+
+  void move_pointer(Point to) override {
+    const auto control = open_control();
+    const std::vector<Rect> areas = control->areas->get();
+    const auto area = std::ranges::find_if(areas, [&](Rect each) {
+      return contains(each, rect_at(to, {1, 1}));
+    });
+    is_pointer_on_monitor_ = area != areas.end();
+    if (!is_pointer_on_monitor_) return;
+    control->devices->move_pointer(control->streams.at(area - areas.begin()), to - area->origin(),
+                                   area->size());
+  }
+
+  void set_button(MouseButton button, bool down) override {
+    if (is_pointer_on_monitor_ || !down) open_control()->devices->set_button(button, down);
+  }
+
+  void scroll(Point notches) override {
+    if (is_pointer_on_monitor_) open_control()->devices->scroll(notches);
+  }
+
+  void set_key(Key key, bool down) override {
+    const auto control = open_control();
+    if (down && monitors_.list().size() > control->monitor_count) {
+      throw Error(
+          "a monitor that is not shared was plugged in, and keys could go to a window there: unplug it, or "
+          "share all monitors anew");
+    }
+    control->devices->set_key(key, down);
+  }
+
+ private:
+  std::shared_ptr<const Control> open_control() const {
+    std::shared_ptr<const Control> control = control_.lock();
+    if (!control) throw lost("the share has ended");
+    return control;
+  }
+
+  std::weak_ptr<const Control> control_;
+  Monitors monitors_;
+  // If the last point lay in a gap between monitors, a click would land wherever the pointer was before.
+  bool is_pointer_on_monitor_ = false;
+};
+
+}  // namespace
+
+MakeInjector injector_maker(const std::weak_ptr<const Control>& control) {
+  return [control](const std::stop_token& stop) { return std::make_unique<RemoteDesktop>(control, stop); };
+}
+
+}  // namespace framewire::portal

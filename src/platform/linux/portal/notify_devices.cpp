@@ -1,0 +1,70 @@
+#include "platform/linux/portal/notify_devices.hpp"
+
+#include <vector>
+
+#include "feed/input_hub.hpp"
+#include "image/geometry.hpp"
+#include "platform/linux/common/key_codes.hpp"
+
+namespace framewire::portal {
+namespace {
+
+class NotifyDevices final : public Devices {
+ public:
+  explicit NotifyDevices(std::shared_ptr<Session> session) : session_(std::move(session)) {}
+
+  void move_pointer(const GrantedStream& stream, Point pixel, Size pixels) override {
+    const Size units = is_valid(stream.logical_size) ? stream.logical_size : pixels;
+    if (units != pixels && session_->desktop() == Desktop::kGnome) throw cannot_point_on_scaled_monitor();
+    notify("NotifyPointerMotionAbsolute", "udd", stream.node, 1.0 * pixel.x * units.width / pixels.width,
+           1.0 * pixel.y * units.height / pixels.height);
+  }
+
+  void set_button(MouseButton button, bool down) override {
+    notify("NotifyPointerButton", "iu", evdev_code_of(button), down ? 1U : 0U);
+  }
+
+  void scroll(Point notches) override {
+    constexpr std::uint32_t kVertical = 0;
+    constexpr std::uint32_t kHorizontal = 1;
+    // KDE passes the steps on as a distance.
+    const int steps_per_notch = session_->desktop() == Desktop::kKde ? 15 : 1;
+    if (notches.y != 0) notify("NotifyPointerAxisDiscrete", "ui", kVertical, notches.y * steps_per_notch);
+    if (notches.x != 0) notify("NotifyPointerAxisDiscrete", "ui", kHorizontal, notches.x * steps_per_notch);
+  }
+
+  void set_key(Key key, bool down) override {
+    // Programs repeat a held key by themselves.
+    const bool was_down = std::erase_if(held_, [&](Key each) { return is_same_key(each, key); }) > 0;
+    if (down) held_.push_back(key);
+    if (down == was_down) return;
+    if (const int code = evdev_code_of(key.scan_code); code != 0) {
+      notify("NotifyKeyboardKeycode", "iu", code, down ? 1U : 0U);
+    } else if (key.keysym != 0) {
+      notify("NotifyKeyboardKeysym", "iu", static_cast<int>(key.keysym), down ? 1U : 0U);
+    }
+  }
+
+ private:
+  template <typename... Arguments>
+  void notify(const char* method, const std::string& types, Arguments... arguments) {
+    session_->call(kRemoteDesktop, method, "a{sv}" + types, 0, arguments...);
+  }
+
+  std::shared_ptr<Session> session_;
+  std::vector<Key> held_;
+};
+
+}  // namespace
+
+std::unique_ptr<Devices> make_notify_devices(std::shared_ptr<Session> session) {
+  return std::make_unique<NotifyDevices>(std::move(session));
+}
+
+SourceFailure cannot_point_on_scaled_monitor() {
+  return cannot_confine(
+      "on a scaled monitor, GNOME puts clicks in the wrong place without libei: use GNOME 45 or later with "
+      "libei installed, set the scale to 100%, or give no control");
+}
+
+}  // namespace framewire::portal

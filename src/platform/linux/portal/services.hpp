@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "base/time.hpp"
+#include "os/posix/waiter.hpp"
+#include "platform/linux/common/heartbeat.hpp"
+
+namespace framewire::portal {
+
+// Connections of our own to the compositor and to PipeWire. A stream does not tell whether those are merely
+// quiet, have stopped or have died, and these do. Throws SourceFailure.
+class Services {
+ public:
+  // Either can be empty, as in a sandbox. That service is not watched.
+  Services(Descriptor compositor, Descriptor pipewire);
+  ~Services();
+
+  // Throws unless both answer, or the waiter is stopped first.
+  void await_answers(const Waiter& waiter);
+  // Throws if one has stopped answering. It never waits, and must be called again at next_check().
+  void check();
+  TimePoint next_check() const { return next_check_; }
+  // Any thread may ask.
+  bool has_one_gone() const;
+
+ private:
+  class PipeWirePinger;
+
+  // These return when they are due again.
+  TimePoint check_compositor();
+  TimePoint check_pipewire();
+  bool awaits_answer() const;
+
+  Descriptor compositor_;
+  Descriptor pipewire_;
+  std::unique_ptr<PipeWirePinger> pipewire_pinger_;
+  Heartbeat compositor_heartbeat_{"the Wayland compositor"};
+  Heartbeat pipewire_heartbeat_{"PipeWire"};
+  TimePoint next_check_{};
+};
+
+}  // namespace framewire::portal

@@ -1,0 +1,89 @@
+#include "platform/linux/portal/source.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "platform/linux/portal/mosaic.hpp"
+#include "platform/linux/portal/stream_reader.hpp"
+
+namespace framewire::portal {
+namespace {
+
+constexpr Duration kFormatTimeout = 5s;
+
+class PortalSource : public Source {
+ public:
+  PortalSource(std::shared_ptr<Share> share, std::shared_ptr<StreamAreas> areas, const SourceRequest& request)
+      : share_(std::move(share)), areas_(std::move(areas)), options_(request.options), stop_(request.stop) {
+    if (share_->streams().size() > 1) mosaic_.emplace(share_->granted());
+    for (Stream& stream : share_->streams()) {
+      readers_.emplace_back(stream, mosaic_ ? CaptureOptions() : options_, share_->has_shown());
+    }
+    const TimePoint deadline = Clock::now() + kFormatTimeout;
+    while (!(share_->is_live() && std::ranges::all_of(readers_, &StreamReader::has_format))) {
+      if (!share_->wait(deadline)) break;
+    }
+  }
+
+  std::optional<Grab> next(TimePoint deadline) override {
+    while (true) {
+      TimePoint wake_at = kNever;
+      if (share_->is_live()) {
+        if (std::optional<Grab> grab = mosaic_ ? poll_all() : poll_one()) {
+          share_->note_picture();
+          return grab;
+        }
+        for (const StreamReader& reader : readers_) wake_at = std::min(wake_at, reader.next_poll());
+      }
+      if (stop_.stop_requested()) return std::nullopt;
+      const bool woken = share_->wait(std::min(deadline, wake_at));
+      if (!woken && wake_at >= deadline) return std::nullopt;
+    }
+  }
+
+  SourceInfo info() const override {
+    const bool uses_dma_buf = std::ranges::all_of(readers_, &StreamReader::uses_dma_buf);
+    return {.refresh_hz = std::ranges::max_element(readers_, {}, &StreamReader::refresh_hz)->refresh_hz(),
+            .wait_method = uses_dma_buf ? "PipeWire buffers (DMA-BUF)" : "PipeWire buffers"};
+  }
+
+  bool suspend() override {
+    for (StreamReader& reader : readers_) reader.suspend();
+    if (mosaic_) mosaic_.emplace(share_->granted());
+    return true;
+  }
+
+ private:
+  // With control there is no region, so the grab is the whole stream.
+  std::optional<Grab> poll_one() {
+    std::optional<Grab> grab = readers_.front().poll();
+    if (grab && areas_) areas_->set(std::array{grab->pixels.bounds()});
+    return grab;
+  }
+
+  std::optional<Grab> poll_all() {
+    for (std::size_t index = 0; index < readers_.size(); ++index) {
+      if (const std::optional<Grab> part = readers_[index].poll()) mosaic_->add(index, *part);
+    }
+    std::optional<Grab> grab = mosaic_->take(options_);
+    if (grab && areas_) areas_->set(mosaic_->areas());
+    return grab;
+  }
+
+  std::shared_ptr<Share> share_;
+  std::shared_ptr<StreamAreas> areas_;
+  CaptureOptions options_;
+  std::stop_token stop_;
+  std::deque<StreamReader> readers_;
+  std::optional<Mosaic> mosaic_;  // only for several streams
+};
+
+}  // namespace
+
+std::unique_ptr<Source> make_source(std::shared_ptr<Share> share, std::shared_ptr<StreamAreas> areas,
+                                    const SourceRequest& request) {
+  return std::make_unique<PortalSource>(std::move(share), std::move(areas), request);
+}
+
+}  // namespace framewire::portal

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <xcb/xcb.h>
+
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "base/handle.hpp"
+#include "platform/linux/common/heartbeat.hpp"
+
+namespace framewire::x11 {
+
+struct Connection {
+  std::string display_name;
+  Duration patience{};  // how long the server may take to answer
+  Handle<xcb_connection_t, xcb_disconnect> handle;
+  int screen_number = 0;
+};
+
+SourceFailure no_answer_from(const std::string& display_name);
+
+// Connects to one X display. xcb_connect() waits for ever for a server that is stopped or grabbed, so it runs
+// on a thread of its own. An attempt that is too slow is left running, and the next call waits for it again.
+class Connector {
+ public:
+  explicit Connector(std::string display_name, Duration patience = Heartbeat::kPatience)
+      : display_name_(std::move(display_name)), patience_(patience) {}
+
+  // Throws SourceFailure.
+  Connection connect(const std::stop_token& stop);
+
+ private:
+  struct Attempt;
+
+  std::shared_ptr<Attempt> start_attempt() const;
+
+  std::string display_name_;
+  Duration patience_;
+  std::shared_ptr<Attempt> attempt_;
+};
+
+}  // namespace framewire::x11

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <xcb/damage.h>
+#include <xcb/xfixes.h>
+
+#include <memory>
+#include <string_view>
+
+#include "capture/source.hpp"
+#include "platform/linux/x11/readback.hpp"
+
+namespace framewire::x11 {
+
+// Copies what changed in one placement of a window or pixmap into pool buffers. Without DAMAGE, everything
+// changes.
+class Copier {
+ public:
+  Copier(const Display& display, xcb_drawable_t drawable, const Placement& placement);
+  Copier(const Copier&) = delete;
+  Copier& operator=(const Copier&) = delete;
+  ~Copier();
+
+  // Whether the event says that some copier has something new to copy.
+  static bool announces_damage(const Display& display, const xcb_generic_event_t& event);
+
+  const Placement& placement() const { return placement_; }
+  std::string_view method() const { return readback_->name(); }
+
+  // Queues the requests for one frame. Those queued next share its round trip.
+  void begin();
+  // Waits for that frame. Its damage is everything the first time, and can be empty later.
+  Grab finish();
+
+ private:
+  void clip_to_damage_and(const Region& stale);
+  RectList receive_damage();
+
+  const Display& display_;
+  xcb_drawable_t drawable_;
+  Placement placement_;
+  std::unique_ptr<Readback> readback_;
+  BufferPool pool_;
+
+  xcb_gcontext_t context_;
+  xcb_damage_damage_t damage_ = XCB_NONE;
+  xcb_xfixes_region_t damaged_region_ = XCB_NONE;
+  xcb_xfixes_region_t clip_region_ = XCB_NONE;
+  bool first_ = true;
+
+  std::shared_ptr<Buffer> buffer_;
+  std::weak_ptr<Buffer> previous_;
+  Region from_previous_;  // the stale pixels that the server is not asked for
+  unsigned int awaited_sequence_ = 0;
+};
+
+}  // namespace framewire::x11

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "control/injector.hpp"
+#include "platform/linux/x11/grab_recorder.hpp"
+
+namespace framewire::x11 {
+
+// Throws SourceFailure under a Wayland compositor's X server, which knows nothing of the other windows.
+void check_sees_all_windows(const Display& display);
+
+// Through XTEST.
+std::unique_ptr<Injector> make_injector(const std::string& display_name,
+                                        const std::shared_ptr<GrabRecorder>& grabs,
+                                        const std::stop_token& stop);
+
+}  // namespace framewire::x11

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "feed/buffer_pool.hpp"
+#include "platform/linux/x11/target.hpp"
+
+namespace framewire::x11 {
+
+// The way from a pixmap on the server, into which a frame is copied, to a buffer of ours.
+class Readback {
+ public:
+  virtual ~Readback() = default;
+
+  virtual std::string_view name() const = 0;
+  // Whether a pixel from the server costs more than one from another buffer of ours.
+  virtual bool is_costly() const = 0;
+  // These throw SourceFailure.
+  virtual std::unique_ptr<Buffer> allocate() = 0;
+  // Where to copy the pixels that are meant for this buffer.
+  virtual xcb_pixmap_t pixmap_for(const Buffer& buffer) = 0;
+  // Brings `region` of that pixmap into the buffer, once the server has done the copy.
+  virtual void fetch(const Region& region, Buffer& buffer) = 0;
+};
+
+// The cheapest that really works on this connection. The display must outlive it; its buffers need not.
+std::unique_ptr<Readback> make_readback(const Display& display, const Placement& placement);
+
+}  // namespace framewire::x11

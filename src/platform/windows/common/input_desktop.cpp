@@ -1,0 +1,79 @@
+#include "platform/windows/common/input_desktop.hpp"
+
+#include "platform/windows/common/failure.hpp"
+// It needs windows.h first.
+#include <wtsapi32.h>
+
+namespace framewire::win32 {
+namespace {
+
+// The start of WTSINFOEXW, which MinGW's headers lack.
+struct SessionState {
+  static constexpr auto kInfoClass = static_cast<WTS_INFO_CLASS>(25);
+  static constexpr LONG kLocked = 0;
+
+  DWORD level = 0;
+  alignas(8) ULONG id = 0;
+  WTS_CONNECTSTATE_CLASS connection = WTSActive;
+  LONG lock = -1;
+};
+
+// Unlocked and connected if Windows does not tell.
+SessionState session_state() {
+  wchar_t* answer = nullptr;
+  DWORD size_bytes = 0;
+  if (!WTSQuerySessionInformationW(WTS_CURRENT_SERVER_HANDLE, WTS_CURRENT_SESSION, SessionState::kInfoClass,
+                                   &answer, &size_bytes)) {
+    return {};
+  }
+  const std::unique_ptr<wchar_t, decltype(&WTSFreeMemory)> owner(answer, &WTSFreeMemory);
+  return size_bytes >= sizeof(SessionState) ? *reinterpret_cast<SessionState*>(answer) : SessionState{};
+}
+
+bool is_local_system() {
+  SID local_system{SID_REVISION, 1, {SECURITY_NT_AUTHORITY}, {SECURITY_LOCAL_SYSTEM_RID}};
+  BOOL is_member = FALSE;
+  return CheckTokenMembership(nullptr, &local_system, &is_member) && is_member;
+}
+
+// The first lock screen, with the clock, is on the user's own desktop, so only the session's state shows it.
+void check_session() {
+  const SessionState state = session_state();
+  // Session 0 holds the services. It counts as disconnected, but no user will ever connect to it.
+  if (state.id == 0) return;
+  if (state.connection == WTSDisconnected) {
+    throw SourceFailure(Kind::kPaused, ErrorCode::kScreenLocked,
+                        "the session is disconnected; capture resumes when its user returns");
+  }
+  if (state.lock == SessionState::kLocked && !is_local_system()) throw screen_locked();
+}
+
+Owned<HDESK> open_input_desktop(ACCESS_MASK rights) {
+  if (const HDESK desktop = OpenInputDesktop(0, FALSE, rights)) return Owned<HDESK>(desktop);
+  throw last_failure_of("OpenInputDesktop");
+}
+
+std::wstring name_of(HDESK desktop) {
+  wchar_t name[256] = {};
+  GetUserObjectInformationW(desktop, UOI_NAME, name, sizeof name - sizeof name[0], nullptr);
+  return name;
+}
+
+}  // namespace
+
+void attach_input_desktop() {
+  check_session();
+  // Looking takes fewer rights than moving, and is nearly always enough.
+  if (name_of(open_input_desktop(DESKTOP_READOBJECTS).get()) ==
+      name_of(GetThreadDesktop(GetCurrentThreadId())))
+    return;
+  Owned<HDESK> input = open_input_desktop(GENERIC_ALL);
+  if (!SetThreadDesktop(input.get())) throw last_failure_of("SetThreadDesktop");
+  // A handle cannot be closed while a thread is on it, so it waits for the thread's next move.
+  thread_local HDESK attached = nullptr;
+  const Owned<HDESK> left(std::exchange(attached, input.release()));
+}
+
+bool is_remote_session() { return GetSystemMetrics(SM_REMOTESESSION) != 0; }
+
+}  // namespace framewire::win32

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "capture/backend.hpp"
+#include "platform/windows/common/target_memory.hpp"
+#include "platform/windows/control/injector.hpp"
+
+namespace framewire::win32 {
+
+// What the three backends have in common.
+class WindowsBackend : public Backend {
+ public:
+  explicit WindowsBackend(std::shared_ptr<TargetMemory> memory) : memory_(std::move(memory)) {}
+
+  std::vector<WindowInfo> windows() override;
+  std::string target() const override { return memory_->description(); }
+  PictureOrigin picture_origin(const CaptureOptions& options) const override {
+    return memory_->picture_origin(options);
+  }
+  void look_at_window(const SourceRequest& request) override { memory_->window(request.options.window); }
+  std::optional<std::uint32_t> window_process() const override { return memory_->window_process(); }
+  MakeInjector injector_maker() const override { return make_injector; }
+  // Keeps the machine and its display awake, and raises the priority of this thread.
+  std::shared_ptr<void> begin_watching(const CaptureOptions& options) override;
+
+ protected:
+  TargetMemory& memory() const { return *memory_; }
+
+ private:
+  std::shared_ptr<TargetMemory> memory_;
+};
+
+}  // namespace framewire::win32

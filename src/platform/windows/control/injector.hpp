@@ -1,0 +1,10 @@
+#pragma once
+
+#include "control/injector.hpp"
+
+namespace framewire::win32 {
+
+// Through SendInput.
+std::unique_ptr<Injector> make_injector(const std::stop_token& stop);
+
+}  // namespace framewire::win32

@@ -1,0 +1,74 @@
+#include "platform/windows/sound/audio_stream.hpp"
+
+#include "platform/windows/sound/audio_result.hpp"
+
+namespace framewire::win32 {
+namespace {
+
+using AudioTicks = std::chrono::duration<REFERENCE_TIME, std::ratio<1, 10'000'000>>;
+
+// It adds no delay, since all is read at once. It only covers for a thread that a game keeps waiting.
+constexpr AudioTicks kAudioBufferLength = 200ms;
+// Some drivers stamp packets by another clock.
+constexpr Duration kOldestBelievedStamp = 1s;
+
+constexpr WAVEFORMATEX kAudioFormat{.wFormatTag = WAVE_FORMAT_PCM,
+                                    .nChannels = 2,
+                                    .nSamplesPerSec = kSoundRateHz,
+                                    .nAvgBytesPerSec = kSoundRateHz * sizeof(SoundSample),
+                                    .nBlockAlign = sizeof(SoundSample),
+                                    .wBitsPerSample = 16};
+
+}  // namespace
+
+AudioStream::AudioStream(ComPtr<IAudioClient> client, DWORD flags) : client_(std::move(client)) {
+  flags |= AUDCLNT_STREAMFLAGS_AUTOCONVERTPCM | AUDCLNT_STREAMFLAGS_SRC_DEFAULT_QUALITY;
+  check_audio("Initialize", client_->Initialize(AUDCLNT_SHAREMODE_SHARED, flags, kAudioBufferLength.count(),
+                                                0, &kAudioFormat, nullptr));
+}
+
+void AudioStream::start() { check_audio("Start", client_->Start()); }
+
+CaptureStream::CaptureStream(ComPtr<IAudioClient> client, DWORD flags, const Event& has_packets)
+    : stream_(std::move(client), flags | AUDCLNT_STREAMFLAGS_EVENTCALLBACK) {
+  check_audio("SetEventHandle", stream_.client().SetEventHandle(has_packets.handle()));
+  check_audio("GetService", stream_.client().GetService(IID_PPV_ARGS(&packets_)));
+  stream_.start();
+}
+
+SoundBlock CaptureStream::take() {
+  SoundBlock block;
+  std::optional<TimePoint> stamp;
+  while (next_packet_samples() > 0) {
+    const bool is_first = block.samples.empty();
+    const std::optional<TimePoint> packet_stamp = read_packet(block.samples);
+    if (is_first) stamp = packet_stamp;
+  }
+  // Loopback may stamp sound with the time at which it will be heard.
+  const TimePoint latest = Clock::now() - to_duration(length_of(block.samples));
+  block.time = stamp && *stamp > latest - kOldestBelievedStamp ? std::min(*stamp, latest) : latest;
+  return block;
+}
+
+UINT32 CaptureStream::next_packet_samples() {
+  UINT32 count = 0;
+  check_audio("GetNextPacketSize", packets_->GetNextPacketSize(&count));
+  return count;
+}
+
+// Returns the time of its first sample, if Windows knows it.
+std::optional<TimePoint> CaptureStream::read_packet(Samples& samples) {
+  BYTE* data = nullptr;
+  UINT32 count = 0;
+  DWORD flags = 0;
+  UINT64 counter_100ns = 0;
+  check_audio("GetBuffer", packets_->GetBuffer(&data, &count, &flags, nullptr, &counter_100ns));
+  const bool is_silent = (flags & AUDCLNT_BUFFERFLAGS_SILENT) != 0;
+  const Samples packet = is_silent ? Samples(count) : samples_from({data, count * sizeof(SoundSample)});
+  check_audio("ReleaseBuffer", packets_->ReleaseBuffer(count));
+  samples.insert(samples.end(), packet.begin(), packet.end());
+  if ((flags & AUDCLNT_BUFFERFLAGS_TIMESTAMP_ERROR) != 0) return std::nullopt;
+  return from_counter_seconds(static_cast<double>(counter_100ns) / AudioTicks::period::den);
+}
+
+}  // namespace framewire::win32

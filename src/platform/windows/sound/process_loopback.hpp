@@ -1,0 +1,14 @@
+#pragma once
+
+#include "listen/service.hpp"
+
+// What a process and its children play, on any output.
+namespace framewire::win32 {
+
+// Throws UsageError if this Windows lacks it.
+void require_process_loopback(const std::stop_token& stop);
+
+// Throws Error.
+std::unique_ptr<SoundSource> open_process_loopback(Program& program, const std::stop_token& stop);
+
+}  // namespace framewire::win32

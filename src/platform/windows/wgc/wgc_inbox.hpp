@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "image/region.hpp"
+#include "os/windows/waiter.hpp"
+#include "platform/windows/common/win32.hpp"
+#include "platform/windows/wgc/wgc_abi.hpp"
+
+namespace framewire::win32::wgc {
+
+// Where Windows' threads leave updates for the capture thread. It keeps only the newest frame and returns the
+// others at once: a pool that has run out of buffers drops frames, and one of them could be the last.
+class FrameInbox : public std::enable_shared_from_this<FrameInbox> {
+ public:
+  struct Update {
+    Closing<IDirect3D11CaptureFrame> frame;
+    Region damage;  // of this frame and those that it replaced
+    HRESULT error = S_OK;
+    bool item_closed = false;
+  };
+
+  // Windows may call these late, so each keeps the inbox alive.
+  ComPtr<IHandler> frame_handler();
+  ComPtr<IHandler> closed_handler();
+
+  const Event& has_update() const { return has_update_; }
+  Update take();
+  // Returns the frame that it holds, and takes no more.
+  void shut();
+
+ private:
+  void drain(IDirect3D11CaptureFramePool& pool);
+  // Returns whether there was a frame.
+  bool receive(IDirect3D11CaptureFramePool& pool);
+
+  Event has_update_;
+  // No frame is closed under it: closing may wait for a handler, which waits for this.
+  std::mutex mutex_;
+  Update pending_;
+  bool shut_ = false;
+};
+
+}  // namespace framewire::win32::wgc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "platform/windows/d3d/displays.hpp"
+#include "platform/windows/wgc/wgc_objects.hpp"
+#include "platform/windows/wgc/wgc_thread.hpp"
+
+namespace framewire::win32::wgc {
+
+// What the sessions of one backend share.
+struct Runtime {
+  Factories factories;
+  SessionThread::StuckCount stuck_threads = std::make_shared<std::atomic<int>>();
+};
+
+// Starts capturing `window`, which is on `output`, or the output itself if that is null.
+std::unique_ptr<Screen> open_session(const Runtime& runtime, const Output& output, HWND window,
+                                     std::shared_ptr<Gpu> gpu, const CaptureOptions& options);
+
+}  // namespace framewire::win32::wgc

@@ -1,0 +1,2 @@
+add_subdirectory(linux)
+add_subdirectory(windows)
