@@ -1,27 +1,48 @@
 # Our files are small, so most of their time goes to the standard headers. Compiling each folder as one file
 # is several times faster. It needs file-local names to be unique in their folder.
+# CMake's own unity files hold absolute paths before version 4.0, so ccache would not know them in another clone.
 option(FRAMEWIRE_UNITY "Compile each folder of a target as one file" ON)
 
+function(framewire_can_unite result target source)
+  cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} generated)
+  set(${result} FALSE PARENT_SCOPE)
+  if(generated OR NOT EXISTS ${source} OR NOT source MATCHES "\\.cpp$")
+    return()
+  endif()
+  get_property(definitions SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY COMPILE_DEFINITIONS)
+  get_property(options SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS)
+  # Highway's kernels include themselves once for each instruction set.
+  file(STRINGS ${source} includes_itself REGEX "foreach_target.h")
+  if(NOT definitions AND NOT options AND NOT includes_itself)
+    set(${result} TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(framewire_unite_now target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # GCC takes an included source for a header, and objects to its file-local types.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   get_target_property(sources ${target} SOURCES)
   get_target_property(base ${target} SOURCE_DIR)
+  set(unity_folder ${PROJECT_BINARY_DIR}/Unity)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
-    cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} generated)
-    if(generated OR NOT EXISTS ${source})
-      continue()
-    endif()
-    # Highway's kernels include themselves once for each instruction set.
-    file(STRINGS ${source} includes_itself REGEX "foreach_target.h")
-    if(NOT includes_itself)
+    framewire_can_unite(can_unite ${target} ${source})
+    if(can_unite)
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(GET folder FILENAME group)
-      set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${group})
+      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${unity_folder})
+      string(APPEND text_of_${group} "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
+      list(APPEND groups ${group})
+    else()
+      list(APPEND units ${source})
     endif()
   endforeach()
+  list(REMOVE_DUPLICATES groups)
+  foreach(group IN LISTS groups)
+    file(CONFIGURE OUTPUT ${unity_folder}/${target}-${group}.cpp CONTENT "${text_of_${group}}")
+    list(APPEND units ${unity_folder}/${target}-${group}.cpp)
+  endforeach()
+  set_target_properties(${target} PROPERTIES SOURCES "${units}")
 endfunction()
 
 # Waits until every folder has added its sources.
