@@ -15,19 +15,19 @@
 namespace framewire::app {
 namespace {
 
-constexpr auto kPatience = 10s;
+constexpr auto kTimeout = 10s;
 // Opening the capture has waited for such a display already.
-constexpr auto kPatienceWithSilence = 4s;
+constexpr auto kSilenceTimeout = 4s;
 
 Frame first_frame(const Feed& feed, bool waits) {
   FrameReader reader(feed);
-  const auto patience = feed.status().code == ErrorCode::kDisplaySilent ? kPatienceWithSilence : kPatience;
-  for (const TimePoint deadline = waits ? kNever : Clock::now() + patience; Clock::now() < deadline;) {
+  const auto timeout = feed.status().code == ErrorCode::kDisplaySilent ? kSilenceTimeout : kTimeout;
+  for (const TimePoint deadline = waits ? kNever : Clock::now() + timeout; Clock::now() < deadline;) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     if (std::optional<Frame> frame = reader.next(left)) return std::move(*frame);
   }
   const std::string reason = feed.status().reason;
-  throw Error(fmt::format("no picture came in {} s: {}", patience.count(),
+  throw Error(fmt::format("no picture came in {} s: {}", timeout.count(),
                           reason.empty() ? "run `framewire doctor` to see why" : reason));
 }
 

@@ -80,7 +80,7 @@ void PrintQueue::post(Job job, std::size_t limit) {
 bool PrintQueue::flush() {
   std::unique_lock lock(queue_->mutex);
   // A job that has long been stuck is not waited for again.
-  const TimePoint deadline = queue_->busy_since.value_or(Clock::now()) + kPatience;
+  const TimePoint deadline = queue_->busy_since.value_or(Clock::now()) + kTimeout;
   const std::uint64_t last = queue_->posted;
   return queue_->changed.wait_until(lock, deadline, [&] { return queue_->done >= last; });
 }

@@ -15,7 +15,7 @@ class PrintQueue {
   using DropReport = std::function<void(std::size_t count)>;
 
   // How long flush() waits at most.
-  static constexpr Duration kPatience = 2s;
+  static constexpr Duration kTimeout = 2s;
 
   // The report runs where the dropped jobs would have. It and the jobs must own what they use.
   explicit PrintQueue(DropReport report);
@@ -26,7 +26,7 @@ class PrintQueue {
   void start();
   // Drops the job if `limit` are already waiting, which must be at least 1.
   void post(Job job, std::size_t limit);
-  // Waits for the jobs posted so far. Returns false if it lost patience.
+  // Waits for the jobs posted so far. Returns false at the timeout.
   bool flush();
 
  private:

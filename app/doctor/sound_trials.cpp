@@ -13,14 +13,14 @@ namespace {
 
 constexpr Duration kSoundTrialLength = 500ms;
 // A device that has been resting can take this long to give its first sound.
-constexpr Duration kFirstSoundPatience = 2500ms;
+constexpr Duration kFirstSoundTimeout = 2500ms;
 
 SoundTrial try_sound_device(const ConnectToSound& connect, const SoundDeviceInfo& device) {
   SoundTrial trial{.device = device};
   try {
     const auto service = connect({});
     const auto source = service->open(device);
-    for (TimePoint end = Clock::now() + kFirstSoundPatience; Clock::now() < end;) {
+    for (TimePoint end = Clock::now() + kFirstSoundTimeout; Clock::now() < end;) {
       for (const StreamBlock& block : source->next(end)) {
         end = std::min(end, Clock::now() + kSoundTrialLength);
         trial.samples += block.sound.samples.size();

@@ -8,7 +8,7 @@
 namespace framewire::app {
 namespace {
 
-constexpr auto kFirstFramePatience = 3s;
+constexpr auto kFirstFrameTimeout = 3s;
 
 // The newest picture, kept at the cost that a capture pays: lent pixels are held and borrowed ones copied.
 class Newest {
@@ -64,12 +64,12 @@ Trial run_trial(Backend& backend, const std::string& monitor, Duration length, c
     const std::unique_ptr<Source> source =
         backend.open({.options = options, .log = log, .offload = &offload});
     Newest newest;
-    if (const std::optional<Grab> first = source->next(Clock::now() + kFirstFramePatience)) {
+    if (const std::optional<Grab> first = source->next(Clock::now() + kFirstFrameTimeout)) {
       trial.first_frame = Clock::now() - start;
       newest.take(*first);
     } else {
       throw SourceFailure(SourceFailure::Kind::kLost,
-                          fmt::format("it opened, but gave no picture in {} s", kFirstFramePatience.count()));
+                          fmt::format("it opened, but gave no picture in {} s", kFirstFrameTimeout.count()));
     }
     trial.wait_method = source->info().wait_method;
     trial.first_picture = copy_of(newest.pixels());

@@ -13,7 +13,7 @@ using Kind = SourceFailure::Kind;
 using State = Status::State;
 
 // Long enough for a probed source to show that it fails at once, short enough to pass for a hiccup.
-constexpr Duration kProbePatience = 20ms;
+constexpr Duration kProbeTimeout = 20ms;
 
 // 0, 5, 10, 20, 40, 80, 80... ms: all tries together take about half a second.
 Duration back_off(int failed_tries) {
@@ -52,7 +52,7 @@ void Supervisor::start() {
   while (starting_ && !request_.stop.stop_requested()) step();
 }
 
-void Supervisor::step(Duration patience) {
+void Supervisor::step(Duration timeout) {
   const auto failure = attempt([&] {
     if (!watching_) watching_ = candidates_[current_].backend->begin_watching(request_.options);
     if (!source_ && is_paused_by_lock()) timer_.sleep_until(open_at_, request_.stop);
@@ -67,7 +67,7 @@ void Supervisor::step(Duration patience) {
       }
       adopt(current_, candidates_[current_].backend->open(request_));
     }
-    wait_for_grab(patience);
+    wait_for_grab(timeout);
     check_rate();
   });
   if (failure && !request_.stop.stop_requested()) handle(*failure);
@@ -106,9 +106,9 @@ void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
   listener_.on_info(info);
 }
 
-void Supervisor::wait_for_grab(Duration patience) {
+void Supervisor::wait_for_grab(Duration timeout) {
   const TimePoint deadline =
-      std::min({timer_.now() + patience, stand_in_at_, current_ > 0 ? probe_at_ : kNever});
+      std::min({timer_.now() + timeout, stand_in_at_, current_ > 0 ? probe_at_ : kNever});
   if (std::optional<Grab> grab = source_->next(deadline)) {
     deliver(*grab);
   } else if (timer_.now() >= stand_in_at_) {
@@ -191,7 +191,7 @@ bool Supervisor::probe_better() {
     std::optional<Grab> grab;
     const auto failure = attempt([&] {
       source = candidates_[index].backend->open(request_);
-      grab = source->next(timer_.now() + kProbePatience);
+      grab = source->next(timer_.now() + kProbeTimeout);
     });
     if (failure) {
       candidates_[index].refused = failure->kind() == Kind::kEnded;

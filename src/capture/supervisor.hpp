@@ -40,8 +40,8 @@ class Supervisor {
 
   // Works until there is a first picture, a pause, or a source that is just slow. Throws if it is hopeless.
   void start();
-  // Delivers at most one grab, and waits for it for at most `patience`.
-  void step(Duration patience = 1s);
+  // Delivers at most one grab, and waits for it for at most `timeout`.
+  void step(Duration timeout = 1s);
   // Stops capturing until the next step().
   void suspend();
   // For a suspended capture that waits for its window. What goes wrong shows again at the next step().
@@ -64,7 +64,7 @@ class Supervisor {
   // While the screen is locked, no source is opened and no grab delivered.
   void check_lock() const;
   void adopt(std::size_t index, std::unique_ptr<Source> source);
-  void wait_for_grab(Duration patience);
+  void wait_for_grab(Duration timeout);
   void check_rate();
   void deliver(Grab& grab);
   void drop_backends_of_other_targets();

@@ -121,7 +121,7 @@ void TargetIdentity::replace_closed_window(WindowSystem& system, TimePoint now) 
         printable("the window was closed; waiting for " + owner_.program + " to open it again"));
   }
   // Some destroy the old window before they show the new one.
-  if (system.may_replace_window() && now < *gone_since_ + kReplacementPatience) {
+  if (system.may_replace_window() && now < *gone_since_ + kReplacementTimeout) {
     throw SourceFailure(Kind::kPaused, ErrorCode::kNoTarget,
                         "the window was closed; waiting a moment for its program to open another");
   }

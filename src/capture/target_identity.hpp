@@ -43,7 +43,7 @@ class TargetIdentity {
     kNothing,
     kSameNumber,  // as on Windows, where a remote desktop replaces them all
   };
-  static constexpr Duration kReplacementPatience = 2s;
+  static constexpr Duration kReplacementTimeout = 2s;
   static constexpr Duration kWindowLookInterval = 1s;
 
   explicit TargetIdentity(NewMonitors new_monitors = NewMonitors::kNothing) : new_monitors_(new_monitors) {}

@@ -31,9 +31,9 @@ class DemandForecast {
 
   Duration absence() const { return absence_; }
 
-  // From when on it needs pictures. It is kNever for one that is more than `patience` late.
-  TimePoint ready_at(TimePoint now, Duration patience) const {
-    return announced_ || now < ready_at_ + patience ? ready_at_ : kNever;
+  // From when on it needs pictures. It is kNever for one that is more than `timeout` late.
+  TimePoint ready_at(TimePoint now, Duration timeout) const {
+    return announced_ || now < ready_at_ + timeout ? ready_at_ : kNever;
   }
 
  private:

@@ -9,7 +9,7 @@ namespace framewire {
 namespace {
 
 // Sound servers give up to 50 ms at a time if other programs ask for large buffers.
-constexpr Mixer::Timing kCaptureTiming{.patience = 80ms, .lag = 20ms};
+constexpr Mixer::Timing kCaptureTiming{.timeout = 80ms, .lag = 20ms};
 // Silence is published this often while no device gives any.
 constexpr Duration kLongestSoundWait = 20ms;
 constexpr std::size_t kMaxInputs = 2;

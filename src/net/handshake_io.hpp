@@ -24,9 +24,9 @@ class HandshakeIo {
     read_exactly(connection_, {reinterpret_cast<std::uint8_t*>(text.data()), size}, deadline_);
     return text;
   }
-  // The same, but nothing if not even the first byte comes within `patience`.
-  std::optional<std::string> text_unless_silent(std::size_t size, Duration patience) {
-    for (const TimePoint until = Clock::now() + patience; Clock::now() < until;) {
+  // The same, but nothing if not even the first byte comes within `timeout`.
+  std::optional<std::string> text_unless_silent(std::size_t size, Duration timeout) {
+    for (const TimePoint until = Clock::now() + timeout; Clock::now() < until;) {
       if (std::uint8_t first = 0; connection_.read_some({&first, 1}, until) == 1) {
         return static_cast<char>(first) + text(size - 1);
       }

@@ -140,11 +140,11 @@ class TcpConnection final : public Connection {
   std::atomic<bool> closed_ = false;
 };
 
-Socket connect_to(const Endpoint& endpoint, const std::stop_token& stop, Duration patience) {
+Socket connect_to(const Endpoint& endpoint, const std::stop_token& stop, Duration timeout) {
   Socket socket(endpoint.family());
   {
     const std::stop_callback on_stop(stop, [&] { socket.interrupt(); });
-    const TimePoint deadline = Clock::now() + patience;
+    const TimePoint deadline = Clock::now() + timeout;
     socket.start_connecting(endpoint.get(), endpoint.size);
     while (!socket.finish_connecting(deadline)) {
       if (stop.stop_requested()) throw cancelled();
@@ -163,11 +163,11 @@ bool has_ipv6() try {
 
 }  // namespace
 
-std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop, Duration patience) {
+std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop, Duration timeout) {
   std::string failure;
   for (const Endpoint& endpoint : resolve(address, stop)) {
     try {
-      return std::make_unique<TcpConnection>(connect_to(endpoint, stop, patience), endpoint);
+      return std::make_unique<TcpConnection>(connect_to(endpoint, stop, timeout), endpoint);
     } catch (const std::system_error& error) {
       if (failure.empty()) failure = describe(error);
     }

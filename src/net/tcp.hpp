@@ -14,9 +14,9 @@ class Socket;
 
 inline constexpr Duration kConnectTime = 5s;
 
-// Tries each IP address of the host in turn, each for `patience`. Throws Error, also promptly on a stop.
+// Tries each IP address of the host in turn, each for `timeout`. Throws Error, also promptly on a stop.
 std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop = {},
-                                    Duration patience = kConnectTime);
+                                    Duration timeout = kConnectTime);
 
 class Listener {
  public:

@@ -96,14 +96,14 @@ void Client::ask_for_pictures() {
 }
 
 void Client::greet() {
-  input_.set_patience(kSilenceBeforeFirstPicture);
+  input_.set_timeout(kSilenceBeforeFirstPicture);
   screen_.resize({input_.u16(), input_.u16()});
   input_.drop(kPixelFormatBytes);
   const std::uint32_t name_bytes = input_.u32();
   if (name_bytes > kMaxNameBytes) throw ProtocolError("its name is too long");
   input_.drop(name_bytes);
   // Other servers say nothing while their screen is still.
-  input_.set_patience(std::nullopt);
+  input_.set_timeout(std::nullopt);
 
   rfb::write(rfb::SetPixelFormat{}, out_);
   rfb::write(rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw,
@@ -175,7 +175,7 @@ void Client::handle(const rfb::Hello& /*message*/) {
                          out_);
   }
   sends_heartbeats_ = true;
-  input_.set_patience(has_picture_ ? kSilence : kSilenceBeforeFirstPicture);
+  input_.set_timeout(has_picture_ ? kSilence : kSilenceBeforeFirstPicture);
 }
 
 void Client::handle(const rfb::CaptureTime& message) {
@@ -306,7 +306,7 @@ void Client::publish(const Changes& changes, TimePoint decoding_began) {
   screen_.finish(changes, capture_time_.value_or(Clock::now()));
   if (has_picture_) return;
   has_picture_ = true;
-  if (sends_heartbeats_) input_.set_patience(kSilence);
+  if (sends_heartbeats_) input_.set_timeout(kSilence);
   report_status();
 }
 

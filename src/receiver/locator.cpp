@@ -36,16 +36,16 @@ Locator::Locator(const std::string& text) : name_(as_server_name(text)) {
   label_ = host_ ? host_->text() : fmt::format("'{}'", *name_);
 }
 
-std::unique_ptr<net::Connection> Locator::connect(const std::stop_token& stop, Duration patience) {
-  if (!host_) return connect_to_announced(stop, patience);
+std::unique_ptr<net::Connection> Locator::connect(const std::stop_token& stop, Duration timeout) {
+  if (!host_) return connect_to_announced(stop, timeout);
   try {
-    auto connection = connect_to_host(stop, patience);
+    auto connection = connect_to_host(stop, timeout);
     name_.reset();
     return connection;
   } catch (const Error& as_host) {
     if (!name_ || stop.stop_requested()) throw;
     try {
-      auto connection = connect_to_announced(stop, patience);
+      auto connection = connect_to_announced(stop, timeout);
       host_.reset();
       label_ = fmt::format("'{}'", *name_);
       return connection;
@@ -62,9 +62,9 @@ bool Locator::suspect_last_address() {
 }
 
 std::unique_ptr<net::Connection> Locator::connect_to_host(const std::stop_token& stop,
-                                                          Duration patience) const {
+                                                          Duration timeout) const {
   try {
-    return net::connect(*host_, stop, patience);
+    return net::connect(*host_, stop, timeout);
   } catch (const Error& error) {
     // VNC viewers take HOST:1 for the second display.
     constexpr int kDisplays = 100;
@@ -77,7 +77,7 @@ std::unique_ptr<net::Connection> Locator::connect_to_host(const std::stop_token&
 }
 
 std::unique_ptr<net::Connection> Locator::connect_to_announced(const std::stop_token& stop,
-                                                               Duration patience) {
+                                                               Duration timeout) {
   std::vector<net::Address> addresses;
   try {
     addresses = look_up_server(*name_, stop);
@@ -91,7 +91,7 @@ std::unique_ptr<net::Connection> Locator::connect_to_announced(const std::stop_t
   for (const net::Address& address : addresses) {
     try {
       last_announced_ = address;
-      return net::connect(address, stop, patience);
+      return net::connect(address, stop, timeout);
     } catch (const Error& error) {
       problem = fmt::format("'{}' is announced, but {}", *name_, error.what());
     }

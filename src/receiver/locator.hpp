@@ -23,14 +23,14 @@ class Locator {
   const net::Address& identity() const { return identity_; }
 
   // Throws Error, also promptly on a stop.
-  std::unique_ptr<net::Connection> connect(const std::stop_token& stop, Duration patience);
+  std::unique_ptr<net::Connection> connect(const std::stop_token& stop, Duration timeout);
   // If the last connection went to an announced address, the others are tried first from now on. Returns
   // whether it did.
   bool suspect_last_address();
 
  private:
-  std::unique_ptr<net::Connection> connect_to_host(const std::stop_token& stop, Duration patience) const;
-  std::unique_ptr<net::Connection> connect_to_announced(const std::stop_token& stop, Duration patience);
+  std::unique_ptr<net::Connection> connect_to_host(const std::stop_token& stop, Duration timeout) const;
+  std::unique_ptr<net::Connection> connect_to_announced(const std::stop_token& stop, Duration timeout);
 
   std::optional<net::Address> host_;
   std::optional<std::string> name_;

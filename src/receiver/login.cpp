@@ -10,7 +10,7 @@ namespace {
 using net::HandshakeIo;
 using rfb::Version;
 
-constexpr Duration kGreetingPatience = 500ms;
+constexpr Duration kGreetingTimeout = 500ms;
 constexpr std::uint32_t kMaxReasonBytes = 300;
 constexpr std::string_view kUserName = "framewire";
 constexpr std::uint8_t kShareTheScreen = 1;
@@ -20,7 +20,7 @@ std::string read_reason(HandshakeIo& server) {
 }
 
 Version agree_on_version(HandshakeIo& server) {
-  const std::optional<std::string> prompt = server.text_unless_silent(rfb::kGreetingBytes, kGreetingPatience);
+  const std::optional<std::string> prompt = server.text_unless_silent(rfb::kGreetingBytes, kGreetingTimeout);
   // A server's web port waits for the other side to begin.
   if (!prompt) server.send(ByteWriter().text(rfb::greeting(Version::k38)));
   const auto version = rfb::parse_greeting(prompt ? *prompt : server.text(rfb::kGreetingBytes));

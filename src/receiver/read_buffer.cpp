@@ -34,7 +34,7 @@ bool ReadBuffer::read_up_to(std::size_t count) {
   const std::span room = std::span(buffer_).first(std::min(buffer_.size(), count)).subspan(end_);
   const TimePoint now = Clock::now();
   waiting_since_ = waiting_since_.value_or(now);
-  const TimePoint deadline = patience_ ? *waiting_since_ + *patience_ : kNever;
+  const TimePoint deadline = timeout_ ? *waiting_since_ + *timeout_ : kNever;
   const std::size_t came = connection_.read_some(room, deadline);
   // Only a read that began after the deadline counts, in case it was this process that stood still.
   if (came == 0 && now >= deadline) throw Error(ErrorCode::kServerSilent, "the server is silent");

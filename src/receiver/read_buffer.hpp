@@ -28,7 +28,7 @@ class ReadBuffer {
   bool wait();
 
   // From now on take() throws an Error with kServerSilent if nothing at all comes for this long.
-  void set_patience(std::optional<Duration> patience) { patience_ = patience; }
+  void set_timeout(std::optional<Duration> timeout) { timeout_ = timeout; }
 
   // It is called before each read, so also in the middle of a long message.
   void set_before_read(std::function<void()> action) { before_read_ = std::move(action); }
@@ -43,7 +43,7 @@ class ReadBuffer {
   net::Connection& connection_;
   std::vector<std::uint8_t> buffer_;
   std::function<void()> before_read_;
-  std::optional<Duration> patience_;
+  std::optional<Duration> timeout_;
   std::optional<TimePoint> waiting_since_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr Duration kRedialInterval = 500ms;
 // TCP waits ever longer between its own tries, so a fresh one finds a link that is back sooner.
-constexpr Duration kRedialPatience = 750ms;
+constexpr Duration kRedialTimeout = 750ms;
 
 class CallersBuffer final : public Buffer {
  public:
@@ -76,7 +76,7 @@ struct Receiver::Impl {
     while (true) {
       const TimePoint began = Clock::now();
       try {
-        if (!connection) connection = dialer.dial(stop, kRedialPatience);
+        if (!connection) connection = dialer.dial(stop, kRedialTimeout);
         const std::stop_callback hang_up(stop, [&] { connection->close(); });
         receive(*connection);
       } catch (const LoginRefused& refusal) {

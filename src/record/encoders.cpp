@@ -113,7 +113,7 @@ Arguments key_frame_arguments(const VideoEncoder& encoder, const EncoderSettings
 Ffmpeg::Job trial_job(const VideoEncoder& encoder) {
   Ffmpeg::Job job{.layout = layout_for(encoder.name),
                   .arguments = encoder.arguments({.is_stream = true}),
-                  .patience = 20s};
+                  .timeout = 20s};
   job.arguments.insert(job.arguments.end(), {"-f", "null", "-"});
   return job;
 }

@@ -96,7 +96,7 @@ std::optional<std::string> Ffmpeg::finish() {
   process_->close_input();
   reader_.join();
   const int exit_code = process_->wait();
-  if (stalled_) return fmt::format("ffmpeg was stuck for {} s", job_.patience.count());
+  if (stalled_) return fmt::format("ffmpeg was stuck for {} s", job_.timeout.count());
   if (exit_code == 0 && encoded_any_ && !refused_input_) return std::nullopt;
   if (complaints_.empty()) return fmt::format("ffmpeg ended with code {}", exit_code);
   std::string text;
@@ -140,8 +140,8 @@ void Ffmpeg::take_line(std::string line) {
 
 // Counts its wake-ups instead of reading the clock, so that a suspended computer is not taken for a stall.
 void Ffmpeg::watch(const std::stop_token& stop) {
-  const std::chrono::seconds at_first = job_.patience_for_reader.value_or(job_.patience);
-  while (idle_seconds_++ < (running_ ? job_.patience : at_first).count()) {
+  const std::chrono::seconds at_first = job_.reader_timeout.value_or(job_.timeout);
+  while (idle_seconds_++ < (running_ ? job_.timeout : at_first).count()) {
     if (!sleep_until(Clock::now() + 1s, stop)) return;
   }
   stalled_ = true;

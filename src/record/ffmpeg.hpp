@@ -26,9 +26,9 @@ class Ffmpeg {
     bool has_sound = false;
     std::vector<std::string> arguments;  // all but those of the input
     // It is killed if it takes no frame, or does not finish, for this long.
-    std::chrono::seconds patience;
+    std::chrono::seconds timeout;
     // Instead of that until it runs, where it must wait for someone to take its output.
-    std::optional<std::chrono::seconds> patience_for_reader;
+    std::optional<std::chrono::seconds> reader_timeout;
     // Sees each of its error lines first, on another thread.
     std::function<std::string(std::string)> filter_line;
   };

@@ -21,8 +21,8 @@ constexpr SoundDuration kAacPriming{1024};
 constexpr SoundDuration kFurthestSoundAhead = 100ms;
 
 // A reader may come at any time until the recording is over.
-std::optional<std::chrono::seconds> patience_for_reader(const Destination& destination,
-                                                        const RecorderOptions& options) {
+std::optional<std::chrono::seconds> reader_timeout(const Destination& destination,
+                                                   const RecorderOptions& options) {
   if (!destination.waits_for_reader()) return std::nullopt;
   if (!options.duration) return std::chrono::seconds::max();
   constexpr auto kTimeToStart = 5s;
@@ -35,7 +35,7 @@ class FfmpegSink final : public VideoSink {
   FfmpegSink(Destination destination, const RecorderOptions& options, std::stop_token abort)
       : destination_(std::move(destination)),
         options_(options),
-        patience_for_reader_(patience_for_reader(destination_, options)),
+        reader_timeout_(reader_timeout(destination_, options)),
         log_(options.log),
         abort_(std::move(abort)),
         open_tunnel_(destination_.tls_endpoint()
@@ -126,14 +126,14 @@ class FfmpegSink final : public VideoSink {
             "record: ffmpeg converts an MP4 of this rate at its average rate; a .mkv file keeps every frame");
       }
     }
-    // A file gets more patience, and no second try.
+    // A file gets a longer timeout, and no second try.
     Ffmpeg::Job job{
         .rate = rate,
         .layout = frame.layout(),
         .has_sound = has_sound_,
         .arguments = encoder.arguments({rate, is_stream(), options_.bits_per_second, options_.constant_rate}),
-        .patience = is_stream() ? 10s : 60s,
-        .patience_for_reader = patience_for_reader_,
+        .timeout = is_stream() ? 10s : 60s,
+        .reader_timeout = reader_timeout_,
         .filter_line = [this](std::string line) {
           line = destination_.redact(std::move(line));
           log_.debug("ffmpeg: {}", line);
@@ -254,7 +254,7 @@ class FfmpegSink final : public VideoSink {
 
   const Destination destination_;
   const RecorderOptions options_;
-  const std::optional<std::chrono::seconds> patience_for_reader_;
+  const std::optional<std::chrono::seconds> reader_timeout_;
   const Log log_;
   const std::stop_token abort_;
   const OpenTunnel open_tunnel_;

@@ -4,7 +4,7 @@ namespace framewire {
 namespace {
 
 // A server's sound can be held up by the network, and a recording has time to wait for it.
-constexpr Mixer::Timing kRecordingTiming{.patience = 1s, .lag = 200ms};
+constexpr Mixer::Timing kRecordingTiming{.timeout = 1s, .lag = 200ms};
 // About a frame of AAC. Each write wakes ffmpeg.
 constexpr Duration kSoundWriteInterval = 20ms;
 
@@ -28,7 +28,7 @@ TimePoint SoundTrack::write(TimePoint now) {
 }
 
 bool SoundTrack::is_complete(TimePoint now) const {
-  return mixer_.complete_until(now) >= latest_end_ || now >= latest_end_ + kRecordingTiming.patience;
+  return mixer_.complete_until(now) >= latest_end_ || now >= latest_end_ + kRecordingTiming.timeout;
 }
 
 void SoundTrack::end(Duration length, TimePoint now) {

@@ -19,7 +19,7 @@ namespace {
 
 constexpr Duration kAcceptRetry = 500ms;
 // A browser speaks at once, and a VNC viewer waits to be greeted.
-constexpr Duration kBrowserPatience = 100ms;
+constexpr Duration kBrowserTimeout = 100ms;
 constexpr Duration kFloodWarningInterval = 10s;
 // Enough for a browser to ask for the whole page several times over.
 constexpr std::size_t kMaxBytesBeforeLogin = 256 * 1024;
@@ -68,7 +68,7 @@ Login::Route route_of(net::Lookahead& connection, Login::Route usual) {
   using enum Login::Route;
   if (usual == kWeb)
     return connection.peek(kNever) == rfb::greeting(rfb::Version::k38).front() ? kDirect : kWeb;
-  const std::optional<std::uint8_t> first = connection.peek(Clock::now() + kBrowserPatience);
+  const std::optional<std::uint8_t> first = connection.peek(Clock::now() + kBrowserTimeout);
   return first && Website::may_start_with(*first) ? kWeb : kDirect;
 }
 

@@ -14,7 +14,7 @@ namespace {
 using rfb::Encoding;
 
 // A viewer needs a size at once, even while the screen is locked.
-constexpr Duration kFirstPicturePatience = 3s;
+constexpr Duration kFirstPictureTimeout = 3s;
 constexpr Size kSizeWithoutPicture{640, 480};
 // Proxies close a connection that is silent for a minute.
 constexpr Duration kKeepAliveInterval = 20s;
@@ -109,7 +109,7 @@ void Session::write_for_input() {
 }
 
 void Session::greet() {
-  const TimePoint deadline = Clock::now() + kFirstPicturePatience;
+  const TimePoint deadline = Clock::now() + kFirstPictureTimeout;
   const auto may_come = [this] {
     const Status::State state = hub_->state();
     return !server_stop_.stop_requested() &&

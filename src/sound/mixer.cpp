@@ -24,7 +24,7 @@ void Mixer::add(InputId input, SampleSpan samples, TimePoint time, TimePoint now
   if (source.end < taken_until_) source.aligner.start_over();
   const Aligner::Aligned aligned = source.aligner.align(samples, time);
   source.end = aligned.time + length_of(aligned.samples);
-  source.awaited_until = std::max(now, to_time_point(source.end)) + timing_.patience;
+  source.awaited_until = std::max(now, to_time_point(source.end)) + timing_.timeout;
 
   const SampleSpan in_time = without_first(aligned.samples, taken_until_ - aligned.time);
   const SoundDuration offset = std::max(aligned.time - taken_until_, SoundDuration{});
@@ -40,7 +40,7 @@ void Mixer::add(InputId input, SampleSpan samples, TimePoint time, TimePoint now
 void Mixer::add_start(InputId input, SampleSpan samples, TimePoint time, TimePoint now) {
   const SoundDuration lateness = taken_until_ - to_sound_time(time);
   // Making up for the delay bends the pitch for some seconds, which silence is not worth.
-  const bool is_worth_delay = lateness <= timing_.patience && !is_silence(first_of(samples, lateness));
+  const bool is_worth_delay = lateness <= timing_.timeout && !is_silence(first_of(samples, lateness));
   add(input, samples, is_worth_delay ? to_time_point(taken_until_) : time, now);
 }
 

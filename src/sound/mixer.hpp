@@ -14,7 +14,7 @@ class Mixer {
  public:
   struct Timing {
     // The stream waits this long for an input's next block.
-    Duration patience;
+    Duration timeout;
     // While it waits for no input, it stays this far behind the clock, which leaves room for a first block.
     Duration lag;
   };

@@ -374,7 +374,7 @@ TEST(UnreadStandardError, HoldsUpNeitherLogInsNorTheExit) {
   const auto log_in = [&](int times) {
     for (int i = 0; i < times; ++i) {
       const auto connection = net::connect(address);
-      net::HandshakeIo viewer(*connection, Clock::now() + kPatience);
+      net::HandshakeIo viewer(*connection, Clock::now() + kTimeout);
       viewer.send(ByteWriter().text("RFB 003.003\n").u8(1));
       viewer.text(16);
       ASSERT_EQ(static_cast<int>(viewer.u16()), kSize.width);

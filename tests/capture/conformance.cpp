@@ -18,7 +18,7 @@ void check_stop(Follower& follower) {
     std::this_thread::sleep_for(20ms);
     follower.stop().request_stop();
   });
-  const TimePoint give_up = Clock::now() + kPatience;
+  const TimePoint give_up = Clock::now() + kTimeout;
   while (follower.source().next(kNever)) ASSERT_LT(Clock::now(), give_up) << "grabs go on after a stop";
   EXPECT_TRUE(follower.stop().stop_requested()) << "it gave up waiting before the stop";
 }
@@ -42,7 +42,7 @@ class Conformance {
   void first_picture_is_whole_and_true() {
     ASSERT_TRUE(Follower(rig_.backend(), rig_.options()).reaches(picture_.view(), traits_.tolerance));
     Follower follower(rig_.backend(), rig_.options());
-    ASSERT_TRUE(follower.step(kPatience));
+    ASSERT_TRUE(follower.step(kTimeout));
     EXPECT_TRUE(same_pixels(follower.picture(), picture_.view(), traits_.tolerance));
   }
 
@@ -145,10 +145,10 @@ class Conformance {
 Follower::Follower(Backend& backend, const CaptureOptions& options)
     : backend_(backend), options_(options), source_(backend.open({options, Log(), stop_.get_token()})) {}
 
-bool Follower::step(Duration patience) {
+bool Follower::step(Duration timeout) {
   try {
     if (!source_) source_ = backend_.open({options_, Log(), stop_.get_token()});
-    const std::optional<Grab> grab = source_->next(Clock::now() + patience);
+    const std::optional<Grab> grab = source_->next(Clock::now() + timeout);
     if (grab) take(*grab);
     return grab.has_value();
   } catch (const SourceFailure& failure) {
@@ -172,7 +172,7 @@ void Follower::take(const Grab& grab) {
     EXPECT_EQ(count_pixels(grab.pixels, forbidden_->value, forbidden_->tolerance), 0)
         << "it shows pixels that were not shared";
   }
-  EXPECT_LT(std::chrono::abs(Clock::now() - grab.time), kPatience) << "the time is on another clock";
+  EXPECT_LT(std::chrono::abs(Clock::now() - grab.time), kTimeout) << "the time is on another clock";
   damage_ |= damage;
   cursor_ = grab.cursor;
 
@@ -189,7 +189,7 @@ void Follower::take(const Grab& grab) {
 }
 
 bool Follower::step_until(const std::function<bool()>& condition) {
-  const TimePoint give_up = Clock::now() + kPatience;
+  const TimePoint give_up = Clock::now() + kTimeout;
   while (!condition()) {
     if (Clock::now() > give_up) return false;
     step(kStep);
@@ -237,7 +237,7 @@ void check_conformance(Rig& rig) {
 
 void check_moving_source(Backend& backend, const CaptureOptions& options) {
   Follower follower(backend, options);
-  for (int grabs = 0; grabs < 20; ++grabs) ASSERT_TRUE(follower.step(kPatience));
+  for (int grabs = 0; grabs < 20; ++grabs) ASSERT_TRUE(follower.step(kTimeout));
   check_stop(follower);
 }
 

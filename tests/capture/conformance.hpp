@@ -66,7 +66,7 @@ class Follower {
   Follower(Backend& backend, const CaptureOptions& options);
 
   // Takes one grab, if there is one in time. A lost source is opened again; other failures are thrown.
-  bool step(Duration patience);
+  bool step(Duration timeout);
   // Steps until the condition holds, and returns whether it did.
   bool step_until(const std::function<bool()>& condition);
   testing::AssertionResult reaches(ImageView expected, int tolerance = 0);

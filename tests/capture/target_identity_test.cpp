@@ -128,7 +128,7 @@ TEST_F(WindowIdentity, WaitsAMomentForItsProgramToOpenAnother) {
 
   system.open.erase(9);
   EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kNoTarget);
-  now += TargetIdentity::kReplacementPatience;
+  now += TargetIdentity::kReplacementTimeout;
   EXPECT_EQ(code_of([&] { find(); }), ErrorCode::kShareEnded);
 }
 

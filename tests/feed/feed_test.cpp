@@ -303,7 +303,7 @@ TEST(Hub, TheProducerWaitsWhileASlowConsumerIsAboutToTakeTheNewest) {
   auto producer = std::async(std::launch::async, [&] { hub->hold_back(60s, Clock::now(), {}); });
   EXPECT_EQ(producer.wait_for(100ms), std::future_status::timeout);
   ASSERT_TRUE(slow.take_current());
-  EXPECT_EQ(producer.wait_for(kPatience), std::future_status::ready);
+  EXPECT_EQ(producer.wait_for(kTimeout), std::future_status::ready);
 }
 
 }  // namespace

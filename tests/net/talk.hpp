@@ -11,7 +11,7 @@
 // For tests that play one end of a connection.
 namespace framewire::test {
 
-inline TimePoint soon() { return Clock::now() + kPatience; }
+inline TimePoint soon() { return Clock::now() + kTimeout; }
 
 inline void send_text(net::Connection& connection, std::string_view text) {
   connection.write(ByteWriter().text(text).span());

@@ -50,7 +50,7 @@ std::string Obs::call(const std::string& lua) const {
   write_file(home_ / "draft", lua);
   fs::rename(home_ / "draft", home_ / "request");
   std::string answer;
-  if (!wait_until([&] { return (answer = read_file(home_ / "answer")).ends_with('\n'); }, 3 * kPatience)) {
+  if (!wait_until([&] { return (answer = read_file(home_ / "answer")).ends_with('\n'); }, 3 * kTimeout)) {
     throw std::runtime_error("OBS does not answer: " + process_->out() + process_->err());
   }
   return answer;

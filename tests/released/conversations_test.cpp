@@ -83,7 +83,7 @@ TEST(Release973ef9f, ItsViewerIsServed) {
   connection->write(ByteWriter().text(recording("viewer.rfb")).span());
 
   ReadBuffer input(*connection);
-  input.set_patience(kPatience);
+  input.set_timeout(kTimeout);
   constexpr std::size_t kGreetingBytes = 51;
   EXPECT_EQ(input.read(kGreetingBytes).text(kGreetingBytes),
             recording("server.rfb").substr(0, kGreetingBytes));

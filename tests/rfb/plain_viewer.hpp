@@ -18,7 +18,7 @@ class PlainViewer {
   };
 
   explicit PlainViewer(net::Connection& connection) : connection_(connection) {
-    input_.set_patience(kPatience);
+    input_.set_timeout(kTimeout);
   }
 
   template <typename Message>

@@ -8,7 +8,7 @@ namespace framewire::test {
 namespace {
 
 constexpr TimePoint kStart = TimePoint{} + 100h;
-constexpr Mixer::Timing kTiming{.patience = 80ms, .lag = 20ms};
+constexpr Mixer::Timing kTiming{.timeout = 80ms, .lag = 20ms};
 
 void take_all(Mixer& mixer, TimePoint now, Samples& all) {
   const TimePoint limit = mixer.complete_until(now);

@@ -91,7 +91,7 @@ inline testing::AssertionResult is_chord(SampleSpan samples) {
 template <typename Check>
 testing::AssertionResult comes_to_hear(SoundReader& reader, Check check) {
   std::optional<TimePoint> next_time;
-  for (const TimePoint give_up = Clock::now() + kPatience; Clock::now() < give_up;) {
+  for (const TimePoint give_up = Clock::now() + kTimeout; Clock::now() < give_up;) {
     Samples heard;
     while (length_of(heard) < 500ms) {
       const std::optional<SoundBlock> block = reader.next(30s);

@@ -31,7 +31,7 @@ class SoundStream : public testing::Test {
     connection = net::connect(net::parse_address(server.info().address));
     log_in_openly(net::HandshakeIo(*connection));
     input.emplace(*connection);
-    input->set_patience(kPatience);
+    input->set_timeout(kTimeout);
     input->drop(20);
     input->drop(input->u32());
     send(encodings);

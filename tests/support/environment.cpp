@@ -19,8 +19,8 @@ void set_variable(const std::string& name, const std::optional<std::string>& val
 
 }  // namespace
 
-bool wait_until(const std::function<bool()>& condition, Duration patience) {
-  const TimePoint deadline = Clock::now() + patience;
+bool wait_until(const std::function<bool()>& condition, Duration timeout) {
+  const TimePoint deadline = Clock::now() + timeout;
   for (Duration nap = 1ms; !condition(); nap = std::min<Duration>(2 * nap, 20ms)) {
     if (Clock::now() > deadline) return false;
     std::this_thread::sleep_for(nap);

@@ -10,10 +10,10 @@
 namespace framewire::test {
 
 // Generous, since it only matters when a test fails.
-inline constexpr Duration kPatience = 30s;
+inline constexpr Duration kTimeout = 30s;
 
 // Polls until the condition holds, and returns whether it did.
-bool wait_until(const std::function<bool()>& condition, Duration patience = kPatience);
+bool wait_until(const std::function<bool()>& condition, Duration timeout = kTimeout);
 
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view content);

@@ -177,7 +177,7 @@ export class Session {
       await this.screen.readRect(this.#socket, rect, encoding);
     }
     this.#meter.countDecoded();
-    this.#socket.patienceMs = SILENCE_MS;
+    this.#socket.timeoutMs = SILENCE_MS;
   }
 
   async #readFence() {
@@ -217,7 +217,7 @@ export class Session {
         const state = SHARE_STATES[body.u8()] ?? "paused";
         body.u16(); // its cause as a number
         this.#share = { state, reason: body.text(body.u16()) };
-        this.#socket.patienceMs = SILENCE_MS;
+        this.#socket.timeoutMs = SILENCE_MS;
         return this.#tellShare();
       }
       case rfb.KIND.goodbye:

@@ -4,7 +4,7 @@ import { ByteReader } from "./bytes.js";
 
 // Silence is counted in ticks, so that a thread which itself stood still does not blame the server.
 const TICK_MS = 250;
-const FIRST_PATIENCE_MS = 10_000;
+const FIRST_TIMEOUT_MS = 10_000;
 // A browser queues without a limit whatever the server does not read. This is many clipboards' worth.
 const MAX_UNSENT_BYTES = 2 ** 24;
 
@@ -19,7 +19,7 @@ export class Closed extends Error {
 
 // A WebSocket as a stream of bytes. A read throws Closed once the connection is gone or silent.
 export class Socket {
-  patienceMs = FIRST_PATIENCE_MS;
+  timeoutMs = FIRST_TIMEOUT_MS;
   receivedBytes = 0;
 
   #socket;
@@ -102,7 +102,7 @@ export class Socket {
 
   #tick() {
     this.#silenceMs += TICK_MS;
-    if (this.#silenceMs >= this.patienceMs) this.#finish(new Closed("silent"));
+    if (this.#silenceMs >= this.timeoutMs) this.#finish(new Closed("silent"));
   }
 
   /** @param {Closed} end */

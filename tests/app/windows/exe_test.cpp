@@ -35,9 +35,9 @@ class Exe {
   }
   ~Exe() { TerminateProcess(process_.get(), 99); }
 
-  std::optional<DWORD> exit_code(Duration patience = kPatience) const {
+  std::optional<DWORD> exit_code(Duration timeout = kTimeout) const {
     DWORD code = 0;
-    if (WaitForSingleObject(process_.get(), DWORD(patience / 1ms)) != WAIT_OBJECT_0) return std::nullopt;
+    if (WaitForSingleObject(process_.get(), DWORD(timeout / 1ms)) != WAIT_OBJECT_0) return std::nullopt;
     GetExitCodeProcess(process_.get(), &code);
     return code;
   }

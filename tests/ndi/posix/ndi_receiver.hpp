@@ -34,13 +34,13 @@ class NdiReceiver {
   }
 
   // Shows frames to `is_last` until it returns true, and returns whether it did in time.
-  bool receive(Duration patience, const std::function<bool(const ndi::VideoFrame&)>& is_last) {
+  bool receive(Duration timeout, const std::function<bool(const ndi::VideoFrame&)>& is_last) {
     constexpr int kVideo = 1;
     constexpr int kAudio = 2;
     const auto capture = runtime_.find<int(void*, ndi::VideoFrame*, ndi::AudioFrame*, void*, std::uint32_t)>(
         "NDIlib_recv_capture_v3");
     const auto release = runtime_.find<void(void*, const ndi::VideoFrame*)>("NDIlib_recv_free_video_v2");
-    for (const TimePoint deadline = Clock::now() + patience; Clock::now() < deadline;) {
+    for (const TimePoint deadline = Clock::now() + timeout; Clock::now() < deadline;) {
       ndi::VideoFrame frame;
       ndi::AudioFrame audio;
       const int kind = capture(receiver_, &frame, on_audio ? &audio : nullptr, nullptr, 100);

@@ -36,7 +36,7 @@ class RealNdi : public testing::Test {
 
 // NDI's codec is lossy. A sheared, shifted or other picture stays far below this.
 bool comes_to_show(NdiReceiver& receiver, ImageView expected) {
-  return receiver.receive(kPatience, [&](const ndi::VideoFrame& frame) {
+  return receiver.receive(kTimeout, [&](const ndi::VideoFrame& frame) {
     const ImageView pixels = NdiReceiver::pixels_of(frame);
     return pixels.size == expected.size && psnr_db(pixels, expected) > 33;
   });
@@ -62,7 +62,7 @@ TEST_F(RealNdi, ColoursRateAndTallyArrive) {
   // NDI's manual gives each of these sizes another matrix.
   for (const Size size : {Size{640, 480}, Size{1920, 1080}, Size{2560, 1440}}) {
     push(canvas, colour_bars(size));
-    ASSERT_TRUE(receiver.receive(kPatience, [&](const ndi::VideoFrame& frame) {
+    ASSERT_TRUE(receiver.receive(kTimeout, [&](const ndi::VideoFrame& frame) {
       expect_bt709_bars(frame);
       EXPECT_EQ(std::pair(frame.rate_frames, frame.rate_seconds), std::pair(60000, 1001));
       return frame.width == size.width;
@@ -120,7 +120,7 @@ TEST_F(RealNdi, AReceiverIsSentAtItsServersRate) {
   const Server server(canvas, {.listen = "127.0.0.1:0", .web_port = std::nullopt, .insecure = true});
   const Receiver feed({.address = server.info().address, .insecure = true});
   const NdiSender sender(feed, {.name = name});
-  EXPECT_TRUE(NdiReceiver(sender.source_name()).receive(kPatience, [](const ndi::VideoFrame& frame) {
+  EXPECT_TRUE(NdiReceiver(sender.source_name()).receive(kTimeout, [](const ndi::VideoFrame& frame) {
     EXPECT_EQ(std::pair(frame.rate_frames, frame.rate_seconds), std::pair(144, 1));
     return true;
   }));
@@ -158,7 +158,7 @@ TEST_F(RealNdi, TheProgramSendsAtItsRateAndEndsCleanly) {
 
   std::vector<std::int64_t> gaps;
   std::int64_t previous = 0;
-  ASSERT_TRUE(receiver.receive(kPatience, [&](const ndi::VideoFrame& frame) {
+  ASSERT_TRUE(receiver.receive(kTimeout, [&](const ndi::VideoFrame& frame) {
     gaps.push_back(frame.timestamp_100ns - std::exchange(previous, frame.timestamp_100ns));
     return gaps.size() == 45;
   }));
@@ -182,7 +182,7 @@ TEST_F(RealNdi, ServeGoesOnSendingBesideAStuckRecording) {
                    "demo", "--insecure", "--listen", ":0", "--ndi", name, "--record", "-"});
   NdiReceiver receiver(source_name_of(program));
   int frames = 0;
-  EXPECT_TRUE(receiver.receive(kPatience, [&](const ndi::VideoFrame& /*frame*/) { return ++frames == 60; }));
+  EXPECT_TRUE(receiver.receive(kTimeout, [&](const ndi::VideoFrame& /*frame*/) { return ++frames == 60; }));
   program.signal(SIGTERM);
   EXPECT_EQ(program.wait(), 1) << "the recording was lost: " << program.err();
 }

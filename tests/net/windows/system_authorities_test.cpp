@@ -47,8 +47,7 @@ ErrorCode outcome_of_connecting(const Identity& identity, const std::string& hos
   const auto accepted =
       std::async(std::launch::async, [&] { return TlsServer(identity).accept(listener.accept()); });
   return test::code_of([&] {
-    connect_verified_tls(std::move(transport), host, Authorities::of_system(),
-                         Clock::now() + test::kPatience);
+    connect_verified_tls(std::move(transport), host, Authorities::of_system(), Clock::now() + test::kTimeout);
   });
 }
 

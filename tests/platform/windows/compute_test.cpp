@@ -35,7 +35,7 @@ class ComputePasses : public testing::Test {
     readout_.unmap();
     gpu_.upload(picture, texture_->texture.Get(), {});
     passes->run(*texture_, cells_touched(picture.bounds(), kTileSide), request, readout_);
-    win32::Waiter({}).wait_for(gpu_.flush(), Clock::now() + kPatience);
+    win32::Waiter({}).wait_for(gpu_.flush(), Clock::now() + kTimeout);
     EXPECT_TRUE(wait_until([&] { return readout_.try_map(); }));
     return readout_.analysis();
   }

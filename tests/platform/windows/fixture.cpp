@@ -68,6 +68,6 @@ Follower SimulatedDesktop::follow() {
   return follower;
 }
 
-Grab next_grab(Source& source) { return source.next(Clock::now() + kPatience).value(); }
+Grab next_grab(Source& source) { return source.next(Clock::now() + kTimeout).value(); }
 
 }  // namespace framewire::test

@@ -77,7 +77,7 @@ class Audience {
 
   testing::AssertionResult sees_a_new_picture() {
     desktop_.paint(rect_of(desktop_.size()));
-    const TimePoint give_up = Clock::now() + kPatience;
+    const TimePoint give_up = Clock::now() + kTimeout;
     while (!same_pixels(copy_.view(), desktop_.picture.view()) && Clock::now() < give_up) {
       const std::optional<Frame> frame = reader_.next(50ms);
       if (frame && frame->size != copy_.size()) copy_ = Image(frame->size);
@@ -88,7 +88,7 @@ class Audience {
 
   // Each picture must be right meanwhile.
   testing::AssertionResult watches_until(const std::function<bool(const GpuStats&)>& condition) {
-    for (const TimePoint give_up = Clock::now() + kPatience; Clock::now() < give_up;) {
+    for (const TimePoint give_up = Clock::now() + kTimeout; Clock::now() < give_up;) {
       if (testing::AssertionResult seen = sees_a_new_picture(); !seen) return seen;
       if (condition(capture.gpu_stats())) return sees_a_new_picture();
     }
@@ -161,7 +161,7 @@ TEST_P(OnTheGpu, AnUnlistedChangeAmongManyListedOnesIsFoundByARepaint) {
   for (int x = 0; x < kSmallScreen.width; x += 4) stripes |= Rect{x, 0, 3, kSmallScreen.height};
   desktop.picture = noise_image(desktop.size(), 9);
   desktop.machine.show(desktop.picture.view(), stripes);
-  ASSERT_TRUE(follower.step(kPatience));
+  ASSERT_TRUE(follower.step(kTimeout));
   desktop.repaint();
   EXPECT_TRUE(follower.reaches(desktop.picture.view()));
 }
@@ -266,7 +266,7 @@ TEST(GpuWork, ARecordingGetsTheCpusYuvAlsoUnderTheCursor) {
   mailbox.request_analysis({.yuv = true});
   FittedPicture recorded(desktop.size());
   Random random(7);
-  const TimePoint give_up = Clock::now() + kPatience;
+  const TimePoint give_up = Clock::now() + kTimeout;
   for (int converted_by_gpu = 0; converted_by_gpu < 20;) {
     ASSERT_LT(Clock::now(), give_up);
     desktop.machine.move_pointer(random.rect_in(desktop.size()).origin(), square);

@@ -18,7 +18,7 @@ import threading
 import unittest
 from pathlib import Path
 
-PATIENCE_S = 60
+TIMEOUT_S = 60
 UNSUPPORTED, NOT_CURRENTLY_AVAILABLE, E_FAIL = 0x887A0004, 0x887A0022, 0x80004005
 CLOCK, SECURE_DESKTOP = 1, 2
 RAW, DESKTOP_SIZE = 0, -223
@@ -28,7 +28,7 @@ class Viewer:
     """Just enough of RFB 3.8 to keep a copy of the screen."""
 
     def __init__(self, port: int) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=PATIENCE_S)
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=TIMEOUT_S)
         self.stream = self.socket.makefile("rb")
         self.socket.sendall(self.stream.read(12))
         self.stream.read(self.read(">B")[0])
@@ -89,7 +89,7 @@ class DoctorTest(unittest.TestCase):
     def test_reports_on_the_machine(self) -> None:
         doctor = start_program(self, "doctor", "--backend", "dxgi", "--json", stderr=None)
         self.addCleanup(doctor.kill)
-        machine = json.loads(doctor.communicate(timeout=PATIENCE_S)[0])["machine"]
+        machine = json.loads(doctor.communicate(timeout=TIMEOUT_S)[0])["machine"]
         for setting in ("gpu_priority", "thread_priority", "unthrottled", "fine_timer"):
             self.assertIs(machine[setting], True, setting)
         for speed in ("read_only_map_gb_per_s", "writable_map_gb_per_s"):
@@ -121,14 +121,14 @@ class ProgramTest(unittest.TestCase):
             self.messages.put(line)
 
     def wait_for_message(self, pattern: str) -> re.Match[str]:
-        while not (match := re.search(pattern, self.messages.get(timeout=PATIENCE_S))):
+        while not (match := re.search(pattern, self.messages.get(timeout=TIMEOUT_S))):
             pass
         return match
 
     def command(self, *lines: str) -> None:
         for line in lines:
             print(line, file=self.server.stdin)
-            self.assertTrue(self.answers.acquire(timeout=PATIENCE_S), line)
+            self.assertTrue(self.answers.acquire(timeout=TIMEOUT_S), line)
 
     def check_viewer_follows(self) -> None:
         self.step += 1

@@ -16,7 +16,7 @@ class Watcher {
     const auto matches = [&] {
       return frame ? same_pixels(view_of(*frame), expected) : testing::AssertionFailure() << "no frame";
     };
-    for (const TimePoint give_up = Clock::now() + kPatience; !matches() && Clock::now() < give_up;) {
+    for (const TimePoint give_up = Clock::now() + kTimeout; !matches() && Clock::now() < give_up;) {
       std::optional<Frame> next = reader_.next(50ms);
       if (next && (!frame || frame->size != next->size)) sizes.push_back(next->size);
       if (next) frame = std::move(next);

@@ -29,7 +29,7 @@ TEST(Ffmpeg, RunningOutOfThreadsAtAnyPointIsAnErrorAndNoHang) {
   const std::size_t usual_bytes = set_thread_stack_bytes(kStackMb << 20);
   for (const std::size_t threads : {0, 1}) {
     const ScopedLimit cap = cap_memory(threads * kStackMb + kStackMb / 2);
-    EXPECT_THROW(Ffmpeg({.patience = 1h}), std::system_error) << threads;
+    EXPECT_THROW(Ffmpeg({.timeout = 1h}), std::system_error) << threads;
   }
   set_thread_stack_bytes(usual_bytes);
 }

@@ -64,8 +64,8 @@ class Watcher {
  public:
   explicit Watcher(const Feed& feed) : reader_(feed, {.moves = true}) {}
 
-  bool update(std::chrono::milliseconds patience) {
-    const std::optional<Frame> frame = reader_.next(patience);
+  bool update(std::chrono::milliseconds timeout) {
+    const std::optional<Frame> frame = reader_.next(timeout);
     if (!frame) return false;
     if (picture_.size() != frame->size) picture_ = Image(frame->size);
     for (const Move& move : frame->moves) move_pixels(picture_.view(), move.from, move.to);
@@ -314,7 +314,7 @@ TEST_F(StreamTest, TheServerSkipsUnknownMessagesAndSendsHeartbeatsOnAStillScreen
   connection->write(said.span());
 
   ReadBuffer input(*connection);
-  input.set_patience(kPatience);
+  input.set_timeout(kTimeout);
   constexpr std::size_t kServerInitBytes = 33;
   input.drop(kServerInitBytes);
   std::vector<int> kinds;

@@ -66,7 +66,7 @@ void Process::signal(int number) const {
   if (!exit_code_) kill(pid_, number);
 }
 
-std::optional<int> Process::wait(Duration patience) {
+std::optional<int> Process::wait(Duration timeout) {
   wait_until(
       [this] {
         int status = 0;
@@ -75,13 +75,13 @@ std::optional<int> Process::wait(Duration patience) {
         }
         return exit_code_.has_value();
       },
-      patience);
+      timeout);
   return exit_code_;
 }
 
 Outcome run(const std::vector<std::string>& command, const Variables& variables, const std::string& input) {
   Process process(command, variables, input);
-  const int exit_code = process.wait(2 * kPatience).value_or(-1);
+  const int exit_code = process.wait(2 * kTimeout).value_or(-1);
   return {exit_code, process.out(), process.err()};
 }
 

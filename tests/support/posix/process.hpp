@@ -24,7 +24,7 @@ class Process {
   int pid() const { return pid_; }
   void signal(int number) const;
   // The exit code, 128 plus the signal that ended it, or nothing if it still runs.
-  std::optional<int> wait(Duration patience = kPatience);
+  std::optional<int> wait(Duration timeout = kTimeout);
 
   // What it has written so far.
   std::string out() const { return read_file(folder_ / "out"); }

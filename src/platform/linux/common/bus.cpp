@@ -54,7 +54,7 @@ Message Bus::await_reply(const Message& message) {
   Message reply;
   Listener listener{api_, [&](const Message& received) { reply = received; }};
   check(api_.sd_bus_call_async(bus_.get(), &listener.slot, message.get(), Listener::receive, &listener, 0));
-  dispatch_until([&] { return reply != nullptr; }, Clock::now() + kAnswerPatience);
+  dispatch_until([&] { return reply != nullptr; }, Clock::now() + kAnswerTimeout);
   return reply;
 }
 
@@ -80,12 +80,12 @@ Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(con
 void Bus::call_from_other_thread(const char* interface, const char* method,
                                  const std::function<int(sd_bus_message*)>& append,
                                  const std::function<void(sd_bus_message*)>& read) {
-  constexpr Duration kPatience = 500ms;
+  constexpr Duration kTimeout = 500ms;
   const std::scoped_lock lock(mutex_);
   const Message message = make_call(interface, method);
   check(append(message.get()));
   sd_bus_message* reply = nullptr;
-  const int result = api_.sd_bus_call(bus_.get(), message.get(), kPatience / 1us, nullptr, &reply);
+  const int result = api_.sd_bus_call(bus_.get(), message.get(), kTimeout / 1us, nullptr, &reply);
   const Message owned(reply, api_.sd_bus_message_unref);
   // Signals that came meanwhile have left the socket, so they would not wake the bus's own thread.
   while (api_.sd_bus_process(bus_.get(), nullptr) > 0) continue;

@@ -50,7 +50,7 @@ class Bus {
   using Subscription = std::shared_ptr<void>;
 
   // The first call may have to start the portal.
-  static constexpr Duration kAnswerPatience = 6s;
+  static constexpr Duration kAnswerTimeout = 6s;
 
   explicit Bus(const std::stop_token& stop, Kind kind = Kind::kUser);
 

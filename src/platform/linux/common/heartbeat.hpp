@@ -13,7 +13,7 @@ class Heartbeat {
  public:
   // Together they leave time to tell the viewers within three seconds.
   static constexpr Duration kInterval = 500ms;
-  static constexpr Duration kPatience = 2s;
+  static constexpr Duration kTimeout = 2s;
 
   explicit Heartbeat(std::string server_name) : server_name_(std::move(server_name)) {}
 
@@ -36,7 +36,7 @@ class Heartbeat {
     if (pinged_) throw silent(server_name_ + " does not answer");
     ping();
     pinged_ = true;
-    due_ = now + kPatience;
+    due_ = now + kTimeout;
   }
 
  private:

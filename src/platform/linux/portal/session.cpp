@@ -125,7 +125,7 @@ std::uint32_t Session::cursor_mode(const CaptureOptions& options) const {
 void Session::create(const CaptureOptions& options) {
   const Response created =
       request(bus_.make_call(interface_for(options), "CreateSession"),
-              {{"session_handle_token", std::string("framewire")}}, Clock::now() + Bus::kAnswerPatience);
+              {{"session_handle_token", std::string("framewire")}}, Clock::now() + Bus::kAnswerTimeout);
   if (created.grant.answer != Answer::kGranted) throw lost("the desktop portal cannot make a session");
   path_ = created.session_path;
   subscriptions_.push_back(

@@ -13,7 +13,7 @@
 namespace framewire::pulse {
 namespace {
 
-constexpr Duration kAnswerPatience = 3s;
+constexpr Duration kAnswerTimeout = 3s;
 // A stop is noticed within this time.
 constexpr Duration kLongestPoll = 50ms;
 
@@ -74,7 +74,7 @@ bool Connection::run_until(const std::function<bool()>& condition, TimePoint dea
 }
 
 void Connection::await(const std::function<bool()>& is_answered) {
-  if (!run_until(is_answered, Clock::now() + kAnswerPatience)) throw Error("the sound server is silent");
+  if (!run_until(is_answered, Clock::now() + kAnswerTimeout)) throw Error("the sound server is silent");
 }
 
 void Connection::finish(std::initializer_list<pa_operation*> requests) {

@@ -46,7 +46,7 @@ Connection Connector::connect(const std::stop_token& stop) {
   if (!attempt_) attempt_ = start_attempt();
   const std::shared_ptr<Attempt> attempt = attempt_;
   std::unique_lock lock(attempt->mutex);
-  attempt->finished.wait_for(lock, stop, patience_, [&] { return attempt->result.has_value(); });
+  attempt->finished.wait_for(lock, stop, timeout_, [&] { return attempt->result.has_value(); });
   if (!attempt->result) throw no_answer_from(display_name_);
 
   attempt_.reset();
@@ -60,7 +60,7 @@ Connection Connector::connect(const std::stop_token& stop) {
 
 std::shared_ptr<Connector::Attempt> Connector::start_attempt() const {
   auto attempt = std::make_shared<Attempt>();
-  std::thread([attempt, connection = Connection{display_name_, patience_}]() mutable {
+  std::thread([attempt, connection = Connection{display_name_, timeout_}]() mutable {
     open_connection(connection);
     const std::scoped_lock lock(attempt->mutex);
     attempt->result = std::move(connection);

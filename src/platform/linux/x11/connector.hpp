@@ -13,7 +13,7 @@ namespace framewire::x11 {
 
 struct Connection {
   std::string display_name;
-  Duration patience{};  // how long the server may take to answer
+  Duration timeout{};  // how long the server may take to answer
   Handle<xcb_connection_t, xcb_disconnect> handle;
   int screen_number = 0;
 };
@@ -24,8 +24,8 @@ SourceFailure no_answer_from(const std::string& display_name);
 // on a thread of its own. An attempt that is too slow is left running, and the next call waits for it again.
 class Connector {
  public:
-  explicit Connector(std::string display_name, Duration patience = Heartbeat::kPatience)
-      : display_name_(std::move(display_name)), patience_(patience) {}
+  explicit Connector(std::string display_name, Duration timeout = Heartbeat::kTimeout)
+      : display_name_(std::move(display_name)), timeout_(timeout) {}
 
   // Throws SourceFailure.
   Connection connect(const std::stop_token& stop);
@@ -36,7 +36,7 @@ class Connector {
   std::shared_ptr<Attempt> start_attempt() const;
 
   std::string display_name_;
-  Duration patience_;
+  Duration timeout_;
   std::shared_ptr<Attempt> attempt_;
 };
 

@@ -157,7 +157,7 @@ void* Display::wait_for_reply(unsigned int sequence) const {
   void* answer = nullptr;
   xcb_generic_error_t* error = nullptr;
   // Events do not put it off, since they keep coming while another program has grabbed the server.
-  const TimePoint deadline = Clock::now() + connection_.patience;
+  const TimePoint deadline = Clock::now() + connection_.timeout;
   for (bool in_time = true; !xcb_poll_for_reply(get(), sequence, &answer, &error);) {
     if (!in_time) {
       xcb_discard_reply(get(), sequence);

@@ -52,7 +52,7 @@ struct Extensions {
 
 // A connection to an X server, which frees all that we made there when it closes. Use it under a
 // SigpipeGuard. A call that waits throws SourceFailure if the connection is lost, if an answer takes
-// longer than the connection's patience, or on a stop.
+// longer than the connection's timeout, or on a stop.
 class Display {
  public:
   // Throws SourceFailure.

@@ -57,7 +57,7 @@ bool GrabRecorder::is_running() const {
 // next writes to some client, which each round trip brings about.
 std::optional<Grabber> GrabRecorder::holder_of(Device device, const Display& asker) {
   constexpr Duration kRoundTripInterval = 1ms;
-  const TimePoint deadline = Clock::now() + Heartbeat::kPatience;
+  const TimePoint deadline = Clock::now() + Heartbeat::kTimeout;
   std::unique_lock lock(mutex_);
   awaited_client_ = xcb_get_setup(asker.get())->resource_id_base;
   xcb_no_operation(asker.get());

@@ -61,8 +61,8 @@ void Dib::draw_window(HWND window) {
 bool Dib::print(HWND window) {
   constexpr UINT kRenderFullContent = 2;
   // PrintWindow waits for the window's thread without limit, so ask first whether that answers.
-  constexpr UINT kAnswerPatienceMs = 50;
-  if (!SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_ABORTIFHUNG, kAnswerPatienceMs, nullptr)) return false;
+  constexpr UINT kAnswerTimeoutMs = 50;
+  if (!SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_ABORTIFHUNG, kAnswerTimeoutMs, nullptr)) return false;
   // It can also succeed without drawing, which a mark that survives gives away.
   constexpr Pixel kMark = 0x5a010203;
   Pixel& centre = *pixels_.at({pixels_.size.width / 2, pixels_.size.height / 2});

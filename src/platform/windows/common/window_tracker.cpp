@@ -9,7 +9,7 @@ namespace framewire::win32 {
 namespace {
 
 constexpr Duration kLookPeriod = 500ms;
-constexpr Duration kLongestGap = TargetIdentity::kReplacementPatience + kLookPeriod;
+constexpr Duration kLongestGap = TargetIdentity::kReplacementTimeout + kLookPeriod;
 
 }  // namespace
 

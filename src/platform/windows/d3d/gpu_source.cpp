@@ -17,7 +17,7 @@ namespace framewire::win32 {
 namespace {
 
 constexpr Duration kCheckPeriod = 500ms;
-constexpr Duration kSilencePatience = 250ms;
+constexpr Duration kSilenceTimeout = 250ms;
 // A mouse can report 8000 times a second. An update that changed nothing is followed by this rest, to merge
 // it.
 constexpr Duration kRest = 2ms;
@@ -187,7 +187,7 @@ class GpuSource : public Source {
   Cursor cursor_;
   TimePoint submitted_ = Clock::now();  // no picture's time goes back before this
   TimePoint looked_;
-  TimePoint check_due_ = Clock::now() + kSilencePatience;
+  TimePoint check_due_ = Clock::now() + kSilenceTimeout;
 };
 
 }  // namespace

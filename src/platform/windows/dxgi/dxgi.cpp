@@ -12,7 +12,7 @@ namespace framewire::win32 {
 namespace {
 
 // A game's change of mode can take seconds, and falling back meanwhile would make the host's pointer lag.
-constexpr Duration kModeChangePatience = 3s;
+constexpr Duration kModeChangeTimeout = 3s;
 constexpr Duration kModeChangeRetry = 50ms;
 
 bool may_be_mode_change(const CallFailure& failure) {
@@ -98,7 +98,7 @@ class DxgiBackend : public WindowsBackend {
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     if (!request.options.window.empty()) throw SourceFailure(Kind::kNoTarget, kNoWindows);
     Waiter waiter(request.stop);
-    const TimePoint deadline = Clock::now() + (last_open_worked_ ? kModeChangePatience : 0s);
+    const TimePoint deadline = Clock::now() + (last_open_worked_ ? kModeChangeTimeout : 0s);
     last_open_worked_ = false;
     for (;;) {
       try {

@@ -12,7 +12,7 @@
 namespace framewire::win32::wgc {
 namespace {
 
-constexpr Duration kRedrawPatience = 250ms;
+constexpr Duration kRedrawTimeout = 250ms;
 
 ComPtr<IDirect3DDevice> wrap_device(const Gpu& gpu) {
   constexpr const char* kName = "CreateDirect3D11DeviceFromDXGIDevice";
@@ -129,7 +129,7 @@ class Session : public Screen {
 
   void grow_pool(Size content) {
     call([content](SessionObjects& its) { its.make_room_for(content); });
-    redraw_due_ = Clock::now() + kRedrawPatience;
+    redraw_due_ = Clock::now() + kRedrawTimeout;
   }
 
   Output output_;

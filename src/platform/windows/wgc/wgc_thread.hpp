@@ -14,7 +14,7 @@ namespace framewire::win32::wgc {
 // sometimes never return, so a thread that takes too long is left behind.
 class SessionThread {
  public:
-  static constexpr Duration kPatience = 3s;
+  static constexpr Duration kTimeout = 3s;
   // How many threads were left behind and have not ended since.
   using StuckCount = std::shared_ptr<std::atomic<int>>;
 

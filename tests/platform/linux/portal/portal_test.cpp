@@ -48,7 +48,7 @@ class Portal : public testing::Test, public Rig {
 
   // As one run of the program.
   static void capture_once(const CaptureOptions& options = {}) {
-    EXPECT_TRUE(Follower(*make_portal_backend(), options).step(kPatience));
+    EXPECT_TRUE(Follower(*make_portal_backend(), options).step(kTimeout));
   }
 
   Size size_{333, 247};
@@ -104,7 +104,7 @@ TEST_F(Portal, ARefusalOrAFailureIsFinal) {
 TEST_F(Portal, WithoutTokensTheUserIsNotAskedForEver) {
   user_.remembers = false;
   const auto reopen_often = [&] {
-    for (int tries = 0; tries < 10; ++tries) Follower(*backend_, {}).step(kPatience);
+    for (int tries = 0; tries < 10; ++tries) Follower(*backend_, {}).step(kTimeout);
   };
   EXPECT_THAT(reopen_often, ThrowsMessage<SourceFailure>(HasSubstr("not asked again")));
   EXPECT_EQ(user_.dialogs, 3);
@@ -215,7 +215,7 @@ TEST_F(Portal, ALaterCrashDoesNotUndoAnEndThatNobodyWatched) {
 TEST_F(Portal, APauseKeepsTheShare) {
   const Rect region{0, 0, 300, 200};
   Follower follower(*backend_, {.window = "slides", .region = region});
-  ASSERT_TRUE(follower.step(kPatience));
+  ASSERT_TRUE(follower.step(kTimeout));
   show(solid_image({100, 100}, 0).view(), Rect{0, 0, 100, 100});
   for (int tries = 0; tries < 5; ++tries) EXPECT_EQ(follower.failure().value().code(), ErrorCode::kNoTarget);
   picture_ = noise_image(size_, 1);
@@ -301,7 +301,7 @@ TEST_F(OnMutter, AWindowConformsAndEndsWhenClosed) {
   use_a_window();
   check_conformance(*this);
   Follower follower(*backend_, options_);
-  ASSERT_TRUE(follower.step(kPatience));
+  ASSERT_TRUE(follower.step(kTimeout));
   window_.reset();
   EXPECT_EQ(follower.failure().value().kind(), Kind::kEnded);
 }
@@ -313,7 +313,7 @@ TEST_F(OnMutter, TheCursorComesApartFromThePixels) {
   std::optional<Follower> follower;
   ASSERT_TRUE(wait_until([&] {
     follower.emplace(*backend_, CaptureOptions{});
-    return follower->step(kPatience) && follower->settles() && follower->cursor().shape;
+    return follower->step(kTimeout) && follower->settles() && follower->cursor().shape;
   }));
   const Image before = copy_of(follower->picture());
   // More moves than the stream has buffers.
@@ -344,7 +344,7 @@ TEST_F(OnMutter, AChangeOfTheSharedMonitorIsNoStop) {
   desktop_.stop_mutter();
   desktop_.start_mutter({size_, Size{200, 300}});
   Follower follower(*backend_, options_);
-  ASSERT_TRUE(follower.step(kPatience));
+  ASSERT_TRUE(follower.step(kTimeout));
   arrange_mutter_monitors(desktop_.bus_address(), {{size_, {200, 0}}, {{200, 300}}});
   EXPECT_TRUE(follower.step_until([&] { return desktop_.portal().starts == 2; }));
   EXPECT_EQ(desktop_.portal().dialogs, 1);
@@ -356,7 +356,7 @@ TEST_F(OnMutter, AllMonitorsAreJoinedAsTheyStand) {
   desktop_.start_mutter({size_, Size{200, 100}});
   arrange_mutter_monitors(desktop_.bus_address(), {{size_, {200, 0}}, {{200, 100}, {0, 40}}});
   Follower follower(*backend_, {.monitor = "all", .cursor = CursorMode::kHidden});
-  ASSERT_TRUE(follower.step(kPatience));
+  ASSERT_TRUE(follower.step(kTimeout));
   ASSERT_EQ(follower.picture().size, (Size{600, 300}));
   for (const bool rests_first : {false, true, false}) {
     if (rests_first) follower.source().suspend();

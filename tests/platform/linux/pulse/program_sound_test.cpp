@@ -170,7 +170,7 @@ TEST_P(ProgramSound, AStreamThatEndedJustBeforeItsTapIsNotReplaced) {
   pulse::Connection connection({});
   const pulse::RecordStream stream(connection, {.source = "speakers.monitor", .sink_input = 9999});
   EXPECT_TRUE(connection.run_until([&] { return stream.has_ended() || stream.has_sound(); },
-                                   Clock::now() + kPatience));
+                                   Clock::now() + kTimeout));
   EXPECT_FALSE(stream.has_sound());
 }
 

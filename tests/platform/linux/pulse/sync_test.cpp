@@ -69,7 +69,7 @@ TEST_P(FlashAndBeep, ThroughView) {
   EXPECT_TRUE(wait_until(
       [&] {
         Show show;
-        const TimePoint give_up = Clock::now() + kPatience;
+        const TimePoint give_up = Clock::now() + kTimeout;
         for (; !show.is_long_enough() && Clock::now() < give_up; std::this_thread::sleep_for(1ms)) {
           const double now_s = to_seconds(Clock::now().time_since_epoch());
           show.beeps.add(now_s, ear.hears_beep());
@@ -115,7 +115,7 @@ TEST_P(FlashAndBeep, ThroughNdi) {
                      std::abs(frame.planes[index]) > 0.03);
     }
   };
-  EXPECT_TRUE(receiver.receive(kPatience, [&](const ndi::VideoFrame& frame) {
+  EXPECT_TRUE(receiver.receive(kTimeout, [&](const ndi::VideoFrame& frame) {
     show.flashes.add(static_cast<double>(frame.timecode_100ns) / 1e7,
                      (*NdiReceiver::pixels_of(frame).data & 0xff) > 128);
     return show.is_long_enough() && std::exchange(show, {}).is_in_step(40);

@@ -103,7 +103,7 @@ TEST(Screencopy, FailuresHaveTheirKindAndReason) {
                         const std::string& reason) {
     FakeRig rig(options);
     EXPECT_THAT(
-        [&] { Follower(rig.backend(), {}).step(kPatience); },
+        [&] { Follower(rig.backend(), {}).step(kTimeout); },
         testing::Throws<SourceFailure>(AllOf(testing::Property(&SourceFailure::kind, kind),
                                              testing::Property(&SourceFailure::code, code),
                                              testing::Property(&SourceFailure::what, HasSubstr(reason)))));
@@ -168,7 +168,7 @@ TEST(ImageCopy, AClosedWindowIsWaitedForAndOnlyItsProgramsIsTaken) {
   rig.use_a_window();
   CaptureOptions options = rig.options();
   options.waits_for_window = true;
-  ASSERT_TRUE(Follower(rig.backend(), options).step(kPatience));
+  ASSERT_TRUE(Follower(rig.backend(), options).step(kTimeout));
   rig.compositor().close_window("window");
   rig.compositor().open_window(FakeRig::kOther, "My slides", "browser");
   EXPECT_EQ(code_of([&] { Follower(rig.backend(), options); }), ErrorCode::kNoTarget);
@@ -182,7 +182,7 @@ TEST(ImageCopy, AClosedWindowIsWaitedForAndOnlyItsProgramsIsTaken) {
 TEST(ImageCopy, AWindowIsNotLookedForInTheCompositorsNextRun) {
   FakeRig first({.image_copy = true});
   first.use_a_window();
-  ASSERT_TRUE(Follower(first.backend(), first.options()).step(kPatience));
+  ASSERT_TRUE(Follower(first.backend(), first.options()).step(kTimeout));
   FakeRig next({.image_copy = true});
   next.use_a_window();
   std::filesystem::rename(next.compositor().socket_path(), first.compositor().socket_path());
@@ -200,7 +200,7 @@ INSTANTIATE_TEST_SUITE_P(Wayland, EitherProtocol, testing::Bool());
 TEST_P(EitherProtocol, TheCursorIsPaintedOnlyWhenAskedFor) {
   for (const CursorMode mode : {CursorMode::kPainted, CursorMode::kSeparate, CursorMode::kHidden}) {
     Follower follower(rig_->backend(), {.cursor = mode});
-    ASSERT_TRUE(follower.step(kPatience));
+    ASSERT_TRUE(follower.step(kTimeout));
     EXPECT_EQ((*follower.picture().data & kColourMask) == FakeCompositor::kCursorColour,
               mode == CursorMode::kPainted);
   }

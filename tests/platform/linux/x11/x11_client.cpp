@@ -12,7 +12,7 @@
 namespace framewire::test {
 
 X11Client::X11Client(const std::string& display)
-    : display_(x11::Connector(display, kPatience).connect({}), {}), context_(display_.new_id()) {
+    : display_(x11::Connector(display, kTimeout).connect({}), {}), context_(display_.new_id()) {
   depth_ = display_.reply(xcb_get_geometry_reply, xcb_get_geometry(get(), root()))->depth;
   format_ = display_.format_of(
       display_.reply(xcb_get_window_attributes_reply, xcb_get_window_attributes(get(), root()))->visual);

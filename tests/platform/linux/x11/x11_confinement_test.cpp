@@ -130,7 +130,7 @@ class X11Confinement : public testing::TestWithParam<std::string> {
     if (GetParam() == "window") options.window = "editor";
     if (GetParam() == "region") options.region = kLeftHalf;
     backend_ = x11_backend_for(server_.display(), options);
-    const Size size = backend_->open({options})->next(Clock::now() + kPatience).value().pixels.size;
+    const Size size = backend_->open({options})->next(Clock::now() + kTimeout).value().pixels.size;
     mapping_ = {backend_->picture_origin(options), size, size};
     router_.emplace(backend_->injector_maker()({}));
     shared_.focus(window_);

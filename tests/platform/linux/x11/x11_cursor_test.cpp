@@ -26,14 +26,14 @@ class X11Cursor : public testing::Test {
 TEST_F(X11Cursor, IsInTheFirstPictureOfEverySource) {
   for (int openings = 0; openings < 2; ++openings) {
     Follower follower(*backend_, {});
-    ASSERT_TRUE(follower.step(kPatience));
+    ASSERT_TRUE(follower.step(kTimeout));
     EXPECT_EQ(follower.cursor().position, (Point{48, 57}));
   }
 }
 
 TEST_F(X11Cursor, IsAStockArrowOnceItsMakerHasLeft) {
   Follower follower(*backend_, {});
-  ASSERT_TRUE(follower.step(kPatience));
+  ASSERT_TRUE(follower.step(kTimeout));
   ASSERT_EQ(run({"xsetroot", "-cursor_name", "pirate"}, server_.variables()).exit_code, 0);
   const xcb_window_t window = client_.open_window({0, 0, 100, 100}, "");
   client_.set_cursor(window, 9, 0xffffff);

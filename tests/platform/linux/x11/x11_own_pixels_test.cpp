@@ -211,7 +211,7 @@ TEST_P(X11FirstPicture, AProgramThatPaintsWhenAskedIsComplete) {
                                each.width, each.height};
     client_.fill(each.window, std::array{rect}, kPaint);
   }
-  ASSERT_TRUE(follower_->step(kPatience));
+  ASSERT_TRUE(follower_->step(kTimeout));
   EXPECT_TRUE(same_pixels(follower_->picture(), picture({100, 80}, kPaint).view()));
 }
 

@@ -84,7 +84,7 @@ TEST_F(X11Popups, OneThatIsOpenAlreadyIsInTheFirstPictureOfARegion) {
   Image expected = copy_of(picture_.view().crop({40, 10, 100, 50}));
   fill_pixels(expected.view().crop({0, 10, 50, 40}), kMenu);
   Follower follower(*backend_, {.window = "editor", .region = Rect{40, 10, 100, 50}});
-  ASSERT_TRUE(follower.step(kPatience));
+  ASSERT_TRUE(follower.step(kTimeout));
   EXPECT_TRUE(same_pixels(follower.picture(), expected.view()));
 }
 
@@ -138,8 +138,7 @@ TEST_F(X11Popups, ThoseThatGoAtOnceDoNotDisturbTheSource) {
       client_.request(xcb_destroy_window, tooltip);
     }
   });
-  for (int looks = 0; looks < 100; ++looks)
-    ASSERT_NO_THROW(follower_.source().next(Clock::now() + kPatience));
+  for (int looks = 0; looks < 100; ++looks) ASSERT_NO_THROW(follower_.source().next(Clock::now() + kTimeout));
 }
 
 }  // namespace

@@ -182,7 +182,7 @@ TEST_F(X11Screen, NoPictureHoldsAPartOfAnUpdate) {
   });
   Follower follower(*backend_, {});
   for (int grabs = 0; grabs < 300; ++grabs) {
-    ASSERT_TRUE(follower.step(kPatience));
+    ASSERT_TRUE(follower.step(kTimeout));
     const auto count = [&](int cell) { return *follower.picture().row(cells[cell].y) & kColourMask; };
     ASSERT_EQ(count(1), std::max(count(0), count(2)));
   }
@@ -190,7 +190,7 @@ TEST_F(X11Screen, NoPictureHoldsAPartOfAnUpdate) {
 
 // Xvfb has no GPU, but the placement can claim one.
 TEST_F(X11Screen, OnAGpuStaleAreasComeFromThePreviousBuffer) {
-  const x11::Display display(x11::Connector(server_.display(), kPatience).connect({}), {});
+  const x11::Display display(x11::Connector(server_.display(), kTimeout).connect({}), {});
   x11::Copier copier(display, display.root(), {.area = rect_of(kSize), .depth = 24, .on_gpu = true});
   const auto copy = [&] {
     copier.begin();

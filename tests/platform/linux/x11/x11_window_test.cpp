@@ -174,7 +174,7 @@ TEST(X11Restart, EndsTheShareOfAWindowThoughItsIdComesBack) {
     const xcb_window_t window = client->open_window({0, 0, 64, 64}, "slides");
     const auto backend = x11_backend_for(server.display(), options);
     std::optional<Follower> follower(std::in_place, *backend, options);
-    ASSERT_TRUE(follower->step(kPatience));
+    ASSERT_TRUE(follower->step(kTimeout));
     if (!watched) follower.reset();
     server.stop();
     if (watched) {

@@ -95,7 +95,7 @@ class Browser {
 
   Json post(const std::string& path, const Json& body) {
     const auto connection = net::connect(address_);
-    net::HandshakeIo driver(*connection, Clock::now() + 2 * kPatience);
+    net::HandshakeIo driver(*connection, Clock::now() + 2 * kTimeout);
     const std::string text = body.dump();
     driver.send(
         ByteWriter().text(fmt::format("POST {}{} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{}",
