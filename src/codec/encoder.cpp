@@ -10,10 +10,10 @@ Region Encoder::encode(const Job& job, ByteWriter& out) {
   for (const Move& move : job.moves)
     write_command(out, Command::kCopy, move.to).u16(move.from.x).u16(move.from.y);
 
-  const std::span<const TilePart> parts = paint_from_cache(job, cutter_.cut(job), out);
+  const std::span<const TileTask> tasks = paint_from_cache(job, cutter_.cut(job), out);
   const SharedWork::Key key{.sequence = job.sequence,
                             .step = job.step,
-                            .pieces = planner_.plan(job, parts, kMaxPiece, job.coded_tiles)};
+                            .pieces = planner_.plan(job, tasks, kMaxPiece, job.coded_tiles)};
   const auto paint_pieces = [&](ByteWriter& bytes) { paint(job, key.pieces, bytes); };
   shared_.append(key, out, std::cref(paint_pieces));
   for (const Rect piece : planner_.coded_pieces())
@@ -38,25 +38,25 @@ void Encoder::store_new_tiles(std::span<const Piece> pieces, ByteWriter& out) {
   }
 }
 
-// Returns the parts that the viewer has not cached, and notes the tiles that it could cache.
-std::span<TilePart> Encoder::paint_from_cache(const Job& job, std::span<TilePart> parts, ByteWriter& out) {
+// Returns the tasks that the viewer has not cached, and notes the tiles that it could cache.
+std::span<TileTask> Encoder::paint_from_cache(const Job& job, std::span<TileTask> tasks, ByteWriter& out) {
   new_tiles_.clear();
-  for (TilePart& part : parts) {
+  for (TileTask& task : tasks) {
     // Hashing a video would be a whole pass for nothing.
-    const bool video = part.purpose == TilePart::Purpose::kVideo;
-    if (video || !part.alone || 2 * area(part.rect) <= area(part.tile)) continue;
+    const bool video = task.purpose == TileTask::Purpose::kVideo;
+    if (video || !task.alone || 2 * area(task.rect) <= area(task.tile)) continue;
 
-    const Hash hash = hash_tile(job.picture.crop(part.tile));
+    const Hash hash = hash_tile(job.picture.crop(task.tile));
     if (const auto slot = cache_.find(hash)) {
-      write_command(out, Command::kCached, part.tile).u16(*slot);
-      part.rect = {};
+      write_command(out, Command::kCached, task.tile).u16(*slot);
+      task.rect = {};
     } else {
-      new_tiles_.push_back({part.tile, hash});
-      part.cacheable = true;
+      new_tiles_.push_back({task.tile, hash});
+      task.cacheable = true;
     }
   }
-  const auto cached = [](const TilePart& part) { return part.rect.empty(); };
-  return {parts.begin(), std::remove_if(parts.begin(), parts.end(), cached)};
+  const auto cached = [](const TileTask& task) { return task.rect.empty(); };
+  return {tasks.begin(), std::remove_if(tasks.begin(), tasks.end(), cached)};
 }
 
 void Encoder::paint(const Job& job, std::span<const Piece> pieces, ByteWriter& out) {

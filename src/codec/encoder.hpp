@@ -25,7 +25,7 @@ class Encoder {
     Hash hash;
   };
 
-  std::span<TilePart> paint_from_cache(const Job& job, std::span<TilePart> parts, ByteWriter& out);
+  std::span<TileTask> paint_from_cache(const Job& job, std::span<TileTask> tasks, ByteWriter& out);
   void store_new_tiles(std::span<const Piece> pieces, ByteWriter& out);
   void paint(const Job& job, std::span<const Piece> pieces, ByteWriter& out);
 

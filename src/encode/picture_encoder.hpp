@@ -10,13 +10,13 @@ class PictureEncoder {
  public:
   virtual ~PictureEncoder() = default;
 
-  // Writes one update, or its first portion, and returns the area that the update paints lossily.
+  // Writes one update, or its first part, and returns the area that the update paints lossily.
   virtual Region encode(const Job& job, ByteWriter& out) = 0;
 
-  // Until the last portion is written, nothing else may be sent.
-  virtual bool has_more_portions() const { return false; }
+  // Until the last part is written, nothing else may be sent.
+  virtual bool has_more_parts() const { return false; }
   // The picture has the job's size, and may be a later one.
-  virtual void write_portion(ImageView /*picture*/, std::uint64_t /*sequence*/, ByteWriter& /*out*/) {}
+  virtual void write_part(ImageView /*picture*/, std::uint64_t /*sequence*/, ByteWriter& /*out*/) {}
 };
 
 }  // namespace framewire

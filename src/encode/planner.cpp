@@ -9,7 +9,7 @@
 namespace framewire {
 namespace {
 
-using Purpose = TilePart::Purpose;
+using Purpose = TileTask::Purpose;
 
 // How much of what keeps changing may be coded exactly in one frame. That takes a millisecond or two, about
 // as long as a whole screen takes lossily. A slower link, which shows in a coarser step, gets less.
@@ -21,53 +21,53 @@ constexpr int kThinnestLossyPx = 16;
 // So little photo is sent exactly at once, which saves refining it. A slow link can afford less.
 constexpr std::int64_t kAlwaysExactPx = 8 * kTilePx;
 constexpr std::int64_t kAlwaysExactOnSlowLinkPx = kTilePx;
-constexpr std::size_t kPrefetchedParts = 6;
+constexpr std::size_t kPrefetchedTasks = 6;
 
-Content content_by_looks(const Job& job, const TilePart& part) {
-  if (!looks_like_photo(job.picture.crop(part.rect))) return Content::kGraphics;
-  return job.step == 0 || part.purpose == Purpose::kRefinement ? Content::kExactPhoto : Content::kLossyPhoto;
+Content content_by_looks(const Job& job, const TileTask& task) {
+  if (!looks_like_photo(job.picture.crop(task.rect))) return Content::kGraphics;
+  return job.step == 0 || task.purpose == Purpose::kRefinement ? Content::kExactPhoto : Content::kLossyPhoto;
 }
 
 // Lossily, which must not spoil what the viewer has exactly.
-bool may_paint_whole_tile(const Job& job, const TilePart& part) {
-  return part.rect == part.tile || (part.alone && job.lossy.covers(part.tile));
+bool may_paint_whole_tile(const Job& job, const TileTask& task) {
+  return task.rect == task.tile || (task.alone && job.lossy.covers(task.tile));
 }
 
 }  // namespace
 
-std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> parts, Size largest,
+std::span<const Piece> Planner::plan(const Job& job, std::span<const TileTask> tasks, Size largest,
                                      const CodedTiles* coded) {
   assert((job.dirty & job.refine).empty());
   changed_.clear();
-  for (const TilePart& part : parts) {
-    if (part.purpose != Purpose::kRefinement && !job.exposed.touches(part.rect))
-      changed_.push_back(part.rect);
+  for (const TileTask& task : tasks) {
+    if (task.purpose != Purpose::kRefinement && !job.exposed.touches(task.rect))
+      changed_.push_back(task.rect);
   }
   moved_.assign(job.exposed.begin(), job.exposed.end());
   for (const Move& move : job.moves) moved_.push_back(move.to);
   activity_.record(changed_, moved_, job.picture.size, job.time);
-  const bool over_budget = is_over_budget(job, parts);
+  const bool over_budget = is_over_budget(job, tasks);
 
   runs_.clear();
   coded_pieces_.clear();
   std::int64_t lossy_px = 0;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (i + kPrefetchedParts < parts.size() && parts[i + kPrefetchedParts].purpose != Purpose::kVideo) {
-      prefetch_samples(job.picture.crop(parts[i + kPrefetchedParts].rect));
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (i + kPrefetchedTasks < tasks.size() && tasks[i + kPrefetchedTasks].purpose != Purpose::kVideo) {
+      prefetch_samples(job.picture.crop(tasks[i + kPrefetchedTasks].rect));
     }
-    const TilePart& part = parts[i];
-    const bool video = is_video(job, part, over_budget);
-    const Content content = video ? Content::kLossyPhoto : content_by_looks(job, part);
+    const TileTask& task = tasks[i];
+    const bool video = is_video(job, task, over_budget);
+    const Content content = video ? Content::kLossyPhoto : content_by_looks(job, task);
     const bool lossy = content == Content::kLossyPhoto;
-    const Rect rect = part.cacheable && !lossy ? part.tile : part.rect;
+    const Rect rect = task.cacheable && !lossy ? task.tile : task.rect;
     if (lossy) lossy_px += area(rect);
     const bool stays_lossy = video || (lossy && lossy_px > kAlwaysExactPx && area(rect) == kTilePx);
-    if (stays_lossy && coded != nullptr && coded->has(part.tile) && may_paint_whole_tile(job, part)) {
-      add_to_coded_pieces(part.tile, coded->continues(part.tile));
+    if (stays_lossy && coded != nullptr && coded->has(task.tile) && may_paint_whole_tile(job, task)) {
+      add_to_coded_pieces(task.tile, coded->continues(task.tile));
       continue;
     }
-    // Only exact pieces grow, since the pixels around a part may be text.
-    add_to_runs({{rect, content}, video, part.alone && !lossy, area(rect)}, part.tile);
+    // Only exact pieces grow, since the pixels around a task may be text.
+    add_to_runs({{rect, content}, video, task.alone && !lossy, area(rect)}, task.tile);
   }
   stack_runs();
   last_dirty_ = job.dirty;
@@ -85,26 +85,26 @@ std::span<const Piece> Planner::plan(const Job& job, std::span<const TilePart> p
   return pieces_;
 }
 
-bool Planner::is_over_budget(const Job& job, std::span<const TilePart> parts) const {
+bool Planner::is_over_budget(const Job& job, std::span<const TileTask> tasks) const {
   std::int64_t exact_px = 0;
-  for (const TilePart& part : parts) {
-    if (part.purpose == Purpose::kChange && keeps_changing(job, part)) exact_px += area(part.rect);
+  for (const TileTask& task : tasks) {
+    if (task.purpose == Purpose::kChange && keeps_changing(job, task)) exact_px += area(task.rect);
   }
   return exact_px * job.step > kExactBudgetPx * kFinestStep;
 }
 
-bool Planner::keeps_changing(const Job& job, const TilePart& part) const {
-  return activity_.is_busy(part.tile, job.time) && !job.exposed.touches(part.rect);
+bool Planner::keeps_changing(const Job& job, const TileTask& task) const {
+  return activity_.is_busy(task.tile, job.time) && !job.exposed.touches(task.rect);
 }
 
-bool Planner::is_video(const Job& job, const TilePart& part, bool over_budget) const {
-  if (job.step == 0 || part.purpose == Purpose::kRefinement) return false;
-  const bool large = area(part.rect) >= kLeastVideoPx;
+bool Planner::is_video(const Job& job, const TileTask& task, bool over_budget) const {
+  if (job.step == 0 || task.purpose == Purpose::kRefinement) return false;
+  const bool large = area(task.rect) >= kLeastVideoPx;
   // Once lossy it stays so until it stands still, so nothing flickers between the two codings.
-  if (part.purpose == Purpose::kVideo) return large || activity_.is_busy(part.tile, job.time);
-  if (!keeps_changing(job, part)) return false;
-  const bool borders_video = job.lossy.touches(inflated(part.rect, 1));
-  return over_budget || (borders_video && (large || last_dirty_.covers(part.rect)));
+  if (task.purpose == Purpose::kVideo) return large || activity_.is_busy(task.tile, job.time);
+  if (!keeps_changing(job, task)) return false;
+  const bool borders_video = job.lossy.touches(inflated(task.rect, 1));
+  return over_budget || (borders_video && (large || last_dirty_.covers(task.rect)));
 }
 
 // Joins it to the run that ends in the tile before, if that costs less than another piece would.

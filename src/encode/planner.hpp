@@ -9,19 +9,19 @@
 
 namespace framewire {
 
-// Chooses between exact and lossy coding for one viewer, in any encoding, and joins the parts of tiles into
+// Chooses between exact and lossy coding for one viewer, in any encoding, and joins the tasks of tiles into
 // pieces. What keeps changing goes lossily once exact coding would cost too much; the rest goes by its looks.
 class Planner {
  public:
-  // The parts are the job's, less those that need no coding. No piece is larger than `largest`. The result
+  // The tasks are the job's, less those that need no coding. No piece is larger than `largest`. The result
   // lasts until the next call. Video that is among the `coded` tiles goes into coded_pieces() instead.
-  std::span<const Piece> plan(const Job& job, std::span<const TilePart> parts, Size largest,
+  std::span<const Piece> plan(const Job& job, std::span<const TileTask> tasks, Size largest,
                               const CodedTiles* coded = nullptr);
   // Each can be given to CodedTiles::write().
   std::span<const Rect> coded_pieces() const { return coded_pieces_; }
 
  private:
-  // Parts that have been joined.
+  // Tasks that have been joined.
   struct Run {
     Piece piece;
     bool video = false;  // lossy for its behaviour, not for its looks
@@ -29,9 +29,9 @@ class Planner {
     std::int64_t needed_px = 0;
   };
 
-  bool is_over_budget(const Job& job, std::span<const TilePart> parts) const;
-  bool keeps_changing(const Job& job, const TilePart& part) const;
-  bool is_video(const Job& job, const TilePart& part, bool over_budget) const;
+  bool is_over_budget(const Job& job, std::span<const TileTask> tasks) const;
+  bool keeps_changing(const Job& job, const TileTask& task) const;
+  bool is_video(const Job& job, const TileTask& task, bool over_budget) const;
   void add_to_runs(const Run& next, Rect tile);
   void stack_runs();
   void add_to_coded_pieces(Rect tile, bool continues);

@@ -11,7 +11,7 @@ namespace framewire {
 inline constexpr std::int64_t kPieceCostPx = 192;
 
 // What must be painted of one tile of the picture.
-struct TilePart {
+struct TileTask {
   enum class Purpose : std::uint8_t {
     kChange,  // it changed, and the viewer had it exactly
     kVideo,   // it changed again while the viewer had it only lossily
@@ -21,23 +21,23 @@ struct TilePart {
   Rect rect;
   Rect tile;
   Purpose purpose = Purpose::kChange;
-  bool alone = true;       // no other part lies in this tile, so it may grow
+  bool alone = true;       // no other task lies in this tile, so it may grow
   bool cacheable = false;  // if it is painted exactly, the whole tile should be
 };
 
 // Cuts what a job must paint along the grid of tiles. It keeps its lists from update to update.
 class TileCutter {
  public:
-  // Disjoint parts that cover the job's regions and sometimes a little more, in rows of tiles from the top.
+  // Disjoint tasks that cover the job's regions and sometimes a little more, in rows of tiles from the top.
   // They last until the next call.
-  std::span<TilePart> cut(const Job& job);
+  std::span<TileTask> cut(const Job& job);
 
  private:
   void sort_fragments(Size picture);
-  void add_tile(std::span<const TilePart> fragments, const Job& job);
+  void add_tile(std::span<const TileTask> fragments, const Job& job);
 
-  std::vector<TilePart> fragments_;
-  std::vector<TilePart> parts_;
+  std::vector<TileTask> fragments_;
+  std::vector<TileTask> tasks_;
   std::vector<unsigned> places_;  // for each tile, where its next fragment is sorted to
 };
 

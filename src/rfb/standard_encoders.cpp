@@ -16,8 +16,8 @@ constexpr std::size_t kMaxRawRects = 4096;
 // Each JPEG costs tables and a decoder's start, so those pieces are large. The others fit a palette more
 // often if they are small.
 constexpr Size kLargestLosslessPiece{1024, kTileSide};
-// As much as a portion of an update should take at worst. A viewer that stops reading costs about that.
-constexpr std::int64_t kPortionBytes = 2 << 20;
+// As much as a part of an update should take at worst. A viewer that stops reading costs about that.
+constexpr std::int64_t kPartBytes = 2 << 20;
 constexpr int kMostExactBytesPerPx = 4;
 
 // An update as a list of moves and pieces, which can be written a few pieces at a time.
@@ -34,16 +34,16 @@ class StandardEncoder : public PictureEncoder {
       write_rect_header(move.to, Encoding::kCopyRect, out).u16(move.from.x).u16(move.from.y);
     }
     unwritten_ = pieces_;
-    write_portion(job.picture, job.sequence, out);
-    while (has_more_portions() && !job.in_portions) write_portion(job.picture, job.sequence, out);
+    write_part(job.picture, job.sequence, out);
+    while (has_more_parts() && !job.in_parts) write_part(job.picture, job.sequence, out);
     return lossy_area(pieces_);
   }
 
-  bool has_more_portions() const final { return !unwritten_.empty(); }
+  bool has_more_parts() const final { return !unwritten_.empty(); }
 
-  void write_portion(ImageView picture, std::uint64_t sequence, ByteWriter& out) final {
+  void write_part(ImageView picture, std::uint64_t sequence, ByteWriter& out) final {
     std::size_t count = 0;
-    for (std::int64_t bytes = 0; count < unwritten_.size() && bytes < kPortionBytes; ++count) {
+    for (std::int64_t bytes = 0; count < unwritten_.size() && bytes < kPartBytes; ++count) {
       const Piece& piece = unwritten_[count];
       bytes += area(piece.rect) * (piece.content == Content::kLossyPhoto ? 1 : kMostExactBytesPerPx);
     }
@@ -67,7 +67,7 @@ class RawEncoder final : public StandardEncoder {
 
  private:
   void plan(const Job& job, std::vector<Piece>& pieces) override {
-    constexpr int kLargestPiecePx = kPortionBytes / kMostExactBytesPerPx / 2;
+    constexpr int kLargestPiecePx = kPartBytes / kMostExactBytesPerPx / 2;
     for (const Rect whole : (job.dirty | job.refine).simplified(kMaxRawRects)) {
       for_each_piece(whole, {whole.width, kLargestPiecePx / whole.width},
                      [&](Rect rect) { pieces.push_back({rect}); });

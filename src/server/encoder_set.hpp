@@ -22,9 +22,9 @@ class EncoderSet final : public PictureEncoder {
   bool can_copy() const { return is_private() || requested_.has(rfb::Encoding::kCopyRect); }
 
   Region encode(const Job& job, ByteWriter& out) override;
-  bool has_more_portions() const override { return last_used_ != nullptr && last_used_->has_more_portions(); }
-  void write_portion(ImageView picture, std::uint64_t sequence, ByteWriter& out) override {
-    last_used_->write_portion(picture, sequence, out);
+  bool has_more_parts() const override { return last_used_ != nullptr && last_used_->has_more_parts(); }
+  void write_part(ImageView picture, std::uint64_t sequence, ByteWriter& out) override {
+    last_used_->write_part(picture, sequence, out);
   }
   // An update in the private encoding. An empty reason says that capture runs.
   static void write_status(Size size, std::string_view paused_reason, ByteWriter& out);

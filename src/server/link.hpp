@@ -24,8 +24,8 @@ class Link {
   bool wants_probe(TimePoint now) const;
   void count_probe(TimePoint now);
   void count_update(std::size_t bytes, TimePoint now);
-  // A further portion of the last update.
-  void count_portion(std::size_t bytes) {
+  // A further part of the last update.
+  void count_part(std::size_t bytes) {
     if (!in_flight_.empty()) in_flight_.back().bytes += bytes;
   }
   // For the oldest probe or update in flight, if any.

@@ -30,7 +30,7 @@ bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder,
   if (!changed && job.refine.empty()) return false;
   job.picture = picture.pixels;
   job.sequence = picture.sequence;
-  job.in_portions = true;
+  job.in_parts = true;
   job.step = quality_.step();
   // The GPU has coded at the step that was wanted a frame or two ago.
   if (picture.analysis != nullptr && job.step != 0 &&
@@ -47,23 +47,23 @@ bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder,
   } else if (!lossy.empty()) {
     lossy_update_ = LossyUpdate{.frame_interval = picture.interval};
   }
-  count_portion(out.size() - start, !encoder.has_more_portions());
+  count_part(out.size() - start, !encoder.has_more_parts());
   return changed;
 }
 
-void PictureSender::write_portion(const Picture& picture, PictureEncoder& encoder, ByteWriter& out) {
+void PictureSender::write_part(const Picture& picture, PictureEncoder& encoder, ByteWriter& out) {
   const std::size_t start = out.size();
   if (picture.pixels.size == size_) {
-    encoder.write_portion(picture.pixels, picture.sequence, out);
+    encoder.write_part(picture.pixels, picture.sequence, out);
   } else {
     // The update has promised rectangles of the old size. Every row of this picture is the same black one.
     const std::vector<Pixel> black_row(size_.width);
-    encoder.write_portion({black_row.data(), 0, size_}, /*sequence=*/0, out);
+    encoder.write_part({black_row.data(), 0, size_}, /*sequence=*/0, out);
   }
-  count_portion(out.size() - start, !encoder.has_more_portions());
+  count_part(out.size() - start, !encoder.has_more_parts());
 }
 
-void PictureSender::count_portion(std::size_t bytes, bool is_last) {
+void PictureSender::count_part(std::size_t bytes, bool is_last) {
   if (!lossy_update_) return;
   lossy_update_->bytes += bytes;
   if (!is_last) return;

@@ -32,9 +32,9 @@ class PictureSender {
   // Writes the update that brings `area` up to date, or nothing. Returns whether it holds a change, as
   // opposed to refinement alone.
   bool write(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out, TimePoint now);
-  // For as long as the encoder has more portions of that update. If the picture is a later one, the caller
+  // For as long as the encoder has more parts of that update. If the picture is a later one, the caller
   // must ask for all that changed in between to be sent again.
-  void write_portion(const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
+  void write_part(const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
 
   // What changes while the viewer has it only lossily is video, and a GPU could code that ahead. So is
   // most of what changes in the gaps, such as a sky that had stood still.
@@ -48,7 +48,7 @@ class PictureSender {
     Duration frame_interval{};
   };
 
-  void count_portion(std::size_t bytes, bool is_last);
+  void count_part(std::size_t bytes, bool is_last);
   std::int64_t refinement_budget_px(bool alongside_changes, TimePoint now) const;
 
   Link link_;

@@ -363,16 +363,16 @@ void Session::write_portion() {
   const TimePoint start_time = Clock::now();
   const std::size_t start = out_.size();
   if (kept_) {
-    sender_.write_portion(*kept_, encoders_, out_);
+    sender_.write_part(*kept_, encoders_, out_);
   } else {
     const std::optional<Delivery> newest = mailbox_.take_current();
     awaits_picture_ = !newest;
     if (!newest) return;
     const bool resized = newest->picture.pixels.size != size_;
     sender_.send_again(resized ? rect_of(size_) : newest->changes.all());
-    sender_.write_portion(newest->picture, encoders_, out_);
+    sender_.write_part(newest->picture, encoders_, out_);
   }
-  sender_.link().count_portion(out_.size() - start);
+  sender_.link().count_part(out_.size() - start);
   unreported_.encode_time += Clock::now() - start_time;
   if (!is_within_update()) end_update();
 }

@@ -54,7 +54,7 @@ class Session {
 
   bool has(rfb::Encoding ability) const { return abilities_.has(ability); }
   bool uses_layouts() const;
-  bool is_within_update() const { return encoders_.has_more_portions(); }
+  bool is_within_update() const { return encoders_.has_more_parts(); }
   // An ability of the viewer's that it must be told it may use.
   std::optional<rfb::Encoding> owed_confirmation() const;
   bool can_take_update() const;

@@ -33,7 +33,7 @@ class SessionGroup {
   SharedWork& shared_work() { return shared_work_; }
   ServerStats stats() const;
 
-  // Keeps a picture for the later portions of an update. Null if too many are kept already: viewers that
+  // Keeps a picture for the later parts of an update. Null if too many are kept already: viewers that
   // stall at different moments would otherwise cost a picture each.
   std::shared_ptr<const Picture> keep(const Picture& picture);
 
