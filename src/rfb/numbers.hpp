@@ -39,6 +39,7 @@ enum class Encoding : std::int32_t {
 
   // These only announce an ability.
   kExtensionMessages = 0x46574D53,  // "FWMS"
+  kUpdateParts = 0x46575054,        // "FWPT"
   kDesktopSize = -223,
   kExtendedKeys = -258,
   kQemuAudio = -259,
