@@ -56,9 +56,6 @@ class Client {
   void handle(const rfb::ControlOffer& message);
   void handle(const rfb::RelayChain& message);
   void handle(const rfb::CopyAge& message) { control_.handle(message); }
-  void handle(const rfb::Paste& /*message*/) {}
-  void handle(const rfb::Listen& /*message*/) {}
-  void handle(const rfb::RateLimit& /*message*/) {}
   void handle(const rfb::Sound& message);
   void handle(const rfb::UpdatePart& message);
   void read_update();

@@ -10,8 +10,6 @@ namespace {
 using Type = ClientMessageType;
 
 constexpr std::size_t kMaxEncodings = 1024;
-// No field that this version knows lies further into an extension message's body.
-constexpr std::size_t kKnownBodyBytes = 5;
 
 ByteWriter& begin(Type type, ByteWriter& out) { return out.u8(static_cast<std::uint8_t>(type)); }
 
@@ -33,7 +31,8 @@ std::size_t bytes_needed(ByteSpan front, bool extended_buttons) {
     case Type::kExtension: {
       if (front.size() < kExtensionHeaderBytes) return kExtensionHeaderBytes;
       ByteReader header(front.subspan(1));
-      return kExtensionHeaderBytes + std::min(read_extension_header(header).body_bytes, kKnownBodyBytes);
+      return kExtensionHeaderBytes +
+             std::min(read_extension_header(header).body_bytes, kMaxViewerFieldsBytes);
     }
     case Type::kQemu:
       return is_qemu_key(front) ? kExtendedKeyEventBytes : qemu_message_bytes(front);

@@ -49,9 +49,10 @@ struct SetDesktopSize {};
 // An extension message that a server has no use for.
 struct UnusedMessage {};
 
-using ClientMessage = std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates,
-                                   Fence, SetDesktopSize, Listen, RateLimit, QemuAudioSwitch, QemuAudioFormat,
-                                   KeyEvent, PointerEvent, CutText, Paste, UnusedMessage>;
+using ClientMessage = boost::mp11::mp_append<
+    std::variant<SetPixelFormat, SetEncodings, UpdateRequest, EnableContinuousUpdates, Fence, SetDesktopSize,
+                 QemuAudioSwitch, QemuAudioFormat, KeyEvent, PointerEvent, CutText, UnusedMessage>,
+    ViewerExtension>;
 
 void write(const SetPixelFormat& message, ByteWriter& out);
 void write(const SetEncodings& message, ByteWriter& out);
