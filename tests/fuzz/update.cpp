@@ -15,7 +15,6 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     for (const Job& job : fuzz::sample_jobs(picture.view())) {
       ByteWriter commands;
       encoder.encode(job, commands);
-      codec::write_status("locked", commands);
       fuzz::plant(std::span(*argv, *argc), commands.span());
     }
   }

@@ -50,7 +50,6 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
                   stream);
     writer.set_encodings({{rfb::Encoding::kFramewire}});
     for (const Job& job : fuzz::sample_jobs(picture.view())) writer.encode(job, stream);
-    EncoderSet::write_status(picture.size(), "locked", stream);
     rfb::write_desktop_size({20, 10}, stream);
     fuzz::plant(std::span(*argv, *argc), stream.span());
   }
