@@ -55,8 +55,4 @@ Region EncoderSet::encode(const Job& job, ByteWriter& out) {
   return encoder->encode(job, out);
 }
 
-void EncoderSet::write_status(Size size, std::string_view paused_reason, ByteWriter& out) {
-  write_private_update(size, out, [&] { codec::write_status(paused_reason, out); });
-}
-
 }  // namespace framewire

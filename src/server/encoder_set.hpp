@@ -26,8 +26,6 @@ class EncoderSet final : public PictureEncoder {
   void write_portion(ImageView picture, std::uint64_t sequence, ByteWriter& out) override {
     last_used_->write_portion(picture, sequence, out);
   }
-  // An update in the private encoding. An empty reason says that capture runs.
-  static void write_status(Size size, std::string_view paused_reason, ByteWriter& out);
 
  private:
   SharedWork& shared_;

@@ -25,7 +25,7 @@ void StatusSender::set_notices(bool needed) {
   mailbox_.set_notices(needed || shows_end_notice_);
 }
 
-void StatusSender::write(Way way, Size size, ByteWriter& out) {
+void StatusSender::write(Way way, Size /*size*/, ByteWriter& out) {
   if (awaits_first_picture_ && hub_.state() != Status::State::kStarting) {
     awaits_first_picture_ = false;
     mailbox_.set_own_notice({});
@@ -38,10 +38,6 @@ void StatusSender::write(Way way, Size size, ByteWriter& out) {
   const rfb::ShareStatus status = current_status();
   // None of these viewers takes its picture away by itself.
   show_end_notice(status.state == ShareState::kEnded);
-  if (way == Way::kPrivateEncoding && status != status_) {
-    status_ = status;
-    EncoderSet::write_status(size, status.reason, out);
-  }
 }
 
 // Behind a Receiver, a share that has ended can begin again.
