@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string>
 
-#include "base/text.hpp"
 #include "motion/motion.hpp"
 
 namespace framewire::codec {
@@ -73,12 +73,8 @@ Changes changes_of(const Update& update, Size picture) {
 
 void parse_command(ByteReader& in, Size picture, Update& update) {
   const auto command = static_cast<Command>(in.u8());
-  if (command < Command::kCopy || command > Command::kStatus) {
+  if (command < Command::kCopy || command > Command::kStore) {
     throw ProtocolError("an update has the unknown command " + std::to_string(static_cast<int>(command)));
-  }
-  if (command == Command::kStatus) {
-    update.paused_reason = printable(in.text(in.u16()));
-    return;
   }
 
   const Rect rect = read_rect(in);

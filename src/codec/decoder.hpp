@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "change/changes.hpp"
@@ -22,7 +20,6 @@ struct Update {
   MoveList copies;
   SmallList<Paint, 1024> paints;
   SmallList<Paint, 1024> stores;
-  std::optional<std::string> paused_reason;  // empty when capture runs again
   Changes changes;
 };
 

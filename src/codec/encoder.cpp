@@ -74,9 +74,4 @@ void Encoder::paint(const Job& job, std::span<const Piece> pieces, ByteWriter& o
   });
 }
 
-void write_status(std::string_view paused_reason, ByteWriter& out) {
-  const std::string_view text = paused_reason.substr(0, 1024);
-  out.u8(static_cast<std::uint8_t>(Command::kStatus)).u16(text.size()).text(text);
-}
-
 }  // namespace framewire::codec

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "codec/lossless.hpp"
@@ -36,8 +35,5 @@ class Encoder {
   TileCache cache_;
   std::vector<NewTile> new_tiles_;
 };
-
-// An empty reason says that capture runs.
-void write_status(std::string_view paused_reason, ByteWriter& out);
 
 }  // namespace framewire::codec

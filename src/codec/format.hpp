@@ -19,7 +19,7 @@ enum class Command : std::uint8_t {
   kPredicted = 6,
   kMotion = 7,
   kStore = 8,
-  kStatus = 9,
+  // The number 9 is retired, and must not be given a new meaning.
 };
 
 static_assert(kTileSide == 64, "the format fixes the size of a tile");

@@ -280,11 +280,6 @@ void Client::read_framewire(Size size) {
     decoder_.apply(update, screen_.previous(), next);
     publish(update.changes, began);
   }
-  if (update.paused_reason) {
-    const std::string& reason = *update.paused_reason;
-    handle(reason.empty() ? rfb::ShareStatus{}
-                          : rfb::ShareStatus{rfb::ShareStatus::State::kPaused, ErrorCode::kOther, reason});
-  }
 }
 
 void Client::read_raw(Rect rect, MutableImageView picture) {

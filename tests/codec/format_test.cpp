@@ -86,16 +86,10 @@ TEST(Format, MotionAtEveryFrequency) {
   EXPECT_EQ(digest, 3815701910U);
 }
 
-TEST(Format, Status) {
-  ByteWriter written;
-  codec::write_status("locked\x1b", written);
-  EXPECT_THAT(written.span(), ElementsAreArray(from_hex("09 0007 6c6f636b6564 1b")));
-  EXPECT_EQ(codec::parse_update(written.span(), {1, 1}).paused_reason, "locked?");
-}
-
 TEST(Format, EachBreachIsRefusedByName) {
   const std::pair<const char*, const char*> breaches[] = {
       {"00", "unknown command"},
+      {"09 0000", "unknown command"},
       {"0a", "unknown command"},
       {"02 0000 0000 0001", "cut short"},
       {"02 0000 0000 0000 0001 000000", "outside"},
