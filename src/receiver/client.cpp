@@ -15,7 +15,6 @@ using rfb::Encoding;
 using Type = rfb::ServerMessageType;
 
 constexpr std::uint32_t kMaxNameBytes = 4096;
-constexpr std::size_t kMaxDirtyRects = 1024;
 // Two missed heartbeats and a half.
 constexpr Duration kSilence = 2500ms;
 // The first picture of a huge screen can take a server longer than that to encode.
@@ -24,12 +23,7 @@ constexpr Duration kSilenceBeforeFirstPicture = 10s;
 constexpr const char* kRingReason = "the relays form a ring, so none of them has a screen to pass on";
 
 constexpr std::size_t kPixelFormatBytes = 16;
-constexpr std::size_t kRectHeaderBytes = 12;
 constexpr std::size_t kColourMapEntryBytes = 6;
-
-void require_inside(Rect rect, Size screen) {
-  if (!contains(rect_of(screen), rect)) throw ProtocolError("a rectangle lies outside the picture");
-}
 
 }  // namespace
 
@@ -43,7 +37,9 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       control_(
           hub.input(), [&connection] { connection.wake(); }, options_.log),
       ring_(hub),
-      decoder_(workers) {
+      updates_(input_, screen_, workers, [this](const Changes& changes, TimePoint decoding_began) {
+        publish(changes, decoding_began);
+      }) {
   // So that input does not wait until a picture has arrived.
   input_.set_before_read([this] { flush(); });
   if (options_.rests_unwatched) hub_.set_on_demand([&connection] { connection.wake(); });
@@ -118,7 +114,8 @@ void Client::read_message() {
   const std::uint8_t type = input_.u8();
   switch (static_cast<Type>(type)) {
     case Type::kUpdate:
-      read_update();
+      updates_.read();
+      capture_time_.reset();
       awaits_update_ = false;
       return;
     case Type::kEndOfContinuousUpdates:
@@ -224,75 +221,6 @@ void Client::handle(const rfb::Sound& message) {
 
 void Client::handle(const rfb::UpdatePart& message) {
   if (const std::optional<ByteSpan> update = joiner_.add(message, screen_.size())) input_.put_back(*update);
-}
-
-void Client::read_update() {
-  const TimePoint began = Clock::now();
-  MutableImageView picture;
-  Region dirty;
-  const auto finish = [&] {
-    if (picture.data != nullptr) publish({.dirty = dirty}, began);
-    picture = {};
-    dirty = {};
-  };
-
-  input_.drop(1);  // padding
-  for (int left = input_.u16(); left > 0; --left) {
-    ByteReader header = input_.read(kRectHeaderBytes);
-    const Rect rect = read_rect(header);
-    const auto encoding = static_cast<Encoding>(header.u32());
-    if (encoding == Encoding::kFramewire) {
-      finish();
-      read_framewire(rect.size());
-    } else if (encoding == Encoding::kDesktopSize) {
-      finish();
-      screen_.resize(rect.size());
-    } else if (encoding == Encoding::kRaw || encoding == Encoding::kCopyRect) {
-      require_inside(rect, screen_.size());
-      if (picture.data == nullptr) picture = screen_.begin({});
-      if (encoding == Encoding::kRaw) {
-        read_raw(rect, picture);
-      } else {
-        read_copy(rect, picture);
-      }
-      dirty = (dirty | rect).simplified(kMaxDirtyRects);
-    } else {
-      throw ProtocolError(
-          fmt::format("it used the encoding {}, which was not offered", static_cast<int>(encoding)));
-    }
-  }
-  finish();
-  capture_time_.reset();
-}
-
-void Client::read_framewire(Size size) {
-  if (input_.u8() != codec::kVersion)
-    throw ProtocolError("it used a version of the encoding that was not offered");
-  const std::size_t length = input_.u32();
-  screen_.resize(size);
-  if (length > codec::max_update_bytes(size)) throw ProtocolError("an update is too long");
-
-  const ByteSpan commands = input_.take(length);
-  const TimePoint began = Clock::now();
-  const codec::Update update = codec::parse_update(commands, size);
-  if (!update.changes.empty() || !update.stores.empty()) {
-    const MutableImageView next = screen_.begin(update.changes.all());
-    decoder_.apply(update, screen_.previous(), next);
-    publish(update.changes, began);
-  }
-}
-
-void Client::read_raw(Rect rect, MutableImageView picture) {
-  for (int y = rect.y; y < rect.bottom(); ++y) {
-    const ByteSpan row = input_.take(rect.width * sizeof(Pixel));
-    std::memcpy(picture.at({rect.x, y}), row.data(), row.size());
-  }
-}
-
-void Client::read_copy(Rect rect, MutableImageView picture) {
-  const Point from{input_.u16(), input_.u16()};
-  require_inside(rect_at(from, rect.size()), picture.size);
-  move_pixels(picture, from, rect);
 }
 
 void Client::publish(const Changes& changes, TimePoint decoding_began) {

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <string>
 
-#include "codec/decoder.hpp"
 #include "receiver/read_buffer.hpp"
 #include "receiver/remote_clock.hpp"
 #include "receiver/remote_input.hpp"
@@ -11,11 +10,13 @@
 #include "receiver/remote_sound.hpp"
 #include "receiver/ring_detector.hpp"
 #include "receiver/update_joiner.hpp"
+#include "receiver/update_reader.hpp"
 
 namespace framewire {
 
-// Receives from one server that has let us in, and publishes its pictures, sound and status. It understands
-// the private encoding, and Raw and CopyRect from any other server.
+// The viewer's side of the conversation with one server, after the log-in. It publishes the server's
+// pictures, sound and status. web/worker/session.js is the page's counterpart, and tests/protocol holds the
+// two equal.
 class Client {
  public:
   // As in ReceiverOptions.
@@ -58,12 +59,8 @@ class Client {
   void handle(const rfb::CopyAge& message) { control_.handle(message); }
   void handle(const rfb::Sound& message);
   void handle(const rfb::UpdatePart& message);
-  void read_update();
-  void read_framewire(Size size);
   void ask_for_pictures();
   void follow_demand();
-  void read_raw(Rect rect, MutableImageView picture);
-  void read_copy(Rect rect, MutableImageView picture);
   void publish(const Changes& changes, TimePoint decoding_began);
   void report_status();
 
@@ -76,7 +73,7 @@ class Client {
   RemoteSound sound_;
   RemoteInput control_;
   RingDetector ring_;
-  codec::Decoder decoder_;
+  UpdateReader updates_;
   std::atomic<bool> resting_ = false;
   bool is_unwatched_ = false;
   bool can_be_pushed_to_ = false;
