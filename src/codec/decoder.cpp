@@ -9,9 +9,12 @@
 namespace framewire::codec {
 namespace {
 
+// The protocol sets these two limits, which bound the memory and the time that an update can cost.
 constexpr std::size_t kMaxCommands = 1 << 18;
-constexpr std::size_t kMaxShifts = 16;
 constexpr std::int64_t kMaxBandedRects = 1 << 22;
+// Copies by more offsets than this are reported as dirty pixels, since each offset costs every consumer work.
+constexpr std::size_t kMaxShifts = 16;
+// A smaller update is decoded sooner than other threads could be woken to help.
 constexpr std::int64_t kWorthThreadsDecodingPx = 1'200'000;
 
 void require(bool holds, const char* breach) {
@@ -31,7 +34,7 @@ bool is_too_ragged(std::span<const Rect> rects) {
   return count > kMaxBandedRects;
 }
 
-// Overlaps would let threads race, and a short message cost any amount of work.
+// Overlaps are refused, because they would let threads race, and let a short message cost any amount of work.
 Region disjoint_region(std::span<const Rect> rects, Size picture) {
   std::int64_t total_px = 0;
   for (const Rect rect : rects) total_px += area(rect);
@@ -112,6 +115,7 @@ Update parse_update(ByteSpan commands, Size picture) {
 }
 
 void Decoder::apply(const Update& update, ImageView previous, MutableImageView next) {
+  assert(previous.size == next.size);
   for (const Move& copy : update.copies)
     copy_pixels(previous.crop(rect_at(copy.from, copy.to.size())), next.crop(copy.to));
 

@@ -8,7 +8,7 @@
 
 namespace framewire::codec {
 
-// One update's commands, with their rectangles checked. It points into the bytes that it was parsed from.
+// One update's commands, with their rectangles checked. The bodies point into the parsed bytes.
 struct Update {
   struct Paint {
     Command command;
@@ -23,16 +23,17 @@ struct Update {
   Changes changes;
 };
 
-// Throws ProtocolError.
+// Checks the commands against a picture of this size. Throws ProtocolError.
 Update parse_update(ByteSpan commands, Size picture);
 
-// Holds one connection's tile cache.
+// Paints the updates of one connection, and holds that connection's tile cache.
 class Decoder {
  public:
   explicit Decoder(Workers& workers) : workers_(workers), lanes_(workers.lanes()), cache_(kCacheSlots) {}
 
-  // Writes all of update.changes in `next`, which must equal `previous` elsewhere. They have the size that
-  // the update was parsed for, and do not overlap. Throws ProtocolError.
+  // Writes all of update.changes in `next`, which must equal `previous` elsewhere. Both pictures have the
+  // size that the update was parsed for. They may share memory only if the update has no copies. Throws
+  // ProtocolError.
   void apply(const Update& update, ImageView previous, MutableImageView next);
 
  private:

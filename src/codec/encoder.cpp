@@ -38,11 +38,13 @@ void Encoder::store_new_tiles(std::span<const Piece> pieces, ByteWriter& out) {
   }
 }
 
-// Returns the parts that the viewer has not cached, and notes the tiles that it could cache.
+// Writes a command for each tile that the viewer has cached, and returns what is left to encode. Notes in
+// new_tiles_ the tiles that the viewer could cache.
 std::span<TilePart> Encoder::paint_from_cache(const Job& job, std::span<TilePart> parts, ByteWriter& out) {
   new_tiles_.clear();
   for (TilePart& part : parts) {
-    // Hashing a video would be a whole pass for nothing.
+    // A video's tiles never repeat, and a tile of which at most half has changed is cheaper to encode than to
+    // hash and store.
     const bool video = part.purpose == TilePart::Purpose::kVideo;
     if (video || !part.alone || 2 * area(part.rect) <= area(part.tile)) continue;
 

@@ -15,7 +15,7 @@ class Encoder {
  public:
   explicit Encoder(SharedWork& shared) : shared_(shared), lanes_(shared) {}
 
-  // Returns the area that it painted lossily.
+  // Appends the job's commands, and returns the area that they paint lossily.
   Region encode(const Job& job, ByteWriter& out);
 
  private:

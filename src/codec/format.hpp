@@ -35,9 +35,10 @@ inline ByteWriter& write_command(ByteWriter& out, Command command, Rect rect) {
   return write_rect(out.u8(static_cast<std::uint8_t>(command)), rect);
 }
 
-// Writes a command whose body, written by `write_body`, follows its length.
+// Writes a command with a body, which `write_body` appends to `out`.
 template <typename WriteBody>
 void write_coded(ByteWriter& out, Command command, Rect rect, WriteBody write_body) {
+  assert(rect.width <= kMaxPiece.width && rect.height <= kMaxPiece.height);
   const std::size_t body = write_command(out, command, rect).u24(0).size();
   write_body();
   out.patch(body - 3, out.size() - body, 3);

@@ -5,8 +5,9 @@
 namespace framewire::codec {
 namespace {
 
+// The fastest of the ordinary levels, since a frame has only milliseconds.
 constexpr int kZstdLevel = 1;
-// Starting zstd takes longer than a speck is worth.
+// For fewer bytes than this, starting zstd costs more than compressing could save.
 constexpr std::size_t kLeastCompressedBytes = 48;
 
 std::uint8_t* write_colours(std::span<const Pixel> colours, std::uint8_t* out) {
@@ -24,8 +25,8 @@ const std::uint8_t* read_colours(const std::uint8_t* in, std::span<Pixel> colour
   return in;
 }
 
-// Three planes: each channel's difference from the predicting pixel, with green's taken off red's and blue's.
-// The loops are plain so that the compiler vectorises them.
+// Writes three planes: each channel's difference from the predicting pixel, with green's taken off red's and
+// blue's. The loops are plain so that the compiler vectorises them.
 void write_residuals(const Pixel* pixels, const Pixel* predictors, int count, std::uint8_t* __restrict green,
                      std::uint8_t* __restrict red, std::uint8_t* __restrict blue) {
   for (int i = 0; i < count; ++i) {

@@ -8,14 +8,14 @@
 
 namespace framewire::codec {
 
-// Each of these writes one whole command for `rect`, which is no larger than kMaxPiece.
+// Each method writes one whole command for `rect`, which is no larger than kMaxPiece.
 class LosslessEncoder {
  public:
   LosslessEncoder();
 
-  // Text and interface: a fill, a palette or packed colours, by how many colours there are.
+  // For text and interface. Writes a fill, a palette or packed colours, by how many colours there are.
   void write_graphics(ImageView picture, Rect rect, ByteWriter& out);
-  // Differences between neighbours.
+  // Writes the differences between neighbouring pixels, which are small in a photo.
   void write_photo(ImageView picture, Rect rect, ByteWriter& out);
 
  private:
@@ -30,7 +30,7 @@ class LosslessDecoder {
  public:
   LosslessDecoder();
 
-  // For kPalette, kPacked and kPredicted. Throws ProtocolError.
+  // Paints the body of a kPalette, kPacked or kPredicted command. Throws ProtocolError.
   void decode(Command command, ByteSpan body, MutableImageView piece);
 
  private:

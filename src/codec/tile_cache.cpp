@@ -7,6 +7,7 @@
 namespace framewire::codec {
 
 Hash hash_tile(ImageView tile) {
+  assert(tile.size.width <= kTileSide && tile.size.height <= kTileSide);
   alignas(64) Pixel packed[kTileSide * kTileSide];
   copy_pixels(tile, {packed, tile.size.width, tile.size});
   // The length and the width together tell the height.

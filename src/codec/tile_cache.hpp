@@ -9,14 +9,15 @@
 
 namespace framewire::codec {
 
-// Of the size and the pixels of a tile of at most 64x64.
+// Hashes the size and the pixels of a tile of at most 64x64.
 Hash hash_tile(ImageView tile);
 
 // The server's record of what one viewer's cache holds.
 class TileCache {
  public:
   std::optional<std::uint16_t> find(const Hash& hash);
-  // The slot to store it in, which a tile that was not found for a long time gives up.
+  // Returns the slot in which the viewer must store the tile. A full cache evicts a tile that has not been
+  // found lately, by the clock algorithm.
   std::uint16_t insert(const Hash& hash);
 
  private:
@@ -30,7 +31,7 @@ class TileCache {
 
   boost::unordered_flat_map<Hash, std::uint16_t, FirstWord> index_;
   std::vector<Slot> slots_;
-  std::size_t hand_ = 0;
+  std::size_t hand_ = 0;  // the slot that was filled last
 };
 
 }  // namespace framewire::codec

@@ -14,11 +14,12 @@ namespace {
 using rfb::Encoding;
 using Type = rfb::ServerMessageType;
 
+// The name is dropped unread. A longer one than this is taken for a broken stream.
 constexpr std::uint32_t kMaxNameBytes = 4096;
-// Two missed heartbeats and a half.
-constexpr Duration kSilence = 2500ms;
-// The first picture of a huge screen can take a server longer than that to encode.
-constexpr Duration kSilenceBeforeFirstPicture = 10s;
+// The link counts as lost after two and a half heartbeat intervals without a byte.
+constexpr Duration kSilenceTimeout = 2500ms;
+// The first picture of a huge screen can take a server longer than kSilenceTimeout to encode.
+constexpr Duration kFirstPictureTimeout = 10s;
 
 constexpr const char* kRingReason = "the relays form a ring, so none of them has a screen to pass on";
 
@@ -40,7 +41,7 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       updates_(input_, screen_, workers, [this](const Changes& changes, TimePoint decoding_began) {
         publish(changes, decoding_began);
       }) {
-  // So that input does not wait until a picture has arrived.
+  // Flushing before each read keeps the user's input from waiting until a long update has arrived.
   input_.set_before_read([this] { flush(); });
   if (options_.rests_unwatched) hub_.set_on_demand([&connection] { connection.wake(); });
 }
@@ -92,13 +93,13 @@ void Client::ask_for_pictures() {
 }
 
 void Client::greet() {
-  input_.set_timeout(kSilenceBeforeFirstPicture);
+  input_.set_timeout(kFirstPictureTimeout);
   screen_.resize({input_.u16(), input_.u16()});
   input_.drop(kPixelFormatBytes);
   const std::uint32_t name_bytes = input_.u32();
   if (name_bytes > kMaxNameBytes) throw ProtocolError("its name is too long");
   input_.drop(name_bytes);
-  // Other servers say nothing while their screen is still.
+  // Until Hello promises heartbeats, silence may only mean that the screen is still.
   input_.set_timeout(std::nullopt);
 
   rfb::write(rfb::SetPixelFormat{}, out_);
@@ -171,8 +172,8 @@ void Client::handle(const rfb::Hello& /*message*/) {
     rfb::write_extension(rfb::RateLimit{static_cast<std::uint32_t>(std::lround(options_.max_fps * 1000))},
                          out_);
   }
-  sends_heartbeats_ = true;
-  input_.set_timeout(has_picture_ ? kSilence : kSilenceBeforeFirstPicture);
+  expects_heartbeats_ = true;
+  input_.set_timeout(has_picture_ ? kSilenceTimeout : kFirstPictureTimeout);
 }
 
 void Client::handle(const rfb::CaptureTime& message) {
@@ -229,7 +230,7 @@ void Client::publish(const Changes& changes, TimePoint decoding_began) {
   screen_.finish(changes, capture_time_.value_or(Clock::now()));
   if (has_picture_) return;
   has_picture_ = true;
-  if (sends_heartbeats_) input_.set_timeout(kSilence);
+  if (expects_heartbeats_) input_.set_timeout(kSilenceTimeout);
   report_status();
 }
 

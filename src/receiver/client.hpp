@@ -80,8 +80,9 @@ class Client {
   Size pushed_size_;  // none while updates are not pushed
   bool awaits_update_ = false;
   bool has_picture_ = false;
-  bool sends_heartbeats_ = false;
+  bool expects_heartbeats_ = false;
   rfb::ShareStatus share_status_;
+  // The offers are kept as the server made them, to take effect again when a ring of relays is opened.
   rfb::SoundOffer sound_offer_;
   rfb::ControlOffer control_offer_;
   RemoteClock clock_;

@@ -12,12 +12,14 @@ namespace framewire {
 // fastest gives the offset between the clocks, so the link's least delay counts as none.
 class RemoteClock {
  public:
+  // Returns when the picture was captured, given that the message has arrived at `now`.
   TimePoint to_local(const rfb::CaptureTime& message, TimePoint now) {
-    // In a double, since a server may send any number.
+    // A server may send any number, and a double cannot overflow.
     const double age_s = message.age_us * 1e-6;
     const double captured_s = static_cast<double>(message.captured_us) * 1e-6;
     const double now_s = to_seconds(now.time_since_epoch());
     const double offset_s = now_s - (captured_s + age_s);
+    // The offset may grow as fast as clocks drift, or an old minimum would hold for ever.
     const double drifted_s = offset_s_.value_or(offset_s) + kMaxDrift * to_seconds(now - last_message_);
     offset_s_ = std::min(offset_s, drifted_s);
     last_message_ = now;
@@ -27,8 +29,9 @@ class RemoteClock {
   }
 
  private:
-  // More than two quartz clocks differ by.
+  // In seconds per second. Two quartz clocks drift apart more slowly than this.
   static constexpr double kMaxDrift = 500e-6;
+  // This bounds how far into the past a false time can put a picture.
   static constexpr double kMaxDelayS = 10;
 
   std::optional<double> offset_s_;

@@ -5,10 +5,12 @@
 
 namespace framewire {
 
-// Joins the parts of an update, and holds no more than an update for its screen can take.
+// Joins the parts of an update. It refuses more bytes than any update of the screen can have, so that a
+// server cannot exhaust the viewer's memory.
 class UpdateJoiner {
  public:
-  // Gives the update with its last part; the bytes stay valid until the next call. Throws ProtocolError.
+  // Returns the whole update when given its last part. The bytes stay valid until the next call. Throws
+  // ProtocolError.
   std::optional<ByteSpan> add(const rfb::UpdatePart& part, Size screen);
 
  private:

@@ -9,13 +9,16 @@ namespace {
 
 using Type = ClientMessageType;
 
+// Real viewers list a few dozen. The limit lets the list fit the parser's buffer.
 constexpr std::size_t kMaxEncodings = 1024;
+// A SetDesktopSize ends with this much for each screen.
+constexpr std::size_t kScreenLayoutBytes = 16;
 
 ByteWriter& begin(Type type, ByteWriter& out) { return out.u8(static_cast<std::uint8_t>(type)); }
 
 bool is_qemu_key(ByteSpan front) { return front.size() > 1 && front[1] == kQemuKeySubtype; }
 
-// How many bytes the message at the front needs, as far as those that are there tell.
+// How many bytes the message at the front needs, as far as the bytes that have arrived tell.
 std::size_t bytes_needed(ByteSpan front, bool extended_buttons) {
   switch (static_cast<Type>(front[0])) {
     case Type::kSetPixelFormat:
@@ -73,7 +76,7 @@ ClientMessage parse(ByteSpan fields, std::size_t& tail_bytes) {
       return Fence{in.u32(), std::string(in.text(in.u8()))};
     case Type::kSetDesktopSize:
       in.bytes(5);
-      tail_bytes = std::size_t{16} * in.u8();
+      tail_bytes = kScreenLayoutBytes * in.u8();
       return SetDesktopSize{};
     case Type::kCutText: {
       const CutText header = read_cut_text_header(in);
@@ -118,6 +121,7 @@ void write(const EnableContinuousUpdates& message, ByteWriter& out) {
 }
 
 void write(const Fence& message, ByteWriter& out) {
+  assert(message.payload.size() <= kMaxFencePayloadBytes);
   begin(Type::kFence, out).u24(0).u32(message.flags).u8(message.payload.size()).text(message.payload);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <variant>
@@ -35,18 +36,19 @@ struct EnableContinuousUpdates {
   Rect area;
 };
 
-// The same in both directions.
+// A fence has the same bytes in both directions.
 struct Fence {
   std::uint32_t flags = 0;
   std::string payload;
 
-  // The reply to a request. Messages are handled in order anyway, which is all that the two flags ask.
+  // The reply keeps the flags that are honoured. BlockBefore and BlockAfter ask only that messages are
+  // handled in order, which they always are.
   Fence reply() const { return {flags & (kFenceBlockBefore | kFenceBlockAfter), payload}; }
 };
 
 struct SetDesktopSize {};
 
-// An extension message that a server has no use for.
+// An extension message of a kind that no viewer is known to send.
 struct UnusedMessage {};
 
 using ClientMessage = boost::mp11::mp_append<
@@ -63,23 +65,28 @@ void write(const Fence& message, ByteWriter& out);
 // Finds the messages in a stream, in fixed memory but for a clipboard's text.
 class ClientParser {
  public:
-  // Where to put more bytes, and then how many came. The room is never empty once next() has given nothing.
+  // The caller reads into room(), and tells received() how many bytes came. The room is never empty once
+  // next() has returned nothing.
   std::span<std::uint8_t> room();
-  void received(std::size_t count) { end_ += count; }
+  void received(std::size_t count) {
+    assert(count <= buffer_.size() - end_);
+    end_ += count;
+  }
 
-  // Nothing until a message is complete. Throws ProtocolError.
+  // Returns nothing until a message is complete. Throws ProtocolError.
   std::optional<ClientMessage> next();
 
-  // The viewer has been told that it may send these.
+  // Call this once the viewer has been told that it may send extended buttons, which lengthen a PointerEvent.
   void expect_extended_buttons() { has_extended_buttons_ = true; }
-  // Otherwise a CutText comes without its body.
+  // Until this is called, next() gives each CutText without its body.
   void keep_cut_text() { keeps_cut_text_ = true; }
 
  private:
   bool has_extended_buttons_ = false;
   bool keeps_cut_text_ = false;
-  std::optional<CutText> cut_text_;  // while its body comes
-  std::array<std::uint8_t, 8192> buffer_{};
+  std::optional<CutText> cut_text_;  // the message whose body is still arriving
+  // The buffer holds the fields of the longest message, which is a SetEncodings or an extension message.
+  std::array<std::uint8_t, 2 * kMaxViewerFieldsBytes> buffer_{};
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::size_t tail_bytes_ = 0;  // still to come of a message that is longer than its fields

@@ -21,7 +21,8 @@ enum ClipboardFlag : std::uint32_t {
 
 constexpr std::size_t kSizeFieldBytes = 4;
 
-// The first item of a stream, which is the text. Nothing if that is too long: no more than that is inflated.
+// Returns the stream's first item, which is the text, or nothing if the text is too long. The fixed buffer
+// keeps a small message from inflating to any size.
 std::optional<std::string> inflate_text(ByteSpan compressed) {
   std::vector<std::uint8_t> plain(kSizeFieldBytes + CutText::kMaxKeptBytes);
   z_stream stream{};
@@ -31,7 +32,7 @@ std::optional<std::string> inflate_text(ByteSpan compressed) {
   stream.avail_in = static_cast<uInt>(compressed.size());
   stream.next_out = plain.data();
   stream.avail_out = static_cast<uInt>(plain.size());
-  // Whatever is wrong shows as a text that is cut short.
+  // The result needs no check, because any fault in the stream shows as a text that is cut short.
   inflate(&stream, Z_SYNC_FLUSH);
   ByteReader in(ByteSpan(plain).first(stream.total_out));
   const std::size_t size_bytes = in.u32();
@@ -71,7 +72,7 @@ std::optional<std::string> ClipboardExchange::handle_extended(ByteReader body) {
     unasked_limit_bytes_ = is_about_text ? body.u32() : 0;
     if (side_ == Side::kViewer) begin_extended();
   } else if ((flags & kPeek) != 0) {
-    owes_notice_ = true;
+    owes_notify_ = true;
   } else if ((flags & kNotify) != 0) {
     awaits_text_ = is_about_text;
     owes_request_ = is_about_text;
@@ -92,14 +93,14 @@ std::optional<std::string> ClipboardExchange::within_limit(std::optional<std::st
 
 void ClipboardExchange::offer(std::string text) {
   owes_text_ = side_ == Side::kViewer || !is_extended_ || with_crlf(text).size() < unasked_limit_bytes_;
-  owes_notice_ = !owes_text_;
+  owes_notify_ = !owes_text_;
   offered_ = std::move(text);
 }
 
 void ClipboardExchange::withdraw() {
   if (!std::exchange(offered_, std::nullopt)) return;
   owes_text_ = false;
-  owes_notice_ = is_extended_;
+  owes_notify_ = is_extended_;
 }
 
 void ClipboardExchange::give_up_awaited_text() {
@@ -110,13 +111,14 @@ void ClipboardExchange::give_up_awaited_text() {
 void ClipboardExchange::write(ByteWriter& out) {
   if (std::exchange(owes_abilities_, false)) {
     // A VNC viewer that may send its text unasked lets keys overtake it while it reads its own clipboard.
-    // With no such room it announces the text first, and the server can hold those keys back.
+    // So a server allows no unasked bytes: the viewer then announces the text first, and the server can hold
+    // the keys back.
     const std::size_t unasked_bytes = side_ == Side::kServer ? 0 : CutText::kMaxKeptBytes;
     write_extended(kAbilities | kRequest | kPeek | kNotify | kProvide | kTextFormat,
                    ByteWriter().u32(unasked_bytes), out);
   }
   if (std::exchange(owes_request_, false)) write_extended(kRequest | kTextFormat, {}, out);
-  if (std::exchange(owes_notice_, false)) write_extended(offered_ ? kNotify | kTextFormat : kNotify, {}, out);
+  if (std::exchange(owes_notify_, false)) write_extended(offered_ ? kNotify | kTextFormat : kNotify, {}, out);
   if (std::exchange(owes_text_, false)) write_text(*offered_, out);
   if (side_ == Side::kViewer) offered_.reset();
 }

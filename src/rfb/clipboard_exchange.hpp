@@ -16,15 +16,15 @@ class ClipboardExchange {
 
   ClipboardExchange(Side side, Log log) : side_(side), log_(std::move(log)) {}
 
-  // For a server whose viewer has listed the pseudo-encoding.
+  // A server calls this when its viewer has listed Encoding::kExtendedClipboard.
   void begin_extended();
   // Gives the peer's text, if the message has one within the limit. Throws ProtocolError.
   std::optional<std::string> handle(const CutText& message);
   // A viewer sends its text at once and keeps none, so a server's request never draws one out.
   void offer(std::string text);
-  // The text that was offered is no longer to be had.
+  // Takes back the text that was offered.
   void withdraw();
-  // Writes what those four have made due.
+  // Writes the messages that the calls above have made due.
   void write(ByteWriter& out);
 
   // Whether the peer has announced a text, and has yet to send it.
@@ -41,14 +41,14 @@ class ClipboardExchange {
   Side side_;
   Log log_;
   bool is_extended_ = false;
-  std::size_t unasked_limit_bytes_ = 0;  // the peer takes this much without asking for it
+  std::size_t unasked_limit_bytes_ = 0;  // the longest text that the peer takes unasked
   std::optional<std::string> offered_;
 
   bool awaits_text_ = false;
 
   bool owes_abilities_ = false;
   bool owes_request_ = false;
-  bool owes_notice_ = false;
+  bool owes_notify_ = false;
   bool owes_text_ = false;
 };
 

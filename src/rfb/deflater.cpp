@@ -8,11 +8,13 @@
 namespace framewire::rfb {
 namespace {
 
-// Setting up costs more than compressing so little could save.
+// For fewer bytes than this, resetting zlib costs more than compressing could save.
 constexpr std::size_t kWorthCompressingBytes = 64;
 // deflateBound() leaves out the empty block that a flush adds.
 constexpr std::size_t kFlushBytes = 16;
 
+// Writes deflate's uncompressed blocks. Each starts with its length and the complement of that,
+// little-endian.
 void store(ByteSpan plain, ByteWriter& out) {
   while (!plain.empty()) {
     const std::size_t length = std::min<std::size_t>(plain.size(), 0xffff);

@@ -23,16 +23,19 @@ constexpr std::array<JpegSettings, 10> kQualityLevels{{{15, k420},
                                                        {86, k420},
                                                        {92, k420},
                                                        {100, k444}}};
-// In the order of their numbers. The last two ask for less colour than all decoders know.
+// The subsamplings in the order of their pseudo-encodings. The last two ask for 8 and 16 times less colour,
+// which not all decoders know.
 constexpr std::array kSubsamplings{k444, k420, k422, kGrey, k420, k420};
+// A slow link lowers the JPEG quality no further than this.
 constexpr int kLowestForcedQuality = 20;
 
-// Viewers ask for up to this much by default.
+// Viewers ask for up to this compression level by default, so only a higher one tells of a slow link.
 constexpr int kHighestLanLevel = 2;
-// Beyond this, zlib takes several times as long for a few percent.
+// Beyond this level, zlib takes several times as long for a few percent.
 constexpr int kHighestZlibLevel = 6;
 
-// The first that is listed among the `count` numbers from `lowest`, counted from there.
+// Finds the first listed encoding among the `count` numbers from `lowest`, and returns its offset from
+// `lowest`.
 std::optional<int> requested_in(const SetEncodings& requested, Encoding lowest, int count) {
   for (const Encoding encoding : requested.encodings) {
     const std::int64_t offset = static_cast<std::int64_t>(encoding) - static_cast<std::int64_t>(lowest);

@@ -16,13 +16,13 @@ struct EncodingSettings {
   bool stores_photos = true;
   std::optional<JpegSettings> jpeg;
 
-  // The first encoding in the list that we know, with the first request of each kind.
+  // Takes the first known encoding in the viewer's list, and the first request for each setting.
   static EncodingSettings asked_for(const SetEncodings& requested, const PixelFormat& format);
-  // Gives way to the link and to the user's choice. `step` is that of Job.
+  // Returns these settings with the quality lowered to a Job's `step`, which the link or the user has chosen.
   EncodingSettings at_step(int step) const;
 
   Packing packing() const;
-  // Bytes that are equal for equal settings only.
+  // Writes bytes that are equal only for equal settings, by which viewers can share their encoded pieces.
   void write_key(ByteWriter& key) const;
 };
 

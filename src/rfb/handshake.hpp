@@ -12,7 +12,8 @@ namespace framewire::rfb {
 inline constexpr std::uint16_t kDefaultPort = 5900;
 inline constexpr std::size_t kGreetingBytes = 12;
 
-// 3.3 has one security type and no list. Only 3.8 reports a result for None, and reasons for failure.
+// In version 3.3 the server names one security type instead of a list. Only 3.8 reports a result for None,
+// and reasons for failure.
 enum class Version { k33, k37, k38 };
 
 inline constexpr std::uint8_t kSecurityNone = 1;
@@ -32,7 +33,7 @@ constexpr std::string_view greeting(Version version) {
                                    : "RFB 003.008\n";
 }
 
-// The newest version that the greeting's sender speaks, or nothing if it is no greeting.
+// The newest version that the greeting's sender speaks, or nothing if the text is no greeting.
 inline std::optional<Version> parse_greeting(std::string_view text) {
   if (text.size() != kGreetingBytes || !text.starts_with("RFB ") || text[7] != '.' || text[11] != '\n') {
     return std::nullopt;

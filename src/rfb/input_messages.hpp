@@ -8,7 +8,7 @@
 // RFB's messages for keys, the pointer and the clipboard.
 namespace framewire::rfb {
 
-// With a scan code it goes as QEMU's extended key event.
+// A key with a scan code is sent as QEMU's extended key event.
 struct KeyEvent {
   Key key;
   bool down = false;
@@ -34,28 +34,29 @@ struct PointerEvent {
   std::uint16_t bits = 0;
 };
 
-// The same in both directions.
+// Clipboard text, or a message of the extended clipboard. It has the same fields in both directions.
 struct CutText {
-  // The longest text, as CRLF and compression can leave it.
+  // CRLF can double the longest text, and compression can add a little to it.
   static constexpr std::size_t kMaxKeptBytes = 2 * kMaxClipboardBytes + 4096;
 
   bool is_extended = false;
   std::size_t length_bytes = 0;
-  std::string body;  // empty if it was dropped unread
+  std::string body;  // empty if the body was dropped unread
 };
 
-// With extended buttons, the last bit of the first byte announces one more byte.
+// The length of the PointerEvent at the front. With extended buttons, the highest bit of the button mask
+// announces one more byte.
 std::size_t pointer_event_bytes(ByteSpan front, bool extended_buttons);
 
-// All of these begin after the message type. They throw ProtocolError.
+// The readers begin after the message type, and throw ProtocolError.
 KeyEvent read_key_event(ByteReader in);
 KeyEvent read_extended_key_event(ByteReader in);
 PointerEvent read_pointer_event(ByteReader in);
-// Its 7 bytes leave the body for the caller to read.
+// Reads the 7 bytes of the header, and leaves the body for the caller to read.
 CutText read_cut_text_header(ByteReader in);
 
 void write(const KeyEvent& message, ByteWriter& out);
-// For a server that takes extended buttons.
+// The back and forward buttons need a server that takes extended buttons.
 void write(const PointerEvent& message, ByteWriter& out);
 
 inline constexpr std::uint8_t kQemuKeySubtype = 0;

@@ -17,7 +17,7 @@ struct JpegSettings {
 
 class JpegWriter {
  public:
-  // Reads the pixels where they lie.
+  // Appends one JPEG file. The pixels are read in place, whatever their stride.
   void write(ImageView image, JpegSettings settings, ByteWriter& out);
 
  private:

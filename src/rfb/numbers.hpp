@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 // RFB's numbers for what follows the handshake.
@@ -37,7 +38,7 @@ enum class Encoding : std::int32_t {
   kZrle = 16,
   kFramewire = 0x46574952,  // "FWIR"
 
-  // These only announce an ability.
+  // Pseudo-encodings, by which a viewer announces an ability.
   kExtensionMessages = 0x46574D53,  // "FWMS"
   kUpdateParts = 0x46575054,        // "FWPT"
   kDesktopSize = -223,
@@ -50,7 +51,7 @@ enum class Encoding : std::int32_t {
   kExtendedClipboard = static_cast<std::int32_t>(0xC0A1E5CE),
   kUltraVncServerState = -32768,  // only UltraVNC lists it
 
-  // Each of these starts a range of settings.
+  // Pseudo-encodings that each start a range of settings.
   kQualityLevel0 = -32,
   kCompressionLevel0 = -256,
   kFineQuality0 = -512,
@@ -63,7 +64,8 @@ inline constexpr std::uint32_t kFenceSyncNext = 1U << 2;
 inline constexpr std::uint32_t kFenceRequest = 1U << 31;
 inline constexpr std::size_t kMaxFencePayloadBytes = 64;
 
-// Clipboard text that is too long to share is dropped unread. Beyond this it is taken for a broken stream.
+// Clipboard text that is too long to share is dropped unread. A length beyond this is taken for a broken
+// stream.
 inline constexpr std::uint32_t kMaxCutTextBytes = 1 << 24;
 
 }  // namespace framewire::rfb

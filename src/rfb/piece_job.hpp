@@ -8,7 +8,7 @@
 // What Tight and ZRLE have in common.
 namespace framewire::rfb {
 
-// One rectangle to write.
+// One piece to write, with the viewer's settings.
 struct PieceJob {
   ImageView pixels;
   Content content;
@@ -20,7 +20,7 @@ struct PieceJob {
   }
 };
 
-// One thread's working memory. Nothing in it matters from one rectangle to the next.
+// One thread's working memory. It carries no state from one piece to the next.
 struct Scratch {
   Palette palette;
   ByteWriter indices;
@@ -31,6 +31,7 @@ struct Scratch {
 
 // Writes rows of `width` palette indices at 1, 2 or 4 bits each, the first highest, padding each row.
 inline void write_packed(ByteSpan indices, std::size_t width, std::size_t bits, ByteWriter& out) {
+  assert((bits == 1 || bits == 2 || bits == 4) && indices.size() % width == 0);
   const std::size_t per_byte = 8 / bits;
   for (; !indices.empty(); indices = indices.subspan(width)) {
     std::uint8_t* next = out.extend((width + per_byte - 1) / per_byte);

@@ -15,7 +15,7 @@ std::uint32_t reversed(std::uint32_t value, std::size_t bytes) {
   return result;
 }
 
-// Tight sends such pixels as red, green and blue, whatever their order in the format.
+// Tight sends pixels of 8 bits a channel as red, green and blue, whatever their order in the format.
 bool has_tight_pixels(const PixelFormat& format) {
   return format.bits_per_pixel == 32 && format.depth == 24 &&
          std::ranges::all_of(format.channels, [](PixelFormat::Channel each) { return each.max == 255; });
@@ -49,7 +49,8 @@ void PixelFormat::write(ByteWriter& out) const {
 }
 
 PixelConverter::PixelConverter(const PixelFormat& format, Packing packing)
-    : pixel_bytes_(format.pixel_bytes()), is_ours_(packing == Packing::kWhole && format == PixelFormat{}) {
+    : pixel_bytes_(format.pixel_bytes()),
+      is_own_format_(packing == Packing::kWhole && format == PixelFormat{}) {
   const bool tight = packing == Packing::kTight && has_tight_pixels(format);
   const PixelFormat& sent = tight ? kRedGreenBlue : format;
   std::uint32_t used_bits = 0;
@@ -88,7 +89,7 @@ void PixelConverter::write(std::span<const Pixel> pixels, ByteWriter& out) const
   if (pixel_bytes_ == 1) return convert<1>(pixels, next);
   if (pixel_bytes_ == 2) return convert<2>(pixels, next);
   if (pixel_bytes_ == 3) return convert<3>(pixels, next);
-  if (!is_ours_) return convert<4>(pixels, next);
+  if (!is_own_format_) return convert<4>(pixels, next);
   // The fourth byte may hold a window's alpha, or any leftover, which is not the viewer's to see.
   for (const Pixel pixel : pixels) {
     const Pixel colour = pixel & kColourMask;

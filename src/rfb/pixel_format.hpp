@@ -50,7 +50,7 @@ class PixelConverter {
   void convert(std::span<const Pixel> pixels, std::uint8_t* out) const;
 
   std::size_t pixel_bytes_;
-  bool is_ours_ = false;
+  bool is_own_format_ = false;
   // Each channel's bits for each level, with the byte that is sent first lowest.
   std::array<std::array<std::uint32_t, 256>, 3> levels_{};
 };

@@ -33,7 +33,7 @@ QemuAudioFormat read_format(ByteReader& in) {
   return {1 << kind / 2, kind % 2 == 1, channels, static_cast<int>(rate_hz)};
 }
 
-// The specification gives no byte order. QEMU and its viewers use their own, which is little-endian.
+// The specification gives no byte order. QEMU and its viewers use their CPU's, which is little-endian.
 void write_level(int level, const QemuAudioFormat& format, ByteWriter& out) {
   constexpr std::uint32_t kSignBit = 1U << 31;
   const std::uint32_t wide = (static_cast<std::uint32_t>(level) << 16) ^ (format.is_signed ? 0 : kSignBit);

@@ -12,7 +12,7 @@ struct QemuAudioSwitch {
   bool on = false;
 };
 
-// The defaults are QEMU's.
+// The samples that a viewer asks for. The defaults are QEMU's.
 struct QemuAudioFormat {
   int sample_bytes = 2;
   bool is_signed = true;
@@ -20,15 +20,15 @@ struct QemuAudioFormat {
   int rate_hz = 44100;
 };
 
-// How many bytes the viewer's message at the front needs, as far as those that are there tell.
+// How many bytes the viewer's message at the front needs, as far as the bytes that have arrived tell.
 std::size_t qemu_message_bytes(ByteSpan front);
-// From after the message type. These two throw ProtocolError.
+// Reads what follows the message type. Throws ProtocolError.
 std::variant<QemuAudioSwitch, QemuAudioFormat> read_qemu_message(ByteReader in);
 
 void write(const QemuAudioSwitch& message, ByteWriter& out);
 void write(const QemuAudioFormat& message, ByteWriter& out);
 
-// The server's answer to a switch.
+// Writes the server's answer to a QemuAudioSwitch.
 void write_qemu_audio_state(bool on, ByteWriter& out);
 // The samples must have the format's rate already.
 void write_qemu_audio(SampleSpan samples, const QemuAudioFormat& format, ByteWriter& out);

@@ -6,7 +6,7 @@
 namespace framewire::rfb {
 namespace {
 
-// The rectangle's corner carries who caused the change and how it went.
+// The rectangle's corner carries who caused the change of size, and whether it was granted.
 void write_layout(Size size, Point cause_and_result, ByteWriter& out) {
   // libvncclient takes a screen numbered 0 for none.
   constexpr std::uint32_t kScreenId = 1;
@@ -27,6 +27,7 @@ void write_end_of_continuous_updates(ByteWriter& out) {
 }
 
 void write_update_header(std::size_t rect_count, ByteWriter& out) {
+  assert(rect_count <= kMaxRects);
   out.u8(static_cast<std::uint8_t>(ServerMessageType::kUpdate)).u8(0).u16(rect_count);
 }
 

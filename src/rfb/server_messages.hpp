@@ -23,10 +23,10 @@ ByteWriter& write_rect_header(Rect rect, Encoding encoding, ByteWriter& out);
 // `out` ends with. Returns false if that update can hold no more.
 bool add_confirmation(Encoding ability, std::size_t start_of_update, ByteWriter& out);
 
-// Whole updates that hold nothing but the screen's size.
+// Each writes a whole update that holds nothing but the screen's size.
 void write_desktop_size(Size size, ByteWriter& out);
 void write_extended_desktop_size(Size size, ByteWriter& out);
-// The answer to a viewer that asks for another size.
+// Writes the answer to a viewer that asks for another size.
 void write_resize_refusal(Size size, ByteWriter& out);
 
 }  // namespace framewire::rfb

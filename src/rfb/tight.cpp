@@ -5,13 +5,14 @@
 namespace framewire::rfb {
 namespace {
 
-// The first byte. Its low half says which streams restart.
+// Values of a piece's control byte, whose low four bits say which zlib streams restart.
 constexpr std::uint8_t kFill = 0x80;
 constexpr std::uint8_t kJpeg = 0x90;
 constexpr std::uint8_t kFilterFollows = 0x40;
 
 constexpr std::uint8_t kPaletteFilter = 1;
 constexpr std::size_t kStreams = 4;
+// Tight sends fewer bytes than this as they are, with no length.
 constexpr std::size_t kLeastDeflatedBytes = 12;
 
 // A length has 7, 7 and 8 bits, the lowest first. The long form suits every length, and needs no copy.

@@ -47,7 +47,7 @@ void write_colour_runs(ImageView tile, const PixelConverter& converter, ByteWrit
   finish_run();
 }
 
-// As runs, or packed if that is shorter.
+// Writes a tile's palette, and then its indices as runs, or packed if that is shorter.
 void write_indexed(Size size, const PixelConverter& converter, const Scratch& scratch, ByteWriter& out) {
   const std::span<const Pixel> colours = scratch.palette.colours();
   const std::size_t start = out.size();

@@ -23,16 +23,16 @@ std::string text_of(const Paste& message) { return std::to_string(message.age_ms
 std::string text_of(const CutText& message) { return message.body; }
 std::string text_of(const UnusedMessage& /*message*/) { return ""; }
 
-// The messages that come out, written again, when the stream arrives in these portions.
-std::string parse(std::span<const std::string_view> portions) {
+// The messages that come out, written again, when the stream arrives in these chunks.
+std::string parse(std::span<const std::string_view> chunks) {
   ClientParser parser;
   std::string parsed;
-  for (std::string_view portion : portions) {
-    while (!portion.empty()) {
+  for (std::string_view chunk : chunks) {
+    while (!chunk.empty()) {
       const std::span<std::uint8_t> room = parser.room();
       if (room.empty()) return "(stuck)";
-      const std::size_t count = portion.copy(reinterpret_cast<char*>(room.data()), room.size());
-      portion.remove_prefix(count);
+      const std::size_t count = chunk.copy(reinterpret_cast<char*>(room.data()), room.size());
+      chunk.remove_prefix(count);
       parser.received(count);
       while (const auto message = parser.next()) {
         parsed += std::visit([](const auto& each) { return text_of(each); }, *message);

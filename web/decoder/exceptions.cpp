@@ -1,5 +1,5 @@
-// WASI's C++ library cannot unwind. So a throw becomes the page's exception, after which the instance is
-// spent.
+// WASI's C++ library cannot unwind. So a throw becomes the page's exception, after which the instance must
+// not be used again.
 #include <cstdlib>
 #include <cstring>
 #include <exception>

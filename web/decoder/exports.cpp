@@ -1,4 +1,5 @@
-// What web/worker/wasm_screen.js calls. A screen goes with its instance.
+// The functions that web/worker/wasm_screen.js calls. A Screen is never deleted: its memory goes with the
+// WebAssembly instance.
 #include "web/decoder/screen.hpp"
 
 using framewire::Rect;
@@ -6,7 +7,7 @@ using framewire::web::Screen;
 
 extern "C" {
 
-// The canvas takes a rectangle of these pixels.
+// The page puts one rectangle of `pixels` on its canvas.
 [[clang::import_module("page"), clang::import_name("paint")]] void paint(const framewire::Pixel* pixels,
                                                                          int stride_px, int x, int y,
                                                                          int width, int height);

@@ -3,10 +3,10 @@
 namespace framewire::web {
 namespace {
 
-// Each costs a call to the canvas.
+// Each rectangle costs a call to the canvas.
 constexpr std::size_t kMaxDamageRects = 32;
 
-// The two may be the same.
+// `from` and `to` may be the same pixels.
 void convert_to_rgba(ImageView from, MutableImageView to) {
   using Bytes = std::uint8_t __attribute__((vector_size(16)));
   constexpr int kPixelsPerVector = 4;
@@ -39,7 +39,7 @@ bool Screen::decode(Size size) {
     damage_ = {};
   }
   codec::Update update = codec::parse_update(commands_.span(), size);
-  // The format allows this in place, which spares a second picture.
+  // The format allows copies to be done in place, which spares a second picture.
   for (const Move& copy : update.copies) move_pixels(picture_.view(), copy.from, copy.to);
   update.copies.clear();
   decoder_.apply(update, picture_.view(), picture_.view());
@@ -55,7 +55,8 @@ const Region& Screen::render(Size shown_size) {
     scaler_.reset();
     if (shown_size != size) scaler_.emplace(size, shown_size);
   }
-  // In whole vectors, for which the rows of an Image have room.
+  // The region is widened because convert_to_rgba() works in whole vectors, for which an Image's rows have
+  // room.
   const Region stale = scaled_outwards(std::exchange(damage_, {}), size, shown_size);
   rendered_ = Region::snapped(stale, kCacheLinePx) & rect_of(shown_size);
   if (scaler_) scaler_->scale(picture_.view(), shown_.view(), rendered_);

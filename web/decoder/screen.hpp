@@ -8,14 +8,14 @@ namespace framewire::web {
 // One connection's picture, and a copy of it in the form and at the size that a canvas shows.
 class Screen {
  public:
-  // Room for the next update's commands.
+  // Returns room for the next update's commands.
   std::uint8_t* reserve(std::size_t size_bytes);
-  // Returns whether the picture has changed. Throws ProtocolError.
+  // Applies the commands in that room, and returns whether the picture has changed. Throws ProtocolError.
   bool decode(Size size);
 
-  // Brings the copy up to date, and returns where it has changed. It lasts until the next call.
+  // Brings shown() up to date, and returns where it has changed. The region lasts until the next call.
   const Region& render(Size shown_size);
-  // Red, green, blue and an opaque alpha.
+  // The bytes of each pixel are red, green, blue and an opaque alpha.
   ImageView shown() const { return shown_.view(); }
 
  private:
