@@ -103,10 +103,11 @@ void Client::greet() {
   input_.set_timeout(std::nullopt);
 
   rfb::write(rfb::SetPixelFormat{}, out_);
-  rfb::write(rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw,
-                                Encoding::kDesktopSize, Encoding::kFence, Encoding::kContinuousUpdates,
-                                Encoding::kExtensionMessages, Encoding::kExtendedClipboard}},
-             out_);
+  rfb::write(
+      rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw, Encoding::kDesktopSize,
+                         Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages,
+                         Encoding::kUpdateParts, Encoding::kExtendedClipboard}},
+      out_);
   rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
   awaits_update_ = true;
 }

@@ -22,6 +22,7 @@ export const ENCODING = {
   zrle: 16,
   framewire: 0x46574952,
   extensionMessages: 0x46574d53,
+  updateParts: 0x46575054,
   desktopSize: -223,
   fence: -312,
   continuousUpdates: -313,

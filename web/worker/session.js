@@ -111,7 +111,7 @@ export class Session {
     init.bytes(16); // its pixel format
     await this.#readLimited(init.u32(), MAX_NAME_BYTES);
 
-    const { fence, continuousUpdates, extensionMessages, extendedClipboard } = rfb.ENCODING;
+    const { fence, continuousUpdates, extensionMessages, updateParts, extendedClipboard } = rfb.ENCODING;
     this.#socket.send(rfb.rgbxFormat());
     this.#socket.send(
       rfb.encodings([
@@ -119,6 +119,7 @@ export class Session {
         fence,
         continuousUpdates,
         extensionMessages,
+        updateParts,
         extendedClipboard,
       ])
     );
