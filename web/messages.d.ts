@@ -10,7 +10,7 @@ interface Point {
   y: number;
 }
 
-interface Wishes {
+interface Demand {
   resting: boolean;
   listening: boolean;
   /** 0 for all that the server has. */
@@ -35,7 +35,7 @@ type ToWorker =
   | { type: "connect"; password: string | undefined }
   /** The pixels that the display has for the picture. */
   | { type: "room"; size: Size }
-  | { type: "wishes"; wishes: Wishes }
+  | { type: "demand"; demand: Demand }
   | Input;
 
 type ShareState = "live" | "paused" | "ended";

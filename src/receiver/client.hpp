@@ -15,7 +15,7 @@
 namespace framewire {
 
 // The viewer's side of the conversation with one server, after the log-in. It publishes the server's
-// pictures, sound and status. web/worker/session.js is the page's counterpart, and tests/protocol holds the
+// pictures, sound and status. web/worker/client.js is the page's counterpart, and tests/protocol holds the
 // two equal.
 class Client {
  public:

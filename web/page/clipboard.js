@@ -2,7 +2,7 @@ import { ClipboardDialog } from "./clipboard_dialog.js";
 import { element } from "./dom.js";
 import { LocalCopy } from "./local_copy.js";
 
-/** @import { Keyboard } from "./keyboard.js" */
+/** @import { KeyboardInput } from "./keyboard.js" */
 
 const MAX_KB = 256;
 const KEYSYM = { v: 0x76, insert: 0xff63 };
@@ -21,7 +21,7 @@ function pasteKeysymOf({ ctrlKey, metaKey, shiftKey, altKey, key, code }) {
 }
 
 // A page may read the clipboard only in a paste, and write it only over HTTPS. Its dialog works everywhere.
-export class Clipboard {
+export class SharedClipboard {
   #keyboard;
   #send;
   #dialog = new ClipboardDialog((text) => this.#share(text));
@@ -40,7 +40,7 @@ export class Clipboard {
   #pasteTimer = 0;
 
   /**
-   * @param {Keyboard} keyboard
+   * @param {KeyboardInput} keyboard
    * @param {(input: Input) => void} send
    */
   constructor(keyboard, send) {

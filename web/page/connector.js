@@ -5,12 +5,12 @@ import { LoginForm } from "./login_form.js";
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 1000;
-const KNOCK_TIMEOUT_MS = 2000;
+const PROBE_TIMEOUT_MS = 2000;
 
 // Firefox waits ever longer before each WebSocket after one that failed, so a plain request goes first.
 async function serverAnswers() {
   try {
-    const signal = AbortSignal.timeout(KNOCK_TIMEOUT_MS);
+    const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
     return (await fetch("icon.svg", { method: "HEAD", cache: "no-store", signal })).ok;
   } catch {
     return false;

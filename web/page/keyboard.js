@@ -15,7 +15,7 @@ function scanCodeOf(code) {
 }
 
 // Sends the keys that are pressed while the picture has the focus, and what a phone's keyboard types.
-export class Keyboard {
+export class KeyboardInput {
   #hasControl = false;
   #send;
   #screen = element("screen");

@@ -1,15 +1,15 @@
 // Joins the page's parts to the worker that holds the connection.
 
-import { Clipboard } from "./clipboard.js";
+import { SharedClipboard } from "./clipboard.js";
 import { Connector } from "./connector.js";
 import { measureDisplayFps } from "./display_rate.js";
 import { element, find } from "./dom.js";
 import { FullScreen } from "./full_screen.js";
-import { Keyboard } from "./keyboard.js";
-import { Mouse } from "./mouse.js";
+import { KeyboardInput } from "./keyboard.js";
+import { MouseInput } from "./mouse.js";
 import { Speaker } from "./speaker.js";
 import { Status } from "./status.js";
-import { Touch } from "./touch.js";
+import { TouchInput } from "./touch.js";
 import { Viewport } from "./viewport.js";
 
 const worker = new Worker("worker/main.js", { type: "module" });
@@ -22,21 +22,21 @@ let displayFps = 0;
 const status = new Status();
 const connector = new Connector(status, send);
 const viewport = new Viewport(send);
-const speaker = new Speaker(sendWishes);
-const keyboard = new Keyboard(send);
-const mouse = new Mouse(viewport, send);
-const touch = new Touch(viewport, mouse);
-const clipboard = new Clipboard(keyboard, send);
+const speaker = new Speaker(sendDemand);
+const keyboard = new KeyboardInput(send);
+const mouse = new MouseInput(viewport, send);
+const touch = new TouchInput(viewport, mouse);
+const clipboard = new SharedClipboard(keyboard, send);
 const fullScreen = new FullScreen();
 
-function sendWishes() {
-  send({ type: "wishes", wishes: { resting: document.hidden, listening: speaker.isOn, maxFps: displayFps } });
+function sendDemand() {
+  send({ type: "demand", demand: { resting: document.hidden, listening: speaker.isOn, maxFps: displayFps } });
 }
 
 // A window may have moved to another monitor.
 async function followDisplay() {
   displayFps = await measureDisplayFps();
-  sendWishes();
+  sendDemand();
 }
 
 function followBare() {
@@ -47,7 +47,7 @@ function followBare() {
 function start() {
   const canvas = find("canvas", HTMLCanvasElement).transferControlToOffscreen();
   worker.postMessage({ type: "canvas", canvas }, [canvas]);
-  sendWishes();
+  sendDemand();
   connector.connect();
 }
 
@@ -94,7 +94,7 @@ function handle(message) {
 
 worker.addEventListener("message", ({ data }) => handle(data));
 worker.addEventListener("error", reportIncomplete);
-document.addEventListener("visibilitychange", sendWishes);
+document.addEventListener("visibilitychange", sendDemand);
 addEventListener("hashchange", followBare);
 addEventListener("resize", followDisplay);
 // So that the keys go on to the shared screen.

@@ -11,7 +11,7 @@ const DOM_BUTTONS = [BUTTON.left, BUTTON.right, BUTTON.middle, BUTTON.back, BUTT
 const LEAST_NOTCH_PX = 50;
 const NOTCH_PX = 120;
 
-export class Mouse {
+export class MouseInput {
   #viewport;
   #send;
   #hasControl = false;

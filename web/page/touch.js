@@ -3,7 +3,7 @@ import { element } from "./dom.js";
 import { BUTTON } from "./mouse.js";
 
 /** @import { Gesture } from "../novnc/core/input/gesturehandler.js" */
-/** @import { Mouse } from "./mouse.js" */
+/** @import { MouseInput } from "./mouse.js" */
 /** @import { Viewport } from "./viewport.js" */
 
 /** @type {Partial<Record<Gesture["type"], number>>} */
@@ -21,7 +21,7 @@ const DOUBLE_TAP = { withinMs: 500, withinPx: 25 };
 const spreadOf = (gesture) => Math.hypot(gesture.magnitudeX, gesture.magnitudeY);
 
 // Pinching zooms and dragging pans. With control, one finger is the mouse, and two pan or turn the wheel.
-export class Touch {
+export class TouchInput {
   #viewport;
   #mouse;
   #hasControl = false;
@@ -32,7 +32,7 @@ export class Touch {
 
   /**
    * @param {Viewport} viewport
-   * @param {Mouse} mouse
+   * @param {MouseInput} mouse
    */
   constructor(viewport, mouse) {
     this.#viewport = viewport;

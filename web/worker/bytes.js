@@ -2,7 +2,7 @@
 
 export class ByteWriter {
   /** @type {Uint8Array[]} */
-  #parts = [];
+  #chunks = [];
 
   /** @param {...number} values */
   u8(...values) {
@@ -21,16 +21,16 @@ export class ByteWriter {
 
   /** @param {Uint8Array} bytes */
   bytes(bytes) {
-    this.#parts.push(bytes);
+    this.#chunks.push(bytes);
     return this;
   }
 
   finish() {
-    const all = new Uint8Array(this.#parts.reduce((sum, part) => sum + part.length, 0));
+    const all = new Uint8Array(this.#chunks.reduce((sum, chunk) => sum + chunk.length, 0));
     let offset = 0;
-    for (const part of this.#parts) {
-      all.set(part, offset);
-      offset += part.length;
+    for (const chunk of this.#chunks) {
+      all.set(chunk, offset);
+      offset += chunk.length;
     }
     return all;
   }

@@ -1,8 +1,8 @@
 // The page's second thread. It holds the connection, decodes and paints.
 
+import { Client } from "./client.js";
 import { logIn } from "./login.js";
 import { PlainScreen } from "./plain_screen.js";
-import { Session } from "./session.js";
 import { Closed, Socket } from "./socket.js";
 import { WasmScreen, loadDecoder } from "./wasm_screen.js";
 
@@ -12,10 +12,10 @@ const tell = (message) => postMessage(message);
 class Viewer {
   /** @type {OffscreenCanvasRenderingContext2D | null} */
   #context = null;
-  /** @type {Session | undefined} */
-  #session;
-  /** @type {Wishes} */
-  #wishes = { resting: false, listening: false, maxFps: 0 };
+  /** @type {Client | undefined} */
+  #client;
+  /** @type {Demand} */
+  #demand = { resting: false, listening: false, maxFps: 0 };
   /** @type {Size} */
   #room = { width: Infinity, height: Infinity };
   #decoder;
@@ -30,17 +30,17 @@ class Viewer {
     if (message.type === "canvas") {
       this.#context = message.canvas.getContext("2d", { alpha: false });
       // A reset of the GPU clears the canvas, and a new connection paints all of it.
-      message.canvas.addEventListener("contextrestored", () => this.#session?.close());
+      message.canvas.addEventListener("contextrestored", () => this.#client?.close());
     } else if (message.type === "connect") {
       this.#connect(message.password);
     } else if (message.type === "room") {
       this.#room = message.size;
-      this.#session?.screen.setRoom(this.#room);
-    } else if (message.type === "wishes") {
-      this.#wishes = message.wishes;
-      this.#session?.setWishes(this.#wishes);
+      this.#client?.screen.setRoom(this.#room);
+    } else if (message.type === "demand") {
+      this.#demand = message.demand;
+      this.#client?.setDemand(this.#demand);
     } else {
-      this.#session?.sendInput(message);
+      this.#client?.sendInput(message);
     }
   }
 
@@ -54,13 +54,13 @@ class Viewer {
       tell({ type: "logged-in" });
       const screen = await this.#openScreen();
       screen.setRoom(this.#room);
-      this.#session = new Session(socket, screen, this.#wishes, tell);
-      await this.#session.run();
+      this.#client = new Client(socket, screen, this.#demand, tell);
+      await this.#client.run();
     } catch (error) {
       const cause = error instanceof Closed ? error.closeCause : "broken";
       tell({ type: "closed", cause, reason: error instanceof Error ? error.message : "" });
     }
-    this.#session = undefined;
+    this.#client = undefined;
     socket.close();
   }
 

@@ -2,7 +2,14 @@
 
 import { ByteWriter } from "./bytes.js";
 
-export const FROM_SERVER = { update: 0, bell: 2, cutText: 3, extension: 70, endOfPush: 150, fence: 248 };
+export const FROM_SERVER = {
+  update: 0,
+  bell: 2,
+  cutText: 3,
+  extension: 70,
+  endOfContinuousUpdates: 150,
+  fence: 248,
+};
 
 const TO_SERVER = {
   pixelFormat: 0,
@@ -12,7 +19,7 @@ const TO_SERVER = {
   pointer: 5,
   cutText: 6,
   extension: 70,
-  push: 150,
+  continuousUpdates: 150,
   fence: 248,
   qemu: 255,
 };
@@ -90,7 +97,8 @@ export function encodings(list) {
 export const wholePictureRequest = () => forWholeScreen(new ByteWriter().u8(TO_SERVER.request, 0));
 
 /** @param {boolean} on */
-export const push = (on) => forWholeScreen(new ByteWriter().u8(TO_SERVER.push, Number(on)));
+export const continuousUpdates = (on) =>
+  forWholeScreen(new ByteWriter().u8(TO_SERVER.continuousUpdates, Number(on)));
 
 /** @param {number} flags */
 export const fence = (flags, payload = /** @type {Uint8Array} */ (new Uint8Array())) =>

@@ -62,13 +62,13 @@ export class Socket {
   /** @param {number} sizeBytes */
   async read(sizeBytes) {
     const bytes = new Uint8Array(sizeBytes);
-    await this.readInto(sizeBytes, (piece, offset) => bytes.set(piece, offset));
+    await this.readInto(sizeBytes, (fragment, offset) => bytes.set(fragment, offset));
     return new ByteReader(bytes);
   }
 
   /**
    * @param {number} sizeBytes
-   * @param {(piece: Uint8Array, offset: number) => void} take
+   * @param {(fragment: Uint8Array, offset: number) => void} take
    */
   async readInto(sizeBytes, take) {
     for (let offset = 0; offset < sizeBytes;) {

@@ -111,8 +111,8 @@ export class WasmScreen {
     const { memory, reserve, decode } = this.#exports;
     const address = reserve(this.#screen, sizeBytes) >>> 0;
     // Painting in between can grow the memory, which replaces its buffer.
-    await socket.readInto(sizeBytes, (piece, offset) =>
-      new Uint8Array(memory.buffer).set(piece, address + offset)
+    await socket.readInto(sizeBytes, (fragment, offset) =>
+      new Uint8Array(memory.buffer).set(fragment, address + offset)
     );
     const startMs = performance.now();
     if (!decode(this.#screen, width, height)) return;

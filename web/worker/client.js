@@ -40,9 +40,9 @@ function readSound(body) {
 }
 
 // The conversation with the server after the log-in.
-export class Session {
+export class Client {
   #socket;
-  #wishes;
+  #demand;
   #tell;
   #meter = new Meter();
   #pace = new Pace();
@@ -60,13 +60,13 @@ export class Session {
   /**
    * @param {Socket} socket
    * @param {WasmScreen | PlainScreen} screen
-   * @param {Wishes} wishes
+   * @param {Demand} demand
    * @param {(message: FromWorker) => void} tell
    */
-  constructor(socket, screen, wishes, tell) {
+  constructor(socket, screen, demand, tell) {
     this.#socket = socket;
     this.screen = screen;
-    this.#wishes = wishes;
+    this.#demand = demand;
     this.#tell = tell;
     screen.onPainted = (size, busyMs) => this.#notePainted(size, busyMs);
   }
@@ -87,13 +87,13 @@ export class Session {
     this.#socket.close();
   }
 
-  /** @param {Wishes} wishes */
-  setWishes(wishes) {
-    this.#wishes = wishes;
+  /** @param {Demand} demand */
+  setDemand(demand) {
+    this.#demand = demand;
     if (!this.#isGreeted) return;
     this.#limitRate();
-    this.#socket.send(rfb.push(!wishes.resting));
-    this.#socket.send(rfb.listen(wishes.listening));
+    this.#socket.send(rfb.continuousUpdates(!demand.resting));
+    this.#socket.send(rfb.listen(demand.listening));
   }
 
   /** @param {Input} input */
@@ -127,7 +127,7 @@ export class Session {
     this.#socket.send(rfb.wholePictureRequest());
     // The server has sent this page, so it knows all of these.
     this.#isGreeted = true;
-    this.setWishes(this.#wishes);
+    this.setDemand(this.#demand);
   }
 
   /**
@@ -153,7 +153,7 @@ export class Session {
         return this.#handle(header.u16(), await this.#readLimited(header.u32(), rfb.MAX_EXTENSION_BYTES));
       }
       case rfb.FROM_SERVER.bell:
-      case rfb.FROM_SERVER.endOfPush:
+      case rfb.FROM_SERVER.endOfContinuousUpdates:
         return;
       default:
         throw new Error(`it sent the unknown message type ${type}`);
@@ -242,7 +242,7 @@ export class Session {
   }
 
   #limitRate() {
-    this.#socket.send(rfb.rateLimit(Math.min(this.#pace.fps, this.#wishes.maxFps || Infinity)));
+    this.#socket.send(rfb.rateLimit(Math.min(this.#pace.fps, this.#demand.maxFps || Infinity)));
   }
 
   /**
@@ -271,7 +271,7 @@ export class Session {
   }
 
   #report() {
-    if (!this.#isGreeted || this.#wishes.resting) return;
+    if (!this.#isGreeted || this.#demand.resting) return;
     const reading = this.#meter.read(this.#socket.receivedBytes);
     this.#tell({ type: "readout", ...reading });
     if (reading.fps > 0) this.#measureRoundTrip();
