@@ -36,7 +36,7 @@ export class ByteWriter {
   }
 }
 
-// It throws at the end of its bytes.
+// Each method throws if too few bytes are left.
 export class ByteReader {
   #rest;
 
@@ -47,6 +47,10 @@ export class ByteReader {
 
   u8() {
     return this.bytes(1)[0];
+  }
+
+  flag() {
+    return this.u8() !== 0;
   }
 
   u16() {
@@ -61,6 +65,7 @@ export class ByteReader {
     return this.u32() | 0;
   }
 
+  // A number beyond 2 ** 53 is rounded.
   u64() {
     return this.u32() * 2 ** 32 + this.u32();
   }

@@ -2,44 +2,45 @@ import {
   MAX_CUT_TEXT_BYTES,
   clipboardAbilities,
   clipboardMessage,
+  desktopCopyOf,
   readClipboard,
-  readCopyAge,
 } from "./clipboard.js";
+import { MAX_EXTENSION_BYTES, VIEWER_EXTENSIONS, readExtension, writeExtension } from "./extensions.js";
 import { Meter } from "./meter.js";
-import { Pace } from "./pace.js";
+import { HIGHEST_FPS, Pace } from "./pace.js";
 import * as rfb from "./protocol.js";
 import { Closed } from "./socket.js";
 import { UpdateJoiner } from "./update_joiner.js";
 
-/** @import { ByteReader } from "./bytes.js" */
+/** @import { ServerExtension } from "./extensions.js" */
 /** @import { PlainScreen } from "./plain_screen.js" */
 /** @import { Socket } from "./socket.js" */
 /** @import { WasmScreen } from "./wasm_screen.js" */
 
-// Two missed heartbeats and a half.
-const SILENCE_MS = 2500;
+// The link counts as lost after two and a half heartbeat intervals without a byte.
+const SILENCE_TIMEOUT_MS = 2500;
 const READOUT_INTERVAL_MS = 1000;
+// A name or a clipboard's text that is longer than this is taken for a broken stream.
 const MAX_NAME_BYTES = 4096;
-/** @type {ShareState[]} */
-const SHARE_STATES = ["live", "paused", "ended"];
+const MAX_DROPPED_TEXT_BYTES = 2 ** 24;
 
-/** @param {ByteReader} body */
-function readSound(body) {
-  body.bytes(12); // its time
-  const count = body.u16();
-  if (count > rfb.MAX_SOUND_SAMPLES) throw new Error("a block of sound is too long");
-  const left = new Float32Array(count);
-  const right = new Float32Array(count);
-  const isAudible = body.u8() !== 0;
-  const pcm = new Int16Array(isAudible ? body.bytes(4 * count).slice().buffer : new ArrayBuffer(4 * count));
-  for (let i = 0; i < count; i += 1) {
-    left[i] = pcm[2 * i] / 32768;
-    right[i] = pcm[2 * i + 1] / 32768;
+/**
+ * Turns a block's 16-bit samples into the two channels that Web Audio plays.
+ * @param {{sampleCount: number, pcm: Uint8Array}} block Its `pcm` is empty for silence.
+ */
+function channelsOf({ sampleCount, pcm }) {
+  const left = new Float32Array(sampleCount);
+  const right = new Float32Array(sampleCount);
+  const levels = new Int16Array(pcm.slice().buffer);
+  for (let i = 0; i < levels.length / 2; i += 1) {
+    left[i] = levels[2 * i] / 32768;
+    right[i] = levels[2 * i + 1] / 32768;
   }
   return { left, right };
 }
 
-// The conversation with the server after the log-in.
+// The viewer's side of the conversation with the server, after the log-in. src/receiver/client.hpp is its
+// counterpart in C++, and tests/protocol holds the two equal.
 export class Client {
   #socket;
   #demand;
@@ -48,13 +49,17 @@ export class Client {
   #pace = new Pace();
   /** @type {{state: ShareState, reason: string}} */
   #share = { state: "live", reason: "" };
-  /** @type {Size | undefined} Until the first picture. */
+  /** @type {Size | undefined} The size of what is painted. Undefined until the first picture. */
   #size;
   #isGreeted = false;
-  #hasControl = false;
-  #fenceSentMs = 0;
+  // What the server has allowed so far.
+  #can = { push: false, limitRate: false, listen: false, control: false, shareClipboard: false };
+  // What the server has last been asked for.
+  #requested = { push: false, millihertz: 0, listening: false };
+  /** @type {number | undefined} When the fence that measures the round trip was sent, until its reply comes. */
+  #fenceSentMs;
   #joiner = new UpdateJoiner();
-  /** @type {Size} As the server last told it, which may be ahead of what is painted. */
+  /** @type {Size} The size that the server told last, which may be ahead of what is painted. */
   #screenSize = { width: 0, height: 0 };
 
   /**
@@ -71,7 +76,7 @@ export class Client {
     screen.onPainted = (size, busyMs) => this.#notePainted(size, busyMs);
   }
 
-  // It ends only by throwing.
+  // Ends only by throwing: Closed if the connection is gone, and any other error if the server broke the protocol.
   async run() {
     const readout = setInterval(() => this.#report(), READOUT_INTERVAL_MS);
     try {
@@ -90,18 +95,15 @@ export class Client {
   /** @param {Demand} demand */
   setDemand(demand) {
     this.#demand = demand;
-    if (!this.#isGreeted) return;
-    this.#limitRate();
-    this.#socket.send(rfb.continuousUpdates(!demand.resting));
-    this.#socket.send(rfb.listen(demand.listening));
+    this.#sendRequests();
   }
 
   /** @param {Input} input */
   sendInput(input) {
-    if (!this.#hasControl) return;
+    if (!this.#can.control) return;
     if (input.type === "key") this.#socket.send(rfb.keyEvent(input));
     if (input.type === "pointer") this.#socket.send(rfb.pointerEvent(input));
-    if (input.type === "clipboard") this.#socket.send(clipboardMessage(input));
+    if (input.type === "clipboard" && this.#can.shareClipboard) this.#socket.send(clipboardMessage(input));
   }
 
   async #greet() {
@@ -125,9 +127,7 @@ export class Client {
     );
     this.#measureRoundTrip();
     this.#socket.send(rfb.wholePictureRequest());
-    // The server has sent this page, so it knows all of these.
     this.#isGreeted = true;
-    this.setDemand(this.#demand);
   }
 
   /**
@@ -150,10 +150,16 @@ export class Client {
         return this.#readCutText();
       case rfb.FROM_SERVER.extension: {
         const header = await this.#socket.read(6);
-        return this.#handle(header.u16(), await this.#readLimited(header.u32(), rfb.MAX_EXTENSION_BYTES));
+        const message = readExtension(
+          header.u16(),
+          await this.#readLimited(header.u32(), MAX_EXTENSION_BYTES)
+        );
+        return message && this.#handle(message);
       }
-      case rfb.FROM_SERVER.bell:
       case rfb.FROM_SERVER.endOfContinuousUpdates:
+        this.#can.push = true;
+        return this.#sendRequests();
+      case rfb.FROM_SERVER.bell:
         return;
       default:
         throw new Error(`it sent the unknown message type ${type}`);
@@ -178,19 +184,22 @@ export class Client {
       await this.screen.readRect(this.#socket, rect, encoding);
     }
     this.#meter.countDecoded();
-    this.#socket.timeoutMs = SILENCE_MS;
+    this.#socket.timeoutMs = SILENCE_TIMEOUT_MS;
   }
 
   async #readFence() {
     const header = await this.#socket.read(8);
     header.bytes(3); // padding
     const flags = header.u32();
-    const payload = (await this.#socket.read(header.u8())).bytes();
-    if (flags >= rfb.FENCE_REQUEST) {
-      this.#socket.send(rfb.fence(flags - rfb.FENCE_REQUEST, payload));
-    } else {
+    const payloadBytes = header.u8();
+    if (payloadBytes > rfb.MAX_FENCE_PAYLOAD_BYTES) throw new Error("its fence is too long");
+    const payload = (await this.#socket.read(payloadBytes)).bytes();
+    if (flags & rfb.FENCE.request) {
+      // The reply keeps the flags that are honoured, which ask only that messages are handled in order.
+      this.#socket.send(rfb.fence(flags & (rfb.FENCE.blockBefore | rfb.FENCE.blockAfter), payload));
+    } else if (this.#fenceSentMs !== undefined) {
       this.#meter.countRoundTrip(performance.now() - this.#fenceSentMs);
-      this.#fenceSentMs = 0;
+      this.#fenceSentMs = undefined;
     }
   }
 
@@ -198,51 +207,67 @@ export class Client {
     const header = await this.#socket.read(7);
     header.bytes(3); // padding
     const length = header.i32();
-    const body = await this.#readLimited(Math.abs(length), MAX_CUT_TEXT_BYTES);
-    const isExtended = length < 0;
-    if (!isExtended) return;
-    const { asksForAbilities, text } = readClipboard(body);
+    const sizeBytes = Math.abs(length);
+    if (sizeBytes > MAX_DROPPED_TEXT_BYTES) throw new Error("its clipboard text is too long");
+    // The server that served this page sends only extended messages, whose length is negative.
+    if (length >= 0 || sizeBytes > MAX_CUT_TEXT_BYTES) return this.#socket.readInto(sizeBytes, () => {});
+    const { asksForAbilities, text } = readClipboard(await this.#socket.read(sizeBytes));
     if (asksForAbilities) this.#socket.send(clipboardAbilities());
-    if (text) this.#tell({ type: "clipboard", text });
+    if (text && this.#can.shareClipboard) this.#tell({ type: "clipboard", text });
   }
 
   /**
-   * @param {number} kind
-   * @param {ByteReader} body
+   * The page has no use for Rate and RelayChain, and a Heartbeat has done its job by arriving.
+   * @param {ServerExtension} message
    */
-  #handle(kind, body) {
-    switch (kind) {
-      case rfb.KIND.captureTime:
-        return this.#meter.countCapture(body.u64() / 1000, body.u32() / 1000);
-      case rfb.KIND.shareStatus: {
-        const state = SHARE_STATES[body.u8()] ?? "paused";
-        body.u16(); // its cause as a number
-        this.#share = { state, reason: body.text(body.u16()) };
-        this.#socket.timeoutMs = SILENCE_MS;
+  #handle(message) {
+    switch (message.name) {
+      case "Hello":
+        this.#can.limitRate = true;
+        return this.#sendRequests();
+      case "CaptureTime":
+        return this.#meter.countCapture(message);
+      case "ShareStatus":
+        this.#share = { state: message.state, reason: message.reason };
         return this.#tellShare();
-      }
-      case rfb.KIND.goodbye:
+      case "Goodbye":
         throw new Closed("ended");
-      case rfb.KIND.soundOffer:
-        return this.#tell({ type: "sound-offer", offered: body.u8() !== 0 });
-      case rfb.KIND.sound:
-        return this.#tell({ type: "sound", ...readSound(body) });
-      case rfb.KIND.updatePart: {
-        const isLast = body.u8() !== 0;
-        this.#joiner.add(body.bytes(), this.#screenSize);
-        if (isLast) this.#socket.putBack(this.#joiner.take());
+      case "SoundOffer":
+        this.#can.listen = message.offered;
+        this.#sendRequests();
+        return this.#tell({ type: "sound-offer", offered: message.offered });
+      case "Sound":
+        return this.#tell({ type: "sound", ...channelsOf(message) });
+      case "UpdatePart":
+        this.#joiner.add(message.bytes, this.#screenSize);
+        if (message.isLast) this.#socket.putBack(this.#joiner.take());
         return;
-      }
-      case rfb.KIND.copyAge:
-        return this.#tell({ type: "desktop-copy", ...readCopyAge(body) });
-      case rfb.KIND.controlOffer:
-        this.#hasControl = body.u8() !== 0;
-        return this.#tell({ type: "control-offer", offered: this.#hasControl, clipboard: body.u8() !== 0 });
+      case "CopyAge":
+        return this.#tell({ type: "desktop-copy", ...desktopCopyOf(message) });
+      case "ControlOffer":
+        this.#can.control = message.offered;
+        this.#can.shareClipboard = message.offered && message.clipboard;
+        return this.#tell({
+          type: "control-offer",
+          offered: message.offered,
+          clipboard: this.#can.shareClipboard,
+        });
     }
   }
 
-  #limitRate() {
-    this.#socket.send(rfb.rateLimit(Math.min(this.#pace.fps, this.#demand.maxFps || Infinity)));
+  // Asks for whatever the page now wants, as far as the server has allowed it and has not been asked already.
+  #sendRequests() {
+    const fps = Math.min(this.#pace.fps, this.#demand.maxFps || Infinity);
+    const millihertz = this.#can.limitRate && fps < HIGHEST_FPS ? Math.round(fps * 1000) : 0;
+    const push = this.#can.push && !this.#demand.resting;
+    const listening = this.#can.listen && this.#demand.listening;
+    const before = this.#requested;
+    this.#requested = { push, millihertz, listening };
+    if (millihertz !== before.millihertz)
+      this.#socket.send(writeExtension(VIEWER_EXTENSIONS.RateLimit, { millihertz }));
+    if (push !== before.push) this.#socket.send(rfb.continuousUpdates(push));
+    if (listening !== before.listening)
+      this.#socket.send(writeExtension(VIEWER_EXTENSIONS.Listen, { on: listening }));
   }
 
   /**
@@ -250,8 +275,8 @@ export class Client {
    * @param {number} busyMs
    */
   #notePainted(size, busyMs) {
-    // The first picture is whole and exact, and says nothing about the others.
-    if (this.#size && this.#pace.count(busyMs)) this.#limitRate();
+    // The first picture is whole and exact, so its time says nothing about later pictures.
+    if (this.#size && this.#pace.count(busyMs)) this.#sendRequests();
     this.#meter.countPainted();
     const before = this.#size;
     this.#size = size;
@@ -259,15 +284,15 @@ export class Client {
     if (!before) this.#tellShare();
   }
 
-  // The canvas holds an earlier connection's picture until the first is painted.
+  // "live" is held back until the first picture is painted, since the canvas holds an earlier connection's.
   #tellShare() {
     if (this.#size || this.#share.state !== "live") this.#tell({ type: "share", ...this.#share });
   }
 
   #measureRoundTrip() {
-    if (this.#fenceSentMs !== 0) return;
+    if (this.#fenceSentMs !== undefined) return;
     this.#fenceSentMs = performance.now();
-    this.#socket.send(rfb.fence(rfb.FENCE_REQUEST));
+    this.#socket.send(rfb.fence(rfb.FENCE.request));
   }
 
   #report() {

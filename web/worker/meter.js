@@ -1,17 +1,16 @@
-// Rate and delay. The two clocks differ, so the fastest message is taken to have needed half a round trip.
+import { RemoteClock } from "./remote_clock.js";
 
-// More than two quartz clocks drift apart between two readings.
-const DRIFT_PER_READING_MS = 0.5;
-
+// Measures the frame rate, the delay and the bit rate for the page's readout. RemoteClock counts the link's least
+// delay as none, so half the shortest round trip is added to each delay.
 export class Meter {
   #startMs = performance.now();
   #startBytes = 0;
   #frames = 0;
-  #clockOffsetMs = Infinity;
+  #clock = new RemoteClock();
   #roundTripMs = Infinity;
-  /** @type {number | undefined} On the server's clock. */
+  /** @type {number | undefined} When the picture of the update that comes next was captured. */
   #nextCaptureMs;
-  /** @type {number | undefined} */
+  /** @type {number | undefined} When the picture that awaits painting was captured. */
   #decodedCaptureMs;
   /** @type {number[]} */
   #delaysMs = [];
@@ -21,13 +20,9 @@ export class Meter {
     this.#roundTripMs = Math.min(this.#roundTripMs, durationMs);
   }
 
-  /**
-   * @param {number} capturedMs
-   * @param {number} ageMs
-   */
-  countCapture(capturedMs, ageMs) {
-    this.#clockOffsetMs = Math.min(this.#clockOffsetMs, performance.now() - (capturedMs + ageMs));
-    this.#nextCaptureMs = capturedMs;
+  /** @param {{capturedUs: number, ageUs: number}} message */
+  countCapture(message) {
+    this.#nextCaptureMs = this.#clock.toLocalMs(message, performance.now());
   }
 
   countDecoded() {
@@ -39,12 +34,12 @@ export class Meter {
   countPainted() {
     if (this.#decodedCaptureMs === undefined) return;
     this.#frames += 1;
-    this.#delaysMs.push(performance.now() - this.#clockOffsetMs - this.#decodedCaptureMs);
+    this.#delaysMs.push(performance.now() - this.#decodedCaptureMs);
     this.#decodedCaptureMs = undefined;
   }
 
   /**
-   * Since the previous reading.
+   * Returns the figures for the time since the previous reading.
    * @param {number} receivedBytes
    */
   read(receivedBytes) {
@@ -61,7 +56,6 @@ export class Meter {
     this.#startBytes = receivedBytes;
     this.#frames = 0;
     this.#delaysMs = [];
-    this.#clockOffsetMs += DRIFT_PER_READING_MS;
     return reading;
   }
 }

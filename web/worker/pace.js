@@ -4,7 +4,7 @@ const SMOOTHING = 0.2;
 // Each new limit restarts the server's cadence, so small changes are not passed on.
 const WORTH_TELLING = 0.15;
 const LOWEST_FPS = 5;
-const HIGHEST_FPS = 1000;
+export const HIGHEST_FPS = 1000;
 
 // How many frames a second this thread can take. The server would take a slow viewer for a slow link, and lower
 // the quality, which does not make a frame cheaper to show.

@@ -1,4 +1,4 @@
-// The numbers of docs/protocol.md, and the messages that a viewer sends.
+// RFB's numbers, and the standard messages that a viewer sends. docs/protocol.md says how they are used.
 
 import { ByteWriter } from "./bytes.js";
 
@@ -11,7 +11,7 @@ export const FROM_SERVER = {
   fence: 248,
 };
 
-const TO_SERVER = {
+export const TO_SERVER = {
   pixelFormat: 0,
   encodings: 2,
   request: 3,
@@ -36,35 +36,21 @@ export const ENCODING = {
   extendedClipboard: 0xc0a1e5ce,
 };
 
-export const KIND = {
-  captureTime: 3,
-  shareStatus: 5,
-  goodbye: 6,
-  soundOffer: 7,
-  listen: 8,
-  sound: 9,
-  updatePart: 10,
-  rateLimit: 11,
-  controlOffer: 12,
-  copyAge: 13,
-  paste: 14,
-};
-
-export const NO_COPY = 2 ** 32 - 1;
-export const FENCE_REQUEST = 2 ** 31;
-export const MAX_EXTENSION_BYTES = 2 ** 20;
-export const MAX_SOUND_SAMPLES = 4800;
+export const FENCE = { blockBefore: 1, blockAfter: 2, request: 2 ** 31 };
+export const MAX_FENCE_PAYLOAD_BYTES = 64;
 const MAX_SIDE_PX = 16384;
 const MAX_PICTURE_PX = MAX_SIDE_PX * 8192;
+
+/** @param {Size} size */
+export const isValidSize = ({ width, height }) =>
+  Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_SIDE_PX && width * height <= MAX_PICTURE_PX;
 
 /**
  * Throws for a size beyond the limits of a picture.
  * @param {Size} size
  */
 export function checkedSize({ width, height }) {
-  const hasValidSides = Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_SIDE_PX;
-  if (!hasValidSides || width * height > MAX_PICTURE_PX)
-    throw new Error(`its screen cannot be ${width}x${height}`);
+  if (!isValidSize({ width, height })) throw new Error(`its screen cannot be ${width}x${height}`);
   return { width, height };
 }
 
@@ -74,10 +60,13 @@ export function checkedSize({ width, height }) {
  */
 export const maxUpdateBytes = ({ width, height }) => 4 * width * height + 2 ** 20;
 
-/** @param {ByteWriter} message */
+/**
+ * Appends the largest possible area, which covers the screen through any change of size.
+ * @param {ByteWriter} message
+ */
 const forWholeScreen = (message) => message.u16(0).u16(0).u16(MAX_SIDE_PX).u16(MAX_SIDE_PX);
 
-// Red, green and blue in that order of bytes, as a canvas has them.
+// Asks for pixels whose bytes are red, green and blue in that order, as a canvas has them.
 export const rgbxFormat = () =>
   new ByteWriter()
     .u8(TO_SERVER.pixelFormat, 0, 0, 0)
@@ -103,26 +92,6 @@ export const continuousUpdates = (on) =>
 /** @param {number} flags */
 export const fence = (flags, payload = /** @type {Uint8Array} */ (new Uint8Array())) =>
   new ByteWriter().u8(TO_SERVER.fence, 0, 0, 0).u32(flags).u8(payload.length).bytes(payload);
-
-/** @param {boolean} on */
-export const listen = (on) => new ByteWriter().u8(TO_SERVER.extension).u16(KIND.listen).u32(1).u8(Number(on));
-
-/** @param {number} fps */
-export const rateLimit = (fps) =>
-  new ByteWriter()
-    .u8(TO_SERVER.extension)
-    .u16(KIND.rateLimit)
-    .u32(4)
-    .u32(Math.round(fps * 1000));
-
-/** @param {number} ageMs A page cannot tell whether the text is a secret. */
-export const paste = (ageMs) =>
-  new ByteWriter()
-    .u8(TO_SERVER.extension)
-    .u16(KIND.paste)
-    .u32(5)
-    .u32(Math.min(Math.floor(ageMs), NO_COPY - 1))
-    .u8(0);
 
 /** @param {{keysym: number, scanCode: number, down: boolean}} key */
 export function keyEvent({ keysym, scanCode, down }) {

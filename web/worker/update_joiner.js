@@ -1,5 +1,5 @@
 import { ByteReader } from "./bytes.js";
-import { ENCODING, FROM_SERVER, checkedSize, maxUpdateBytes } from "./protocol.js";
+import { ENCODING, FROM_SERVER, isValidSize, maxUpdateBytes } from "./protocol.js";
 
 // The update's header, its first rectangle's, and the private encoding's version and length.
 const PRIVATE_HEADERS_BYTES = 21;
@@ -15,13 +15,13 @@ function maxBytesOfUpdate(start, screen) {
     const headers = new ByteReader(start);
     headers.bytes(8); // the update's header, and the rectangle's corner
     const ownSize = { width: headers.u16(), height: headers.u16() };
-    if (headers.i32() === ENCODING.framewire) size = checkedSize(ownSize);
+    if (headers.i32() === ENCODING.framewire && isValidSize(ownSize)) size = ownSize;
   }
   return PRIVATE_HEADERS_BYTES + maxUpdateBytes(size);
 }
 
-// Joins the parts of an update, and holds no more than an update for its screen can take. It copies them,
-// since a list of tiny parts would take far more memory than their bytes.
+// Joins the parts of an update, and refuses more bytes than any update of the screen can have. It copies the
+// parts, since a list of tiny parts would take far more memory than their bytes.
 export class UpdateJoiner {
   #room = new Uint8Array();
   #sizeBytes = 0;
@@ -42,7 +42,7 @@ export class UpdateJoiner {
     if (neededBytes > maxBytesOfUpdate(this.#joined(), screen)) throw new Error("an update is too long");
   }
 
-  // After the last part.
+  // Returns the whole update. Call it after adding the last part.
   take() {
     const update = this.#joined();
     if (update[0] !== FROM_SERVER.update) throw new Error("it sent something else than an update in parts");

@@ -1,0 +1,103 @@
+// framewire's own messages, as in src/rfb/extension_messages.hpp. Each has one entry here, in the table of the
+// side that sends it, and tests/protocol/vectors.json pins its bytes.
+
+import { ByteWriter } from "./bytes.js";
+import { TO_SERVER } from "./protocol.js";
+
+/** @import { ByteReader } from "./bytes.js" */
+
+export const MAX_EXTENSION_BYTES = 2 ** 20;
+// The age in a CopyAge while the desktop has seen no copy.
+export const NO_COPY = 2 ** 32 - 1;
+const MAX_SOUND_SAMPLES = 4800;
+const SAMPLE_BYTES = 4;
+const MAX_RELAYS = 256;
+/** @type {ShareState[]} */
+const SHARE_STATES = ["live", "paused", "ended"];
+// Control characters, and those that would reorder the page's own words around a server's text.
+const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+
+/** @satisfies {Record<string, {kind: number, read: (body: ByteReader) => object}>} */
+export const SERVER_EXTENSIONS = {
+  Hello: { kind: 1, read: () => ({}) },
+  Heartbeat: { kind: 2, read: () => ({}) },
+  CaptureTime: { kind: 3, read: (body) => ({ capturedUs: body.u64(), ageUs: body.u32() }) },
+  Rate: { kind: 4, read: (body) => ({ millihertz: body.u32() }) },
+  ShareStatus: {
+    kind: 5,
+    read: (body) => ({
+      // A state that only a later version knows counts as a pause, since the picture may not be live.
+      state: SHARE_STATES[body.u8()] ?? "paused",
+      code: body.u16(),
+      reason: body.text(body.u16()).replace(UNPRINTABLE, "?"),
+    }),
+  },
+  Goodbye: { kind: 6, read: () => ({}) },
+  SoundOffer: { kind: 7, read: (body) => ({ offered: body.flag(), lacksDevice: body.flag() }) },
+  Sound: {
+    kind: 9,
+    read(body) {
+      const header = { sentUs: body.u64(), ageUs: body.i32(), sampleCount: body.u16() };
+      if (header.sampleCount > MAX_SOUND_SAMPLES) throw new Error("a block of sound is too long");
+      const isAudible = body.flag();
+      return { ...header, pcm: body.bytes(isAudible ? SAMPLE_BYTES * header.sampleCount : 0) };
+    },
+  },
+  UpdatePart: { kind: 10, read: (body) => ({ isLast: body.flag(), bytes: body.bytes() }) },
+  ControlOffer: { kind: 12, read: (body) => ({ offered: body.flag(), clipboard: body.flag() }) },
+  CopyAge: { kind: 13, read: (body) => ({ ageMs: body.u32(), isPasted: body.flag() }) },
+  RelayChain: {
+    kind: 15,
+    read: (body) => ({
+      relayIds: Array.from({ length: Math.min(body.u16(), MAX_RELAYS) }, () => body.u64()),
+    }),
+  },
+};
+
+export const VIEWER_EXTENSIONS = {
+  Listen: {
+    kind: 8,
+    /** @param {{on: boolean}} fields */
+    write: ({ on }) => new ByteWriter().u8(Number(on)),
+  },
+  RateLimit: {
+    kind: 11,
+    /** @param {{millihertz: number}} fields */
+    write: ({ millihertz }) => new ByteWriter().u32(millihertz),
+  },
+  Paste: {
+    kind: 14,
+    /** @param {{ageMs: number, isSecret: boolean}} fields */
+    write: ({ ageMs, isSecret }) => new ByteWriter().u32(ageMs).u8(Number(isSecret)),
+  },
+};
+
+/**
+ * A message's name, beside the fields that its read() gives.
+ * @typedef {typeof SERVER_EXTENSIONS} Table
+ * @typedef {{[Name in keyof Table]: {name: Name} & ReturnType<Table[Name]["read"]>}[keyof Table]} ServerExtension
+ */
+
+const READERS = new Map(
+  Object.entries(SERVER_EXTENSIONS).map(([name, { kind, read }]) => [kind, { name, read }])
+);
+
+/**
+ * Returns nothing for a kind that a server is not known to send, and throws for a bad body.
+ * @param {number} kind
+ * @param {ByteReader} body
+ */
+export function readExtension(kind, body) {
+  const reader = READERS.get(kind);
+  return reader && /** @type {ServerExtension} */ ({ name: reader.name, ...reader.read(body) });
+}
+
+/**
+ * @template Fields
+ * @param {{kind: number, write: (fields: Fields) => ByteWriter}} entry One of VIEWER_EXTENSIONS.
+ * @param {Fields} fields
+ */
+export function writeExtension({ kind, write }, fields) {
+  const body = write(fields).finish();
+  return new ByteWriter().u8(TO_SERVER.extension).u16(kind).u32(body.length).bytes(body);
+}
