@@ -10,17 +10,19 @@ interface Point {
   y: number;
 }
 
+/** What the page wants from the server. */
 interface Demand {
   resting: boolean;
   listening: boolean;
-  /** 0 for all that the server has. */
+  /** 0 asks for all the frames that the server has. */
   maxFps: number;
 }
 
 interface DesktopCopy {
-  /** As performance.timeOrigin plus now(), which the two threads share. Nothing if no copy has been seen. */
+  /** When the copy was made, as performance.timeOrigin plus now(), which both threads share.
+   * Undefined if no copy has been seen. */
   timeMs: number | undefined;
-  /** Whether it is a viewer's text. */
+  /** Whether the copy is a viewer's text. */
   isPasted: boolean;
 }
 
@@ -51,7 +53,7 @@ type FromWorker =
   | { type: "share"; state: ShareState; reason: string }
   | { type: "closed"; cause: CloseCause; reason: string }
   | { type: "sound-offer"; offered: boolean }
-  /** At 48 kHz. */
+  /** One block of samples, at 48 kHz. */
   | { type: "sound"; left: Float32Array; right: Float32Array }
   | { type: "control-offer"; offered: boolean; clipboard: boolean }
   | ({ type: "desktop-copy" } & DesktopCopy)

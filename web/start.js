@@ -1,4 +1,4 @@
-// Loads the page's modules, or says why not. Its syntax is old, so that every browser can say it.
+// Loads the page's modules, or says why not. This file's syntax is old, so that every browser can run it.
 (function () {
   var RELOAD_MS = 3000;
 

@@ -6,10 +6,11 @@ import { LocalCopy } from "./local_copy.js";
 
 const MAX_KB = 256;
 const KEYSYM = { v: 0x76, insert: 0xff63 };
+// A paste key waits this long for the browser's paste event, and is then sent without a text.
 const PASTE_TIMEOUT_MS = 500;
 
 /**
- * The keysym of a key that means Paste in the viewer's own layout.
+ * Returns the keysym of a key that means Paste in the viewer's own layout, and nothing for any other key.
  * @param {KeyboardEvent} event
  */
 function pasteKeysymOf({ ctrlKey, metaKey, shiftKey, altKey, key, code }) {
@@ -20,7 +21,8 @@ function pasteKeysymOf({ ctrlKey, metaKey, shiftKey, altKey, key, code }) {
   return (isLatin ? key.toLowerCase() === "v" : code === "KeyV") ? KEYSYM.v : undefined;
 }
 
-// A page may read the clipboard only in a paste, and write it only over HTTPS. Its dialog works everywhere.
+// Shares text with the shared computer. A page may read the clipboard only in a paste, and write it only over
+// HTTPS, so there is also a dialog, which works everywhere.
 export class SharedClipboard {
   #keyboard;
   #send;
@@ -31,11 +33,11 @@ export class SharedClipboard {
   #focusedAtMs = 0;
   /** @type {number | undefined} When the shared computer's newest copy was made, whatever it holds. */
   #desktopCopiedAtMs;
-  /** @type {string | undefined} What has been sent, and is not yet known to have landed. */
+  /** @type {string | undefined} The text that has been sent, and is not yet known to have landed. */
   #unconfirmed;
-  /** @type {string | undefined} What the shared computer has, and the browser has not let into this one's. */
+  /** @type {string | undefined} The shared computer's text, while the browser refuses to write it here. */
   #unwritten;
-  /** @type {{keysym: number, code: string} | undefined} It waits for its paste. */
+  /** @type {{keysym: number, code: string} | undefined} The key that waits for its paste event. */
   #pasteKey;
   #pasteTimer = 0;
 
@@ -51,7 +53,7 @@ export class SharedClipboard {
       addEventListener(type, () => this.#sendPasteKey(), { capture: true });
     addEventListener("keydown", (event) => this.#holdPasteKeyBack(event), { capture: true });
     addEventListener("paste", (event) => this.#paste(event));
-    // Some browsers allow it only just after a key or a click.
+    // Some browsers allow writing the clipboard only just after a key or a click.
     for (const type of ["keyup", "pointerup"]) addEventListener(type, () => this.#write(), { capture: true });
     addEventListener("focus", () => (this.#focusedAtMs = performance.now()));
     // In another window the user may copy something newer.
@@ -79,7 +81,7 @@ export class SharedClipboard {
     if (landed) this.#dialog.show(landed);
   }
 
-  /** @param {string} text Of the copy that was noted last. */
+  /** @param {string} text The text of the copy that was noted last. */
   receive(text) {
     this.#dialog.show(text);
     const wasCopiedInFocus =
@@ -100,14 +102,15 @@ export class SharedClipboard {
     try {
       await navigator.clipboard.writeText(text);
     } catch {
-      return; // The dialog still has it.
+      return; // The dialog still has the text.
     }
     this.#localCopy.noteWritten(text);
     if (this.#unwritten === text) this.#unwritten = undefined;
   }
 
   /**
-   * The text must be there first. noVNC would also keep the browser from pasting.
+   * The text must reach the shared computer before the key does. noVNC must not see the key either, since it
+   * would keep the browser from pasting.
    * @param {KeyboardEvent} event
    */
   #holdPasteKeyBack(event) {
@@ -153,9 +156,9 @@ export class SharedClipboard {
   }
 
   /**
-   * Gives the reason if it does not send.
+   * Sends the text, or returns the reason why it cannot be sent.
    * @param {string} text
-   * @param {number} [ageMs] Without it, the text replaces any copy.
+   * @param {number} [ageMs] Without an age, the text replaces any copy.
    */
   #share(text, ageMs) {
     if (!this.#isShared || !this.#isLive) return "The text is not sent: the shared screen is not live.";

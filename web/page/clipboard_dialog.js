@@ -1,13 +1,13 @@
 import { element, find } from "./dom.js";
 
-// Shows the shared computer's text, and lets the user send another. It needs no permission.
+// Shows the shared computer's text, and lets the user send another. The dialog needs no permission.
 export class ClipboardDialog {
   #dialog = find("#clipboard-dialog", HTMLDialogElement);
   #field = find("#clipboard-text", HTMLTextAreaElement);
   #desktopText = "";
   #isEdited = false;
 
-  /** @param {(text: string) => string | undefined} send It gives the reason if it does not send. */
+  /** @param {(text: string) => string | undefined} send Returns the reason if the text is not sent. */
   constructor(send) {
     element("clipboard").addEventListener("click", () => this.open(""));
     this.#field.addEventListener("input", () => (this.#isEdited = true));

@@ -3,6 +3,7 @@ import { LoginForm } from "./login_form.js";
 
 /** @import { Status } from "./status.js" */
 
+// The wait before each try doubles, from the first of these times to the last.
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 1000;
 const PROBE_TIMEOUT_MS = 2000;
@@ -22,10 +23,11 @@ export class Connector {
   #status;
   #send;
   #form = new LoginForm((password) => this.#submit(password));
-  /** @type {string | undefined} It is stored nowhere else, and ends with the page. */
+  /** @type {string | undefined} The password is stored nowhere else, and ends with the page. */
   #password;
   #passwordHasWorked = false;
   #retryMs = FIRST_RETRY_MS;
+  // Whether the page shows a better reason than that the server does not answer.
   #isExplained = false;
 
   /**

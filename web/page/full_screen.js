@@ -8,7 +8,7 @@ export class FullScreen {
   #hideTimer = 0;
 
   constructor() {
-    element("fullscreen").hidden = !document.fullscreenEnabled; // iPhones have none.
+    element("fullscreen").hidden = !document.fullscreenEnabled; // iPhones have no full screen.
     element("fullscreen").addEventListener("click", () => this.#toggle());
     element("stage").addEventListener("dblclick", ({ target }) => {
       const isOnForm = target instanceof Node && element("login").contains(target);

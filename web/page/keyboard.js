@@ -7,7 +7,10 @@ const KEYSYM = { backspace: 0xff08, enter: 0xff0d, control: 0xffe3 };
 // A phone's keyboard tells of Backspace only if there is something to delete.
 const FILLER = "_".repeat(100);
 
-/** @param {string} code As in a KeyboardEvent. */
+/**
+ * Returns the scan code as QEMU's key event has it, in which the highest bit stands for the prefix 0xe0.
+ * @param {string} code As in a KeyboardEvent.
+ */
 function scanCodeOf(code) {
   const scanCode = scanCodes[code] ?? 0;
   const hasPrefix = scanCode > 0xff;
@@ -29,7 +32,7 @@ export class KeyboardInput {
   constructor(send) {
     this.#send = send;
     this.#keys.onkeyevent = (keysym, code, down) => {
-      // A phone's keys have no place, whatever code they claim.
+      // A phone's keys have no place on a real keyboard, whatever code they claim.
       const isOnPhone = document.activeElement === this.#field;
       this.#setKey(keysym ?? 0, isOnPhone ? "" : code, down);
     };
@@ -56,7 +59,8 @@ export class KeyboardInput {
   }
 
   /**
-   * Whatever the user holds: on Windows noVNC sends Ctrl late, and a Mac's Cmd would mean something else.
+   * Sends the key with Ctrl, whichever modifier the user holds. On Windows noVNC sends Ctrl late, and a Mac's
+   * Cmd would mean something else on the shared computer.
    * @param {number} keysym
    * @param {string} code
    */

@@ -97,7 +97,7 @@ worker.addEventListener("error", reportIncomplete);
 document.addEventListener("visibilitychange", sendDemand);
 addEventListener("hashchange", followBare);
 addEventListener("resize", followDisplay);
-// So that the keys go on to the shared screen.
+// After a click on a button the picture takes the focus back, so that keys still go to the shared screen.
 for (const id of ["sound", "fit", "actual", "fullscreen"]) {
   element(id).addEventListener("click", (event) => {
     const isByKeyboard = event.detail === 0;

@@ -2,15 +2,16 @@ import { element, find } from "./dom.js";
 
 /** @import { ClientPoint, Viewport } from "./viewport.js" */
 
-// As in RFB's PointerEvent.
+// The bits of RFB's PointerEvent.
 export const BUTTON = { left: 1, middle: 2, right: 4, back: 128, forward: 256 };
 const WHEEL = { up: 8, down: 16, left: 32, right: 64 };
-// In the order of the bits of MouseEvent.buttons.
+// The buttons in the order of the bits of MouseEvent.buttons.
 const DOM_BUTTONS = [BUTTON.left, BUTTON.right, BUTTON.middle, BUTTON.back, BUTTON.forward];
 // A wheel's notch is 50 to 120 px, by the system. A touchpad sends far smaller steps.
 const LEAST_NOTCH_PX = 50;
 const NOTCH_PX = 120;
 
+// Sends the mouse's moves, buttons and wheel while the viewer has control.
 export class MouseInput {
   #viewport;
   #send;
@@ -67,7 +68,7 @@ export class MouseInput {
   }
 
   /**
-   * Returns what is too little to send yet.
+   * Sends whole notches, and returns the distance that is still too short for one.
    * @type {(distancePx: number, backBit: number, forwardBit: number) => number}
    */
   #turn = (distancePx, backBit, forwardBit) => {

@@ -1,16 +1,22 @@
 import { element, setPressed } from "./dom.js";
 
 const RATE_HZ = 48_000;
-// How far ahead of the speaker a block is queued. Each gap makes that longer.
+// The lead is how long before its playing a block is queued. Each gap in the sound lengthens it by one step.
 const FIRST_LEAD_S = 0.04;
 const LEAD_STEP_S = 0.01;
 const LONGEST_LEAD_S = 0.2;
+// While the mean lead is this close to the wanted one, blocks are played at their true length.
 const LEAD_TOLERANCE_S = 0.01;
-// What comes in a burst after a stall would otherwise stay as delay.
+// Blocks this far beyond the wanted lead are dropped, or the burst after a stall would stay as delay.
 const SKIP_BEYOND_S = 0.1;
+// The weight of the newest block in the mean lead.
 const SMOOTHING = 0.02;
 
 // Plays blocks back to back. An AudioWorklet would need a secure context, which --insecure does not give.
+//
+// The rules differ from those of src/sound/playout_buffer.hpp, where the device pulls samples at the last moment.
+// Here the main thread, which any layout can hold up, schedules each block whole when it arrives. So the lead is
+// longer, and a gap is noticed only afterwards, too late to fade out.
 export class Speaker {
   isOn = false;
 
@@ -71,7 +77,7 @@ export class Speaker {
   }
 
   /**
-   * One sample a block is more than two clocks drift apart.
+   * Returns -1, 0 or 1. One sample a block is enough to make up for the drift between two clocks.
    * @param {number} leadS
    */
   #samplesToAdd(leadS) {
@@ -104,7 +110,7 @@ function newContext() {
 }
 
 /**
- * Linearly, keeping the first and the last sample. At the same length it is a copy.
+ * Interpolates linearly, keeping the first and the last sample. At the same length the result is a copy.
  * @param {Float32Array} from
  * @param {Float32Array} to
  */

@@ -13,8 +13,8 @@ export class Status {
 
   /**
    * @param {"connecting" | "password" | ShareState} state
-   * @param {string} line For the status line.
-   * @param {string} notice For where the picture would be.
+   * @param {string} line The text of the status line.
+   * @param {string} notice The text that stands in place of the picture.
    */
   show(state, line, notice = line) {
     document.body.dataset.state = state;

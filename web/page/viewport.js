@@ -1,19 +1,19 @@
 import { element, find, setPressed } from "./dom.js";
 
 const MAX_ZOOM = 8;
-// Cutting off a pixel or two is better than blurring them all.
+// A zoom this close to 1 becomes 1, since cutting off a pixel or two is better than blurring them all.
 const SNAP_TO_ACTUAL = 0.003;
 
 /** @typedef {{clientX: number, clientY: number}} ClientPoint */
 
-// How large the picture is shown, and which part of it.
+// Decides how large the picture is shown, and which part of it.
 export class Viewport {
   #screen = element("screen");
   #canvas = find("canvas", HTMLCanvasElement);
   #send;
   /** @type {Size} */
   #picture = { width: 0, height: 0 };
-  /** @type {number | undefined} The display's pixels for each of the picture's; none to fit. */
+  /** @type {number | undefined} Display pixels per picture pixel. Undefined fits the picture to the window. */
   #chosenZoom;
 
   /** @param {(message: ToWorker) => void} send */
@@ -41,7 +41,7 @@ export class Viewport {
   }
 
   /**
-   * What is under `centre` stays there.
+   * Zooms so that the pixel under `centre` stays there.
    * @param {number} zoom
    * @param {ClientPoint} centre
    */
@@ -64,7 +64,7 @@ export class Viewport {
   }
 
   /**
-   * The pixel there, or else the nearest.
+   * Returns the picture's pixel under the point, or else the nearest pixel.
    * @param {ClientPoint} point
    * @returns {Point}
    */

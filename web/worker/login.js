@@ -30,10 +30,10 @@ async function readList(socket, itemBytes = 1) {
  */
 async function givePassword(socket, password) {
   socket.send(new ByteWriter().u8(SECURITY.vencrypt));
-  await socket.read(2); // its version
+  await socket.read(2); // the server's version of VeNCrypt
   socket.send(new ByteWriter().u16(VENCRYPT_VERSION));
-  await socket.read(1); // its consent
-  await readList(socket, 4);
+  await socket.read(1); // the server's acceptance of that version
+  await readList(socket, 4); // the subtypes, among which our server always lists Plain
   const bytes = new TextEncoder().encode(password);
   const userNameBytes = 0;
   socket.send(new ByteWriter().u32(VENCRYPT_PLAIN).u32(userNameBytes).u32(bytes.length).bytes(bytes));
@@ -53,7 +53,7 @@ export async function logIn(socket, password) {
   if (types.includes(SECURITY.none)) {
     socket.send(new ByteWriter().u8(SECURITY.none));
   } else if (password === undefined) {
-    // The server would not wait for a person to type.
+    // The server would not wait for a person to type, so the page asks and then connects again.
     throw new Closed("needs-password");
   } else {
     await givePassword(socket, password);

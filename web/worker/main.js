@@ -1,4 +1,4 @@
-// The page's second thread. It holds the connection, decodes and paints.
+// The page's worker thread, which holds the connection, decodes and paints.
 
 import { Client } from "./client.js";
 import { logIn } from "./login.js";

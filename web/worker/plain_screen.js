@@ -1,4 +1,4 @@
-// Standard encodings, for a page without the WebAssembly decoder. They are exact, but slow for video.
+// Paints standard encodings, for a page without the WebAssembly decoder. They are exact, but slow for video.
 
 import ZrleDecoder from "../novnc/core/decoders/zrle.js";
 import { ENCODING, maxUpdateBytes } from "./protocol.js";
@@ -40,7 +40,7 @@ export class PlainScreen {
     cancelAnimationFrame(this.#frameRequest);
   }
 
-  // The browser scales this canvas.
+  // The canvas keeps the picture's size, and the browser scales it.
   setRoom() {}
 
   /**

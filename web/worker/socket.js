@@ -4,11 +4,12 @@ import { ByteReader } from "./bytes.js";
 
 // Silence is counted in ticks, so that a thread which itself stood still does not blame the server.
 const TICK_MS = 250;
+// The first picture of a huge screen can take a server seconds to encode.
 const FIRST_TIMEOUT_MS = 10_000;
-// A browser queues without a limit whatever the server does not read. This is many clipboards' worth.
+// A browser queues without a limit whatever the server does not read. This limit holds many clipboard texts.
 const MAX_UNSENT_BYTES = 2 ** 24;
 
-// Any other error means that the server broke the protocol.
+// The connection has ended or was refused. Any other error means that the server broke the protocol.
 export class Closed extends Error {
   /** @param {CloseCause} closeCause */
   constructor(closeCause, reason = "") {
@@ -67,6 +68,7 @@ export class Socket {
   }
 
   /**
+   * Passes the next `sizeBytes` bytes to `take`, in the fragments in which they have arrived.
    * @param {number} sizeBytes
    * @param {(fragment: Uint8Array, offset: number) => void} take
    */
@@ -85,7 +87,7 @@ export class Socket {
   }
 
   /**
-   * The next reads get these first.
+   * The next reads get `bytes` before anything that the server has sent.
    * @param {Uint8Array} bytes
    */
   putBack(bytes) {

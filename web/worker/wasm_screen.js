@@ -1,4 +1,4 @@
-// framewire's own encoding, decoded and scaled by the C++ code of web/decoder.
+// Paints the private encoding, which the C++ code of web/decoder decodes and scales.
 
 import { ENCODING, maxUpdateBytes } from "./protocol.js";
 
@@ -16,7 +16,7 @@ import { ENCODING, maxUpdateBytes } from "./protocol.js";
 
 const ENCODING_VERSION = 1;
 
-// Nothing if the server was built without it, or the browser cannot run it.
+// Returns nothing if the server was built without the decoder, or the browser cannot run it.
 export async function loadDecoder() {
   const response = await fetch("../decoder.wasm");
   if (response.status === 404) return undefined;
@@ -25,7 +25,7 @@ export async function loadDecoder() {
   return globalThis.WebAssembly?.compile(bytes).catch(() => undefined);
 }
 
-// Each has an instance of its own, because an error leaves that in no usable state.
+// Each screen has a WebAssembly instance of its own, because an error leaves an instance unusable.
 export class WasmScreen {
   encodings = [ENCODING.framewire];
   /** @type {(size: Size, busyMs: number) => void} */
@@ -81,7 +81,7 @@ export class WasmScreen {
     this.#screen = exports.open();
   }
 
-  // Each update tells the size.
+  // The size is not needed here, since each update tells it.
   begin() {
     this.#context.clearRect(0, 0, this.#context.canvas.width, this.#context.canvas.height);
   }
@@ -110,7 +110,7 @@ export class WasmScreen {
     if (sizeBytes > maxUpdateBytes({ width, height })) throw new Error("an update is too long");
     const { memory, reserve, decode } = this.#exports;
     const address = reserve(this.#screen, sizeBytes) >>> 0;
-    // Painting in between can grow the memory, which replaces its buffer.
+    // The view is made anew for each fragment, since painting in between can grow the memory and replace its buffer.
     await socket.readInto(sizeBytes, (fragment, offset) =>
       new Uint8Array(memory.buffer).set(fragment, address + offset)
     );
@@ -125,7 +125,7 @@ export class WasmScreen {
     this.#frameRequest ||= requestAnimationFrame(() => this.#paint());
   }
 
-  // Browsers drop thin strokes when they shrink a canvas, so it gets only as many pixels as are shown.
+  // Browsers drop thin strokes when they shrink a canvas, so the canvas gets only as many pixels as are shown.
   #paint() {
     this.#frameRequest = 0;
     if (!this.#size) return;
