@@ -14,9 +14,9 @@ const SMOOTHING = 0.02;
 
 // Plays blocks back to back. An AudioWorklet would need a secure context, which --insecure does not give.
 //
-// The rules differ from those of src/sound/playout_buffer.hpp, where the device pulls samples at the last moment.
-// Here the main thread, which any layout can hold up, schedules each block whole when it arrives. So the lead is
-// longer, and a gap is noticed only afterwards, too late to fade out.
+// The rules differ from those of src/sound/playout_buffer.hpp, where the device pulls samples at the last
+// moment. Here the main thread, which any layout can hold up, schedules each block whole when it arrives. So
+// the lead is longer, and a gap is noticed only afterwards, too late to fade out.
 export class Speaker {
   isOn = false;
 

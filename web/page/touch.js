@@ -14,8 +14,8 @@ const BUTTON_OF = {
   drag: BUTTON.left,
   longpress: BUTTON.right,
 };
-// A finger does not hit the same pixel twice, as a double click must. So a tap this soon after another, and this
-// near, lands on the same pixel.
+// A finger does not hit the same pixel twice, as a double click must. So a tap this soon after another,
+// and this near, lands on the same pixel.
 const DOUBLE_TAP = { withinMs: 500, withinPx: 25 };
 
 /** @param {Gesture} gesture */

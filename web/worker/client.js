@@ -76,7 +76,7 @@ export class Client {
     screen.onPainted = (size, busyMs) => this.#notePainted(size, busyMs);
   }
 
-  // Ends only by throwing: Closed if the connection is gone, and any other error if the server broke the protocol.
+  // Ends only by throwing: Closed if the connection is gone, or another error for a broken protocol.
   async run() {
     const readout = setInterval(() => this.#report(), READOUT_INTERVAL_MS);
     try {

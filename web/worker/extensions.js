@@ -75,7 +75,8 @@ export const VIEWER_EXTENSIONS = {
 /**
  * A message's name, beside the fields that its read() gives.
  * @typedef {typeof SERVER_EXTENSIONS} Table
- * @typedef {{[Name in keyof Table]: {name: Name} & ReturnType<Table[Name]["read"]>}[keyof Table]} ServerExtension
+ * @typedef {{[Name in keyof Table]: {name: Name} & ReturnType<Table[Name]["read"]>}} Messages
+ * @typedef {Messages[keyof Table]} ServerExtension
  */
 
 const READERS = new Map(

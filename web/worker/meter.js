@@ -1,7 +1,7 @@
 import { RemoteClock } from "./remote_clock.js";
 
-// Measures the frame rate, the delay and the bit rate for the page's readout. RemoteClock counts the link's least
-// delay as none, so half the shortest round trip is added to each delay.
+// Measures the frame rate, the delay and the bit rate for the page's readout. RemoteClock counts the link's
+// least delay as none, so half the shortest round trip is added to each delay.
 export class Meter {
   #startMs = performance.now();
   #startBytes = 0;

@@ -110,7 +110,7 @@ export class WasmScreen {
     if (sizeBytes > maxUpdateBytes({ width, height })) throw new Error("an update is too long");
     const { memory, reserve, decode } = this.#exports;
     const address = reserve(this.#screen, sizeBytes) >>> 0;
-    // The view is made anew for each fragment, since painting in between can grow the memory and replace its buffer.
+    // Each fragment needs a new view, since painting in between can grow the memory and replace its buffer.
     await socket.readInto(sizeBytes, (fragment, offset) =>
       new Uint8Array(memory.buffer).set(fragment, address + offset)
     );
