@@ -39,16 +39,24 @@ if(DECODER)
   file(READ ${CMAKE_CURRENT_LIST_DIR}/decoder/notices.txt text)
   file(APPEND ${work}/licences.txt "\n======== decoder.wasm\n\n${text}")
 endif()
-# For the release archives.
+# The release archives take the licences from here.
 get_filename_component(output_folder ${OUTPUT} DIRECTORY)
 file(COPY_FILE ${work}/licences.txt ${output_folder}/novnc-licences.txt)
 
-# Arrays, because MSVC limits the length of a string.
+# The served files also stay in a folder, from which web/test imports them into Node.
+set(site ${output_folder}/site)
+file(REMOVE_RECURSE ${site})
+file(WRITE ${site}/package.json "{ \"type\": \"module\" }\n")
+
+# The files become arrays, because MSVC limits the length of a string.
 set(source ${work}/source.cpp)
 set(entries "")
 file(WRITE ${source} "// Made by web/embed.cmake.\n#include \"server/web_files.hpp\"\n\nnamespace framewire {\n")
 macro(embed route path)
   string(MAKE_C_IDENTIFIER "k${route}" array)
+  get_filename_component(folder ${site}${route} DIRECTORY)
+  file(MAKE_DIRECTORY ${folder})
+  file(COPY_FILE ${path} ${site}${route})
   file(READ ${path} hex HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   file(APPEND ${source} "constexpr std::uint8_t ${array}[] = {${bytes}};\n")
