@@ -263,7 +263,7 @@ TEST(SharedWork, ViewersInStepEncodeOnce) {
   EXPECT_EQ(bytes_for(1, 16), 2);
   EXPECT_EQ(bytes_for(2, 8), 3);
   EXPECT_EQ(bytes_for(1, 8), 1);
-  // Those that take over the memory of old ones keep nothing else of them.
+  // Results that take over the memory of old results keep nothing else of them.
   for (int sequence = 4; sequence < 30; ++sequence) {
     EXPECT_EQ(bytes_for(sequence, 8), sequence);
     EXPECT_EQ(bytes_for(sequence, 8), sequence);

@@ -11,7 +11,7 @@
 // First inputs that are too intricate to write by hand.
 namespace framewire::fuzz {
 
-// Small, so that runs are fast, and yet with room for lossy pieces and for ragged tiles.
+// The screen is small, so that runs are fast, and yet has room for lossy pieces and for ragged tiles.
 inline constexpr Size kScreen{136, 70};
 inline constexpr int kLossyStep = 24;
 
@@ -41,7 +41,7 @@ inline Image sample(Look look, Size size = kScreen) {
   return image;
 }
 
-// Between them and over all looks, these need every command of the private encoding.
+// Between them and over all looks, these jobs need every command of the private encoding.
 inline std::vector<Job> sample_jobs(ImageView picture) {
   const Rect tile{0, 0, 64, 64};
   return {{.picture = picture, .dirty = picture.bounds(), .step = kLossyStep},

@@ -32,7 +32,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   fuzz::accepts([&] {
     const codec::Update update = codec::parse_update({data, size}, fuzz::kScreen);
-    // As an earlier update might have, so that the cache has something to find.
+    // The stores are done first, as an earlier update might have, so that the cache has something to find.
     decoder.apply({.stores = update.stores}, next.view(), previous.view());
     decoder.apply(update, previous.view(), next.view());
 

@@ -76,13 +76,32 @@ class Browser {
       post("/goog/cdp/execute", {{"cmd", "Input.dispatchTouchEvent"}, {"params", event}});
     }
   }
-  // As a phone's keyboard does it, with no key.
+  // Inserts the text as a phone's keyboard does, with no key event.
   void insert_text(const std::string& text) {
     post("/goog/cdp/execute", {{"cmd", "Input.insertText"}, {"params", {{"text", text}}}});
   }
   void run_before_each_page(const std::string& script) {
     post("/goog/cdp/execute",
          {{"cmd", "Page.addScriptToEvaluateOnNewDocument"}, {"params", {{"source", script}}}});
+  }
+  // In pages that are opened from now on, a timer of at least this length fires only through fire_timers().
+  // WebDriver's own timers, which come from no script of the page, are left alone.
+  void hold_timers(int least_ms) {
+    run_before_each_page("const leastHeldMs = " + std::to_string(least_ms) + R"(;
+      const {setTimeout: realSet, clearTimeout: realClear} = window;
+      let lastHeldId = 1e9;
+      window.heldTimers = new Map();
+      window.setTimeout = (callback, delayMs = 0, ...rest) => {
+        if (delayMs < leastHeldMs || !new Error().stack.includes(location.origin))
+          return realSet(callback, delayMs, ...rest);
+        heldTimers.set(++lastHeldId, callback);
+        return lastHeldId;
+      };
+      window.clearTimeout = (id) => heldTimers.delete(id) || realClear(id);)");
+  }
+  // Returns how many timers were held.
+  int fire_timers() {
+    return value_of("[...heldTimers].map(([id, callback]) => heldTimers.delete(id) && callback()).length");
   }
   // What the console has shown since the last call, breaches of the content security policy included.
   Json errors() { return post("/se/log", {{"type", "browser"}}); }

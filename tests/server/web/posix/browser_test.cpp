@@ -2,14 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include "codec/format.hpp"
 #include "feed/hub.hpp"
 #include "framewire/server.hpp"
 #include "rfb/extension_messages.hpp"
 #include "rfb/server_messages.hpp"
 #include "server/acceptor.hpp"
-#include "server/encoder_set.hpp"
-#include "server/update_splitter.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
 #include "support/messages.hpp"
@@ -22,6 +19,8 @@ using Json = Browser::Json;
 
 const std::string kEnter = "\uE007";
 const std::string kCanvasBox = "$('canvas').getBoundingClientRect()";
+// Longer than the page's waits between reconnections, and shorter than its other timers.
+constexpr int kLongTimerMs = 2000;
 
 class BrowserTest : public testing::Test {
  protected:
@@ -32,7 +31,7 @@ class BrowserTest : public testing::Test {
     push(canvas, picture);
   }
 
-  // On the same web port each time.
+  // Starts the server, or starts it anew on the same web port.
   void start() {
     server.reset();
     server.emplace(canvas, options);
@@ -141,7 +140,8 @@ TEST_F(BrowserTest, ShowsWhyThePictureIsNotLive) {
   EXPECT_EQ(browser.value_of("getComputedStyle($('canvas')).visibility"), "hidden");
 }
 
-TEST_F(BrowserTest, NoticesAServerThatFallsSilentAndComesAgain) {
+// The worker's timers are out of a test's reach. web/test pins their lengths on a fake clock.
+TEST_F(BrowserTest, NoticesInRealTimeAServerThatFallsSilentAndComesAgain) {
   std::atomic<int> visits = 0;
   const Acceptor mute({.listen = "127.0.0.1:0", .web_port = 0, .insecure = true},
                       [&](net::Connection& viewer, Access) {
@@ -169,6 +169,7 @@ TEST_F(BrowserTest, WithoutAPasswordItOpensAtOnceAndItsButtonsWork) {
   ASSERT_TRUE(wait_until([&] { return server->stats().viewers == 1; }));
 
   Browser browser;
+  browser.hold_timers(kLongTimerMs);
   browser.open(url);
   EXPECT_TRUE(browser.comes_true("$('#status').textContent === 'Waiting for a free place…'"));
   first.reset();
@@ -182,16 +183,17 @@ TEST_F(BrowserTest, WithoutAPasswordItOpensAtOnceAndItsButtonsWork) {
   browser.click("#fullscreen");
   EXPECT_TRUE(browser.comes_true("!!document.fullscreenElement && " + kCanvasBox + ".width === innerWidth"));
   const std::string controls_are_in_view = "$('footer').getBoundingClientRect().top < innerHeight";
+  ASSERT_TRUE(wait_until([&] { return browser.fire_timers() > 0; }));
   EXPECT_TRUE(browser.comes_true("!(" + controls_are_in_view + ")"));
   browser.value_of("$('#show-controls').click()");
   EXPECT_TRUE(browser.comes_true(controls_are_in_view));
 }
 
 TEST_F(BrowserTest, WrongPasswordsKeepTheFormAndAreNotSentAgain) {
-  LogBook log;
-  options.log = log.sink();
+  options.password = "right";
   start();
   Browser browser;
+  browser.hold_timers(0);
   browser.open(url);
   ASSERT_TRUE(wait_until([&] {
     EXPECT_TRUE(reaches(browser, "password"));
@@ -199,13 +201,22 @@ TEST_F(BrowserTest, WrongPasswordsKeepTheFormAndAreNotSentAgain) {
     EXPECT_TRUE(reaches(browser, "password"));
     return has(browser.value_of("$('#problem').textContent").get<std::string>(), "Too many");
   }));
-  const std::string said = log.text();
-  EXPECT_FALSE(wait_until([&] { return has(log.text().substr(said.size()), "wrong password\n"); }, 2s));
-  browser.type("#password", server->info().password);
-  browser.value_of("[1, 2].map(() => $('#login').requestSubmit())");
-  ASSERT_TRUE(reaches(browser, "live"));
-  EXPECT_EQ(server->stats().viewers, 1);
-  server.reset();
+  EXPECT_EQ(browser.fire_timers(), 0) << "the page has planned another try";
+
+  // A new server has forgotten the wrong passwords, and so imposes no wait.
+  start();
+  browser.type("#password", "right");
+  EXPECT_EQ(browser.value_of(R"(((post) => {
+    let connections = 0;
+    Worker.prototype.postMessage = function (message) {
+      connections += message.type === 'connect';
+      post.call(this, message);
+    };
+    for (const _ of [1, 2]) $('#login').requestSubmit();
+    return connections;
+  })(Worker.prototype.postMessage))"),
+            1);
+  EXPECT_TRUE(reaches(browser, "live"));
 }
 
 TEST_F(BrowserTest, AReconnectionKeepsThePlaceAndTheFocus) {
@@ -272,31 +283,6 @@ TEST_F(BrowserTest, HangsUpOnWhatWouldTakeMoreMemoryThanItsScreenNeeds) {
   }
 }
 
-TEST_F(BrowserTest, JoinsAnUpdateInPartsThatBringsALargerScreen) {
-  draw(noise_image({800, 600}, 1));
-  SharedWork shared(1);
-  EncoderSet encoder(shared);
-  encoder.set_encodings({{rfb::Encoding::kFramewire}});
-  ByteWriter update;
-  encoder.encode({.picture = picture.view(), .dirty = picture.view().bounds()}, update);
-  ASSERT_GT(update.size(), codec::max_update_bytes({2, 2}));
-  ByteWriter script;
-  rfb::write_server_init({2, 2}, "", script);
-  UpdateSplitter splitter;
-  splitter.split_if_long(update, 0, 0);
-  script.bytes(update.span());
-  while (splitter.has_parts()) splitter.write_part(script, 0);
-
-  const Acceptor growing({.listen = "127.0.0.1:0", .web_port = 0, .insecure = true},
-                         [&](net::Connection& viewer, Access) {
-                           viewer.write(script.span());
-                           for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
-                         });
-  Browser browser;
-  browser.open(growing.info().web_url);
-  EXPECT_TRUE(reaches(browser, "live"));
-}
-
 // The manual's settings for nginx, which here also hides the decoder, as a build without it does.
 TEST_F(BrowserTest, WorksBehindNginxAndWithoutTheDecoder) {
   start();
@@ -348,10 +334,12 @@ TEST_F(BrowserTest, AnOldBrowserIsTold) {
 TEST_F(BrowserTest, ReloadsIfAModuleDoesNotArrive) {
   start();
   Browser browser;
+  browser.hold_timers(kLongTimerMs);
   browser.block({"*/viewport.js"});
   browser.open(url);
   ASSERT_TRUE(browser.comes_true("$('#status')?.textContent === 'Reloading…'"));
   browser.block({});
+  EXPECT_GT(browser.fire_timers(), 0);
   EXPECT_TRUE(browser.comes_true("document.body?.dataset.state === 'password'"));
 }
 

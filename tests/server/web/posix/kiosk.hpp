@@ -6,7 +6,7 @@
 
 namespace framewire::test {
 
-// Chromium or Firefox, filling a display that has a window manager. It reaches only this computer.
+// Chromium or Firefox, filling a display that has a window manager. The browser can reach only this computer.
 class Kiosk {
  public:
   Kiosk(const std::string& program, const std::string& url, Variables variables) {

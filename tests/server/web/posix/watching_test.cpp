@@ -36,13 +36,14 @@ class Watching : public testing::TestWithParam<std::string> {
 
 TEST_P(Watching, ThePictureEndsExactAndShrinksAsInView) {
   RandomDesktop desktop(3, kGlassSize);
-  // As wide as the display, so that it is shown at 1:1.
+  // The picture is as large as the display, so that it is shown at 1:1.
   Image picture = solid_image(kGlassSize, 0);
   for (int round = 0; round < 4; ++round) {
     for (int frame = 0; frame < 20; ++frame) {
       desktop.change();
       copy_pixels(desktop.view(), picture.view().crop(desktop.view().bounds()));
       push(canvas, picture);
+      // The pause only spreads the changes over several updates.
       std::this_thread::sleep_for(5ms);
     }
     ASSERT_TRUE(glass.shows(picture.view())) << browser.process().err();
@@ -54,7 +55,7 @@ TEST_P(Watching, ThePictureEndsExactAndShrinksAsInView) {
   EXPECT_TRUE(glass.shows(small.view(), rect_of(small.size())));
 }
 
-TEST_P(Watching, SoundPlaysAfterAClickAndGoesOnWhileAHiddenPageRests) {
+TEST_P(Watching, SoundPlaysInRealTimeAfterAClickAndGoesOnWhileAHiddenPageRests) {
   const Image picture = text_image(kGlassSize, 1);
   push(canvas, picture);
   ASSERT_TRUE(glass.shows(picture.view()));
@@ -62,7 +63,7 @@ TEST_P(Watching, SoundPlaysAfterAClickAndGoesOnWhileAHiddenPageRests) {
   const auto is_heard = [] {
     const Process ear(
         {"parec", "-d", "speakers.monitor", "--format=s16le", "--rate=48000", "--latency-msec=50"});
-    // A busy machine can cause a real gap.
+    // Any half second of the chord will do, since the sound takes a moment to start.
     return wait_until([&] {
       constexpr std::size_t kLatestBytes = kSoundRateHz / 2 * sizeof(SoundSample);
       const std::string pcm = ear.out();
@@ -84,10 +85,15 @@ TEST_P(Watching, SoundPlaysAfterAClickAndGoesOnWhileAHiddenPageRests) {
   }
   Image last;
   std::uint32_t seed = 1;
+  // The page rests once half a second of sound has overtaken a new picture.
   EXPECT_TRUE(wait_until([&] {
-    const std::uint64_t before = server.stats().frames_sent;
+    constexpr std::uint64_t kSoundBytes = kSoundRateHz / 2 * sizeof(SoundSample);
+    const auto before = server.stats();
     push(canvas, last = text_image(kGlassSize, ++seed));
-    return !wait_until([&] { return server.stats().frames_sent > before; }, 1s);
+    const auto is_sent = [&] { return server.stats().frames_sent > before.frames_sent; };
+    return wait_until(
+               [&] { return is_sent() || server.stats().bytes_sent > before.bytes_sent + kSoundBytes; }) &&
+           !is_sent();
   }));
   EXPECT_TRUE(is_heard());
   glass.run({"xdotool", "windowactivate", "--sync", window, "key", "ctrl+1"});
