@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string>
 
-#include "base/text.hpp"
 #include "motion/motion.hpp"
 
 namespace framewire::codec {
 namespace {
 
+// The protocol sets these two limits, which bound the memory and the time that an update can cost.
 constexpr std::size_t kMaxCommands = 1 << 18;
-constexpr std::size_t kMaxShifts = 16;
 constexpr std::int64_t kMaxBandedRects = 1 << 22;
+// Copies by more offsets than this are reported as dirty pixels, since each offset costs every consumer work.
+constexpr std::size_t kMaxShifts = 16;
+// A smaller update is decoded sooner than other threads could be woken to help.
 constexpr std::int64_t kWorthThreadsDecodingPx = 1'200'000;
 
 void require(bool holds, const char* breach) {
@@ -31,7 +34,7 @@ bool is_too_ragged(std::span<const Rect> rects) {
   return count > kMaxBandedRects;
 }
 
-// Overlaps would let threads race, and a short message cost any amount of work.
+// Overlaps are refused, because they would let threads race, and let a short message cost any amount of work.
 Region disjoint_region(std::span<const Rect> rects, Size picture) {
   std::int64_t total_px = 0;
   for (const Rect rect : rects) total_px += area(rect);
@@ -73,12 +76,8 @@ Changes changes_of(const Update& update, Size picture) {
 
 void parse_command(ByteReader& in, Size picture, Update& update) {
   const auto command = static_cast<Command>(in.u8());
-  if (command < Command::kCopy || command > Command::kStatus) {
+  if (command < Command::kCopy || command > Command::kStore) {
     throw ProtocolError("an update has the unknown command " + std::to_string(static_cast<int>(command)));
-  }
-  if (command == Command::kStatus) {
-    update.paused_reason = printable(in.text(in.u16()));
-    return;
   }
 
   const Rect rect = read_rect(in);
@@ -116,6 +115,7 @@ Update parse_update(ByteSpan commands, Size picture) {
 }
 
 void Decoder::apply(const Update& update, ImageView previous, MutableImageView next) {
+  assert(previous.size == next.size);
   for (const Move& copy : update.copies)
     copy_pixels(previous.crop(rect_at(copy.from, copy.to.size())), next.crop(copy.to));
 

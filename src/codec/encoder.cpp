@@ -38,11 +38,13 @@ void Encoder::store_new_tiles(std::span<const Piece> pieces, ByteWriter& out) {
   }
 }
 
-// Returns the tasks that the viewer has not cached, and notes the tiles that it could cache.
+// Writes a command for each tile that the viewer has cached, and returns what is left to encode. Notes in
+// new_tiles_ the tiles that the viewer could cache.
 std::span<TileTask> Encoder::paint_from_cache(const Job& job, std::span<TileTask> tasks, ByteWriter& out) {
   new_tiles_.clear();
   for (TileTask& task : tasks) {
-    // Hashing a video would be a whole pass for nothing.
+    // A video's tiles never repeat, and a tile of which at most half has changed is cheaper to encode than to
+    // hash and store.
     const bool video = task.purpose == TileTask::Purpose::kVideo;
     if (video || !task.alone || 2 * area(task.rect) <= area(task.tile)) continue;
 
@@ -72,11 +74,6 @@ void Encoder::paint(const Job& job, std::span<const Piece> pieces, ByteWriter& o
                            [&] { encode_motion(job.picture.crop(rect), job.step, bytes); });
     }
   });
-}
-
-void write_status(std::string_view paused_reason, ByteWriter& out) {
-  const std::string_view text = paused_reason.substr(0, 1024);
-  out.u8(static_cast<std::uint8_t>(Command::kStatus)).u16(text.size()).text(text);
 }
 
 }  // namespace framewire::codec

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "codec/lossless.hpp"
@@ -16,7 +15,7 @@ class Encoder {
  public:
   explicit Encoder(SharedWork& shared) : shared_(shared), lanes_(shared) {}
 
-  // Returns the area that it painted lossily.
+  // Appends the job's commands, and returns the area that they paint lossily.
   Region encode(const Job& job, ByteWriter& out);
 
  private:
@@ -36,8 +35,5 @@ class Encoder {
   TileCache cache_;
   std::vector<NewTile> new_tiles_;
 };
-
-// An empty reason says that capture runs.
-void write_status(std::string_view paused_reason, ByteWriter& out);
 
 }  // namespace framewire::codec

@@ -14,22 +14,17 @@ namespace {
 using rfb::Encoding;
 using Type = rfb::ServerMessageType;
 
+// The name is dropped unread. A longer one than this is taken for a broken stream.
 constexpr std::uint32_t kMaxNameBytes = 4096;
-constexpr std::size_t kMaxDirtyRects = 1024;
-// Two missed heartbeats and a half.
-constexpr Duration kSilence = 2500ms;
-// The first picture of a huge screen can take a server longer than that to encode.
-constexpr Duration kSilenceBeforeFirstPicture = 10s;
+// The link counts as lost after two and a half heartbeat intervals without a byte.
+constexpr Duration kSilenceTimeout = 2500ms;
+// The first picture of a huge screen can take a server longer than kSilenceTimeout to encode.
+constexpr Duration kFirstPictureTimeout = 10s;
 
 constexpr const char* kRingReason = "the relays form a ring, so none of them has a screen to pass on";
 
 constexpr std::size_t kPixelFormatBytes = 16;
-constexpr std::size_t kRectHeaderBytes = 12;
 constexpr std::size_t kColourMapEntryBytes = 6;
-
-void require_inside(Rect rect, Size screen) {
-  if (!contains(rect_of(screen), rect)) throw ProtocolError("a rectangle lies outside the picture");
-}
 
 }  // namespace
 
@@ -43,8 +38,10 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       control_(
           hub.input(), [&connection] { connection.wake(); }, options_.log),
       ring_(hub),
-      decoder_(workers) {
-  // So that input does not wait until a picture has arrived.
+      updates_(input_, screen_, workers, [this](const Changes& changes, TimePoint decoding_began) {
+        publish(changes, decoding_began);
+      }) {
+  // Flushing before each read keeps the user's input from waiting until a long update has arrived.
   input_.set_before_read([this] { flush(); });
   if (options_.rests_unwatched) hub_.set_on_demand([&connection] { connection.wake(); });
 }
@@ -96,20 +93,21 @@ void Client::ask_for_pictures() {
 }
 
 void Client::greet() {
-  input_.set_timeout(kSilenceBeforeFirstPicture);
+  input_.set_timeout(kFirstPictureTimeout);
   screen_.resize({input_.u16(), input_.u16()});
   input_.drop(kPixelFormatBytes);
   const std::uint32_t name_bytes = input_.u32();
   if (name_bytes > kMaxNameBytes) throw ProtocolError("its name is too long");
   input_.drop(name_bytes);
-  // Other servers say nothing while their screen is still.
+  // Until Hello promises heartbeats, silence may only mean that the screen is still.
   input_.set_timeout(std::nullopt);
 
   rfb::write(rfb::SetPixelFormat{}, out_);
-  rfb::write(rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw,
-                                Encoding::kDesktopSize, Encoding::kFence, Encoding::kContinuousUpdates,
-                                Encoding::kExtensionMessages, Encoding::kExtendedClipboard}},
-             out_);
+  rfb::write(
+      rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw, Encoding::kDesktopSize,
+                         Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages,
+                         Encoding::kUpdateParts, Encoding::kExtendedClipboard}},
+      out_);
   rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
   awaits_update_ = true;
 }
@@ -118,7 +116,8 @@ void Client::read_message() {
   const std::uint8_t type = input_.u8();
   switch (static_cast<Type>(type)) {
     case Type::kUpdate:
-      read_update();
+      updates_.read();
+      capture_time_.reset();
       awaits_update_ = false;
       return;
     case Type::kEndOfContinuousUpdates:
@@ -174,8 +173,8 @@ void Client::handle(const rfb::Hello& /*message*/) {
     rfb::write_extension(rfb::RateLimit{static_cast<std::uint32_t>(std::lround(options_.max_fps * 1000))},
                          out_);
   }
-  sends_heartbeats_ = true;
-  input_.set_timeout(has_picture_ ? kSilence : kSilenceBeforeFirstPicture);
+  expects_heartbeats_ = true;
+  input_.set_timeout(has_picture_ ? kSilenceTimeout : kFirstPictureTimeout);
 }
 
 void Client::handle(const rfb::CaptureTime& message) {
@@ -226,87 +225,13 @@ void Client::handle(const rfb::UpdatePart& message) {
   if (const std::optional<ByteSpan> update = joiner_.add(message, screen_.size())) input_.put_back(*update);
 }
 
-void Client::read_update() {
-  const TimePoint began = Clock::now();
-  MutableImageView picture;
-  Region dirty;
-  const auto finish = [&] {
-    if (picture.data != nullptr) publish({.dirty = dirty}, began);
-    picture = {};
-    dirty = {};
-  };
-
-  input_.drop(1);  // padding
-  for (int left = input_.u16(); left > 0; --left) {
-    ByteReader header = input_.read(kRectHeaderBytes);
-    const Rect rect = read_rect(header);
-    const auto encoding = static_cast<Encoding>(header.u32());
-    if (encoding == Encoding::kFramewire) {
-      finish();
-      read_framewire(rect.size());
-    } else if (encoding == Encoding::kDesktopSize) {
-      finish();
-      screen_.resize(rect.size());
-    } else if (encoding == Encoding::kRaw || encoding == Encoding::kCopyRect) {
-      require_inside(rect, screen_.size());
-      if (picture.data == nullptr) picture = screen_.begin({});
-      if (encoding == Encoding::kRaw) {
-        read_raw(rect, picture);
-      } else {
-        read_copy(rect, picture);
-      }
-      dirty = (dirty | rect).simplified(kMaxDirtyRects);
-    } else {
-      throw ProtocolError(
-          fmt::format("it used the encoding {}, which was not offered", static_cast<int>(encoding)));
-    }
-  }
-  finish();
-  capture_time_.reset();
-}
-
-void Client::read_framewire(Size size) {
-  if (input_.u8() != codec::kVersion)
-    throw ProtocolError("it used a version of the encoding that was not offered");
-  const std::size_t length = input_.u32();
-  screen_.resize(size);
-  if (length > codec::max_update_bytes(size)) throw ProtocolError("an update is too long");
-
-  const ByteSpan commands = input_.take(length);
-  const TimePoint began = Clock::now();
-  const codec::Update update = codec::parse_update(commands, size);
-  if (!update.changes.empty() || !update.stores.empty()) {
-    const MutableImageView next = screen_.begin(update.changes.all());
-    decoder_.apply(update, screen_.previous(), next);
-    publish(update.changes, began);
-  }
-  if (update.paused_reason) {
-    const std::string& reason = *update.paused_reason;
-    handle(reason.empty() ? rfb::ShareStatus{}
-                          : rfb::ShareStatus{rfb::ShareStatus::State::kPaused, ErrorCode::kOther, reason});
-  }
-}
-
-void Client::read_raw(Rect rect, MutableImageView picture) {
-  for (int y = rect.y; y < rect.bottom(); ++y) {
-    const ByteSpan row = input_.take(rect.width * sizeof(Pixel));
-    std::memcpy(picture.at({rect.x, y}), row.data(), row.size());
-  }
-}
-
-void Client::read_copy(Rect rect, MutableImageView picture) {
-  const Point from{input_.u16(), input_.u16()};
-  require_inside(rect_at(from, rect.size()), picture.size);
-  move_pixels(picture, from, rect);
-}
-
 void Client::publish(const Changes& changes, TimePoint decoding_began) {
   hub_.add_stats({.received_bytes = input_.count_received(), .grab_time = Clock::now() - decoding_began});
   if (!has_picture_) sound_.settle_offer();
   screen_.finish(changes, capture_time_.value_or(Clock::now()));
   if (has_picture_) return;
   has_picture_ = true;
-  if (sends_heartbeats_) input_.set_timeout(kSilence);
+  if (expects_heartbeats_) input_.set_timeout(kSilenceTimeout);
   report_status();
 }
 

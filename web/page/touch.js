@@ -3,7 +3,7 @@ import { element } from "./dom.js";
 import { BUTTON } from "./mouse.js";
 
 /** @import { Gesture } from "../novnc/core/input/gesturehandler.js" */
-/** @import { Mouse } from "./mouse.js" */
+/** @import { MouseInput } from "./mouse.js" */
 /** @import { Viewport } from "./viewport.js" */
 
 /** @type {Partial<Record<Gesture["type"], number>>} */
@@ -14,14 +14,15 @@ const BUTTON_OF = {
   drag: BUTTON.left,
   longpress: BUTTON.right,
 };
-// A finger does not hit the same pixel twice, as a double click must.
+// A finger does not hit the same pixel twice, as a double click must. So a tap this soon after another,
+// and this near, lands on the same pixel.
 const DOUBLE_TAP = { withinMs: 500, withinPx: 25 };
 
 /** @param {Gesture} gesture */
 const spreadOf = (gesture) => Math.hypot(gesture.magnitudeX, gesture.magnitudeY);
 
 // Pinching zooms and dragging pans. With control, one finger is the mouse, and two pan or turn the wheel.
-export class Touch {
+export class TouchInput {
   #viewport;
   #mouse;
   #hasControl = false;
@@ -32,7 +33,7 @@ export class Touch {
 
   /**
    * @param {Viewport} viewport
-   * @param {Mouse} mouse
+   * @param {MouseInput} mouse
    */
   constructor(viewport, mouse) {
     this.#viewport = viewport;

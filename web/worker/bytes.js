@@ -2,7 +2,7 @@
 
 export class ByteWriter {
   /** @type {Uint8Array[]} */
-  #parts = [];
+  #chunks = [];
 
   /** @param {...number} values */
   u8(...values) {
@@ -21,22 +21,22 @@ export class ByteWriter {
 
   /** @param {Uint8Array} bytes */
   bytes(bytes) {
-    this.#parts.push(bytes);
+    this.#chunks.push(bytes);
     return this;
   }
 
   finish() {
-    const all = new Uint8Array(this.#parts.reduce((sum, part) => sum + part.length, 0));
+    const all = new Uint8Array(this.#chunks.reduce((sum, chunk) => sum + chunk.length, 0));
     let offset = 0;
-    for (const part of this.#parts) {
-      all.set(part, offset);
-      offset += part.length;
+    for (const chunk of this.#chunks) {
+      all.set(chunk, offset);
+      offset += chunk.length;
     }
     return all;
   }
 }
 
-// It throws at the end of its bytes.
+// Each method throws if too few bytes are left.
 export class ByteReader {
   #rest;
 
@@ -47,6 +47,10 @@ export class ByteReader {
 
   u8() {
     return this.bytes(1)[0];
+  }
+
+  flag() {
+    return this.u8() !== 0;
   }
 
   u16() {
@@ -61,6 +65,7 @@ export class ByteReader {
     return this.u32() | 0;
   }
 
+  // A number beyond 2 ** 53 is rounded.
   u64() {
     return this.u32() * 2 ** 32 + this.u32();
   }

@@ -4,11 +4,12 @@ import { ByteReader } from "./bytes.js";
 
 // Silence is counted in ticks, so that a thread which itself stood still does not blame the server.
 const TICK_MS = 250;
+// The first picture of a huge screen can take a server seconds to encode.
 const FIRST_TIMEOUT_MS = 10_000;
-// A browser queues without a limit whatever the server does not read. This is many clipboards' worth.
+// A browser queues without a limit whatever the server does not read. This limit holds many clipboard texts.
 const MAX_UNSENT_BYTES = 2 ** 24;
 
-// Any other error means that the server broke the protocol.
+// The connection has ended or was refused. Any other error means that the server broke the protocol.
 export class Closed extends Error {
   /** @param {CloseCause} closeCause */
   constructor(closeCause, reason = "") {
@@ -62,13 +63,14 @@ export class Socket {
   /** @param {number} sizeBytes */
   async read(sizeBytes) {
     const bytes = new Uint8Array(sizeBytes);
-    await this.readInto(sizeBytes, (piece, offset) => bytes.set(piece, offset));
+    await this.readInto(sizeBytes, (fragment, offset) => bytes.set(fragment, offset));
     return new ByteReader(bytes);
   }
 
   /**
+   * Passes the next `sizeBytes` bytes to `take`, in the fragments in which they have arrived.
    * @param {number} sizeBytes
-   * @param {(piece: Uint8Array, offset: number) => void} take
+   * @param {(fragment: Uint8Array, offset: number) => void} take
    */
   async readInto(sizeBytes, take) {
     for (let offset = 0; offset < sizeBytes;) {
@@ -85,7 +87,7 @@ export class Socket {
   }
 
   /**
-   * The next reads get these first.
+   * The next reads get `bytes` before anything that the server has sent.
    * @param {Uint8Array} bytes
    */
   putBack(bytes) {
