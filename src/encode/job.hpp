@@ -15,10 +15,10 @@ struct Job {
   ImageView picture;
   std::uint64_t sequence = 0;  // equal numbers mean equal pictures
   TimePoint time;
-  bool in_parts = false;  // a large update may be written in several calls, where the encoding allows it
+  bool in_parts = false;  // a large update may be written in several calls, if the encoding allows that
   MoveList moves;         // in order, as in_order() gives them
   Region dirty;           // to paint after the moves
-  Region exposed;         // the part of that which the moves brought into view
+  Region exposed;         // the dirty pixels that the moves brought into view
   Region refine;          // to paint too, and exactly; none of it is dirty
   Region lossy;           // where the viewer's picture is lossy now, but for what is exposed
   int step = 0;           // the quantiser for photos; 0 for no loss at all

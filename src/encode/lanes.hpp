@@ -30,7 +30,7 @@ class Lanes {
     }
   }
 
-  // The same in the order of the pieces, which takes one more copy.
+  // As write(), but in the order of the pieces, which takes one more copy.
   template <typename WritePiece>
   void write_in_order(std::span<const Piece> pieces, ByteWriter& out, WritePiece write_piece) {
     places_.resize(pieces.size());

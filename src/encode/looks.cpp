@@ -11,7 +11,7 @@ constexpr int kSamplePx = 24;
 constexpr int kFirstSamples = 2;
 // Neighbours whose greens differ by no more than this differ gently.
 constexpr int kGentleStep = 6;
-// Where fewer than one pair in this many is equal, it is no interface.
+// Where fewer than one pair in this many is equal, the pixels show no interface.
 constexpr int kPairsPerEqual = 5;
 
 // Where a sample starts. Steps that share no factor with kSamples spread even the first few over the pixels.

@@ -5,7 +5,7 @@
 namespace framewire {
 namespace {
 
-// Most of a page is paper, and a run of it needs one look-up.
+// Most of a page is background, and a run of one colour needs only one look-up.
 constexpr int kRunPx = 16;
 
 bool is_flat(const Pixel* run) {

@@ -16,16 +16,17 @@ class Palette {
   // Writes one index for each pixel, row by row. Gives up at the first colour beyond `max_colours`.
   bool build(ImageView piece, std::uint8_t* indices, std::size_t max_colours = kMaxColours);
 
-  // In order of appearance, with the fourth byte zero.
+  // The colours in order of appearance, with the fourth byte zero.
   std::span<const Pixel> colours() const { return std::span(colours_).first(count_); }
 
  private:
-  // So sparse that a look-up almost never probes twice, and its branch is almost never mispredicted.
+  // The hash table is so sparse that a look-up almost never probes twice, and its branch is almost never
+  // mispredicted.
   static constexpr int kSlotBits = 12;
 
   bool find_or_add(Pixel key, std::size_t& slot, std::size_t max_colours);
 
-  // Each holds a colour with the fourth byte set, or 0.
+  // Each key holds a colour with the fourth byte set, or 0.
   std::array<Pixel, 1 << kSlotBits> keys_{};
   std::array<std::uint8_t, 1 << kSlotBits> indices_{};
   std::array<Pixel, kMaxColours> colours_{};

@@ -5,7 +5,8 @@
 
 namespace framewire {
 
-// One encoding, for one viewer. It may keep state from update to update, so all that it writes must be sent.
+// One encoding, for one viewer. An encoder may keep state from update to update, so all that it writes must
+// be sent.
 class PictureEncoder {
  public:
   virtual ~PictureEncoder() = default;
@@ -13,7 +14,7 @@ class PictureEncoder {
   // Writes one update, or its first part, and returns the area that the update paints lossily.
   virtual Region encode(const Job& job, ByteWriter& out) = 0;
 
-  // Until the last part is written, nothing else may be sent.
+  // Whether the last update is not yet encoded to its end. encode() must not be called until it is.
   virtual bool has_more_parts() const { return false; }
   // The picture has the job's size, and may be a later one.
   virtual void write_part(ImageView /*picture*/, std::uint64_t /*sequence*/, ByteWriter& /*out*/) {}

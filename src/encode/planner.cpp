@@ -18,7 +18,7 @@ constexpr std::int64_t kExactBudgetPx = 64 * kTilePx;
 constexpr std::int64_t kLeastVideoPx = kTilePx / 4;
 // A transform wastes too many bytes on anything thinner.
 constexpr int kThinnestLossyPx = 16;
-// So little photo is sent exactly at once, which saves refining it. A slow link can afford less.
+// So little photo is sent exactly at once, which saves its refinement. A slow link can afford less.
 constexpr std::int64_t kAlwaysExactPx = 8 * kTilePx;
 constexpr std::int64_t kAlwaysExactOnSlowLinkPx = kTilePx;
 constexpr std::size_t kPrefetchedTasks = 6;
@@ -28,7 +28,7 @@ Content content_by_looks(const Job& job, const TileTask& task) {
   return job.step == 0 || task.purpose == Purpose::kRefinement ? Content::kExactPhoto : Content::kLossyPhoto;
 }
 
-// Lossily, which must not spoil what the viewer has exactly.
+// A whole tile may be painted lossily only if that spoils nothing which the viewer has exactly.
 bool may_paint_whole_tile(const Job& job, const TileTask& task) {
   return task.rect == task.tile || (task.alone && job.lossy.covers(task.tile));
 }
@@ -100,14 +100,14 @@ bool Planner::keeps_changing(const Job& job, const TileTask& task) const {
 bool Planner::is_video(const Job& job, const TileTask& task, bool over_budget) const {
   if (job.step == 0 || task.purpose == Purpose::kRefinement) return false;
   const bool large = area(task.rect) >= kLeastVideoPx;
-  // Once lossy it stays so until it stands still, so nothing flickers between the two codings.
+  // A lossy area stays lossy until it stands still, so nothing flickers between the two codings.
   if (task.purpose == Purpose::kVideo) return large || activity_.is_busy(task.tile, job.time);
   if (!keeps_changing(job, task)) return false;
   const bool borders_video = job.lossy.touches(inflated(task.rect, 1));
   return over_budget || (borders_video && (large || last_dirty_.covers(task.rect)));
 }
 
-// Joins it to the run that ends in the tile before, if that costs less than another piece would.
+// Joins `next` to the run that ends in the tile before, if that costs less than another piece would.
 void Planner::add_to_runs(const Run& next, Rect tile) {
   if (!runs_.empty()) {
     Run& run = runs_.back();

@@ -9,15 +9,15 @@
 
 namespace framewire {
 
-// Chooses between exact and lossy coding for one viewer, in any encoding, and joins the tasks of tiles into
+// Chooses between exact and lossy coding for one viewer, in any encoding, and joins the tiles' tasks into
 // pieces. What keeps changing goes lossily once exact coding would cost too much; the rest goes by its looks.
 class Planner {
  public:
-  // The tasks are the job's, less those that need no coding. No piece is larger than `largest`. The result
+  // The tasks are the job's, less any that need no coding. No piece is larger than `largest`. The result
   // lasts until the next call. Video that is among the `coded` tiles goes into coded_pieces() instead.
   std::span<const Piece> plan(const Job& job, std::span<const TileTask> tasks, Size largest,
                               const CodedTiles* coded = nullptr);
-  // Each can be given to CodedTiles::write().
+  // Each of these pieces can be given to CodedTiles::write().
   std::span<const Rect> coded_pieces() const { return coded_pieces_; }
 
  private:

@@ -49,7 +49,8 @@ std::shared_ptr<SharedWork::Entry> SharedWork::entry_for(const Key& key) {
   const auto found = std::ranges::find_if(recent_, [&](const auto& entry) { return entry->has(key); });
   if (found != recent_.end()) return *found;
 
-  // The oldest gives way once it is out of date, and hands its memory on unless a viewer still copies it.
+  // The oldest entry gives way once it is out of date. Its memory is used again, unless a viewer still copies
+  // from it.
   std::shared_ptr<Entry> entry;
   if (recent_.size() == kMaxRecent || (!recent_.empty() && recent_.front()->sequence + 1 < key.sequence)) {
     entry = std::move(recent_.front());

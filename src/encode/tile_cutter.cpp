@@ -44,7 +44,8 @@ std::span<TileTask> TileCutter::cut(const Job& job) {
   return tasks_;
 }
 
-// By their tiles, row by row. A game has thousands, which counting sorts several times faster than comparing.
+// Sorts the fragments by their tiles, row by row. A game has thousands, and a counting sort is several times
+// faster for those than comparing.
 void TileCutter::sort_fragments(Size picture) {
   const int columns = ceil_div(picture.width, kTileSide);
   const auto index_of = [&](const TileTask& each) {
@@ -88,8 +89,8 @@ void TileCutter::add_tile(std::span<const TileTask> fragments, const Job& job) {
     as_one =
         tasks.size() > kMaxTasksPerTile || area(box) <= 2 * (needed_px + kPieceCostPx * std::ssize(tasks));
   } else if (!video || !refinement) {
-    // A video must not spread over the exact text beside it. Nor may it be refined along with that: it would
-    // be exact for one frame, and flicker.
+    // A video must not spread over the exact text beside it. Nor may the video be refined along with the
+    // text: the video would be exact for one frame, and flicker.
     as_one = tasks.size() > kMaxTasksBesideVideo || job.lossy.covers(box);
   }
   if (!as_one) {

@@ -13,23 +13,24 @@ inline constexpr std::int64_t kPieceCostPx = 192;
 // What must be painted of one tile of the picture.
 struct TileTask {
   enum class Purpose : std::uint8_t {
-    kChange,  // it changed, and the viewer had it exactly
-    kVideo,   // it changed again while the viewer had it only lossily
+    kChange,  // the pixels changed, and the viewer had them exactly
+    kVideo,   // the pixels changed again while the viewer had them only lossily
     kRefinement,
   };
 
   Rect rect;
   Rect tile;
   Purpose purpose = Purpose::kChange;
-  bool alone = true;       // no other task lies in this tile, so it may grow
-  bool cacheable = false;  // if it is painted exactly, the whole tile should be
+  bool alone = true;       // no other task lies in this tile, so `rect` may grow
+  bool cacheable = false;  // an exact painting should cover the whole tile, for the cache
 };
 
-// Cuts what a job must paint along the grid of tiles. It keeps its lists from update to update.
+// Cuts what a job must paint along the grid of tiles. The cutter keeps its lists, so that an update allocates
+// nothing.
 class TileCutter {
  public:
   // Disjoint tasks that cover the job's regions and sometimes a little more, in rows of tiles from the top.
-  // They last until the next call.
+  // The tasks last until the next call.
   std::span<TileTask> cut(const Job& job);
 
  private:

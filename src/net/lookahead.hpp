@@ -12,12 +12,12 @@ class Lookahead final : public Layer {
  public:
   using Layer::Layer;
 
-  // Nothing if the peer is silent until the deadline.
-  std::optional<std::uint8_t> peek(TimePoint deadline) {
-    while (!next_ && Clock::now() < deadline) {
-      if (std::uint8_t byte = 0; transport().read_some({&byte, 1}, deadline) == 1) next_ = byte;
+  // Sleeps until the peer has sent a byte.
+  std::uint8_t peek() {
+    while (!next_) {
+      if (std::uint8_t byte = 0; transport().read_some({&byte, 1}, kNever) == 1) next_ = byte;
     }
-    return next_;
+    return *next_;
   }
 
   std::size_t read_some(std::span<std::uint8_t> buffer, TimePoint deadline) override {

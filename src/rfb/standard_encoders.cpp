@@ -24,6 +24,7 @@ constexpr int kMostExactBytesPerPx = 4;
 class StandardEncoder : public PictureEncoder {
  public:
   Region encode(const Job& job, ByteWriter& out) final {
+    assert(!has_more_parts());
     pieces_.clear();
     plan(job, pieces_);
     // Simple clients take the picture to be whole once its last corner has come.
@@ -124,7 +125,7 @@ class PieceEncoder : public StandardEncoder {
   void write_pieces(ImageView picture, std::uint64_t sequence, std::span<const Piece> pieces,
                     ByteWriter& out) final {
     if (must_open_stream() && !pieces.empty()) {
-      // This one is of no use to another viewer.
+      // The piece that opens the stream is of no use to another viewer.
       code(picture, pieces.first(1), out);
       pieces = pieces.subspan(1);
     }

@@ -18,8 +18,6 @@ namespace framewire {
 namespace {
 
 constexpr Duration kAcceptRetry = 500ms;
-// A browser speaks at once, and a VNC viewer waits to be greeted.
-constexpr Duration kBrowserTimeout = 100ms;
 constexpr Duration kFloodWarningInterval = 10s;
 // Enough for a browser to ask for the whole page several times over.
 constexpr std::size_t kMaxBytesBeforeLogin = 256 * 1024;
@@ -63,13 +61,12 @@ std::optional<Login::Secrets> secrets_of(const std::optional<ServerCredentials>&
                         credentials->secrets.control_password};
 }
 
-// People give either address to either kind of viewer, so each port serves both.
+// People also give the page's address to `framewire view`, which then sends its greeting first. The VNC port
+// has no such choice, since a VNC viewer waits to be greeted and nothing tells it from a browser that is
+// late.
 Login::Route route_of(net::Lookahead& connection, Login::Route usual) {
   using enum Login::Route;
-  if (usual == kWeb)
-    return connection.peek(kNever) == rfb::greeting(rfb::Version::k38).front() ? kDirect : kWeb;
-  const std::optional<std::uint8_t> first = connection.peek(Clock::now() + kBrowserTimeout);
-  return first && Website::may_start_with(*first) ? kWeb : kDirect;
+  return usual == kWeb && connection.peek() != rfb::greeting(rfb::Version::k38).front() ? kWeb : kDirect;
 }
 
 std::vector<std::string> own_names(const net::Address& address) {
@@ -80,17 +77,17 @@ std::vector<std::string> own_names(const net::Address& address) {
 }  // namespace
 
 struct Acceptor::Impl {
-  Impl(const ServerOptions& options, Serve serve_viewer, ArrivalRates rates)
+  Impl(const ServerOptions& options, Serve serve_viewer, const LoginLimits& limits)
       : log(options.log),
         serve(std::move(serve_viewer)),
         address(listen_address(options)),
         listener(address),
         credentials(credentials_for(options)),
         login(secrets_of(credentials)),
-        website(login.tls(), own_names(address), options.web_port.has_value()),
-        arrivals(rates),
+        website(login.tls(), own_names(address)),
+        arrivals(limits.arrivals),
         all_have_control(options.control && options.insecure),
-        table(static_cast<std::size_t>(options.max_viewers)) {
+        table(static_cast<std::size_t>(options.max_viewers), limits.login_timeout) {
     if (all_have_control && !net::is_loopback(listener.address().host)) {
       throw UsageError(
           "an insecure server gives control to anyone, so it may listen only on loopback, such as "
@@ -192,13 +189,13 @@ struct Acceptor::Impl {
   const bool all_have_control;
   ServerInfo info;
   CertificateInfo certificate;
-  // These own the threads that use the rest, so they go first: those that accept, and then the table's.
+  // These two members own the threads that use all others, so they must be destroyed first.
   ConnectionTable table;
   std::vector<std::jthread> accept_threads;
 };
 
-Acceptor::Acceptor(const ServerOptions& options, Serve serve, ArrivalRates rates)
-    : impl_(std::make_unique<Impl>(checked(options), std::move(serve), rates)) {}
+Acceptor::Acceptor(const ServerOptions& options, Serve serve, const LoginLimits& limits)
+    : impl_(std::make_unique<Impl>(checked(options), std::move(serve), limits)) {}
 
 Acceptor::~Acceptor() = default;
 

@@ -11,15 +11,21 @@
 
 namespace framewire {
 
+// What connections that have not logged in may cost.
+struct LoginLimits {
+  ArrivalRates arrivals;
+  Duration login_timeout = ConnectionTable::kLoginTimeout;
+};
+
 // Listens, serves the web page, logs viewers in and keeps the limits.
 class Acceptor {
  public:
   // Runs on the connection's own thread, once the viewer has logged in and sent ClientInit. The connection
-  // ends when it returns or throws, and the acceptor logs why.
+  // ends when the function returns or throws, and the acceptor logs why.
   using Serve = std::function<void(net::Connection&, Access)>;
 
   // Throws as Server's constructor does.
-  Acceptor(const ServerOptions& options, Serve serve, ArrivalRates rates = {});
+  Acceptor(const ServerOptions& options, Serve serve, const LoginLimits& limits = {});
   // Closes every connection and waits for their threads.
   ~Acceptor();
 

@@ -21,13 +21,14 @@ class ArrivalLimit {
 
   // Counts a connection, unless there have been too many.
   bool admit(const std::string& host, TimePoint now);
-  // One that has logged in no longer counts.
+  // Stops counting one of the host's connections, which has logged in.
   void forgive(const std::string& host);
 
  private:
   const ArrivalRates rates_;
   std::mutex mutex_;
-  // When the connections so far would all have come at the allowed rate. The past is the same as no entry.
+  // When the last connection so far would have come if all had kept to the allowed rate. A time in the past
+  // means the same as no entry.
   std::map<std::string, TimePoint> host_due_;
   TimePoint all_due_{};
 };

@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::size_t kMaxRects = 512;
 
-// Whole tiles from the top, so that what is refined can also be cached. Each counts in full, however little
-// of it is in the region, since a sliver may be widened.
+// Whole tiles from the top, so that what is refined can also be cached. Each tile counts in full, however
+// little of it is in the region, since a sliver may be widened.
 Region first_tiles(const Region& region, std::int64_t most_px) {
   RectList chosen;
   auto tiles_left = static_cast<int>(std::max<std::int64_t>(1, most_px / kTilePx));
@@ -32,21 +32,51 @@ void Backlog::reset(Size size) {
   missing_ = rect_of(size);
 }
 
-void Backlog::add_missing(const Region& area) { missing_ = (missing_ | area).simplified(kMaxRects); }
+void Backlog::add_missing(const Region& area) {
+  missing_ = (missing_ | area).simplified(kMaxRects);
+  // A later shift out of `area` could not be traced back through a postponed shift.
+  postponed_ = {.dirty = postponed_.all()};
+}
+
+void Backlog::postpone(const Changes& changes) {
+  if (changes.empty()) return;
+  postponed_.append(changes);
+  postponed_tiles_ = Region::snapped(postponed_.all(), kTileSide);
+}
 
 TimePoint Backlog::refinement_due(Rect area) const {
-  if (lossy_[kDue].touches(area)) return {};
-  return lossy_[kFresh].touches(area) || lossy_[kWaiting].touches(area) ? next_ageing_ : kNever;
+  const auto has_any = [&](Age age) {
+    return postponed_tiles_.empty() ? lossy_[age].touches(area)
+                                    : (lossy_[age] - postponed_tiles_).touches(area);
+  };
+  if (has_any(kDue)) return {};
+  return has_any(kFresh) || has_any(kWaiting) ? next_ageing_ : kNever;
+}
+
+// An encoder may paint all of a tile that is refined. In a tile with postponed changes that would put new
+// pixels where a postponed shift expects the old ones.
+Job Backlog::plan_refinement(Rect area, std::int64_t refine_px, TimePoint now) {
+  age(now);
+  Job job{.time = now,
+          .refine = first_tiles((lossy_[kDue] & area) - postponed_tiles_, refine_px),
+          .lossy = lossy()};
+  for (Region& marks : lossy_) marks -= job.refine;
+  return job;
 }
 
 Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint now) {
+  if (!postponed_.empty()) {
+    postponed_.append(changes);
+    changes = std::exchange(postponed_, {});
+  }
+  postponed_tiles_ = {};
   if (!contains(area, rect_of(size_))) changes = {.dirty = changes.all()};
   changes.forget_source(missing_);
   changes.add_dirty(missing_);
   OrderedChanges ordered = in_order(changes);
   missing_ = (ordered.dirty - area).simplified(kMaxRects) - area;
 
-  // Marks travel with their pixels, and keep their age.
+  // The marks of what is lossy travel with their pixels, and keep their age.
   age(now);
   for (Region& marks : lossy_) {
     if (marks.empty()) continue;

@@ -52,8 +52,10 @@ void ConnectionEntry::close(std::string_view reason) {
   connection_->close();
 }
 
-ConnectionTable::ConnectionTable(std::size_t max_viewers, Duration login_time)
-    : max_viewers_(max_viewers), login_time_(login_time), deadline_thread_([this] { enforce_deadlines(); }) {}
+ConnectionTable::ConnectionTable(std::size_t max_viewers, Duration login_timeout)
+    : max_viewers_(max_viewers),
+      login_timeout_(login_timeout),
+      deadline_thread_([this] { enforce_deadlines(); }) {}
 
 ConnectionTable::~ConnectionTable() {
   const std::scoped_lock lock(mutex_);
@@ -67,7 +69,7 @@ void ConnectionTable::admit(std::shared_ptr<net::Connection> connection,
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return make_room(); });
   std::list<ConnectionEntry> arrival;
-  ConnectionEntry& entry = arrival.emplace_back(*this, std::move(connection), Clock::now() + login_time_);
+  ConnectionEntry& entry = arrival.emplace_back(*this, std::move(connection), Clock::now() + login_timeout_);
   entry.thread_ = std::jthread([this, &entry, work = std::move(handle)] {
     work(entry);
     const std::scoped_lock inner_lock(mutex_);
@@ -84,7 +86,8 @@ bool ConnectionTable::has_room_for_viewer() const {
   return static_cast<std::size_t>(taken) < max_viewers_;
 }
 
-// Those on their way out still count, so the number of threads is bounded however fast connections come.
+// Connections that are closing still count, so the number of threads is bounded however fast connections
+// come.
 bool ConnectionTable::make_room() {
   std::vector<ConnectionEntry*> waiting;
   for (ConnectionEntry& entry : entries_) {

@@ -30,9 +30,9 @@ class ConnectionEntry {
   // An idle connection is only kept for later, so its peer loses nothing if it is closed.
   void set_idle(bool idle);
   bool has_room_for_viewer() const;
-  // Makes it a viewer, which no newcomer pushes out. Returns false if there are enough already.
+  // Makes the peer a viewer, which no newcomer pushes out. Returns false if there are enough viewers already.
   bool become_viewer();
-  // Why the table closed the connection; empty if it did not.
+  // Why the table closed the connection; empty if the table did not close it.
   std::string_view close_reason() const;
 
  private:
@@ -57,14 +57,15 @@ class ConnectionEntry {
 class ConnectionTable {
  public:
   static constexpr std::size_t kMaxWaiting = 64;
-  static constexpr Duration kLoginTime = 10s;
+  static constexpr Duration kLoginTimeout = 10s;
 
-  explicit ConnectionTable(std::size_t max_viewers, Duration login_time = kLoginTime);
+  explicit ConnectionTable(std::size_t max_viewers, Duration login_timeout = kLoginTimeout);
   // Closes every connection and waits for their threads.
   ~ConnectionTable();
 
-  // `handle` must not throw. If too many are waiting, the oldest from the address with the most gives way,
-  // and idle ones go before all others. Throws std::system_error if there is no thread to be had.
+  // `handle` must not throw. If too many connections are waiting to log in, one is closed: an idle one
+  // if there is any, and of equals the oldest from the address that has the most. Throws std::system_error if
+  // there is no thread to be had.
   void admit(std::shared_ptr<net::Connection> connection, std::function<void(ConnectionEntry&)> handle);
 
  private:
@@ -76,7 +77,7 @@ class ConnectionTable {
   void enforce_deadlines();
 
   const std::size_t max_viewers_;
-  const Duration login_time_;
+  const Duration login_timeout_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<ConnectionEntry> entries_;  // The oldest first.

@@ -6,24 +6,18 @@
 namespace framewire {
 namespace {
 
-// An update is one rectangle as large as the picture: a version, a length and the commands.
-template <typename WriteCommands>
-void write_private_update(Size size, ByteWriter& out, WriteCommands write_commands) {
-  constexpr std::size_t kLengthBytes = 4;
-  rfb::write_update_header(1, out);
-  rfb::write_rect_header(rect_of(size), rfb::Encoding::kFramewire, out).u8(codec::kVersion).u32(0);
-  const std::size_t commands = out.size();
-  write_commands();
-  out.patch(commands - kLengthBytes, out.size() - commands, kLengthBytes);
-}
-
+// An update is one rectangle as large as the picture, which holds a version, a length and the commands.
 class PrivateEncoder final : public PictureEncoder {
  public:
   explicit PrivateEncoder(SharedWork& shared) : commands_(shared) {}
 
   Region encode(const Job& job, ByteWriter& out) override {
-    Region lossy;
-    write_private_update(job.picture.size, out, [&] { lossy = commands_.encode(job, out); });
+    constexpr std::size_t kLengthBytes = 4;
+    rfb::write_update_header(1, out);
+    rfb::write_rect_header(job.picture.bounds(), rfb::Encoding::kFramewire, out).u8(codec::kVersion).u32(0);
+    const std::size_t start_of_commands = out.size();
+    Region lossy = commands_.encode(job, out);
+    out.patch(start_of_commands - kLengthBytes, out.size() - start_of_commands, kLengthBytes);
     return lossy;
   }
 

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <string_view>
 
 #include "rfb/standard_encoders.hpp"
 
@@ -17,7 +16,7 @@ class EncoderSet final : public PictureEncoder {
   void set_pixel_format(const rfb::PixelFormat& format);
   void set_encodings(const rfb::SetEncodings& requested);
 
-  // The private encoding's updates carry their size, ignore the pixel format, and can tell of a pause.
+  // The private encoding's updates carry their size, and ignore the pixel format.
   bool is_private() const { return preferences_.settings.encoding == rfb::Encoding::kFramewire; }
   bool can_copy() const { return is_private() || requested_.has(rfb::Encoding::kCopyRect); }
 

@@ -12,10 +12,11 @@ constexpr std::size_t kLargeUpdateBytes = 16'000;
 constexpr Duration kHeadStart = 2ms;
 // Small updates get a probe this often; large ones always do.
 constexpr Duration kProbeInterval = 250ms;
-// A round trip is forgotten after one to two of these.
+// A round trip is forgotten after one to two such windows.
 constexpr Duration kDelayWindow = 500ms;
-// An ack that follows another this closely has waited behind it.
+// An ack that follows another this closely has waited behind the other in a queue.
 constexpr Duration kBunchedAcks = 1ms;
+// From this many transfers on, the longest is left out of the rate.
 constexpr std::size_t kTransfersWithAnOutlier = 3;
 
 }  // namespace
@@ -106,7 +107,8 @@ Duration Link::base_round_trip() const {
   return std::min(least, least_before_.value_or(least));
 }
 
-// Totals, because acks can arrive in bunches. The longest transfer is left out as a possible hiccup.
+// The rate comes from totals, because acks can arrive in bunches. The longest transfer is left out as a
+// possible hiccup.
 double Link::bytes_per_second() const {
   const auto hiccup = transfer_count_ >= kTransfersWithAnOutlier
                           ? std::ranges::max_element(transfers_, {}, &Transfer::seconds)

@@ -10,7 +10,7 @@
 namespace framewire {
 
 // What acks tell about the way to one viewer: its rate and its delay. Bytes in a socket cannot be recalled,
-// so an update is encoded only when it can leave at once, from whatever picture is newest then.
+// so an update is encoded only when the update can leave at once, from whatever picture is newest then.
 class Link {
  public:
   // No link is trusted with more than most of a gigabit LAN, which others use too.
@@ -28,15 +28,15 @@ class Link {
   void count_part(std::size_t bytes) {
     if (!in_flight_.empty()) in_flight_.back().bytes += bytes;
   }
-  // For the oldest probe or update in flight, if any.
+  // The ack belongs to the oldest probe or update in flight, if there is one.
   void count_ack(TimePoint now);
   // No acks will come for what is in flight.
   void forget_in_flight() { in_flight_.clear(); }
 
   double bytes_per_second() const;
-  // Of the last update.
+  // The round trip of the last update that was acknowledged.
   Duration round_trip() const { return round_trip_; }
-  // The part of a round trip that does not depend on an update's size: the least of the last second.
+  // The share of a round trip that does not depend on an update's size: the least of the last second.
   Duration base_round_trip() const;
 
  private:

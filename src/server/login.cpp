@@ -12,7 +12,7 @@ using net::HandshakeIo;
 using rfb::Version;
 
 // VNC viewers show their certificate and password dialogs in the middle of the handshake, some before TLS.
-constexpr Duration kTypingTime = 2min;
+constexpr Duration kTypingTimeout = 2min;
 constexpr std::size_t kMaxUserNameBytes = 1024;
 constexpr std::string_view kFull = "the server has all the viewers that it allows: try again later";
 
@@ -31,7 +31,7 @@ void send_refusal(HandshakeIo& viewer, const ByteWriter& message) {
 Version agree_on_version(HandshakeIo& viewer) {
   viewer.send(ByteWriter().text(rfb::greeting(Version::k38)));
   const auto version = rfb::parse_greeting(viewer.text(rfb::kGreetingBytes));
-  if (!version) throw ProtocolError("it is neither a VNC viewer nor a browser");
+  if (!version) throw ProtocolError("it is no VNC viewer; a browser must use the web port");
   return *version;
 }
 
@@ -81,7 +81,7 @@ std::shared_ptr<net::Connection> Login::run(ConnectionEntry& entry,
   const Version version = agree_on_version(opening);
   if (!entry.has_room_for_viewer()) offer_nothing(opening, version, kFull);
   agree_on_security(opening, version, secrets_ ? rfb::kSecurityVeNCrypt : rfb::kSecurityNone);
-  if (secrets_ && route == Route::kDirect) entry.set_deadline(Clock::now() + kTypingTime);
+  if (secrets_ && route == Route::kDirect) entry.set_deadline(Clock::now() + kTypingTimeout);
   if (secrets_)
     agree_on_vencrypt(opening, route == Route::kWeb ? rfb::kVeNCryptPlain : rfb::kVeNCryptX509Plain);
   if (secrets_ && route == Route::kDirect) {

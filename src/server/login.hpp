@@ -36,8 +36,8 @@ class Login {
 
   const net::TlsServer* tls() const { return secrets_ ? &secrets_->tls : nullptr; }
 
-  // Makes it a viewer, and returns the connection to go on with. Throws ConnectionClosed, or another Error
-  // that says why it was refused. `on_admitted` is called before it hears that it is in.
+  // Makes the peer a viewer, and returns the connection to go on with. Throws ConnectionClosed, or another
+  // Error that says why the peer was refused. `on_admitted` is called before the viewer hears that it is in.
   std::shared_ptr<net::Connection> run(
       ConnectionEntry& entry, std::shared_ptr<net::Connection> connection, Route route,
       const std::function<void(Access)>& on_admitted = [](Access) {});

@@ -5,29 +5,36 @@
 namespace framewire {
 namespace {
 
-// Refinement goes in slices that take this long on the link, so that a new change never waits behind much.
-constexpr Duration kRefinementSlice = 4ms;
+// One update refines only as much as takes this long on the link, so that a new change never waits behind
+// much.
+constexpr Duration kRefinementTime = 4ms;
 constexpr double kExactPhotoBytesPerPx = 1.5;
 constexpr std::int64_t kLeastRefinementPx = 8192;
-// About 2 ms of coding, which the frame beside it can afford.
+// About 2 ms of coding, which the changes in the same update can afford.
 constexpr std::int64_t kMostRefinementBesideChangesPx = 32 * kTilePx;
-// Under unbroken change, still areas get a slice this often.
+// Under unbroken change, still areas are refined this often.
 constexpr Duration kRefinementTurn = 50ms;
 
 }  // namespace
 
-TimePoint PictureSender::due(Rect area, bool has_new_picture, TimePoint now) const {
-  const bool urgent = has_new_picture || backlog_.is_missing(area);
-  return std::max(link_.ready_at(now), urgent ? TimePoint{} : backlog_.refinement_due(area));
-}
-
 bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out,
                           TimePoint now) {
-  const Picture& picture = delivery.picture;
-  const std::int64_t refine_px = refinement_budget_px(!delivery.changes.empty(), now);
+  const std::int64_t refine_px = refinement_budget_px(!delivery.changes.empty() || owes_changes(area), now);
   Job job = backlog_.plan(std::move(delivery.changes), area, refine_px, now);
-  const bool changed = !job.moves.empty() || !job.dirty.empty();
-  if (!changed && job.refine.empty()) return false;
+  const bool has_change = !job.moves.empty() || !job.dirty.empty();
+  if (has_change || !job.refine.empty()) encode(job, delivery.picture, encoder, out);
+  return has_change;
+}
+
+void PictureSender::write_refinement(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out,
+                                     TimePoint now) {
+  const bool is_resized = delivery.picture.pixels.size != size_;
+  backlog_.postpone(is_resized ? Changes{.dirty = rect_of(size_)} : std::move(delivery.changes));
+  Job job = backlog_.plan_refinement(area, refinement_budget_px(/*alongside_changes=*/false, now), now);
+  if (!job.refine.empty()) encode(job, delivery.picture, encoder, out);
+}
+
+void PictureSender::encode(Job& job, const Picture& picture, PictureEncoder& encoder, ByteWriter& out) {
   job.picture = picture.pixels;
   job.sequence = picture.sequence;
   job.in_parts = true;
@@ -41,14 +48,13 @@ bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder,
 
   const std::size_t start = out.size();
   const Region lossy = encoder.encode(job, out);
-  backlog_.add_lossy(lossy, now);
+  backlog_.add_lossy(lossy, job.time);
   if (!job.refine.empty()) {
-    last_refinement_ = now;
+    last_refinement_ = job.time;
   } else if (!lossy.empty()) {
     lossy_update_ = LossyUpdate{.frame_interval = picture.interval};
   }
   count_part(out.size() - start, !encoder.has_more_parts());
-  return changed;
 }
 
 void PictureSender::write_part(const Picture& picture, PictureEncoder& encoder, ByteWriter& out) {
@@ -73,11 +79,10 @@ void PictureSender::count_part(std::size_t bytes, bool is_last) {
 
 std::int64_t PictureSender::refinement_budget_px(bool alongside_changes, TimePoint now) const {
   if (alongside_changes && now < last_refinement_ + kRefinementTurn) return 0;
-  // While nothing changes, a slice also fills the time that its ack takes to come back.
-  const Duration slice =
-      kRefinementSlice +
-      (alongside_changes ? Duration{} : std::min(link_.base_round_trip(), kRefinementTurn));
-  const double bytes = link_.bytes_per_second() * to_seconds(slice);
+  // While nothing changes, refinement also fills the time that its ack takes to come back.
+  const Duration link_time =
+      kRefinementTime + (alongside_changes ? Duration{} : std::min(link_.base_round_trip(), kRefinementTurn));
+  const double bytes = link_.bytes_per_second() * to_seconds(link_time);
   const auto pixels = std::max(kLeastRefinementPx, static_cast<std::int64_t>(bytes / kExactPhotoBytesPerPx));
   return alongside_changes ? std::min(pixels, kMostRefinementBesideChangesPx) : pixels;
 }

@@ -8,8 +8,8 @@
 
 namespace framewire {
 
-// Decides when one viewer gets an update, what goes into it, and at which quality. It knows no protocol, does
-// no I/O and reads no clock. Whoever sends its updates counts them and their acks in link().
+// Decides when one viewer gets an update, what goes into the update, and at which quality. The class knows no
+// protocol, does no I/O and reads no clock. Whoever sends the updates counts them and their acks in link().
 class PictureSender {
  public:
   // As ServerOptions::quality.
@@ -25,14 +25,21 @@ class PictureSender {
   }
   void send_again(const Region& area) { backlog_.add_missing(area); }
 
-  // When write() should be called for `area`; kNever while there is nothing to send, or an ack must come
-  // first.
-  TimePoint due(Rect area, bool has_new_picture, TimePoint now) const;
+  // Whether write() has changes for `area` even without a new picture.
+  bool owes_changes(Rect area) const { return backlog_.owes_changes(area); }
+  // When there may be something to refine in `area`, and room on the link for it. This is kNever while all is
+  // exact, or an ack must come first.
+  TimePoint refinement_due(Rect area, TimePoint now) const {
+    return std::max(link_.ready_at(now), backlog_.refinement_due(area));
+  }
 
-  // Writes the update that brings `area` up to date, or nothing. Returns whether it holds a change, as
-  // opposed to refinement alone.
+  // Writes the update that brings `area` up to date, or nothing. Returns whether the update holds a change,
+  // as opposed to refinement alone.
   bool write(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out, TimePoint now);
-  // For as long as the encoder has more parts of that update. If the picture is a later one, the caller
+  // Keeps the delivery's changes for the next write(). Writes an update that only refines, or nothing.
+  void write_refinement(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out,
+                        TimePoint now);
+  // Writes the next part of an update, while the encoder has more. If the picture is a later one, the caller
   // must ask for all that changed in between to be sent again.
   void write_part(const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
 
@@ -48,6 +55,7 @@ class PictureSender {
     Duration frame_interval{};
   };
 
+  void encode(Job& job, const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
   void count_part(std::size_t bytes, bool is_last);
   std::int64_t refinement_budget_px(bool alongside_changes, TimePoint now) const;
 
@@ -55,7 +63,7 @@ class PictureSender {
   Quality quality_;
   Backlog backlog_;
   TimePoint last_refinement_{};
-  std::optional<LossyUpdate> lossy_update_;  // while it is being written
+  std::optional<LossyUpdate> lossy_update_;  // while its parts are being written
   Size size_;
 };
 

@@ -14,10 +14,11 @@ class Quality {
 
   // As Job::step.
   int step() const;
-  // Whether this one would do as well. On a full link the automatic step wavers between two neighbours.
+  // Whether `other_step` would do as well as step(). On a full link the automatic step wavers between two
+  // neighbours.
   bool accepts(int other_step) const;
 
-  // After each lossy update: its size, the time since the picture before it, and the link's rate.
+  // Call this after each lossy update, with its size, the time since the picture before, and the link's rate.
   void adapt(std::size_t bytes, Duration frame_interval, double bytes_per_second);
 
  private:

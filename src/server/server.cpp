@@ -16,9 +16,9 @@ struct Server::Impl {
       : name(options.announced_name ? name_to_announce(*options.announced_name) : ""),
         acceptor(options, [this, hub = hub_of(feed), options](net::Connection& connection, Access access) {
           if (options.before_viewer) options.before_viewer();
-          Session session(connection, hub, group, options.quality);
-          if (access == Access::kControl) session.give_control(Log(options.log), options.clipboard);
-          session.run();
+          std::optional<ViewerInput::Options> control;
+          if (access == Access::kControl) control = {Log(options.log), connection.peer(), options.clipboard};
+          Session(connection, hub, group, options.quality, std::move(control)).run();
         }) {
     const net::Address& address = acceptor.listening_on();
     if (name.empty() || net::is_loopback(address.host)) return;

@@ -13,7 +13,7 @@ struct ServerCredentials {
   std::filesystem::path certificate_file;  // as CertificateInfo's
 };
 
-// Those of the options, and the stored ones for what they leave open. Nothing for an insecure server.
+// The credentials that the options give, completed from the stored ones. An insecure server has none.
 std::optional<ServerCredentials> credentials_for(const ServerOptions& options);
 
 }  // namespace framewire

@@ -43,10 +43,10 @@ std::shared_ptr<const Picture> SessionGroup::keep(const Picture& picture) {
 }
 
 void SessionGroup::stop() {
-  constexpr std::chrono::milliseconds kTimeout{250};
+  constexpr std::chrono::milliseconds kHangUpTimeout{250};
   stop_.request_stop();
   std::unique_lock lock(mutex_);
-  member_left_.wait_for(lock, kTimeout, [this] { return totals_.viewers == 0; });
+  member_left_.wait_for(lock, kHangUpTimeout, [this] { return totals_.viewers == 0; });
 }
 
 ServerStats SessionGroup::stats() const {

@@ -15,7 +15,7 @@ namespace framewire {
 // What the sessions of one server share. Thread-safe.
 class SessionGroup {
  public:
-  // One viewer's place in it, for as long as this lives.
+  // Counts one viewer as part of the group, for the Member's lifetime.
   class Member {
    public:
     explicit Member(SessionGroup& group);
@@ -37,7 +37,7 @@ class SessionGroup {
   // stall at different moments would otherwise cost a picture each.
   std::shared_ptr<const Picture> keep(const Picture& picture);
 
-  // Asks the sessions to take their leave, and waits a moment for that.
+  // Asks the sessions to tell their viewers of the end, and waits a moment for the viewers to hang up.
   void stop();
   std::stop_token stop_token() const { return stop_.get_token(); }
 

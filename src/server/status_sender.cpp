@@ -1,8 +1,7 @@
 #include "server/status_sender.hpp"
 
 #include <cmath>
-
-#include "server/encoder_set.hpp"
+#include <utility>
 
 namespace framewire {
 namespace {
@@ -15,40 +14,7 @@ rfb::ShareStatus for_viewers(ShareState state, ErrorCode code) {
 
 }  // namespace
 
-void StatusSender::explain_missing_picture() {
-  awaits_first_picture_ = hub_.state() == Status::State::kStarting;
-  if (awaits_first_picture_) mailbox_.set_own_notice({"Waiting for the first picture"});
-}
-
-void StatusSender::set_notices(bool needed) {
-  needs_notices_ = needed;
-  mailbox_.set_notices(needed || shows_end_notice_);
-}
-
-void StatusSender::write(Way way, Size /*size*/, ByteWriter& out) {
-  if (awaits_first_picture_ && hub_.state() != Status::State::kStarting) {
-    awaits_first_picture_ = false;
-    mailbox_.set_own_notice({});
-  }
-  if (way == Way::kExtensionMessages) {
-    show_end_notice(false);
-    return write_extension_messages(out);
-  }
-
-  const rfb::ShareStatus status = current_status();
-  // None of these viewers takes its picture away by itself.
-  show_end_notice(status.state == ShareState::kEnded);
-}
-
-// Behind a Receiver, a share that has ended can begin again.
-void StatusSender::show_end_notice(bool shown) {
-  if (!shown && !shows_end_notice_) return;
-  shows_end_notice_ = shown;
-  mailbox_.set_notices(shown || needs_notices_);
-  mailbox_.set_own_notice(shown ? Notice::of_end() : Notice{});
-}
-
-void StatusSender::write_extension_messages(ByteWriter& out) {
+void StatusSender::write_news(ByteWriter& out) {
   if (const double fps = hub_.fps(); fps != fps_) {
     fps_ = fps;
     rfb::write_extension(rfb::Rate{static_cast<std::uint32_t>(std::lround(fps * 1000))}, out);
@@ -58,26 +24,29 @@ void StatusSender::write_extension_messages(ByteWriter& out) {
     rfb::write_extension(relay_chain_ ? rfb::RelayChain{*relay_chain_} : rfb::RelayChain{}, out);
   }
   if (server_stop_.stop_requested()) {
-    if (!said_goodbye_) rfb::write_extension(rfb::Goodbye{}, out);
-    said_goodbye_ = true;
-  } else if (const rfb::ShareStatus status = current_status(); status != status_) {
-    status_ = status;
+    if (!std::exchange(has_said_goodbye_, true)) rfb::write_extension(rfb::Goodbye{}, out);
+  } else if (const rfb::ShareStatus status = share_status(); status != share_status_) {
+    share_status_ = status;
     rfb::write_extension(status, out);
+  }
+  // The sound's problem may name the presenter's devices, so a viewer learns only that there is a problem.
+  const SoundStatus sound = hub_.sound().status();
+  if (const rfb::SoundOffer offer{sound.offered, !sound.problem.empty()}; offer != sound_offer_) {
+    sound_offer_ = offer;
+    rfb::write_extension(offer, out);
   }
 }
 
-rfb::ShareStatus StatusSender::current_status() const {
-  // Asked first, since a status that runs may hold a reason, which it would take memory to copy.
-  const Status::State state = hub_.state();
-  if (state == Status::State::kEnded || server_stop_.stop_requested()) {
+rfb::ShareStatus StatusSender::share_status() const {
+  // This runs for every frame, and copying a whole Status would allocate memory for its texts.
+  if (hub_.state() == Status::State::kRunning) return {};
+  const Status status = hub_.status();
+  // A Receiver only pauses at the end of a share.
+  if (status.state == Status::State::kEnded || status.code == ErrorCode::kShareEnded) {
     return for_viewers(ShareState::kEnded, ErrorCode::kShareEnded);
   }
-  if (state != Status::State::kPaused) return {};
-  const Status status = hub_.status();
-  if (status.state != Status::State::kPaused) return current_status();
-  // A Receiver only pauses at the end of a share.
-  return for_viewers(status.code == ErrorCode::kShareEnded ? ShareState::kEnded : ShareState::kPaused,
-                     status.code);
+  return status.state == Status::State::kPaused ? for_viewers(ShareState::kPaused, status.code)
+                                                : rfb::ShareStatus{};
 }
 
 }  // namespace framewire

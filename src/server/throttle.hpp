@@ -14,17 +14,17 @@ class Throttle {
   static constexpr int kFreeFailures = 4;
   static constexpr Duration kLongestWait = 60s;
   static constexpr Duration kMemory = 15min;
-  // For IPv4 and for IPv6. Further addresses of the family share one record, so that changing address neither
-  // grows memory nor buys more guesses.
+  // The most records for each of IPv4 and IPv6. Further addresses of a family share one record, so that
+  // changing address neither grows memory nor buys more guesses.
   static constexpr std::size_t kMaxAddresses = 256;
   // The latest addresses to log in never share a record, and neither does this machine.
   static constexpr std::size_t kMaxKnown = 64;
 
-  // How long until this address may try again; zero if it may now. IPv6 addresses are in brackets.
+  // How long until this address may try again; zero if it may try now. IPv6 addresses are in brackets.
   Duration wait_left(const std::string& host, TimePoint now);
   void failed(const std::string& host, TimePoint now);
   void succeeded(const std::string& host);
-  // As succeeded(), but its failures stay counted.
+  // As succeeded(), but the address's failures stay counted.
   void recognise(const std::string& host);
 
  private:

@@ -5,13 +5,12 @@
 
 namespace framewire {
 
-ViewerInput::ViewerInput(std::shared_ptr<Hub> hub, std::function<void()> wake, const Log& log,
-                         std::string peer, bool shares_clipboard)
+ViewerInput::ViewerInput(std::shared_ptr<Hub> hub, std::function<void()> wake, const Options& options)
     : sender_(std::move(hub), std::move(wake)),
-      log_(log),
-      peer_(std::move(peer)),
-      shares_clipboard_(shares_clipboard),
-      clipboard_(rfb::ClipboardExchange::Side::kServer, log) {}
+      log_(options.log),
+      peer_(options.peer),
+      shares_clipboard_(options.shares_clipboard),
+      clipboard_(rfb::ClipboardExchange::Side::kServer, options.log) {}
 
 ViewerInput::~ViewerInput() {
   if (has_taken_control_) log_.info("{} leaves control", peer_);
@@ -72,14 +71,13 @@ void ViewerInput::handle(const rfb::Paste& message) {
   next_paste_ = {.copied_at = rfb::time_of_age(message.age_ms), .is_secret = message.is_secret};
 }
 
-void ViewerInput::handle(const rfb::CutText& message) {
+void ViewerInput::handle(const rfb::CutText& message, TimePoint now) {
   ClipboardInput paste = std::exchange(next_paste_, {});
   if (!status().clipboard) return;
   if (std::optional<std::string> text = clipboard_.handle(message)) {
     paste.text = std::move(*text);
     sender_.set_clipboard(std::move(paste));
   }
-  const TimePoint now = Clock::now();
   text_due_ = std::min(text_due_, now + kTextTimeout);
   check_awaited_text(now);
 }
@@ -91,7 +89,8 @@ void ViewerInput::check_awaited_text(TimePoint now) {
   send_held_back();
 }
 
-// During a pause the viewer learns nothing. Afterwards it learns that there was a copy, but not its text.
+// During a pause the viewer learns nothing. Afterwards the viewer learns that there was a copy, but not the
+// copy's text.
 void ViewerInput::write_clipboard_news(ByteWriter& out) {
   InputHub::ClipboardNews news = sender_.take_clipboard_news();
   const bool may_share = status().clipboard && sender_.is_live();
@@ -122,18 +121,18 @@ void ViewerInput::write_news(ByteWriter& out) {
 
 void ViewerInput::hear(TimePoint now) {
   heard_at_ = now;
-  has_probed_ = false;
+  has_pinged_ = false;
 }
 
 TimePoint ViewerInput::check_due() const { return std::min(silence_due(), text_due_); }
 
 TimePoint ViewerInput::silence_due() const {
-  return sender_.holds_anything() ? heard_at_ + (has_probed_ ? kReleaseAfter : kProbeAfter) : kNever;
+  return sender_.holds_anything() ? heard_at_ + (has_pinged_ ? kReleaseAfter : kPingAfter) : kNever;
 }
 
 bool ViewerInput::check_silence(TimePoint now) {
   if (now < silence_due()) return false;
-  if (!std::exchange(has_probed_, true)) return true;
+  if (!std::exchange(has_pinged_, true)) return true;
   log_.info("{} is silent, so its keys and buttons are released", peer_);
   sender_.release_all();
   return false;

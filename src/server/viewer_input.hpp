@@ -10,18 +10,24 @@
 namespace framewire {
 
 // Passes the keys, pointer and clipboard of one viewer who has control on to the feed, and the desktop's
-// clipboard back. What the viewer holds is released when it leaves or falls silent.
+// clipboard back. What the viewer holds is released when the viewer leaves or falls silent.
 class ViewerInput {
  public:
-  static constexpr Duration kProbeAfter = 1s;
+  // A viewer that holds a key or a button and is silent is pinged, and later loses what it holds.
+  static constexpr Duration kPingAfter = 1s;
   static constexpr Duration kReleaseAfter = 2500ms;
   // How long, and for how many events, input waits for a text that the viewer has announced.
   static constexpr Duration kTextTimeout = 2s;
   static constexpr std::size_t kMaxHeldBack = 1024;
 
+  struct Options {
+    Log log;
+    std::string peer;  // the viewer's name in the log
+    bool shares_clipboard = false;
+  };
+
   // `wake` is called, on any thread, when there may be news to write.
-  ViewerInput(std::shared_ptr<Hub> hub, std::function<void()> wake, const Log& log, std::string peer,
-              bool shares_clipboard);
+  ViewerInput(std::shared_ptr<Hub> hub, std::function<void()> wake, const Options& options);
   ViewerInput(const ViewerInput&) = delete;
   ViewerInput& operator=(const ViewerInput&) = delete;
   ~ViewerInput();
@@ -30,18 +36,18 @@ class ViewerInput {
   void handle(const rfb::KeyEvent& message);
   void handle(const rfb::PointerEvent& message);
   void handle(const rfb::Paste& message);
-  void handle(const rfb::CutText& message);
+  void handle(const rfb::CutText& message, TimePoint now);
 
-  // For between updates.
+  // Writes what has changed of the clipboard and of the offer of control.
   void write_news(ByteWriter& out);
   bool may_send_extended_buttons() const { return may_send_extended_buttons_; }
 
   // Some bytes have come from the viewer.
   void hear(TimePoint now);
-  // When to call the next two.
+  // When check_awaited_text() and check_silence() must be called next.
   TimePoint check_due() const;
   void check_awaited_text(TimePoint now);
-  // Returns true if it is time to send the viewer something that it must answer.
+  // Returns true if the viewer must be pinged now.
   bool check_silence(TimePoint now);
 
  private:
@@ -69,13 +75,13 @@ class ViewerInput {
   std::optional<DesktopCopy> untold_copy_;
 
   ClipboardInput next_paste_;     // what is known of the next text before it comes
-  std::vector<Event> held_back_;  // since any of these may paste the awaited text
+  std::vector<Event> held_back_;  // since any event may paste the awaited text
   TimePoint text_due_ = kNever;
 
   bool has_taken_control_ = false;
   std::uint16_t pointer_bits_ = 0;
   TimePoint heard_at_{};
-  bool has_probed_ = false;
+  bool has_pinged_ = false;
 };
 
 }  // namespace framewire

@@ -57,7 +57,8 @@ HttpResponse file_response(std::string_view path) {
   return {200, typed(file->path), ByteReader(file->contents).text(file->contents.size())};
 }
 
-// What passes holds only the characters of names and addresses, so it is safe in a header.
+// A Host that passes holds only the characters of names and addresses, so it is safe in a header of the
+// answer.
 net::Address named_host(const HttpRequest& request) {
   try {
     return net::parse_address(lowercase(request.header("host")));
@@ -67,10 +68,6 @@ net::Address named_host(const HttpRequest& request) {
 }
 
 }  // namespace
-
-bool Website::may_start_with(std::uint8_t byte) {
-  return byte == kTlsHandshakeRecord || byte == 'G' || byte == 'H';  // of GET and HEAD
-}
 
 std::shared_ptr<net::Connection> Website::serve(std::shared_ptr<net::Connection> connection,
                                                 const std::function<void(bool)>& set_idle) const {
@@ -85,8 +82,6 @@ std::shared_ptr<net::Connection> Website::serve(std::shared_ptr<net::Connection>
       const HttpRequest request = exchange.read();
       set_idle(false);
       check_host(request);
-      if (!has_page_)
-        throw HttpError(404, "this server has no browser page: use framewire view, or a VNC viewer");
       if (request.method != "GET" && request.method != "HEAD")
         throw HttpError(405, "only GET and HEAD are served");
       if (tls_ && !encrypted) {

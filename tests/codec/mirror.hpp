@@ -12,6 +12,10 @@ class Mirror {
 
   ImageView view() const { return picture_.view(); }
 
+  void resize(Size size) {
+    if (size != picture_.size()) picture_ = solid_image(size, 0);
+  }
+
   codec::Update apply(ByteSpan commands) {
     codec::Update update = codec::parse_update(commands, picture_.size());
     decoder_.apply(update, copy_of(view()).view(), picture_.view());

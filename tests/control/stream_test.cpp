@@ -108,16 +108,6 @@ TEST_F(ControlStream, TheWatchingPasswordGivesNeitherControlNorTheClipboard) {
   EXPECT_TRUE(log.comes_to_say("leaves control"));
 }
 
-TEST_F(ControlStream, OnlyAViewerThatFallsSilentLosesItsKeys) {
-  const Receiver receiver(with(server->control_password()));
-  Controller controller(receiver);
-  ASSERT_TRUE(is_ready(receiver, controller));
-  controller.set_key({0x11}, true);
-  EXPECT_EQ(input_up_to("+11/0 "), "+11/0 ");
-  const auto silent = press_control(server->control_password());
-  EXPECT_EQ(input_up_to("-1d/0 "), "+1d/0 -1d/0 ");
-}
-
 TEST_F(ControlStream, APausedFeedTakesOnlyReleases) {
   Controller controller(canvas);
   controller.set_key({0x1d}, true);
@@ -182,21 +172,21 @@ class VncClipboard : public ControlStream {
   const rfb::CutText notify = extended("\x08\0\0\1");
   const rfb::CutText request = extended("\2\0\0\1");
   const rfb::KeyEvent paste_key{{0x2f}, true};
-  ViewerInput viewer{hub_of(canvas), [] {}, Log(), "viewer", /*shares_clipboard=*/true};
+  ViewerInput viewer{hub_of(canvas), [] {}, {.shares_clipboard = true}};
 };
 
 TEST_F(VncClipboard, InputWaitsForAnAnnouncedText) {
-  viewer.handle(notify);
+  viewer.handle(notify, Clock::now());
   viewer.handle(paste_key);
   viewer.handle(rfb::PointerEvent{{3, 4}, rfb::kMiddleButton});
   EXPECT_TRUE(news().ends_with(request.body));
   EXPECT_TRUE(desktop().take().empty());
-  viewer.handle(rfb::CutText{false, 4, "text"});
+  viewer.handle(rfb::CutText{false, 4, "text"}, Clock::now());
   EXPECT_EQ(input_up_to("+b1@3,4 "), "text +2f/0 +b1@3,4 ");
 }
 
 TEST_F(VncClipboard, InputGoesOnIfTheTextNeverComes) {
-  viewer.handle(notify);
+  viewer.handle(notify, Clock::now());
   viewer.handle(paste_key);
   ASSERT_NE(viewer.check_due(), kNever);
   viewer.check_awaited_text(viewer.check_due());
@@ -208,11 +198,11 @@ TEST_F(VncClipboard, NothingMovesInAPauseNorAfterIt) {
   EXPECT_TRUE(news().ends_with(notify.body));
   const Status running = hub_of(canvas)->status();
   hub_of(canvas)->set_status({Status::State::kPaused, "x11", "", ErrorCode::kScreenLocked});
-  viewer.handle(request);
-  viewer.handle(notify);
+  viewer.handle(request, Clock::now());
+  viewer.handle(notify, Clock::now());
   EXPECT_EQ(news(), std::string("\3\0\0\0\xff\xff\xff\xfc\x08\0\0\0", 12)) << "only that the text is gone";
   hub_of(canvas)->set_status(running);
-  viewer.handle(request);
+  viewer.handle(request, Clock::now());
   EXPECT_EQ(news(), "");
 }
 

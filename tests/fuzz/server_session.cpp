@@ -11,22 +11,23 @@ using namespace framewire;
 
 namespace {
 
-// Says its piece in a few portions, and shows a new picture before each.
-class Viewer final : public net::Connection {
+// Says its bytes in a few chunks, and shows a new picture before each.
+class FuzzedViewer final : public net::Connection {
  public:
-  Viewer(ByteSpan input, Canvas& canvas) : rest_(input), portion_(input.size() / 8 + 1), canvas_(canvas) {
+  FuzzedViewer(ByteSpan input, Canvas& canvas)
+      : rest_(input), chunk_bytes_(input.size() / 8 + 1), canvas_(canvas) {
     show_next();
   }
 
   std::size_t read_some(std::span<std::uint8_t> buffer, TimePoint /*deadline*/) override {
     if (rest_.empty() && std::exchange(finished_, true)) throw net::ConnectionClosed("the input ended");
     show_next();
-    const std::size_t count = std::min({buffer.size(), portion_, rest_.size()});
+    const std::size_t count = std::min({buffer.size(), chunk_bytes_, rest_.size()});
     std::ranges::copy(std::exchange(rest_, rest_.subspan(count)).first(count), buffer.begin());
     return count;
   }
   void write(ByteSpan data) override {
-    fuzz::require(data.size() < 8 * area(fuzz::kScreen) + 2 * portion_,
+    fuzz::require(data.size() < 8 * area(fuzz::kScreen) + 2 * chunk_bytes_,
                   "an answer is no more than one update and echoes");
   }
   void wake() override {}
@@ -48,7 +49,7 @@ class Viewer final : public net::Connection {
   static constexpr Size kPage{fuzz::kScreen.width, fuzz::kScreen.height + 5};
 
   ByteSpan rest_;
-  std::size_t portion_;
+  std::size_t chunk_bytes_;
   Canvas& canvas_;
   int shown_ = 0;
   bool finished_ = false;
@@ -66,7 +67,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       if (pushed)
         requested.encodings.insert(requested.encodings.end(),
                                    {kFence, kContinuousUpdates, kExtendedDesktopSize, kExtensionMessages,
-                                    kExtendedKeys, kExtendedButtons, kExtendedClipboard});
+                                    kExtendedKeys, kExtendedButtons, kExtendedClipboard, kUpdateParts});
       ByteWriter stream;
       rfb::write(rfb::SetPixelFormat{}, stream);
       rfb::write(requested, stream);
@@ -96,14 +97,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   constexpr int kQuality = 50;
   static SessionGroup group;
   Canvas canvas(CanvasOptions{.sound = true});
-  Viewer viewer({data, size}, canvas);
+  FuzzedViewer viewer({data, size}, canvas);
   InputHub& desktop = hub_of(canvas)->input();
   desktop.set_status({.offered = true, .clipboard = true});
   const bool has_control = size % 4 != 0;
   fuzz::accepts([&] {
-    Session session(viewer, hub_of(canvas), group, kQuality);
-    if (has_control) session.give_control(Log(), /*with_clipboard=*/true);
-    session.run();
+    std::optional<ViewerInput::Options> control;
+    if (has_control) control = {.shares_clipboard = true};
+    Session(viewer, hub_of(canvas), group, kQuality, control).run();
   });
   std::vector<Key> held;
   for (const Input& input : desktop.take()) {

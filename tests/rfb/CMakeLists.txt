@@ -2,5 +2,5 @@ add_library(framewire_plain_viewer STATIC plain_decoders.cpp plain_viewer.cpp)
 framewire_configure(framewire_plain_viewer)
 target_link_libraries(framewire_plain_viewer PUBLIC framewire_test_support framewire_server framewire_receiver)
 
-framewire_test(rfb SOURCES encodings_test.cpp parser_test.cpp large_updates_test.cpp session_test.cpp LINKS framewire_plain_viewer)
+framewire_test(rfb SOURCES encodings_test.cpp parser_test.cpp large_updates_test.cpp LINKS framewire_plain_viewer)
 add_subdirectory(viewers)

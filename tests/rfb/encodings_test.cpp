@@ -48,7 +48,7 @@ struct Pair {
     loop.at = 0;
     viewer.resize(job.picture.size);
     Region lossy = writer.encode(job, loop.bytes);
-    parts = viewer.read_update();
+    headers = viewer.read_update();
     return lossy;
   }
   Region send_whole(ImageView picture, int step = kFinestStep) {
@@ -58,7 +58,7 @@ struct Pair {
   EncoderSet writer;
   Loop loop;
   PlainViewer viewer{loop};
-  std::vector<PlainViewer::Part> parts;
+  std::vector<PlainViewer::RectHeader> headers;
 };
 
 // Half of them have the usual eight bits a channel; the others any widths and gaps that fit.
@@ -183,7 +183,7 @@ TEST_F(EncodingTest, TheFirstKnownEncodingIsUsed) {
   const auto chosen = [&](const rfb::SetEncodings& requested) {
     pair.writer.set_encodings(requested);
     pair.send_whole(photo.view());
-    return pair.parts.at(0).encoding;
+    return pair.headers.at(0).encoding;
   };
   EXPECT_EQ(chosen({{kCopyRect, kHextile, kZrle, kTight}}), kZrle);
   EXPECT_EQ(chosen({{kTight, kZrle, kRaw}}), kTight);
@@ -200,7 +200,7 @@ TEST_F(EncodingTest, JpegNeedsAWishForItAndTheUsersLeave) {
   EXPECT_EQ(pair.viewer.decoders().seen["tight jpeg"], 0);
 
   EXPECT_EQ(pair.send_whole(photo.view()), photo.view().bounds());
-  EXPECT_EQ(pair.parts.size(), 1);
+  EXPECT_EQ(pair.headers.size(), 1);
   EXPECT_GT(psnr_db(pair.viewer.view(), photo.view()), 38);
 }
 

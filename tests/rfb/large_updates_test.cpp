@@ -33,10 +33,10 @@ TEST_P(LargeUpdate, OneRequestBringsOneWholePictureFromTopToBottom) {
   copy_pixels(photo_image({700, 500}, 2).view(), picture.view().crop({300, 200, 700, 500}));
   Stage stage(picture.view());
   Visitor visitor(stage, {{GetParam()}});
-  const auto parts = visitor.viewer.poll(false);
+  const auto headers = visitor.viewer.poll(false);
   EXPECT_TRUE(visitor.viewer.shows(picture.view()));
-  EXPECT_TRUE(std::ranges::is_sorted(parts, {}, [](const auto& part) { return part.rect.bottom(); }));
-  EXPECT_TRUE(contains(parts.back().rect, {1299, 899, 1, 1}));
+  EXPECT_TRUE(std::ranges::is_sorted(headers, {}, [](const auto& header) { return header.rect.bottom(); }));
+  EXPECT_TRUE(contains(headers.back().rect, {1299, 899, 1, 1}));
 }
 
 // That is what the rest of an update shows once the screen has another size.

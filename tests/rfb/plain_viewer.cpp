@@ -15,7 +15,7 @@ void PlainViewer::read_server_init() {
   input_.drop(init.u32());
 }
 
-std::vector<PlainViewer::Part> PlainViewer::read_update() {
+std::vector<PlainViewer::RectHeader> PlainViewer::read_update() {
   for (int type = 0; (type = input_.read(1).u8()) != 0;) {
     if (type == 150) continue;
     if (type != 248) throw ProtocolError("an unknown message came");
@@ -30,16 +30,16 @@ std::vector<PlainViewer::Part> PlainViewer::read_update() {
     }
   }
   input_.drop(1);
-  std::vector<Part> parts(input_.read(2).u16());
-  for (Part& part : parts) {
+  std::vector<RectHeader> rectangles(input_.read(2).u16());
+  for (RectHeader& rectangle : rectangles) {
     ByteReader header = input_.read(12);
-    part = {read_rect(header), static_cast<Encoding>(header.u32())};
-    read_part(part);
+    rectangle = {read_rect(header), static_cast<Encoding>(header.u32())};
+    read_rectangle(rectangle);
   }
-  return parts;
+  return rectangles;
 }
 
-std::vector<PlainViewer::Part> PlainViewer::poll(bool incremental) {
+std::vector<PlainViewer::RectHeader> PlainViewer::poll(bool incremental) {
   send(rfb::UpdateRequest{incremental, view().bounds()});
   return read_update();
 }
@@ -52,34 +52,35 @@ bool PlainViewer::has_read_everything() {
   return true;
 }
 
-void PlainViewer::read_part(const Part& part) {
+void PlainViewer::read_rectangle(const RectHeader& rectangle) {
   const auto inside = [this](Rect rect) {
     if (rect.empty() || !contains(view().bounds(), rect))
       throw ProtocolError("a rectangle is empty or outside");
     return screen_.view().crop(rect);
   };
-  switch (part.encoding) {
+  switch (rectangle.encoding) {
     case Encoding::kRaw:
-      return decoders_.read_raw(inside(part.rect));
+      return decoders_.read_raw(inside(rectangle.rect));
     case Encoding::kTight:
-      return decoders_.read_tight(inside(part.rect));
+      return decoders_.read_tight(inside(rectangle.rect));
     case Encoding::kZrle:
-      return decoders_.read_zrle(inside(part.rect));
+      return decoders_.read_zrle(inside(rectangle.rect));
     case Encoding::kCopyRect: {
       ++decoders_.seen["copy"];
       ByteReader from = input_.read(4);
-      const Image copied = copy_of(inside(rect_at({from.u16(), from.u16()}, part.rect.size())));
-      return copy_pixels(copied.view(), inside(part.rect));
+      const Image copied = copy_of(inside(rect_at({from.u16(), from.u16()}, rectangle.rect.size())));
+      return copy_pixels(copied.view(), inside(rectangle.rect));
     }
     case Encoding::kExtendedDesktopSize: {
       ByteReader layout = input_.read(20);
-      if (layout.u32() != 1 << 24 || layout.u32() == 0 || read_rect(layout) != rect_of(part.rect.size())) {
+      if (layout.u32() != 1 << 24 || layout.u32() == 0 ||
+          read_rect(layout) != rect_of(rectangle.rect.size())) {
         throw ProtocolError("the layout is not one numbered screen of the whole size");
       }
-      return resize(part.rect.size());
+      return resize(rectangle.rect.size());
     }
     case Encoding::kDesktopSize:
-      return resize(part.rect.size());
+      return resize(rectangle.rect.size());
     case Encoding::kExtendedKeys:
     case Encoding::kExtendedButtons:
       return;

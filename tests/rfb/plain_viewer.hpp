@@ -12,7 +12,7 @@ namespace framewire::test {
 // A VNC viewer that does only what the test tells it to.
 class PlainViewer {
  public:
-  struct Part {
+  struct RectHeader {
     Rect rect;
     rfb::Encoding encoding;
   };
@@ -30,9 +30,9 @@ class PlainViewer {
 
   void read_server_init();
   // Sleeps until it has read a whole update, answering fences on the way.
-  std::vector<Part> read_update();
+  std::vector<RectHeader> read_update();
   // Asks for what has changed, and reads that.
-  std::vector<Part> poll(bool incremental = true);
+  std::vector<RectHeader> poll(bool incremental = true);
   // Whether the answer to a fence is the next message.
   bool has_read_everything();
 
@@ -44,7 +44,7 @@ class PlainViewer {
   std::vector<rfb::Fence> fence_replies;
 
  private:
-  void read_part(const Part& part);
+  void read_rectangle(const RectHeader& rectangle);
 
   net::Connection& connection_;
   ReadBuffer input_{connection_};

@@ -23,8 +23,12 @@ class Stage {
 
   void show(ImageView picture) { canvas_.push(picture.data, picture.stride_bytes(), picture.size); }
 
-  void set_status(const Status& status) { hub_of(canvas_)->set_status(status); }
-  void stop() { server_.reset(); }
+  // Returns a connection that has logged in.
+  std::unique_ptr<net::Connection> connect() const {
+    std::unique_ptr<net::Connection> connection = net::connect(address());
+    log_in_openly(net::HandshakeIo(*connection));
+    return connection;
+  }
 
   const Server& server() const { return *server_; }
   net::Address address() const { return net::parse_address(server_->info().address); }
@@ -37,17 +41,17 @@ class Stage {
 };
 
 // A plain viewer that has logged in and listed its encodings.
-struct Visitor {
-  Visitor(const Stage& stage, const rfb::SetEncodings& requested)
-      : connection(net::connect(stage.address())) {
-    log_in_openly(net::HandshakeIo(*connection));
+template <typename Connection>
+struct VisitorThrough {
+  VisitorThrough(auto& server, const rfb::SetEncodings& requested) : connection(server.connect()) {
     viewer.read_server_init();
     viewer.send(requested);
   }
 
-  std::unique_ptr<net::Connection> connection;
+  std::unique_ptr<Connection> connection;
   PlainViewer viewer{*connection};
 };
+using Visitor = VisitorThrough<net::Connection>;
 
 // A viewer whose picture stays wrong gets no more updates, and its read then gives up.
 inline testing::AssertionResult becomes_exact(PlainViewer& viewer, ImageView picture, bool polls = true) {

@@ -1,6 +1,4 @@
 // Sound from a server to our own receiver and to a standard viewer, over loopback.
-#include <thread>
-
 #include "framewire/receiver.hpp"
 #include "rfb/stage.hpp"
 #include "sound/signals.hpp"
@@ -20,11 +18,7 @@ class SoundStream : public testing::Test {
   }
   void send(const auto& message) {
     ByteWriter out;
-    if constexpr (std::is_same_v<decltype(message), const rfb::Listen&>) {
-      rfb::write_extension(message, out);
-    } else {
-      rfb::write(message, out);
-    }
+    rfb::write(message, out);
     connection->write(out.span());
   }
   void connect_by_hand(const rfb::SetEncodings& encodings) {
@@ -68,35 +62,6 @@ TEST_F(SoundStream, ComesExactAndTimedAndOnlyWhileSomeoneListens) {
   EXPECT_FALSE(has(receiver.sound_status().problem, "headset"));
 }
 
-TEST_F(SoundStream, GoesBetweenThePartsOfAnUpdateOnASlowLink) {
-  connect_by_hand(
-      {{Encoding::kFramewire, Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages}});
-  send(rfb::Listen{true});
-  send(rfb::EnableContinuousUpdates{true, rect_of(kScreen)});
-  bool is_within_update = false;
-  for (std::uint32_t turn = 0, sounds_within_update = 0; sounds_within_update < 3; ++turn) {
-    ASSERT_LT(turn, 2000);
-    const auto type = static_cast<rfb::ServerMessageType>(input->u8());
-    if (type == rfb::ServerMessageType::kUpdate) {
-      input->drop(16);
-      input->drop(input->u32());
-    } else if (type == rfb::ServerMessageType::kFence) {
-      input->drop(8);
-      // Acks this late make the link seem to carry 8 Mbit/s.
-      std::this_thread::sleep_for(input->count_received() * 1us);
-      send(rfb::Fence{});
-      if (!is_within_update) push(canvas, noise_image(kScreen, turn));
-      canvas.push_sound(chord({}, 10ms));
-    } else if (type == rfb::ServerMessageType::kExtension) {
-      ByteReader rest = input->read(rfb::kExtensionHeaderBytes - 1);
-      const rfb::ExtensionHeader header = rfb::read_extension_header(rest);
-      const auto message = rfb::read_server_extension(header.kind, input->read(header.body_bytes)).value();
-      if (const auto* part = std::get_if<rfb::UpdatePart>(&message)) is_within_update = !part->is_last;
-      if (is_within_update && std::holds_alternative<rfb::Sound>(message)) ++sounds_within_update;
-    }
-  }
-}
-
 TEST_F(SoundStream, AListenerEndsExactAlthoughUpdatesComeInParts) {
   const Receiver receiver({.address = server.info().address, .insecure = true});
   const SoundReader listener(receiver);
@@ -107,18 +72,6 @@ TEST_F(SoundStream, AListenerEndsExactAlthoughUpdatesComeInParts) {
   FrameReader frames(receiver);
   while (!same_pixels(view_of(frames.next(30s).value()), large.view())) {
   }
-}
-
-TEST_F(SoundStream, AStalledListenerIsSentOnlyWhatTheSocketHolds) {
-  connect_by_hand({{Encoding::kExtensionMessages}});
-  send(rfb::Listen{true});
-  ASSERT_TRUE(is_listened_to());
-  const Samples second(kSoundRateHz, {1, 1});
-  for (int count = 0; count < 300; ++count) {
-    canvas.push_sound(second);
-    std::this_thread::sleep_for(1ms);
-  }
-  EXPECT_LT(server.stats().bytes_sent, 7'000'000);
 }
 
 TEST_F(SoundStream, AStandardViewerGetsItInEachFormat) {

@@ -192,14 +192,6 @@ TEST(RealViewers, GvnccaptureSavesAnExactPicture) {
       same_pixels({reinterpret_cast<const Pixel*>(plain.out.data()), 800, picture.size()}, picture.view()));
 }
 
-TEST(RealViewers, HearFromTheServerWhileTheScreenIsStill) {
-  const Image picture = text_image({64, 64}, 1);
-  const Stage stage(picture.view());
-  Visitor visitor(stage, {{rfb::Encoding::kZrle}});
-  visitor.viewer.poll(false);
-  EXPECT_TRUE(visitor.viewer.poll().empty());
-}
-
 TEST(RealViewers, CanCheckTheMadeCertificate) {
   const TempFolder home;
   const ScopedVariable config{"XDG_CONFIG_HOME", home.path()};

@@ -26,11 +26,11 @@ class AcceptorTest : public testing::Test {
         [this](net::Connection& viewer, Access) {
           ++served;
           send_text(viewer, kScreen);
-          for (std::vector<std::uint8_t> piece(100'000);;) {
-            viewer.write(std::span(piece).first(viewer.read_some(piece, kNever)));
+          for (std::vector<std::uint8_t> chunk(100'000);;) {
+            viewer.write(std::span(chunk).first(viewer.read_some(chunk, kNever)));
           }
         },
-        rates);
+        limits);
     info = acceptor->info();
   }
 
@@ -64,7 +64,7 @@ class AcceptorTest : public testing::Test {
   TempFolder home;
   LogBook log;
   ServerOptions options{.listen = "127.0.0.1:0", .web_port = std::nullopt};
-  ArrivalRates rates{.from_one_address = 1'000'000, .from_all = 1'000'000};
+  LoginLimits limits{.arrivals = {.from_one_address = 1'000'000, .from_all = 1'000'000}};
   std::unique_ptr<Acceptor> acceptor;
   ServerInfo info;
   std::atomic<int> served = 0;

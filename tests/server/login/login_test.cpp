@@ -85,23 +85,23 @@ TEST_F(LoginTest, NothingWeakerThanX509PlainIsOfferedOrTaken) {
   EXPECT_EQ(served, 0);
 }
 
-TEST_F(LoginTest, EachPortServesViewersAndBrowsers) {
-  const std::string request = "GET / HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n";
-  // A request that a busy machine sends too late is taken for a viewer's silence.
-  const auto comes_to_answer = [&](std::string_view text) {
-    return wait_until([&] { return has(answer_before_hanging_up(request), text); });
-  };
-  start();
-  EXPECT_TRUE(comes_to_answer("has no browser page"));
+TEST_F(LoginTest, TheWebPortServesViewersToo) {
   options.web_port = 0;
   for (const bool insecure : {false, true}) {
     options.insecure = insecure;
     start();
-    EXPECT_TRUE(comes_to_answer(insecure ? "<title>framewire" : "Location: https://127.0.0.1/"));
     ReceiverOptions viewer = viewer_options();
     viewer.address = info.web_url;
     EXPECT_TRUE(echoes(*watch(viewer)));
   }
+}
+
+TEST_F(LoginTest, TheVncPortGreetsEveryoneAndLogsWhereBrowsersBelong) {
+  options.web_port = 0;
+  start();
+  // No more than a greeting's length, since closing a socket with unread bytes resets the connection.
+  EXPECT_EQ(answer_before_hanging_up("GET / HTTP/1"), kHello);
+  EXPECT_TRUE(log.comes_to_say("a browser must use the web port"));
 }
 
 TEST_F(LoginTest, TheMadeCertificateIsOfferedWithoutItsKey) {
@@ -115,7 +115,7 @@ TEST_F(LoginTest, TheMadeCertificateIsOfferedWithoutItsKey) {
 }
 
 TEST_F(LoginTest, AFloodOfConnectionsIsClosedAtOnce) {
-  rates = {.from_one_address = 1};
+  limits.arrivals = {.from_one_address = 1};
   start();
   const auto viewer = watch();
   EXPECT_TRUE(wait_until([&] {

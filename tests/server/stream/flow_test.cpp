@@ -64,7 +64,7 @@ Outcome play(Conditions conditions) {
   for (TimePoint now = kStart; now < kStart + 6s; now += 100us) {
     for (; !acks.empty() && acks.front() <= now; acks.pop_front()) link.count_ack(now);
     const std::int64_t frame = (now - kStart) / conditions.frame;
-    if (frame == last_frame || now < sender.due(kPicture, true, now)) continue;
+    if (frame == last_frame || now < link.ready_at(now)) continue;
     last_frame = frame;
 
     const Duration delay = now < kStart + conditions.delay_from ? 100us : conditions.delay;
@@ -190,11 +190,15 @@ class PictureSenderTest : public testing::Test {
     return sender.write(delivery_of(dirty), area, encoder, out, now);
   }
 
+  TimePoint due(Rect area = kPicture) const {
+    return sender.owes_changes(area) ? sender.link().ready_at(now) : sender.refinement_due(area, now);
+  }
+
   // Writes whenever that is due, until nothing is. Returns what was refined.
   Region settle() {
     Region refined;
-    for (int updates = 0; sender.due(kPicture, false, now) != kNever && updates < 100; ++updates) {
-      now = std::max(now, sender.due(kPicture, false, now));
+    for (int updates = 0; due() != kNever && updates < 100; ++updates) {
+      now = std::max(now, due());
       EXPECT_FALSE(write({})) << "refinement is no change";
       refined |= encoder.last.refine;
     }
@@ -208,10 +212,10 @@ class PictureSenderTest : public testing::Test {
 };
 
 TEST_F(PictureSenderTest, ANewViewerGetsAllThenRefinementAndThenNothing) {
-  EXPECT_LE(sender.due(kPicture, false, now), now);
+  EXPECT_LE(due(), now);
   EXPECT_TRUE(write({}));
   EXPECT_EQ(encoder.last.dirty, kPicture);
-  EXPECT_GT(sender.due(kPicture, false, now), now) << "what has just changed may change again";
+  EXPECT_GT(due(), now) << "what has just changed may change again";
   EXPECT_EQ(settle(), kPicture);
 
   out.clear();
@@ -225,20 +229,20 @@ TEST_F(PictureSenderTest, ChangesOutsideTheAreaWaitUntilTheyAreAskedFor) {
   write({});
   settle();
   EXPECT_FALSE(write(kChange, kLeft));
-  EXPECT_EQ(sender.due(kLeft, false, now), kNever);
+  EXPECT_EQ(due(kLeft), kNever);
   EXPECT_TRUE(write({}));
   EXPECT_EQ(encoder.last.dirty, kChange);
 }
 
 TEST_F(PictureSenderTest, AViewerThatSendsNoAcksGetsNoMoreUntilOneComes) {
-  for (int updates = 0; sender.due(kPicture, true, now) != kNever; ++updates) {
+  for (int updates = 0; sender.link().ready_at(now) != kNever; ++updates) {
     ASSERT_LT(updates, 2);
     write(kPicture);
     sender.link().count_update(100'000, now);
   }
   now += 1ms;
   sender.link().count_ack(now);
-  EXPECT_NE(sender.due(kPicture, true, now), kNever);
+  EXPECT_NE(sender.link().ready_at(now), kNever);
 }
 
 class BacklogTest : public testing::Test {

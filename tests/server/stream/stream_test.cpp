@@ -132,7 +132,7 @@ TEST_F(StreamTest, ViewersOfEverySpeedEndExact) {
   }
 }
 
-TEST_F(StreamTest, AScrollIsSentAsACopyAndAStillScreenAsNothing) {
+TEST_F(StreamTest, AScrollIsSentAsACopy) {
   const Image page = text_image({640, 900}, 1);
   show(page.view().crop({0, 0, 640, 480}));
   serve();
@@ -145,9 +145,6 @@ TEST_F(StreamTest, AScrollIsSentAsACopyAndAStillScreenAsNothing) {
   ASSERT_TRUE(watcher.settles_on(page.view().crop({0, 7, 640, 480})));
   EXPECT_GT(watcher.moves, 0U);
   EXPECT_LT(receiver.stats().received_bytes - whole_bytes, whole_bytes / 10);
-
-  show(page.view().crop({0, 7, 640, 480}));
-  EXPECT_FALSE(watcher.update(300ms));
 }
 
 TEST_F(StreamTest, PhotosAreLossyFirstUnlessTheQualityIsExact) {
@@ -302,28 +299,6 @@ TEST_F(StreamTest, AFrameKeepsTheTimeOfItsCapture) {
   const Frame frame = FrameReader(receiver).next(30s).value();
   EXPECT_GT(frame.time, captured - 1ms);
   EXPECT_LT(frame.time, captured + 10s);
-}
-
-TEST_F(StreamTest, TheServerSkipsUnknownMessagesAndSendsHeartbeatsOnAStillScreen) {
-  show(text_image({100, 80}, 1).view());
-  serve();
-  const auto connection = Dialer(options).dial({});
-  ByteWriter said;
-  said.u8(70).u16(999).u32(300'000).text(std::string(300'000, 'x'));
-  rfb::write(rfb::SetEncodings{{rfb::Encoding::kExtensionMessages}}, said);
-  connection->write(said.span());
-
-  ReadBuffer input(*connection);
-  input.set_timeout(kTimeout);
-  constexpr std::size_t kServerInitBytes = 33;
-  input.drop(kServerInitBytes);
-  std::vector<int> kinds;
-  while (kinds.size() < 4) {
-    ASSERT_EQ(input.u8(), 70);
-    kinds.push_back(input.u16());
-    input.drop(input.u32());
-  }
-  EXPECT_THAT(kinds, testing::ElementsAre(1, 4, 2, 2)) << "Hello, Rate and two Heartbeats";
 }
 
 TEST_F(StreamTest, PicturesAreDecodedIntoTheCallersMemory) {

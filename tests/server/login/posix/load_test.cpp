@@ -92,8 +92,10 @@ TEST_F(LoadTest, TenThousandBadClientsLeakNothingAndDisturbNobody) {
   }
 }
 
-TEST_F(LoadTest, SilentSlowAndStalledClientsCostOnlyThemselves) {
-  const auto silent = knock();
+TEST_F(LoadTest, InRealTimeSilentSlowAndStalledClientsCostOnlyThemselves) {
+  limits.login_timeout = 1s;
+  start();
+  good = watch();
   // Remmina asks its user for the certificate before it starts TLS.
   const std::shared_ptr asking = knock();
   const rfb::Version version = ask_for_tls(net::HandshakeIo(*asking, soon()));
@@ -101,6 +103,7 @@ TEST_F(LoadTest, SilentSlowAndStalledClientsCostOnlyThemselves) {
   auto stuffing = std::async(std::launch::async, [&] {
     for (const std::string data(1 << 20, 'x');;) send_text(*stalled, data);
   });
+  const auto silent = knock();
   const auto slow = knock_on_web();
   const TimePoint limit = soon();
   const auto trickle = [&] {

@@ -1,0 +1,156 @@
+#include "server/conversation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/native_viewer.hpp"
+#include "server/standard_viewer.hpp"
+
+namespace framewire {
+namespace {
+
+constexpr std::size_t kMaxPostponedMessages = 256;
+
+// A message that changes how updates are encoded must wait for the end of one. So must a message that is
+// answered, since the answers keep their order.
+bool must_wait_for_update(const rfb::ClientMessage& message) {
+  if (const auto* fence = std::get_if<rfb::Fence>(&message)) return (fence->flags & rfb::kFenceRequest) != 0;
+  return std::holds_alternative<rfb::SetPixelFormat>(message) ||
+         std::holds_alternative<rfb::SetEncodings>(message) ||
+         std::holds_alternative<rfb::QemuAudioSwitch>(message) ||
+         std::holds_alternative<rfb::EnableContinuousUpdates>(message);
+}
+
+// Passes the message to the target's handle() if the target has one for that type.
+void offer(auto& target, const auto& message, TimePoint now) {
+  if constexpr (requires { target.handle(message, now); }) {
+    target.handle(message, now);
+  } else if constexpr (requires { target.handle(message); }) {
+    target.handle(message);
+  }
+}
+
+}  // namespace
+
+Conversation::Conversation(const std::shared_ptr<Hub>& hub, SessionGroup& group, const Options& options,
+                           TimePoint now)
+    : mailbox_(hub, {.notices = true, .size_without_picture = kSizeWithoutPicture, .on_ready = options.wake}),
+      updates_(mailbox_, outbox_, group, options.quality),
+      context_{hub, mailbox_, outbox_, updates_, options.wake, group.stop_token()},
+      greeting_deadline_(now + kFirstPictureTimeout),
+      wake_on_stop_(context_.server_stop, options.wake) {
+  if (!options.control) return;
+  input_.emplace(hub, options.wake, *options.control);
+  parser_.keep_cut_text();
+}
+
+void Conversation::receive(std::size_t count, TimePoint now) {
+  parser_.received(count);
+  if (input_ && count > 0) input_->hear(now);
+  if (is_greeted()) handle_received(now);
+}
+
+void Conversation::write_due(TimePoint now) {
+  if (!is_greeted()) {
+    if (should_wait_for_picture(now)) return;
+    greet();
+    handle_received(now);
+  }
+  if (input_) write_for_input(now);
+  viewer_->write_due(now);
+  // A part that has just been written must leave before the next, so that the link can count it.
+  if (outbox_[Outbox::Lane::kPicture].empty() && updates_.part_due(now) <= now) write_part(now);
+}
+
+void Conversation::write_part(TimePoint now) {
+  const bool was_encoding = updates_.is_encoding();
+  updates_.write_part();
+  if (!was_encoding || updates_.is_encoding()) return;
+  for (const rfb::ClientMessage& message : postponed_) handle(message, now);
+  postponed_.clear();
+  // News that came during the update may have found no room in its lane, and will not wake the session again.
+  context_.wake();
+}
+
+std::size_t Conversation::send(TimePoint now, const std::function<void(ByteSpan)>& write) {
+  updates_.count_departure(now);
+  return outbox_.send(now, write);
+}
+
+TimePoint Conversation::prepare_to_wait(TimePoint now) {
+  if (!is_greeted()) {
+    mailbox_.set_ready_at(now);
+    return greeting_deadline_;
+  }
+  mailbox_.set_ready_at(updates_.wants_picture_at(viewer_->changes_allowed_at(), now));
+  return std::min({viewer_->due(now), updates_.part_due(now), input_ ? input_->check_due() : kNever});
+}
+
+bool Conversation::should_wait_for_picture(TimePoint now) {
+  const Status::State state = context_.hub->state();
+  const bool may_come = state == Status::State::kStarting || state == Status::State::kRunning;
+  // The parser keeps what the viewer says meanwhile, as long as it has room.
+  return may_come && !mailbox_.has_picture() && now < greeting_deadline_ &&
+         !context_.server_stop.stop_requested() && !parser_.room().empty();
+}
+
+void Conversation::greet() {
+  const std::optional<Delivery> first = mailbox_.take();
+  lacks_first_picture_ = !first;
+  updates_.greet(first ? first->picture.pixels.size : kSizeWithoutPicture);
+  choose_viewer(/*is_native=*/false);
+}
+
+void Conversation::handle_received(TimePoint now) {
+  while (std::optional<rfb::ClientMessage> message = parser_.next()) {
+    if (!updates_.is_encoding() || !must_wait_for_update(*message)) {
+      handle(*message, now);
+    } else if (postponed_.size() < kMaxPostponedMessages) {
+      postponed_.push_back(std::move(*message));
+    } else {
+      throw ProtocolError("it keeps sending requests, and does not read the answers");
+    }
+  }
+}
+
+void Conversation::handle(const rfb::ClientMessage& message, TimePoint now) {
+  if (const auto* listed = std::get_if<rfb::SetEncodings>(&message)) {
+    const bool is_native = listed->has(rfb::Encoding::kExtensionMessages);
+    if (is_native != is_native_) choose_viewer(is_native);
+  }
+  updates_.note_message();
+  std::visit(
+      [&](const auto& each) {
+        offer(updates_, each, now);
+        if (input_) offer(*input_, each, now);
+      },
+      message);
+  viewer_->handle(message, now);
+}
+
+void Conversation::choose_viewer(bool is_native) {
+  is_native_ = is_native;
+  updates_.set_takes_part_messages(false);
+  if (is_native) {
+    viewer_ = std::make_unique<NativeViewer>(context_);
+    return;
+  }
+  viewer_ = std::make_unique<StandardViewer>(
+      context_,
+      StandardViewer::Options{.has_control = input_.has_value(),
+                              .lacks_first_picture = lacks_first_picture_,
+                              .on_extended_buttons = [this] { parser_.expect_extended_buttons(); }});
+}
+
+// A viewer that holds a key may have nothing to say, so the server pings it before it takes the viewer for
+// lost.
+void Conversation::write_for_input(TimePoint now) {
+  input_->check_awaited_text(now);
+  const bool must_ping = input_->check_silence(now);
+  if (!outbox_.has_room(Outbox::Lane::kControl)) return;
+  input_->write_news(outbox_[Outbox::Lane::kControl]);
+  if (input_->may_send_extended_buttons()) parser_.expect_extended_buttons();
+  if (must_ping) updates_.ping();
+}
+
+}  // namespace framewire

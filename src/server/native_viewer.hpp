@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "feed/cadence.hpp"
+#include "server/sound_sender.hpp"
+#include "server/status_sender.hpp"
+#include "server/viewer.hpp"
+
+namespace framewire {
+
+// A viewer that knows framewire's extension messages, such as a Receiver or the browser page. Those messages
+// give it the feed's status, sound and capture times, and let it limit its rate.
+class NativeViewer final : public Viewer {
+ public:
+  // Writes Hello.
+  explicit NativeViewer(const ViewerContext& context);
+
+  void handle(const rfb::ClientMessage& message, TimePoint now) override;
+  void write_due(TimePoint now) override;
+  TimePoint due(TimePoint now) const override;
+  TimePoint changes_allowed_at() const override { return rate_limit_ ? rate_limit_->opens() : TimePoint{}; }
+
+ private:
+  void handle_each(const rfb::SetEncodings& message, TimePoint now);
+  void handle_each(const rfb::Listen& message, TimePoint now);
+  void handle_each(const rfb::RateLimit& message, TimePoint now);
+  void handle_each(const auto& /*message*/, TimePoint /*now*/) {}
+
+  TimePoint update_due(TimePoint now) const;
+  TimePoint heartbeat_due() const;
+  void write_update(TimePoint now);
+
+  const ViewerContext& context_;
+  StatusSender status_;
+  SoundSender sound_;
+  std::optional<Cadence> rate_limit_;
+  bool lists_parts_ = false;
+  bool is_listening_ = false;
+  std::uint64_t timed_sequence_ = 0;  // of the last picture whose CaptureTime the viewer has
+};
+
+}  // namespace framewire
