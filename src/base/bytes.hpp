@@ -16,17 +16,17 @@ namespace framewire {
 
 using ByteSpan = std::span<const std::uint8_t>;
 
-// The other side broke the protocol. It costs that connection and nothing else.
+// The peer broke the protocol. This error ends that peer's connection and nothing else.
 class ProtocolError : public Error {
  public:
   explicit ProtocolError(const std::string& message) : Error(ErrorCode::kProtocolBroken, message) {}
 };
 
-// Appends big-endian numbers and bytes. Unlike a vector it never fills the room that it makes.
+// Appends big-endian numbers and bytes. Unlike a vector, a ByteWriter does not zero the memory that it adds.
 class ByteWriter {
  public:
   ByteWriter() = default;
-  // What is moved from is left empty.
+  // A move leaves the other writer empty.
   ByteWriter(ByteWriter&& other) noexcept { *this = std::move(other); }
   ByteWriter& operator=(ByteWriter&& other) noexcept {
     data_ = std::move(other.data_);
@@ -49,13 +49,13 @@ class ByteWriter {
     return *this;
   }
 
-  // Adds `count` bytes for the caller to fill. The pointer lasts until the next addition.
+  // Adds `count` bytes for the caller to fill. The pointer is valid until the next addition.
   std::uint8_t* extend(std::size_t count) {
     if (count > capacity_ - size_) grow(size_ + count);
     size_ += count;
     return data_.get() + size_ - count;
   }
-  // Overwrites `width` bytes at `offset`, for a length that was not known in time.
+  // Overwrites `width` bytes at `offset`. This is for a length that is known only after its data is written.
   void patch(std::size_t offset, std::size_t value, std::size_t width) {
     assert(offset + width <= size_);
     for (std::size_t i = 0; i < width; ++i) {
@@ -87,7 +87,7 @@ class ByteWriter {
   std::size_t capacity_ = 0;
 };
 
-// Takes big-endian numbers and bytes from the front of a span. Throws ProtocolError at its end.
+// Takes big-endian numbers and bytes from the front of a span. Reading past the end throws ProtocolError.
 class ByteReader {
  public:
   explicit ByteReader(ByteSpan data) : rest_(data) {}

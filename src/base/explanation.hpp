@@ -12,12 +12,12 @@ inline constexpr const char* kOutOfMemory =
 inline bool is_out_of_memory(const std::exception& error) {
   const auto* system_error = dynamic_cast<const std::system_error*>(&error);
   if (!system_error) return dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-  // The second is how a thread fails to start, most often for lack of room for its stack.
+  // A thread that cannot start reports "try again", and the usual cause is a lack of memory for its stack.
   return system_error->code() == std::errc::not_enough_memory ||
          system_error->code() == std::errc::resource_unavailable_try_again;
 }
 
-// As what(), but in words also for what the standard library throws when memory runs out.
+// Returns what(), except that the standard library's exceptions for a lack of memory get a readable message.
 inline const char* explanation_of(const std::exception& error) {
   return is_out_of_memory(error) ? kOutOfMemory : error.what();
 }

@@ -9,7 +9,7 @@
 
 namespace framewire {
 
-// Formats lines for the caller's sink, if there is one. Cheap to copy.
+// Formats lines and passes them to the caller's sink, if there is one. A Log is cheap to copy.
 class Log {
  public:
   Log() = default;

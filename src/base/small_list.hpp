@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #if defined(__GNUC__) && !defined(__clang__)
-// GCC cannot see that a list which is inside its object is no longer than its room there.
+// GCC warns of an over-read, because it cannot see that an inline list never outgrows its inline storage.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wstringop-overread"
 #include <boost/container/small_vector.hpp>
@@ -18,7 +18,7 @@ namespace framewire {
 template <typename Item, std::size_t kInline>
 using SmallList = boost::container::small_vector<Item, kInline>;
 
-// As std::erase_if.
+// Does for a SmallList what std::erase_if does for a vector.
 template <typename Item, std::size_t kInline, typename Predicate>
 std::size_t erase_where(SmallList<Item, kInline>& list, Predicate unwanted) {
   const std::size_t before = list.size();

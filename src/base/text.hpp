@@ -10,13 +10,13 @@ namespace framewire {
 // Replaces control characters and broken UTF-8, so that a stranger's text cannot steer a terminal.
 std::string printable(std::string_view text);
 
-// Nothing if the text is broken.
+// Returns nothing if the text is not valid UTF-16.
 std::optional<std::string> utf16_to_utf8(std::u16string_view text);
 
 // Lowers ASCII letters only.
 std::string lowercase(std::string_view text);
 
-// The whole of `text` as an integer, or nothing.
+// Returns nothing unless the whole of `text` is an integer that fits the type.
 template <typename Integer>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   Integer value{};

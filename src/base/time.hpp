@@ -9,7 +9,7 @@ using TimePoint = Clock::time_point;
 using Duration = Clock::duration;
 using namespace std::chrono_literals;
 
-// A deadline that never comes. Do no arithmetic on it.
+// A deadline that never comes. Adding to it overflows.
 inline constexpr TimePoint kNever = TimePoint::max();
 
 constexpr double to_seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }

@@ -15,9 +15,10 @@ namespace framewire {
 
 inline Error cancelled() { return {ErrorCode::kCancelled, "it was cancelled"}; }
 
-// For a call that can hang and cannot be cancelled. It runs on a thread that a stop leaves behind, so `work`
-// must own all that it uses. After a stop it gets `grace` to end by itself. Throws what it throws, or
-// cancelled().
+// Runs a call that can hang and cannot be cancelled, and returns its result or throws its exception.
+//
+// After a stop, `work` has the time `grace` to end by itself. Then its thread is left running and this
+// function throws cancelled(), so `work` must own all that it uses.
 template <typename Work>
 auto run_until_stopped(Work work, const std::stop_token& stop, std::chrono::milliseconds grace = {}) {
   struct Outcome {

@@ -22,9 +22,9 @@ std::optional<std::string> read_file(const std::filesystem::path& path, std::siz
   if (!file) throw failure(std::generic_category().message(errno));
 
   std::string contents;
-  for (std::array<char, 4096> piece{}; file;) {
-    file.read(piece.data(), piece.size());
-    contents.append(piece.data(), static_cast<std::size_t>(file.gcount()));
+  for (std::array<char, 4096> chunk{}; file;) {
+    file.read(chunk.data(), chunk.size());
+    contents.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
     if (contents.size() > max_bytes) throw failure(fmt::format("it is longer than {} bytes", max_bytes));
   }
   if (file.bad()) throw failure(std::generic_category().message(errno));

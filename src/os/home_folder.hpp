@@ -4,7 +4,8 @@
 
 namespace framewire {
 
-// $HOME; on Windows, %USERPROFILE%. Empty if that is not set. Each platform folder defines it.
+// Returns $HOME, or %USERPROFILE% on Windows, or an empty path if the variable is not set. Each platform
+// folder defines this function.
 std::filesystem::path home_folder();
 
 }  // namespace framewire

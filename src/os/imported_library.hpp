@@ -1,24 +1,25 @@
 #pragma once
 
+#include <cassert>
 #include <initializer_list>
 #include <string>
 
 #include "framewire/error.hpp"
 #include "os/shared_library.hpp"
 
-// Declares a member of an ImportedLibrary that holds its function of that name.
+// Declares a member of an ImportedLibrary that points to the library's function of the same name.
 #define FRAMEWIRE_IMPORT(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
 
 namespace framewire {
 
 inline Error plain_error(const std::string& message) { return Error(message); }
 
-// A library that is loaded when it is needed, so that the program starts without it. It is never unloaded.
-// `kMakeError` makes what is thrown if it is missing or too old.
+// A library that is loaded only when needed, so that the program can start without it, and is never unloaded.
+// `kMakeError` makes the exception for a library that is missing or too old.
 template <auto kMakeError = plain_error>
 class ImportedLibrary {
  protected:
-  // Takes the first of `files` that exists.
+  // Loads the first of `files` that can be loaded.
   ImportedLibrary(std::string name, std::initializer_list<const char*> files)
       : name_(std::move(name)), library_(load(files)) {}
 
@@ -30,11 +31,12 @@ class ImportedLibrary {
 
  private:
   SharedLibrary load(std::initializer_list<const char*> files) const {
+    assert(files.size() > 0);
     for (const char* file : files) {
       try {
         return SharedLibrary(file);
       } catch (const Error&) {
-        // The next may be there.
+        // The library may be installed under the next name.
       }
     }
     throw kMakeError(name_ + " is not installed (" + *files.begin() + " cannot be loaded)");

@@ -9,16 +9,18 @@
 namespace framewire {
 namespace {
 
-// `new_contents` runs under the lock, and gives nothing to leave the file as it is.
+// `new_contents` runs under the folder's lock. If it returns nothing, the file is left as it is.
 void store(const std::filesystem::path& path,
            const std::function<std::optional<std::string>()>& new_contents) {
   try {
-    // People link their settings into a folder of their own, and the link must stay.
+    // People replace a settings file with a link into a folder of their own. Writing to the link's target
+    // keeps the link.
     const std::filesystem::path file = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
     const std::filesystem::path draft = std::filesystem::path(file) += ".framewire-draft";
     private_file::with_folder_locked(file.parent_path(), [&] {
       std::error_code ignored;
-      std::filesystem::remove(draft, ignored);  // left by a kill
+      // A killed program may have left a draft behind.
+      std::filesystem::remove(draft, ignored);
       try {
         if (const auto contents = new_contents()) private_file::put(file, draft, *contents);
       } catch (...) {

@@ -4,8 +4,8 @@
 
 namespace framewire {
 
-// A library loaded at run time. It is never unloaded, since threads of its own may outlive our last call.
-// Each platform folder defines it.
+// A library loaded at run time. The library is never unloaded, since its own threads may outlive our last
+// call. Each platform folder defines this class.
 class SharedLibrary {
  public:
   using Function = void (*)();
@@ -14,7 +14,7 @@ class SharedLibrary {
   // Throws Error with the system's reason.
   explicit SharedLibrary(const std::filesystem::path& file);
 
-  // Null if there is none of this name.
+  // Returns null if the library has no function of this name.
   Function find(const char* name) const;
   template <typename Signature>
   Signature* find_as(const char* name) const {

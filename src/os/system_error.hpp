@@ -8,7 +8,7 @@
 
 namespace framewire {
 
-// The system's words for an error, in UTF-8. Each platform folder defines it.
+// The system's message for an error, in UTF-8. Each platform folder defines this function.
 std::string message_of(const std::error_code& error);
 
 // `number` is errno, or on Windows GetLastError().

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-// No UTF-8 has this byte, so whoever uses the text refuses it.
+// This byte is never valid UTF-8, so the code that uses the text will refuse it.
 constexpr std::string_view kBrokenText = "\xFF";
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
@@ -47,7 +47,7 @@ std::vector<NumberedLine> numbered_lines(std::string_view contents) {
   std::vector<NumberedLine> lines;
   for (int number = 1; !rest.empty();) {
     if (rest.starts_with(kByteOrderMark)) {
-      // Joining files leaves a mark at the start of a later line too.
+      // Joining files leaves a byte order mark at the start of a later line too.
       rest.remove_prefix(kByteOrderMark.size());
     } else if (rest.front() == ' ' || rest.front() == '\t' || rest.starts_with("\r\n")) {
       rest.remove_prefix(1);

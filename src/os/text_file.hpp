@@ -19,13 +19,14 @@ struct NumberedLine {
 // The same lines, with their places in the file.
 std::vector<NumberedLine> numbered_lines(std::string_view contents);
 
-// A trimmed line's first word, and what follows the blanks after it.
+// Splits a trimmed line into its first word and the rest, without the blanks between them.
 std::pair<std::string_view, std::string_view> split_first_word(std::string_view line);
 
-// The lines of a stored file after its first, which must be "framewire KIND 1". Those that start with # are
-// comments, and are left out; to keep them when writing, change text_lines(). Throws Error with the cause.
+// Returns the lines of a stored file that follow its header, which must be "framewire KIND 1". Comments,
+// which start with #, are left out; code that rewrites a file keeps them by using text_lines(). Throws Error
+// with the cause.
 std::vector<std::string> stored_lines(std::string_view contents, std::string_view kind);
-// That first line, with its end.
+// The header that stored_lines() expects, with its line end.
 std::string stored_header(std::string_view kind);
 
 }  // namespace framewire

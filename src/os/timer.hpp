@@ -6,11 +6,11 @@
 
 namespace framewire {
 
-// The one way to sleep on nothing but time. It is precise to well within a millisecond, which Windows'
-// ordinary timers are not. Returns false if a stop cut it short. Each platform folder defines it.
+// The one way to sleep until a time. The sleep is precise to well within a millisecond, unlike Windows'
+// ordinary timers. Returns false after a stop. Each platform folder defines this function.
 bool sleep_until(TimePoint deadline, const std::stop_token& stop = {});
 
-// The clock and that sleep, for policies whose tests run on a clock of their own.
+// The clock and sleep_until() as an object, which a policy's tests replace with a fake clock.
 class Timer {
  public:
   virtual ~Timer() = default;

@@ -9,13 +9,14 @@
 namespace framewire {
 namespace {
 
-// Unlike std::filesystem::canonical(), it also follows a link to a file that does not exist yet.
+// Unlike std::filesystem::canonical(), this function also follows a link to a file that does not exist yet.
 std::filesystem::path link_target(std::filesystem::path path) {
   while (is_symlink(path)) path = path.parent_path() / read_symlink(path);
   return path;
 }
 
-// Readers see all of the old contents or all of the new. Returns false if that cannot be had.
+// Readers see all of the old contents or all of the new. Returns false if the file cannot be replaced that
+// way.
 bool replace_with_draft(const std::filesystem::path& path, ByteSpan bytes) {
   const std::filesystem::path draft =
       path.parent_path() / fmt::format(".framewire-{:x}.part", Clock::now().time_since_epoch().count());
@@ -27,14 +28,15 @@ bool replace_with_draft(const std::filesystem::path& path, ByteSpan bytes) {
     remove(draft, error);
     throw;
   }
-  // This fails for a file that is mounted by itself, as into a container.
+  // Renaming fails for a file that is a mount point, as one that is bound into a container is.
   rename(draft, path, error);
   if (error) remove(draft);
   return !error;
 }
 
 void overwrite_in_place(const std::filesystem::path& path, ByteSpan bytes) {
-  // The end goes first, since only that needs more room.
+  // The new tail is written first. Only the tail needs more room, so a full disk fails before old bytes are
+  // lost.
   const std::size_t old_size = std::min<std::uintmax_t>(file_size(path), bytes.size());
   append_to_file(path, bytes.subspan(old_size));
   write_into_file(path, 0, bytes.first(old_size));
@@ -44,7 +46,7 @@ void overwrite_in_place(const std::filesystem::path& path, ByteSpan bytes) {
 }  // namespace
 
 void save_file(const std::filesystem::path& path, ByteSpan bytes) {
-  // It throws for a circle of links.
+  // status() throws for a circle of links, which link_target() would follow for ever.
   const std::filesystem::file_status old = status(path);
   if (exists(old) && !is_regular_file(old)) return write_into_file(path, 0, bytes);
   const bool has_other_names = exists(old) && hard_link_count(path) != 1;

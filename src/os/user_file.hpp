@@ -5,19 +5,20 @@
 
 #include "base/bytes.hpp"
 
-// Writing to a file that the user named. Whatever is there stays what it is: a link, a pipe, or a file with
-// its owner, its permissions and its other names. Each function throws std::system_error.
+// Writing to a file that the user named. A link stays a link and a pipe stays a pipe, and a file keeps its
+// owner, its permissions and its hard links. Each function throws std::system_error.
 namespace framewire {
 
-// Makes `bytes` all that the file holds. A full disk leaves an older file as it was.
+// Replaces the file's contents with `bytes`. If the disk is full, an existing file is left as it was.
 void save_file(const std::filesystem::path& path, ByteSpan bytes);
 
 // Adds all of `bytes` or none, and waits until they are on the disk.
 void append_to_file(const std::filesystem::path& path, ByteSpan bytes);
 
-// Each platform folder defines the next two.
+// Each platform folder defines write_into_file() and make_draft().
 
-// The file exists. Waits until the bytes are on the disk. A pipe or a device takes no offset but 0.
+// Writes into a file that exists, and waits until the bytes are on the disk. For a pipe or a device, `offset`
+// must be 0.
 void write_into_file(const std::filesystem::path& path, std::uint64_t offset, ByteSpan bytes);
 
 // Makes `draft`, a new and empty file, ready to take the place of `path`, which need not exist. Returns

@@ -1,12 +1,14 @@
 #include "os/workers.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace framewire {
 
 std::size_t Workers::default_lanes() { return std::clamp(std::thread::hardware_concurrency(), 1U, 4U); }
 
 Workers::Workers(std::size_t lanes) {
+  assert(lanes >= 1);
   for (std::size_t lane = 1; lane < lanes; ++lane) {
     helpers_.emplace_back([this, lane](const std::stop_token& stop) { help(stop, lane); });
   }

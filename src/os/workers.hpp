@@ -11,14 +11,15 @@
 
 namespace framewire {
 
-// Splits a loop over the calling thread and a few sleeping helpers.
+// Splits a loop between the calling thread and a few worker threads, which otherwise sleep.
 class Workers {
  public:
-  // `lane` is below lanes() and differs between tasks of one loop that run at once, so it can pick scratch
-  // memory. The caller's lane is 0. Pass a lambda through std::cref, or it is copied to the heap.
+  // `lane` is below lanes(), and differs between the tasks of one loop that run at once, so a task can use it
+  // to pick scratch memory. The calling thread has lane 0. Pass a lambda through std::cref, or std::function
+  // copies it to the heap.
   using Task = std::function<void(std::size_t index, std::size_t lane)>;
 
-  // One lane for each core, up to four: beyond that, memory is the limit.
+  // One lane for each core, up to four. More lanes gain nothing, because memory bandwidth is then the limit.
   static std::size_t default_lanes();
 
   explicit Workers(std::size_t lanes = default_lanes());
@@ -26,7 +27,7 @@ class Workers {
   std::size_t lanes() const { return helpers_.size() + 1; }
 
   // Runs the task for each index below `count`, and rethrows the first failure. Thread-safe: while the
-  // helpers serve one caller, the others work alone instead of waiting.
+  // workers serve one caller, any other caller runs its loop alone instead of waiting.
   void for_each(std::size_t count, const Task& task);
 
  private:

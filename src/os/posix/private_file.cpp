@@ -32,7 +32,8 @@ void write_to_disk(const Descriptor& file, std::string_view contents) {
   require(fsync(file.get()) == 0);
 }
 
-// The file has no name until it is whole, so a kill leaves nothing. Some file systems cannot do that.
+// The file has no name until it is complete, so a killed program leaves no partial file. Returns false where
+// the file system cannot make a nameless file.
 bool write_then_name(const std::filesystem::path& path, std::string_view contents) {
   const Descriptor file(open(path.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
   if (!file) return false;
@@ -53,7 +54,7 @@ void with_folder_locked(const std::filesystem::path& folder, const std::function
   make_private_folders(folder);
   const Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   require(static_cast<bool>(lock));
-  // NFS cannot lock a folder, which is no reason to store nothing.
+  // Other failures are ignored: NFS cannot lock a folder, and files must still be stored there.
   while (flock(lock.get(), LOCK_EX) != 0 && errno == EINTR) {
   }
   work();

@@ -43,7 +43,7 @@ pid_t spawn(std::vector<std::string> command, int input, int output) {
   check(posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO));
   check(posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO));
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
-  // Sockets that others opened without O_CLOEXEC would stay open for as long as the child lives.
+  // A socket that a library opened without O_CLOEXEC would stay open for as long as the child lives.
   check(posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1));
 #endif
 
@@ -100,10 +100,12 @@ class PosixProcess final : public Process {
   void kill() override { ::kill(-id_, SIGKILL); }
 
   int wait() override {
-    // It stays a zombie until the destructor, so that kill() cannot hit a stranger with the same number.
+    // The child stays a zombie until the destructor runs, so that kill() cannot hit a new process with the
+    // same id.
     siginfo_t info{};
     if (uninterrupted([&] { return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOWAIT); }) < 0) {
-      return 0;  // the program ignores SIGCHLD, so the code is lost
+      // Our own program ignores SIGCHLD, so the kernel has discarded the exit code.
+      return 0;
     }
     return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
   }

@@ -14,7 +14,7 @@ namespace {
 std::string executable_in(const std::filesystem::path& process_folder) {
   std::error_code unreadable;
   std::string path = read_symlink(process_folder / "exe", unreadable).string();
-  // The kernel adds this once an upgrade has replaced the file.
+  // The kernel appends this text to the path once an upgrade has replaced the executable.
   constexpr std::string_view kReplaced = " (deleted)";
   if (path.ends_with(kReplaced)) path.resize(path.size() - kReplaced.size());
   return path;

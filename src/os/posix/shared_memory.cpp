@@ -14,7 +14,7 @@ SharedMemory::SharedMemory(std::size_t size_bytes)
   if (!file_ || ftruncate(file_.get(), static_cast<off_t>(size_bytes)) != 0) {
     throw system_error("cannot make shared memory", errno);
   }
-  // If the other side could shrink the file, reading it would raise SIGBUS.
+  // If the display server could shrink the file, our reads would raise SIGBUS.
   fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK);
   void* mapped = mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
   if (mapped == MAP_FAILED) throw system_error("cannot map shared memory", errno);

@@ -8,7 +8,7 @@
 
 namespace framewire {
 
-// Nameless memory that a display server can map too. Nothing of it outlasts the two processes.
+// Nameless memory that a display server can map too. The memory is freed when both processes have let go.
 class SharedMemory {
  public:
   // Throws Error.
@@ -18,7 +18,7 @@ class SharedMemory {
   ~SharedMemory();
 
   std::uint8_t* data() const { return data_; }
-  // The file to send to the server. It can be taken once.
+  // Gives up the descriptor, to be sent to the display server. Only the first call returns one.
   Descriptor take_file() { return std::move(file_); }
 
  private:

@@ -6,8 +6,8 @@
 
 namespace framewire {
 
-// While it lives, this thread survives writing to a closed pipe or socket. The signal is held back and taken,
-// so the program's own handling of it stays as it is.
+// While a guard lives, its thread survives writing to a closed pipe or socket. The guard blocks SIGPIPE and
+// then discards it, so the program's own handling of the signal is not changed.
 class SigpipeGuard {
  public:
   SigpipeGuard() {

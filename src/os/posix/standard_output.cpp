@@ -19,7 +19,7 @@ class PosixOutput final : public StandardOutput {
     struct stat status {};
     fstat(STDOUT_FILENO, &status);
     if (S_ISFIFO(status.st_mode)) {
-      // Opened anew, since others share the flags of descriptor 1.
+      // The pipe is opened again, because O_NONBLOCK on descriptor 1 would also affect other processes.
       reopened_ = Descriptor(open("/proc/self/fd/1", O_WRONLY | O_NONBLOCK | O_CLOEXEC));
       enlarge_pipe(STDOUT_FILENO);
     }

@@ -31,7 +31,7 @@ void write_into_file(const std::filesystem::path& path, std::uint64_t offset, By
     if (written < 0 && errno != EINTR) throw_file_error();
     if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
   }
-  // Pipes and devices have no disk.
+  // Pipes and devices cannot be synced, and answer with one of these two codes.
   if (fsync(file.get()) != 0 && errno != EINVAL && errno != EROFS) throw_file_error();
 }
 

@@ -13,7 +13,7 @@ class Waiter {
  public:
   explicit Waiter(const std::stop_token& stop);
 
-  // True once either descriptor can be read or is closed; false at the deadline or on a stop.
+  // Returns true once either descriptor is readable or closed, and false at the deadline or on a stop.
   bool wait(TimePoint deadline, int descriptor = -1, int other = -1) const;
   bool stopped() const { return stop_.stop_requested(); }
 

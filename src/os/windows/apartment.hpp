@@ -4,7 +4,8 @@
 
 namespace framewire::win32 {
 
-// COM and the Windows Runtime on this thread. If the host has already chosen an apartment, that serves too.
+// Initialises COM and the Windows Runtime on this thread. If the host program has already chosen an apartment
+// for the thread, that apartment is used.
 class Apartment {
  public:
   Apartment() : result_(RoInitialize(RO_INIT_MULTITHREADED)) {}

@@ -6,7 +6,7 @@
 
 namespace framewire::win32 {
 
-// An imported function has no constant address, so it cannot be Handle's argument itself.
+// An imported function has no constant address, so Handle needs these wrappers as its template argument.
 inline void close_handle(HANDLE handle) { CloseHandle(handle); }
 inline void free_local(void* memory) { LocalFree(memory); }
 

@@ -13,8 +13,8 @@ OwnedHandle make_timer() {
   return OwnedHandle(timer ? timer : CreateWaitableTimerExW(nullptr, nullptr, 0, TIMER_ALL_ACCESS));
 }
 
-// It is not a thread_local, whose destructor MinGW runs on freed memory. Windows calls CloseHandle itself
-// when the thread ends, which stays safe after this library is unloaded.
+// The handle is not a thread_local, because MinGW runs such destructors on freed memory. With a fibre-local
+// slot, Windows calls CloseHandle when the thread ends, which is safe even after our library is unloaded.
 HANDLE thread_timer() {
   static const DWORD slot =
       FlsAlloc(reinterpret_cast<PFLS_CALLBACK_FUNCTION>(reinterpret_cast<void (*)()>(&CloseHandle)));
@@ -33,7 +33,7 @@ HANDLE start_precise_timer(TimePoint deadline) {
 bool set_timer(HANDLE timer, TimePoint deadline) {
   using TimerTicks = std::chrono::duration<LONGLONG, std::ratio<1, 10'000'000>>;
   const TimePoint now = Clock::now();
-  // Negative means relative; an absolute time would follow changes to the wall clock.
+  // A negative time is relative. An absolute time would follow changes to the wall clock.
   const LARGE_INTEGER due{.QuadPart = -std::chrono::ceil<TimerTicks>(std::max(deadline, now) - now).count()};
   return SetWaitableTimer(timer, &due, 0, nullptr, nullptr, FALSE) != FALSE;
 }

@@ -8,9 +8,9 @@
 // of 15.6 ms, which is over two frames at 144 Hz.
 namespace framewire::win32 {
 
-// Sets this thread's timer, and returns it to be waited for. Null if Windows has no handle left for it.
+// Sets this thread's timer, and returns its handle to wait on. Returns null if Windows is out of handles.
 HANDLE start_precise_timer(TimePoint deadline);
-// Changes when a timer fires, from any thread.
+// Changes when a timer fires. Any thread may call this function.
 bool set_timer(HANDLE timer, TimePoint deadline);
 
 }  // namespace framewire::win32

@@ -1,7 +1,7 @@
 #include "os/private_file.hpp"
 
 #include <windows.h>
-// It needs windows.h first.
+// sddl.h needs windows.h first.
 #include <sddl.h>
 
 #include <string>
@@ -14,7 +14,8 @@ namespace {
 
 void release_mutex(HANDLE mutex) { ReleaseMutex(mutex); }
 
-// Full access for this user, none for anyone else, and nothing inherited from the folder.
+// The descriptor gives full access to this user and none to anyone else, and inherits nothing from the
+// folder.
 Handle<void, win32::free_local> private_descriptor() {
   HANDLE token = nullptr;
   win32::require(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token));
@@ -53,7 +54,7 @@ void write_to_disk(const std::filesystem::path& path, std::string_view contents)
 void with_folder_locked(const std::filesystem::path& folder, const std::function<void()>& work) {
   std::filesystem::create_directories(folder);
   const win32::OwnedHandle mutex(CreateMutexW(nullptr, FALSE, L"Local\\framewire-stored-files"));
-  // One that an elevated framewire holds cannot be opened, which is no reason to store nothing.
+  // The mutex cannot be opened while an elevated framewire holds it. Files must still be stored then.
   const bool locked = mutex && WaitForSingleObject(mutex.get(), INFINITE) != WAIT_FAILED;
   const Handle<void, release_mutex> lock(locked ? mutex.get() : nullptr);
   work();

@@ -19,7 +19,8 @@ using KernelHandle = win32::OwnedHandle;
 // A frame is megabytes, and each filling of the pipe costs two context switches.
 constexpr DWORD kPipeBytes = 1 << 20;
 
-// The child's C runtime takes backslashes as they are, unless they lead up to a quote.
+// Quotes an argument for the child's C runtime, which takes backslashes literally unless a quote follows
+// them.
 std::wstring quote(const std::wstring& argument) {
   std::wstring result = L"\"";
   std::size_t backslashes = 0;
@@ -31,7 +32,7 @@ std::wstring quote(const std::wstring& argument) {
   return result.append(backslashes, L'\\') + L'"';
 }
 
-// Beside our own program or on the PATH. Windows' own search would include the current folder.
+// Looks beside our own program and then on the PATH. Windows' own search would include the current folder.
 std::wstring locate(const std::string& program) {
   std::wstring buffer(32768, L'\0');
   const auto capacity = static_cast<DWORD>(buffer.size());
@@ -57,7 +58,7 @@ struct Pipe {
   KernelHandle writer;
 };
 
-// Starts it suspended, with these two handles and no others.
+// Starts the child suspended. The child inherits `input` and `output`, and no other handle.
 PROCESS_INFORMATION spawn(const std::wstring& file, std::wstring command_line, HANDLE input, HANDLE output) {
   std::array inherited{input, output};
   for (HANDLE handle : inherited)
@@ -80,7 +81,7 @@ PROCESS_INFORMATION spawn(const std::wstring& file, std::wstring command_line, H
                                          .hStdError = output},
                          .lpAttributeList = attributes};
   PROCESS_INFORMATION started{};
-  // Away from our console, it gets neither Ctrl-C nor the closing of the window.
+  // Without our console, the child gets neither Ctrl-C nor the event of the console window closing.
   win32::require(CreateProcessW(file.c_str(), command_line.data(), nullptr, nullptr, TRUE,
                                 EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW | CREATE_SUSPENDED, nullptr,
                                 nullptr, &startup.StartupInfo, &started));
@@ -119,7 +120,7 @@ class WindowsProcess final : public Process {
 
   std::size_t read(std::span<char> buffer) override {
     DWORD count = 0;
-    // An empty write of the child's arrives as an empty read.
+    // An empty write by the child arrives as an empty read, which is not the end.
     while (ReadFile(output_.get(), buffer.data(), static_cast<DWORD>(buffer.size()), &count, nullptr)) {
       if (count > 0) return count;
     }

@@ -1,7 +1,7 @@
 #include "os/process_list.hpp"
 
 #include <windows.h>
-// After windows.h, which it needs.
+// tlhelp32.h needs windows.h first.
 #include <tlhelp32.h>
 
 #include <algorithm>
@@ -31,7 +31,7 @@ std::vector<PROCESSENTRY32W> process_entries() {
 ProcessInfo process_of(const PROCESSENTRY32W& entry) {
   ProcessInfo process{
       .id = entry.th32ProcessID, .parent_id = entry.th32ParentProcessID, .name = narrowed(entry.szExeFile)};
-  // This right is granted even for elevated programs, and for games that guard their memory.
+  // Windows grants this access right even for elevated programs, and for games that guard their memory.
   const win32::OwnedHandle handle(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, process.id));
   if (!handle) return process;
 

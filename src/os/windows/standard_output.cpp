@@ -16,7 +16,7 @@ class WindowsOutput final : public StandardOutput {
 
   std::error_code write(ByteSpan bytes, const std::stop_token& stop) override {
     std::atomic<bool> writing = false;
-    // Only a write that has begun can be cancelled, so one try may come too early.
+    // CancelIoEx cancels only a write that has begun. One call may come too early, so it is repeated.
     const std::stop_callback cancel(stop, [&] {
       for (; writing; Sleep(1)) CancelIoEx(output_, nullptr);
     });

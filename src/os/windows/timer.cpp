@@ -13,7 +13,8 @@ bool sleep_until(TimePoint deadline, const std::stop_token& stop) {
       const std::stop_callback wake(stop, [timer] { win32::set_timer(timer, Clock::now()); });
       WaitForSingleObject(timer, INFINITE);
     } else {
-      // There is no handle left for a precise timer, and callers sleep to wait out just that.
+      // Windows is out of handles. Callers sleep to wait out such a shortage, so the sleep itself must not
+      // fail.
       std::mutex mutex;
       std::unique_lock lock(mutex);
       std::condition_variable_any().wait_until(lock, stop, deadline, [] { return false; });

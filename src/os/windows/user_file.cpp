@@ -34,7 +34,7 @@ void write_into_file(const std::filesystem::path& path, std::uint64_t offset, By
 }
 
 bool make_draft(const std::filesystem::path& draft, const std::filesystem::path& path) {
-  // A new file would get its folder's access list.
+  // A new file would get its folder's access list, and lose that of the file which it replaces.
   if (exists(path)) return false;
   open_to_write(draft, CREATE_NEW);
   return true;

@@ -21,17 +21,17 @@ class Event {
   OwnedHandle handle_;
 };
 
-// Sleeps on the thread's precise timer. Every sleep ends early on a stop. For one thread.
+// Sleeps on the thread's precise timer. Every sleep ends early on a stop. Only one thread may use a Waiter.
 class Waiter {
  public:
   explicit Waiter(std::stop_token stop);
 
   const std::stop_token& stop() const { return stop_; }
-  // Whether there is any point in sleeping for this deadline.
+  // Whether a sleep until `deadline` would end at once.
   bool expired(TimePoint deadline) const { return stop_.stop_requested() || Clock::now() >= deadline; }
 
   void sleep_until(TimePoint deadline) { wait(nullptr, deadline); }
-  // Whether the event is set.
+  // Sleeps until the event is set or the deadline comes, and returns whether the event is set.
   bool wait_for(const Event& event, TimePoint deadline) { return wait(&event, deadline); }
 
  private:
