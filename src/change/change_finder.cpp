@@ -9,7 +9,8 @@
 namespace framewire {
 namespace {
 
-// In frames since tiles became busy. The two searches never fall on the same frame.
+// `frame` counts from when tiles became busy. A new video is searched for overlays often, and later seldom.
+// This search takes even frames and the move search odd ones, so that no frame pays for both.
 bool is_overlay_search_due(unsigned frame) {
   constexpr unsigned kFirstPeriod = 4;
   constexpr unsigned kLaterPeriod = 16;
@@ -21,7 +22,8 @@ bool is_move_search_due(unsigned frame) {
   return frame % kPeriod == 1;
 }
 
-// A video shares its outermost tiles with the text beside it.
+// A video shares its outermost tiles with the text beside it. Trimming the still edges keeps that text out of
+// the rough comparison.
 Region without_still_edges(ImageView before, ImageView after, const Region& busy) {
   Region videos;
   for (const Rect box : cluster(busy, 1)) videos |= trim_matching_edges(before, after, box, kTileSide);
@@ -36,7 +38,8 @@ RectList rough_boxes(const ChangeFinder::Request& request, const Region& within)
   return boxes;
 }
 
-// Whole tiles make a simple region. Once little changes, the boxes are few and worth keeping.
+// Where much changes, the boxes are snapped to whole tiles, which makes a simple region. Once less than a
+// sixteenth of the compared area changes, the boxes are few, and are kept tight.
 Region region_of(std::span<const Rect> boxes, const Region& compared) {
   constexpr int kCalmParts = 16;
   constexpr std::size_t kMaxCalmRects = 64;
@@ -52,18 +55,18 @@ Changes ChangeFinder::find(const Request& request) {
   const ImageView before = request.before;
   const ImageView after = request.after;
   assert(before.size == after.size && Region(after.bounds()).covers(request.damage.bounds()));
-  // What it remembers holds only while it sees every picture.
+  // What the move finder remembers is valid only if it has seen every picture.
   if (!request.moves) move_finder_ = {};
   Changes changes = move_finder_.follow(before, after, request.damage);
 
   const Region busy = activity_.busy_area(request.time);
-  // A tile at the edge of a video is not busy if only a sliver of it plays.
+  // A tile at the edge of a video is not busy if the video covers only a sliver of it.
   const Region near_busy = busy.inflated(kTileSide) & after.bounds();
   if (!busy.empty() && is_overlay_search_due(busy_frames_)) overlays_.search(before, after, near_busy);
   const Region exact = overlays_.area() | move_finder_.pane();
   const Region rough = changes.dirty & (without_still_edges(before, after, busy) - exact);
   const RectList boxes = rough_boxes(request, rough);
-  // Inside and outside the outlines apart, so that no box spans both.
+  // The areas inside and outside `exact` are compared separately, so that no box spans both.
   changes.dirty = find_differences(before, after, changes.dirty & exact) |
                   find_differences(before, after, changes.dirty - exact - rough) | region_of(boxes, rough);
   if (request.moves) search_moves(request, busy, near_busy - exact, changes);

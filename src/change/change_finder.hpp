@@ -8,17 +8,18 @@
 namespace framewire {
 
 // Finds what really changed between two pictures. Where tiles keep changing and no move explains that, as in
-// a game, it compares roughly and seldom searches. It must see every picture of one stream, in order.
+// a game, the finder compares roughly and seldom searches for moves. A finder must see every picture of one
+// stream, in order.
 class ChangeFinder {
  public:
   struct Request {
     ImageView before;
-    ImageView after;  // of the same size
+    ImageView after;  // has the same size as `before`
     Region damage;    // covers all that differs
     TimePoint time;
-    bool moves = true;  // whether to look for them
+    bool moves = true;  // whether to look for moves
     std::span<const Point> move_hints;
-    const ChangeMap* map = nullptr;  // spares the rough comparison
+    const ChangeMap* map = nullptr;  // a GPU's comparison, which replaces the rough one
   };
 
   Changes find(const Request& request);

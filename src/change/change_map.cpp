@@ -10,6 +10,7 @@ void ChangeMap::clear() {
 }
 
 void ChangeMap::add(Rect box, Rect tile) {
+  // The rule is that of the rough comparison, so that the GPU and the CPU agree on which tiles are busy.
   if (kSettlingParts * area(box) >= area(tile)) box = tile;
   Rect* last = boxes_.empty() ? nullptr : &boxes_.back();
   if (last != nullptr && last->right() == box.x && last->y == box.y && last->height == box.height) {
@@ -20,6 +21,7 @@ void ChangeMap::add(Rect box, Rect tile) {
 }
 
 Region ChangeMap::damage() const {
+  // Many tight boxes would make a ragged region, which is slow to work with.
   constexpr std::size_t kMaxTightBoxes = 32;
   const bool few = boxes_.size() <= kMaxTightBoxes;
   return (few ? Region(boxes_) : Region::snapped(boxes_, kTileSide)) | unknown_;

@@ -7,19 +7,20 @@
 
 namespace framewire {
 
-// Where a picture differs from the one before, as a GPU has found it tile by tile. It keeps its memory.
+// Where a picture differs from the one before, as a GPU has found tile by tile. clear() keeps the memory.
 class ChangeMap {
  public:
   void clear();
-  // The box around all that changed in one tile. Tiles come row by row.
+  // Adds the box around all that changed in one tile. Tiles must be added row by row.
   void add(Rect box, Rect tile);
-  // Here the pictures may differ although no box says so.
+  // Marks a region in which the pictures may differ although no box says so.
   void add_unknown(const Region& region) { unknown_ |= region; }
 
-  // Covers all that differs.
+  // Returns a region that covers all that differs.
   Region damage() const;
   const Region& unknown() const { return unknown_; }
-  // Appends what find_differences_roughly() would give for `within`, but for what is unknown.
+  // Appends the boxes that find_differences_roughly() would give for `within`, leaving out the unknown
+  // region.
   void append_boxes(const Region& within, RectList& boxes) const;
 
   friend bool operator==(const ChangeMap&, const ChangeMap&) = default;

@@ -7,7 +7,7 @@
 namespace framewire {
 namespace {
 
-// These bound the memory and time that a consumer costs, however long it stays away.
+// These limits bound the memory and time that a consumer costs, however many frames it skips.
 constexpr std::size_t kMaxShifts = 6;
 constexpr std::size_t kMaxShiftRects = 512;
 constexpr std::size_t kMaxDirtyRects = 1024;
@@ -47,7 +47,7 @@ Region Changes::exposed() const {
     const Rect box = shift.to.bounds();
     const Rect swept = bounding(box, translated(box, -shift.by));
     if (area(swept) > kMaxSweptPerMoved * shift.to.area()) continue;
-    // Twice as deep as the shift, because blank lines that come into view count as moved.
+    // The strip is twice as deep as the shift, because blank lines that come into view count as moved.
     left_behind |= Region(swept) - translated(swept, shift.by + shift.by);
   }
   return dirty & left_behind;
@@ -62,7 +62,7 @@ void Changes::append(const Changes& next) {
   const Region changed_next = next.all();
   Changes both{.dirty = (dirty - changed_next) | next.dirty};
   for (const Shift& first : shifts) both.add_shift(first.to - changed_next, first.by);
-  // What the next step moves was either dirty, or moved already, or untouched.
+  // The pixels that `next` moves were dirty, or already moved, or untouched. Each case has a step below.
   for (const Shift& second : next.shifts) {
     both.dirty |= second.to & dirty.translated(second.by);
     for (const Shift& first : shifts) {
@@ -111,7 +111,8 @@ OrderedChanges in_order(const Changes& changes) {
 
     const auto first = static_cast<std::ptrdiff_t>(result.moves.size());
     for (const Rect to : safe) result.moves.push_back({to.origin() - shift.by, to});
-    // The rectangle furthest along the way goes first, and so clears the way for those behind it.
+    // The rectangle that lies furthest in the direction of the shift moves first. Its source is then free to
+    // be overwritten by the rectangles behind it.
     std::ranges::sort(result.moves.begin() + first, result.moves.end(), {}, [&](const Move& move) {
       return std::tuple(shift.by.y > 0 ? -move.to.y : move.to.y, shift.by.x > 0 ? -move.to.x : move.to.x);
     });

@@ -5,7 +5,8 @@
 
 namespace framewire {
 
-// Pixels that all travelled the same way: each one in `to` was at its place minus `by` in the older picture.
+// Pixels that all moved by the same offset. Each pixel in `to` was at its position minus `by` in the older
+// picture.
 struct Shift {
   Region to;
   Point by;
@@ -21,18 +22,19 @@ struct Changes {
   Region dirty;
 
   bool empty() const { return shifts.empty() && dirty.empty(); }
-  // Everything that differs, however it came about.
+  // Everything that differs, whether moved or dirty.
   Region all() const;
   // The dirty pixels that the shifts brought into view, such as the new lines of a scroll.
   Region exposed() const;
 
-  // Makes these the changes from the same older picture to one that is `next` further on.
+  // Extends these changes by the `next` ones, so that they lead from the same older picture to the newest.
   void append(const Changes& next);
-  // Joins it to any shift by the same offset. The caller keeps the regions disjoint.
+  // Adds a shift, or extends the shift that has the same offset. `to` must not overlap another shift.
   void add_shift(Region to, Point by);
   // Declares `region` dirty in the newer picture.
   void add_dirty(const Region& region);
-  // For one who lacks `unknown` of the older picture: what would be copied from there is dirty instead.
+  // For a consumer that lacks the region `unknown` of the older picture. Pixels that would be copied from
+  // there become dirty instead.
   void forget_source(const Region& unknown);
 };
 

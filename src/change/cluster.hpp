@@ -6,7 +6,8 @@ namespace framewire {
 
 using BoxList = SmallList<Rect, 64>;
 
-// Disjoint boxes around the parts of a region that lie less than `gap_px` apart.
+// Groups the rectangles of a region that lie less than `gap_px` apart, and returns a box around each group.
+// The boxes are disjoint.
 inline BoxList cluster(const Region& region, int gap_px) {
   constexpr std::size_t kMaxRects = 512;
   BoxList boxes;

@@ -1,6 +1,7 @@
 #include "change/differences.hpp"
 
 #include <array>
+#include <cassert>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "change/differences.cpp"
@@ -29,8 +30,8 @@ HWY_INLINE bool same_pixels(const Pixel* a, const Pixel* b, int count) {
   return hn::AllTrue(d, hn::Eq(bits, hn::Zero(d)));
 }
 
-// Widens the tile's box by a row that differs. Returns true once the box fills one part in `settling_parts`
-// of the tile, which then counts as changed all over.
+// Widens the tile's box by a row that differs. Returns true once the box covers 1/`settling_parts` of the
+// tile, which then counts as changed all over.
 HWY_INLINE bool widen(Tile& tile, const Pixel* a, const Pixel* b, int y, int height, int settling_parts) {
   int left = tile.begin;
   while (left < tile.left && a[left] == b[left]) ++left;
@@ -44,7 +45,8 @@ HWY_INLINE bool widen(Tile& tile, const Pixel* a, const Pixel* b, int y, int hei
   return true;
 }
 
-// Appends the tiles' boxes, joining neighbours where that wastes little, since regions cost by the rectangle.
+// Appends the tiles' boxes. Since a region's cost grows with its rectangles, neighbours are joined if they
+// are less than half a tile apart and the joined box is at most half as large again as its changes.
 HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, RectList& boxes) {
   std::int64_t joined_px = 0;
   for (const Tile& tile : tiles) {
@@ -61,7 +63,8 @@ HWY_INLINE void append_boxes(std::span<const Tile> tiles, Point origin, RectList
   }
 }
 
-// Whole rows in order are the fastest to read, and most bands of a move or a repaint have no difference.
+// Most bands of a move or a repaint have no difference. This check finds that out by reading whole rows in
+// order, which is the fastest way to read memory.
 HWY_INLINE bool same_band(ImageView a, ImageView b) {
   const auto [width, height] = a.size;
   for (int y = 0; y < height; ++y) {
@@ -92,14 +95,15 @@ HWY_INLINE void compare_band(ImageView a, ImageView b, Point origin, int settlin
     begin = end;
   }
 
-  // From the outside in: the top and bottom rows alone settle a tile of video.
+  // Rows are read from the outside in, because the top and bottom rows alone settle a tile of video.
   const auto row_at = [last = height - 1](int i) { return i % 2 == 0 ? i / 2 : last - i / 2; };
   std::size_t open = count;
   for (int i = 0; i < height && open > 0; ++i) {
     const int y = row_at(i);
     const Pixel* row_a = a.row(y);
     const Pixel* row_b = b.row(y);
-    // The CPU cannot foresee this order, and waiting for memory is all that comparing costs.
+    // The CPU cannot foresee this order, and waiting for memory is all that comparing costs. So the next row
+    // is prefetched.
     const int next_y = i + 1 < height ? row_at(i + 1) : height;
     std::size_t kept = 0;
     for (Tile* tile : std::span(undecided).first(open)) {
@@ -145,6 +149,7 @@ HWY_EXPORT(compare_rect);
 }  // namespace
 
 Region find_differences(ImageView before, ImageView after, const Region& within, Point shift) {
+  assert(before.size == after.size);
   constexpr int kBandRows = 16;
   constexpr std::size_t kMaxRects = 512;
   RectList boxes;
@@ -154,6 +159,7 @@ Region find_differences(ImageView before, ImageView after, const Region& within,
 }
 
 RectList find_differences_roughly(ImageView before, ImageView after, const Region& within) {
+  assert(before.size == after.size);
   RectList boxes;
   for (const Rect rect : within) {
     HWY_DYNAMIC_DISPATCH(compare_rect)(before, after, rect, {}, kTileSide, kSettlingParts, boxes);

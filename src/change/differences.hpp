@@ -4,16 +4,17 @@
 
 namespace framewire {
 
-// The part of `within` where `after` differs from `before` moved by `shift`. It holds every such pixel, and
-// ends exactly at the straight edges of a change. Where nearly everything differs it reads only about an
-// eighth of the pixels. `within` must lie inside `after`, and inside `before` once moved back.
+// Returns the area of `within` where `after` differs from `before` moved by `shift`. The result holds every
+// such pixel, and ends exactly at the straight edges of a change. Where nearly everything differs, only about
+// an eighth of the pixels are read. `within` must lie inside `after`, and inside `before` once moved back.
 Region find_differences(ImageView before, ImageView after, const Region& within, Point shift = {});
 
-// Compared roughly, a tile has changed all over once the box around its changes fills one part in this many.
+// In the rough comparison, a whole tile counts as changed once the box around its changes covers this
+// fraction of it: 4 means a quarter.
 inline constexpr int kSettlingParts = 4;
 
-// For where everything is expected to differ: a tile counts as changed as soon as a fair part of it has.
-// Gives disjoint boxes, which would often be too ragged for a region.
+// A faster comparison for areas where everything is expected to differ; see kSettlingParts. Returns disjoint
+// boxes, which would often be too ragged for a Region.
 RectList find_differences_roughly(ImageView before, ImageView after, const Region& within);
 
 }  // namespace framewire

@@ -1,7 +1,7 @@
 #include "change/hash.hpp"
 
 #include <xxhash.h>
-// Where xxHash was built with it, this makes the call below use the CPU's widest vectors.
+// Where xxHash was built with its dispatcher, this header makes XXH3_128bits use the CPU's widest vectors.
 #if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
 #include <xxh_x86dispatch.h>
 #endif

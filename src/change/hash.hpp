@@ -8,7 +8,7 @@
 
 namespace framewire {
 
-// 128 bits, so that taking some pixels for others is less likely than a fault in the memory.
+// With 128 bits, a collision between different pixels is less likely than a fault in the memory.
 using Hash = std::array<std::uint64_t, 2>;
 
 Hash hash_pixels(std::span<const Pixel> pixels);

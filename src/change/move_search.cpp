@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <cstring>
 #include <numbers>
@@ -17,14 +18,15 @@ constexpr int kRowsPerSpot = 16;
 constexpr std::size_t kMaxVotes = 2048;
 constexpr std::size_t kMaxGuesses = 4;
 
-// A pixel's share is shifted out after kRunPx steps, so the hash rolls along a row by itself.
+// A pixel's contribution is shifted out after kRunPx steps, so the hash rolls along a row with no
+// subtraction.
 std::uint32_t roll(std::uint32_t hash, Pixel pixel) {
   return (hash << 1) + std::rotl(pixel * 0x9e3779b1U, 15);
 }
 
 bool same_run(const Pixel* a, const Pixel* b) { return std::memcmp(a, b, kRunPx * sizeof(Pixel)) == 0; }
 
-// Half the size of a Point, since thousands of them are on the caller's stack.
+// A vote is half the size of a Point, since thousands of votes are on the caller's stack.
 struct Vote {
   std::int16_t y = 0;
   std::int16_t x = 0;
@@ -38,7 +40,7 @@ struct Candidate {
   Point shift;
 };
 
-// On repeating content many shifts tie, and the shortest leaves the least to redraw.
+// On repeating content many shifts tie, and the shortest shift leaves the least to redraw.
 bool is_likelier(const Candidate& a, const Candidate& b) {
   const auto length = [](Point shift) { return std::abs(shift.x) + std::abs(shift.y); };
   return a.votes != b.votes ? a.votes > b.votes : length(a.shift) < length(b.shift);
@@ -63,6 +65,7 @@ OffsetList most_frequent(std::span<Vote> votes) {
 
 MoveSearch::MoveSearch(ImageView before, ImageView after, const Region& changed, unsigned round)
     : before_(before), after_(after), spots_(spread_spots(changed, round)) {
+  assert(before.size == after.size);
   for (const Point spot : spots_) {
     for (int down = 0; down < kRowsPerSpot; ++down) {
       const Point run = spot + Point{0, down};
@@ -73,7 +76,8 @@ MoveSearch::MoveSearch(ImageView before, ImageView after, const Region& changed,
   }
 }
 
-// Points at even steps through the region's area, scattered within its rows by the golden ratio.
+// The spots lie at even steps through the region's area, and the golden ratio scatters them within their
+// rows.
 MoveSearch::PointList MoveSearch::spread_spots(const Region& region, unsigned round) {
   const auto scattered = [](std::size_t index, std::int64_t range) {
     const double fraction = std::fmod(static_cast<double>(index) * std::numbers::phi, 1.0);
@@ -137,7 +141,7 @@ OffsetList MoveSearch::search(Rect box) const {
   }
 
   SmallList<Vote, kMaxVotes> votes;
-  // Uneven steps, since even ones could land between the lines of a text every time.
+  // The steps between rows are uneven, since even steps could land between the lines of a text every time.
   for (int i = 0, y = box.y; y < box.bottom() && votes.size() < kMaxVotes; y += kRowsPerSpot - i++ % 4) {
     const Pixel* row = before_.row(y);
     std::uint32_t hash = 0;

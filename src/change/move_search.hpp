@@ -7,20 +7,22 @@
 
 namespace framewire {
 
-// Guesses how the pixels in a changed region moved, from short runs of them. Nothing here is proof.
+// Guesses how the pixels in a changed region moved, from short horizontal runs of them. The caller must
+// verify each guess.
 class MoveSearch {
  public:
   // `changed` lies inside both pictures, which have the same size. Each `round` samples other places.
   MoveSearch(ImageView before, ImageView after, const Region& changed, unsigned round = 0);
 
-  // Whether enough of the region has changed for score() to speak for all of it.
+  // Whether a third of the spots have a distinctive run. With fewer, score() does not speak for the whole
+  // region.
   bool is_well_sampled() const { return 3 * runs_.size() >= spots_.size(); }
   // The share of the sampled runs that came from `shift` away, from 0 to 1.
   double score(Point shift) const;
-  // One of those runs.
+  // Returns one of the runs that came from `shift` away.
   std::optional<Rect> first_match(Point shift) const;
 
-  // Looks for the runs anywhere in `box` of the older picture, and gives the likeliest few shifts.
+  // Looks for the runs anywhere in `box` of the older picture, and returns the few likeliest shifts.
   OffsetList search(Rect box) const;
 
  private:

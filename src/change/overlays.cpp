@@ -8,19 +8,20 @@
 namespace framewire {
 namespace {
 
-// Seeds are runs of this many pixels, in one row of this many.
+// A search starts from seeds, which are runs of this many pixels, taken from one row in this many.
 constexpr int kSeedPx = 16;
-// It shares no factor with kSeedPx, so every row gets its turn.
+// The first row advances by this step, which shares no factor with kSeedPx, so every row gets its turn.
 constexpr int kRowStep = 7;
+// Smaller rectangles match by chance, and would save little.
 constexpr int kLeastSidePx = 8;
 constexpr std::int64_t kLeastAreaPx = 1024;
-// Bounds the time of a search where much matches by chance, as a game's sky and walls do.
+// This limit bounds the time of a search where much matches by chance, as a game's sky and walls do.
 constexpr std::size_t kMaxRejects = 48;
 
 bool is_flat(const Pixel* seed) { return std::count(seed, seed + kSeedPx, *seed) == kSeedPx; }
 
-// On how many sides many of the pixels just outside have changed, or lie beyond `limit`. A panel has such an
-// outline; a patch of sky has not, since it ends at the first pixel of a cloud.
+// Counts the sides of `rect` along which over a third of the pixels just outside have changed, or lie beyond
+// `limit`. A panel has such an outline. A patch of sky has none, since it ends at the first pixel of a cloud.
 int outlined_sides(ImageView before, ImageView after, Rect rect, Rect limit) {
   const auto is_outline = [&](Rect line) {
     if (!contains(limit, line)) return true;
@@ -43,7 +44,8 @@ int outlined_sides(ImageView before, ImageView after, Rect rect, Rect limit) {
 void Overlays::search(ImageView before, ImageView after, const Region& busy) {
   first_row_ = (first_row_ + kRowStep) % kSeedPx;
   const Rect limit = busy.bounds();
-  // Apart, so that a flat sky cannot use up the tries that a HUD needs.
+  // Flat and detailed seeds have separate limits, so that a flat sky cannot use up the tries that a HUD
+  // needs.
   SmallList<Rect, kMaxRejects> flat_rejects;
   SmallList<Rect, kMaxRejects> detailed_rejects;
   const auto try_seed = [&](Rect seed) {
@@ -56,6 +58,7 @@ void Overlays::search(ImageView before, ImageView after, const Region& busy) {
 
     const Rect rect = grow_match(before, after, seed, limit);
     if (std::min(rect.width, rect.height) < kLeastSidePx || framewire::area(rect) < kLeastAreaPx) return;
+    // A flat rectangle is more often chance, so it needs an outline on all four sides.
     if (outlined_sides(before, after, rect, limit) >= (flat ? 4 : 3)) {
       rects_.push_back(rect);
     } else {

@@ -4,15 +4,15 @@
 
 namespace framewire {
 
-// Keeps the rectangles that stand still in a busy area: a game's HUD, a window over a video. They must be
-// compared exactly, or they would count as changed along with the tiles that they share.
+// Tracks the rectangles that stand still in a busy area, such as a game's HUD or a window over a video. These
+// overlays must be compared exactly, or they would count as changed along with the tiles that they share.
 class Overlays {
  public:
   Region area() const { return Region(rects_); }
 
-  // Looks for more of them in `busy`. Each call tries other rows.
+  // Looks for more overlays in `busy`. Each call tries other rows.
   void search(ImageView before, ImageView after, const Region& busy);
-  // Forgets those that have left the busy area, and those of which much has changed.
+  // Forgets each overlay that has left the busy area, or of which more than a quarter has changed.
   void review(const Region& busy, const Region& changed);
 
  private:

@@ -3,11 +3,12 @@
 namespace framewire {
 namespace {
 
-// More than a slow video leaves between its frames.
+// A slow video leaves fewer quiet frames than this between its own, so it never starts the hashing.
 constexpr int kQuietFramesBeforeHashing = 6;
-// A repaint covers at least one part in this many of the picture.
+// Damage counts as a repaint if it is one rectangle that covers at least this fraction of the picture: 4
+// means a quarter.
 constexpr int kRepaintedParts = 4;
-// A frame is quiet if it changes less than one part in this many of the repainted rows.
+// A frame is quiet if it changes less than this fraction of the repainted rows: 3 means a third.
 constexpr int kQuietParts = 3;
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "change/row_hashes.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstdlib>
 
 namespace framewire {
@@ -8,6 +9,7 @@ namespace framewire {
 void RowHashes::update(ImageView picture, Rect area) { update_together(picture, {this, 1}, {&area, 1}); }
 
 void RowHashes::update_together(ImageView picture, std::span<RowHashes> all, std::span<const Rect> areas) {
+  assert(all.size() == areas.size());
   Rect rows;
   for (std::size_t i = 0; i < all.size(); ++i) {
     all[i].begin(areas[i]);
@@ -55,7 +57,8 @@ Region RowHashes::matching_rows(int shift_y) const {
 std::optional<int> RowHashes::likeliest_shift() const {
   constexpr std::size_t kSamples = 16;
   constexpr int kLeastShareParts = 8;
-  // A row like the one above it is blank, and would be found everywhere.
+  // A row that equals the one above it counts as blank. Blank rows are skipped, since they match at any
+  // shift.
   SmallList<std::int16_t, 2048> changed;
   for (int y = area_.y + 1; y < area_.bottom(); ++y) {
     const bool blank = hashes_[y - area_.y] == hashes_[y - area_.y - 1];

@@ -7,19 +7,23 @@
 
 namespace framewire {
 
-// Comparing is limited by memory, and reads two pictures. This reads one, by remembering a hash of each row
-// of an area. For every picture of a stream, in order, call either update() or forget().
+// Remembers a hash of each row of an area. Comparing is limited by memory bandwidth and reads two pictures,
+// whereas hashing reads only the new one. For every picture of a stream, in order, call either update() or
+// forget().
 class RowHashes {
  public:
   void update(ImageView picture, Rect area);
-  // The same for areas that lie side by side in the same rows. Memory is read fastest in its own order.
+  // As update(), for areas that lie side by side in the same rows. One pass serves all of them, because
+  // memory is read fastest in order.
   static void update_together(ImageView picture, std::span<RowHashes> all, std::span<const Rect> areas);
-  // The picture may have changed here.
+  // Forgets the hashes of the rows that `damage` touches.
   void forget(const Region& damage);
 
-  // After update(): the rows that are known to equal the row `shift_y` above them in the picture before.
+  // After update(), returns the rows that are known to equal the row `shift_y` above them in the picture
+  // before.
   Region matching_rows(int shift_y = 0) const;
-  // After update(): the shift that explains most of the changed rows, if one explains a fair share.
+  // After update(), returns the vertical shift that explains the most changed rows, if it explains an eighth
+  // of them.
   std::optional<int> likeliest_shift() const;
 
  private:
@@ -27,7 +31,7 @@ class RowHashes {
   bool matches(int y, int shift_y) const;
 
   Rect area_;
-  std::vector<Hash> hashes_;  // for each of its rows, or zero where unknown
+  std::vector<Hash> hashes_;  // one for each row of the area; zero where unknown
   int earlier_top_ = 0;
   std::vector<Hash> earlier_;
 };

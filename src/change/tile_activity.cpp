@@ -4,7 +4,7 @@ namespace framewire {
 namespace {
 
 constexpr int kChangesUntilBusy = 3;
-// A change counts if it covers one part in this many of the tile.
+// A change counts if it covers this fraction of the tile: 4 means a quarter.
 constexpr int kCountingParts = 4;
 
 }  // namespace

@@ -8,15 +8,15 @@
 
 namespace framewire {
 
-// Tells which tiles of a picture are busy: much of each has changed several times in quick succession, as in
-// a video or a game, and not as in typing or the turning of a page.
+// Tells which tiles of a picture are busy. Much of a busy tile has changed several times in quick succession,
+// as happens in a video or a game, but not in typing or when a page is turned.
 class TileActivity {
  public:
   // A tile that does not change for this long has calmed down.
   static constexpr Duration kCalmTime = 150ms;
 
-  // Counts one frame's changes, which are disjoint. The other tiles that `moved` touches are explained, and
-  // start anew. A new size forgets all before.
+  // Counts one frame's changes, which must be disjoint. A tile that `moved` touches, and that has not changed
+  // much otherwise, starts its count again. A new picture size resets all tiles.
   void record(std::span<const Rect> changed, std::span<const Rect> moved, Size picture, TimePoint now);
 
   bool is_busy(Rect tile, TimePoint now) const;

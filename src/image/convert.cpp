@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace framewire::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// In units of 2^-16. The colours are in units of 2^-8, so the high half of a product is too.
+// The weights are in units of 2^-16. The colours are in units of 2^-8, so the high half of a product is too.
 constexpr std::uint16_t kGreyOfRed = 19595;
 constexpr std::uint16_t kGreyOfGreen = 38470;
 constexpr std::uint16_t kGreyOfBlue = 7471;
@@ -72,7 +72,7 @@ void convert_row(const std::uint8_t* from, PixelLayout from_layout, std::uint8_t
     load_colours(d, from, x, from_layout, red, green, blue);
     store_colours(d, to, x, to_layout, red, green, blue);
   };
-  // Half a vector of bytes, so that the words for grey fill a whole one.
+  // Each step takes half a vector of bytes, so that the 16-bit words for grey fill a whole vector.
   const hn::Rebind<std::uint8_t, hn::ScalableTag<std::uint16_t>> many;
   const hn::CappedTag<std::uint8_t, 1> single;
   std::size_t x = 0;

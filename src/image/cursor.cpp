@@ -1,6 +1,7 @@
 #include "image/cursor.hpp"
 
 #include <array>
+#include <cassert>
 #include <string_view>
 
 namespace framewire {
@@ -36,6 +37,7 @@ void paint_cursor(const Cursor& cursor, MutableImageView picture) {
 }
 
 void blend_pixels(ImageView premultiplied, MutableImageView picture) {
+  assert(premultiplied.size == picture.size);
   for_each_point(picture.bounds(), [&](Point place) {
     const Pixel over = *premultiplied.at(place);
     *picture.at(place) = over >= kOpaque ? over : blend(over, *picture.at(place));

@@ -13,7 +13,7 @@ void paint_cursor(const Cursor& cursor, MutableImageView picture);
 // Paints translucent pixels, as a cursor has them, over a picture of the same size.
 void blend_pixels(ImageView premultiplied, MutableImageView picture);
 
-// For where there is a pointer, but its shape cannot be had.
+// A plain arrow, for when there is a pointer but the OS does not give its shape.
 std::shared_ptr<const CursorShape> stock_arrow();
 
 }  // namespace framewire

@@ -1,6 +1,7 @@
 #include "image/font.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace framewire {
@@ -91,10 +92,9 @@ void stroke(std::uint8_t* cell, int dot_px, Point dot, Point step) {
   }
 }
 
-// Joins neighbouring dots; diagonal ones only where no corner joins them already.
+// Joins neighbouring dots. Diagonal neighbours are joined only where no dot in the corner joins them already.
 void stroke_glyph(std::uint8_t* cell, int dot_px, int glyph) {
-  for_each_piece(rect_of(kDots), {1, 1}, [&](Rect place) {
-    const Point dot = place.origin();
+  for_each_point(rect_of(kDots), [&](Point dot) {
     if (!has_dot(glyph, dot)) return;
     for (const Point step : {Point{0, 0}, Point{1, 0}, Point{0, 1}, Point{1, 1}, Point{-1, 1}}) {
       const bool by_corner = step.x * step.y != 0 && (has_dot(glyph, dot + Point{step.x, 0}) ||
@@ -119,6 +119,7 @@ Pixel blend(Pixel under, Pixel over, Pixel coverage) {
 Font::Font(int dot_px)
     : cell_{kDots.width * dot_px, kDots.height * dot_px},
       coverage_(static_cast<std::size_t>(kGlyphs * area(cell_))) {
+  assert(dot_px > 0);
   for (int glyph = 0; glyph < kGlyphs; ++glyph)
     stroke_glyph(coverage_.data() + glyph * area(cell_), dot_px, glyph);
 }

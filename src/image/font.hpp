@@ -11,11 +11,12 @@ namespace framewire {
 // A small fixed-width ASCII font, smooth at any size.
 class Font {
  public:
-  // A character takes 6 by 9 dots.
+  // A character is 6 dots wide and 9 high, and each dot is a square of `dot_px` pixels.
   explicit Font(int dot_px);
 
   Size measure(std::string_view text) const;
-  // Blends one line of UTF-8 into the picture, clipped to it. Characters beyond ASCII become question marks.
+  // Blends one line of UTF-8 into the picture, clipped at the picture's edges. Characters beyond ASCII become
+  // question marks.
   void draw(MutableImageView picture, Point corner, std::string_view text, Pixel colour) const;
 
  private:

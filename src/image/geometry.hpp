@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 
 #include "framewire/geometry.hpp"
@@ -9,7 +10,7 @@ namespace framewire {
 
 inline constexpr int kMaxSide = 16384;
 inline constexpr std::int64_t kMaxPixels = std::int64_t{kMaxSide} * 8192;
-// It follows "a picture has", in messages and in the README.
+// Messages and the README put this text after the words "a picture has".
 inline constexpr const char* kSizeLimits = "sides of 1 to 16384 pixels, and no more pixels than 16384x8192";
 
 constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
@@ -57,7 +58,7 @@ constexpr bool contains(Rect outer, Rect inner) {
          inner.bottom() <= outer.bottom();
 }
 
-// Whether the two have the same columns, and together make one rectangle.
+// Whether the two rectangles have the same columns, and together make one rectangle.
 constexpr bool is_right_above(Rect above, Rect below) {
   return above.x == below.x && above.width == below.width && above.bottom() == below.y;
 }
@@ -78,7 +79,8 @@ constexpr Rect fit(Size picture, Size room) {
   return centred(height <= room.height ? Size{room.width, height} : Size{width, room.height}, rect_of(room));
 }
 
-// The pixel under the middle of this one, when a picture is stretched. One outside stands for the nearest.
+// Maps a pixel to the one under its centre when the picture is stretched from `from` to `to`. A pixel outside
+// the picture is first moved to the nearest one inside.
 constexpr Point rescaled_pixel(Point pixel, Size from, Size to) {
   const auto along = [](int position, int from_side, int to_side) {
     const std::int64_t inside = std::clamp(position, 0, from_side - 1);
@@ -87,7 +89,7 @@ constexpr Point rescaled_pixel(Point pixel, Size from, Size to) {
   return {along(pixel.x, from.width, to.width), along(pixel.y, from.height, to.height)};
 }
 
-// The columns and rows of the square cells that `rect` touches. Its corner is not negative.
+// The columns and rows of the square cells that `rect` touches. The corner of `rect` must not be negative.
 constexpr Rect cells_touched(Rect rect, int cell_px) {
   if (rect.empty()) return {};
   return rect_between(rect.x / cell_px, rect.y / cell_px, ceil_div(rect.right(), cell_px),
@@ -116,9 +118,10 @@ void for_each_point(Rect rect, Visit visit) {
   }
 }
 
-// Cuts `rect` into pieces no larger than `most`, row by row from its own corner.
+// Cuts `rect` into rectangles no larger than `most`, and visits them row by row from the corner of `rect`.
 template <typename Visit>
 void for_each_piece(Rect rect, Size most, Visit visit) {
+  assert(rect.empty() || (most.width > 0 && most.height > 0));
   for (int y = rect.y; y < rect.bottom(); y += most.height) {
     for (int x = rect.x; x < rect.right(); x += most.width) visit(intersection(rect, rect_at({x, y}, most)));
   }

@@ -1,6 +1,7 @@
 #include "image/image.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 namespace framewire {
@@ -11,6 +12,7 @@ std::size_t row_bytes(int width) { return static_cast<std::size_t>(width) * size
 }  // namespace
 
 Image::Image(Size size) {
+  assert(size.width >= 0 && size.height >= 0);
   const int stride_px = padded_stride_px(size.width);
   const std::size_t count = static_cast<std::size_t>(stride_px) * size.height;
   memory_ = std::make_unique_for_overwrite<Pixel[]>(count + kCacheLinePx);

@@ -12,7 +12,7 @@
 
 namespace framewire {
 
-// 0x??RRGGBB, which is blue, green, red and a byte of no meaning in memory.
+// A pixel is 0x??RRGGBB. In memory that is blue, green, red, and a byte with no meaning.
 using Pixel = std::uint32_t;
 inline constexpr Pixel kColourMask = 0x00ffffff;
 inline constexpr Pixel kOpaque = 0xff000000;
@@ -52,12 +52,12 @@ inline ImageView view_of(const Frame& frame) {
           frame.stride_bytes / std::ptrdiff_t{sizeof(Pixel)}, frame.size};
 }
 
-// Owns pixels, whose rows start on cache lines. They start out undefined.
+// Owns pixels, whose rows start on cache lines. The pixels of a new image are undefined.
 class Image {
  public:
   Image() = default;
   explicit Image(Size size);
-  // What is moved from is left empty.
+  // A move leaves the other image empty.
   Image(Image&& other) noexcept { *this = std::move(other); }
   Image& operator=(Image&& other) noexcept {
     memory_ = std::move(other.memory_);
@@ -74,7 +74,7 @@ class Image {
   MutableImageView view_;
 };
 
-// Asks the CPU to fetch a pixel's cache line. The point may lie outside.
+// Asks the CPU to fetch a pixel's cache line. The point may lie outside the image.
 inline void prefetch([[maybe_unused]] ImageView image, [[maybe_unused]] Point point) {
 #ifdef __GNUC__
   const auto offset = static_cast<std::uintptr_t>(point.y * image.stride_px + point.x) * sizeof(Pixel);
@@ -85,9 +85,9 @@ inline void prefetch([[maybe_unused]] ImageView image, [[maybe_unused]] Point po
 }
 
 Image copy_of(ImageView pixels);
-// The two have the same size and do not overlap.
+// The two images must have the same size and must not overlap.
 void copy_pixels(ImageView from, MutableImageView to);
-// Copies `region`, which lies inside both, to the same place.
+// Copies `region`, which must lie inside both images, to the same place in `to`.
 void copy_pixels(ImageView from, MutableImageView to, const Region& region);
 // Copies within one image; the two places may overlap.
 void move_pixels(MutableImageView image, Point from, Rect to);

@@ -11,7 +11,7 @@ namespace {
 constexpr Pixel kNoticePaper = 0x283048;
 constexpr Pixel kNoticeInk = 0xffffff;
 
-// Breaks at spaces where it can.
+// Breaks the text into lines, at spaces where possible.
 std::vector<std::string_view> wrap(std::string_view text, std::size_t columns) {
   std::vector<std::string_view> lines;
   while (text.size() > columns) {

@@ -6,8 +6,9 @@
 
 namespace framewire {
 
-// Paints the text in a box in the middle of the picture, and returns that box. `dot_px` is as for Font.
-// An output need not call this: a Mailbox can deliver pictures that bear the notice of a pause.
+// Paints the text in a box in the middle of the picture, and returns that box. `dot_px` is as for Font. An
+// output need not call this function, since a Mailbox can deliver pictures that already bear the notice of a
+// pause.
 Rect paint_notice(MutableImageView picture, std::string_view text, int dot_px);
 
 }  // namespace framewire

@@ -1,6 +1,7 @@
 #include "image/pixel_format.hpp"
 
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 namespace framewire {
@@ -8,6 +9,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+// Extracts one colour channel from a packed pixel, and scales it to 256 levels in fixed point.
 class Channel {
  public:
   explicit Channel(std::uint32_t mask)
@@ -52,6 +54,7 @@ void unpack_rows(const PackedFormat& format, const std::uint8_t* from, std::ptrd
 void unpack_pixels(const PackedFormat& format, const std::uint8_t* from, std::ptrdiff_t stride_bytes,
                    MutableImageView to) {
   const int bytes = format.bytes_per_pixel;
+  assert(bytes >= 1 && bytes <= 4);
   const auto unpack = [&](auto load) { unpack_rows(format, from, stride_bytes, to, load); };
   if (format.native()) {
     for (int y = 0; y < to.size.height; ++y) {

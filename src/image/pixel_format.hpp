@@ -15,7 +15,7 @@ struct PackedFormat {
   std::uint32_t green_mask = 0x00ff00;
   std::uint32_t blue_mask = 0x0000ff;
 
-  // Whether it is already our Pixel.
+  // Whether the format is that of our Pixel.
   bool native() const { return *this == PackedFormat{}; }
   friend bool operator==(const PackedFormat&, const PackedFormat&) = default;
 };

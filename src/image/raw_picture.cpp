@@ -2,8 +2,8 @@
 
 namespace framewire {
 
-// Transforms 0 to 3 turn anticlockwise, and 4 to 7 mirror left and right before that. A mirror is a reversal
-// of the rows and a half turn.
+// Transforms 0 to 3 turn anticlockwise, and 4 to 7 mirror left and right before they turn. Mirroring equals a
+// reversal of the rows plus a half turn.
 Orientation Orientation::undoing(std::uint32_t transform) {
   const bool mirrored = (transform & 4) != 0;
   return {.reverse_rows = mirrored,

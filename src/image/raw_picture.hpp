@@ -8,12 +8,12 @@
 
 namespace framewire {
 
-// How to stand a picture upright: first reverse its rows or not, then turn it.
+// How to stand a picture upright. The rows are reversed first, if at all, and then the picture is turned.
 struct Orientation {
   bool reverse_rows = false;
   Rotation rotation = Rotation::kNone;
 
-  // For the content of an output with this wl_output.transform. PipeWire numbers them alike.
+  // The orientation that undoes this wl_output.transform. PipeWire numbers its transforms in the same way.
   static Orientation undoing(std::uint32_t transform);
 
   friend bool operator==(const Orientation&, const Orientation&) = default;
@@ -28,7 +28,7 @@ struct RawPicture {
   Orientation orientation;
 
   Size upright_size() const { return rotated(size, orientation.rotation); }
-  // Where a part of it ends up.
+  // Where a rectangle of the raw picture lies in the upright one.
   Rect upright(Rect rect) const;
   // Fills `to` with the part of the upright picture that starts at `corner`.
   void draw(Point corner, MutableImageView to) const;

@@ -1,6 +1,7 @@
 #include "image/region.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 namespace framewire {
@@ -34,8 +35,8 @@ class Walk {
 using Down = Walk<&Rect::y, &Rect::height>;
 using Across = Walk<&Rect::x, &Rect::width>;
 
-// Cuts an axis wherever either walk starts or stops, and calls visit(start, stop, what a has there, what b
-// has there) for each stretch in which either has something.
+// Cuts an axis wherever an interval of either walk starts or stops. For each stretch in which either walk has
+// rectangles, calls visit(start, stop, rectangles of a, rectangles of b).
 template <typename Axis, typename Visit>
 void sweep(Axis a, Axis b, Visit visit) {
   for (int at = std::numeric_limits<int>::min(); !a.done() || !b.done();) {
@@ -160,6 +161,7 @@ Region Region::around(std::span<const Rect> rects, std::size_t max_rects) {
 }
 
 Region Region::snapped(std::span<const Rect> rects, int cell_px, Point origin) {
+  assert(cell_px > 0);
   const auto cells_of = [&](Rect rect) {
     return cells_touched(framewire::translated(rect, -origin), cell_px);
   };

@@ -12,18 +12,19 @@ namespace framewire {
 using RectList = SmallList<Rect, 256>;
 
 // A set of pixels, held as disjoint rectangles in bands: top to bottom, then left to right. The rectangles of
-// a band have the same rows. Whatever can be joined is, so equal sets have equal rectangles.
+// a band have the same rows. Rectangles are joined wherever possible, so equal sets have equal rectangles.
 class Region {
  public:
   Region() noexcept {}  // NOLINT(modernize-use-equals-default): `Region{}` would then clear all its room
   Region(Rect rect) {   // NOLINT(google-explicit-constructor): a rectangle is a region
     if (!rect.empty()) rects_.push_back(rect);
   }
-  // The rectangles may overlap. This is much faster than adding them one by one.
+  // The rectangles may overlap. This constructor is much faster than adding them one by one.
   explicit Region(std::span<const Rect> rects);
   // As Region(rects).simplified(max_rects), in a time that grows only with the number of rectangles.
   static Region around(std::span<const Rect> rects, std::size_t max_rects);
-  // The cells that the rectangles touch, of a grid that starts at `origin`. No rectangle starts before that.
+  // The cells that the rectangles touch, on a grid that starts at `origin`. No rectangle may start left of or
+  // above `origin`.
   static Region snapped(std::span<const Rect> rects, int cell_px, Point origin = {});
 
   bool empty() const { return rects_.empty(); }
@@ -54,13 +55,14 @@ class Region {
   // The pixels for which `keep(in a, in b)` holds.
   template <typename Keep>
   static Region combine(const Region& a, const Region& b, Keep keep);
-  // Joins the last band, which starts at index `band`, to the one above it if they have the same columns.
-  // Returns the index at which the last band starts then.
+  // Joins the last band, which starts at index `band`, to the band above if both have the same columns.
+  // Returns the index at which the last band then starts.
   std::size_t join_bands(std::size_t band_above, std::size_t band);
-  // Those that have any of these rows.
+  // The rectangles that share a row with `rect`.
   std::span<const Rect> rects_beside(Rect rect) const;
 
-  SmallList<Rect, 96> rects_;  // enough for scrolling text; more would overflow a small stack
+  // Room for the region of scrolling text. More inline room would overflow a small stack.
+  SmallList<Rect, 96> rects_;
 };
 
 }  // namespace framewire

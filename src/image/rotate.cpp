@@ -1,5 +1,7 @@
 #include "image/rotate.hpp"
 
+#include <cassert>
+
 namespace framewire {
 
 Rotation inverse(Rotation rotation) { return static_cast<Rotation>((4 - static_cast<int>(rotation)) % 4); }
@@ -15,6 +17,7 @@ Rect rotated(Rect rect, Size size, Rotation rotation) {
 }
 
 void rotate_pixels(ImageView from, Rotation rotation, MutableImageView to, const Region& region) {
+  assert(to.size == rotated(from.size, rotation));
   if (rotation == Rotation::kNone) return copy_pixels(from, to, region);
 
   const auto source_of = [&](int x, int y) {
@@ -22,7 +25,7 @@ void rotate_pixels(ImageView from, Rotation rotation, MutableImageView to, const
   };
   const Point step = source_of(1, 0) - source_of(0, 0);
   const std::ptrdiff_t step_px = step.y * from.stride_px + step.x;
-  // Small squares keep the columns that are read in the cache.
+  // Working in small squares keeps the source's columns in the cache.
   constexpr Size kSquare{64, 64};
   for (const Rect rect : region) {
     for_each_piece(rect, kSquare, [&](Rect square) {

@@ -6,12 +6,14 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <cassert>
 
 HWY_BEFORE_NAMESPACE();
 namespace framewire::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Of the 14 bits of weight, 8 survive between the two passes, so that the second fits 32 bits too.
+// The weights have 14 bits. The first pass keeps 8 bits of fraction, so that the second pass fits 32 bits
+// too.
 constexpr int kFirstShift = 6;
 constexpr int kSecondShift = 22;
 
@@ -66,6 +68,7 @@ HWY_EXPORT(blend_rows);
 HWY_EXPORT(blend_columns);
 
 Scaler::Axis make_axis(int from, int to) {
+  assert(from > 0 && to > 0);
   // In units of 1/to source pixels, output position i covers i * from up to (i + 1) * from.
   const auto first_of = [&](int i) { return i * from / to; };
   Scaler::Axis axis;
@@ -73,7 +76,7 @@ Scaler::Axis make_axis(int from, int to) {
 
   for (int i = 0; i < to; ++i) {
     const int first = std::min(first_of(i), from - axis.taps);
-    // Rounding the running total, and not each weight, makes them sum to exactly one.
+    // Rounding the running total, and not each weight, makes the weights sum to exactly kUnit.
     const auto weight_before = [&](int source) {
       return (std::clamp(source * to - i * from, 0, from) * Scaler::kUnit + from / 2) / from;
     };
@@ -105,6 +108,7 @@ Scaler::Scaler(Size from, Size to)
       line_(std::size_t{4} * from.width) {}
 
 void Scaler::scale(ImageView from, MutableImageView to, const Region& region) {
+  assert(from.size == from_ && to.size == to_);
   for (const Rect rect : region) {
     const int left = columns_.first[rect.x];
     const int width = columns_.first[rect.right() - 1] + columns_.taps - left;

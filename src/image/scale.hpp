@@ -10,8 +10,8 @@ namespace framewire {
 // The pixels of a picture scaled from `from` to `to` that depend on `region`.
 Region scaled_outwards(const Region& region, Size from, Size to);
 
-// An area filter: each pixel becomes the mean of the part of the source that it covers. The arithmetic is
-// in integers, so redoing a part gives the same pixels as redoing the whole, on every CPU.
+// An area filter: each pixel becomes the mean of the source area that it covers. The arithmetic is in
+// integers, so scaling a region gives the same pixels as scaling the whole picture, on every CPU.
 class Scaler {
  public:
   // For each output position along one axis: the first source position and `taps` weights that sum to kUnit.

@@ -6,6 +6,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <cassert>
 
 HWY_BEFORE_NAMESPACE();
 namespace framewire::HWY_NAMESPACE {
@@ -19,7 +20,7 @@ constexpr std::uint16_t kLumaOfBlue = 4064;
 constexpr std::uint16_t kChromaOfOwn = 28784;
 constexpr std::uint16_t kCbOfRed = 6596;
 constexpr std::uint16_t kCrOfBlue = 2639;
-// With half a step, for rounding.
+// The zero levels include half a step, for rounding.
 constexpr std::uint16_t kLumaZero = 16 * 256 + 128;
 constexpr std::uint16_t kChromaZero = 128 * 256 + 128;
 
@@ -97,6 +98,7 @@ void YuvPatch::forget(Rect rect) {
 }
 
 YuvImage::YuvImage(Size size) : size_(size), bytes_(static_cast<std::size_t>(area(size) * 3 / 2), 128) {
+  assert(size.width % 2 == 0 && size.height % 2 == 0);
   std::fill_n(bytes_.begin(), area(size), std::uint8_t{16});
 }
 

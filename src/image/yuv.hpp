@@ -13,13 +13,14 @@ constexpr Size even_size(Size size) { return {std::max(2, size.width & ~1), std:
 
 // Part of a picture that a GPU has converted already. Someone else owns the bytes.
 struct YuvPatch {
-  // From row `top` on, each two rows of the picture are two rows of Y, half a row of Cb and half a row of Cr.
+  // From row `top` on, each pair of picture rows is stored as two rows of Y, half a row of Cb and half a row
+  // of Cr.
   const std::uint8_t* rows = nullptr;
   std::ptrdiff_t stride_bytes = 0;
   int top = 0;
   Region valid;  // whole 2x2 blocks
 
-  // The picture is no longer what was converted here.
+  // Call this when `rect` of the picture has changed since the conversion.
   void forget(Rect rect);
 };
 
@@ -27,15 +28,15 @@ struct YuvPatch {
 // of each 2x2 pixels (I420).
 class YuvImage {
  public:
-  // Both sides are even. It starts out black.
+  // Both sides must be even. A new image is black.
   explicit YuvImage(Size size);
 
   Size size() const { return size_; }
   std::span<const std::uint8_t> bytes() const { return bytes_; }
 
-  // Converts the 2x2 blocks that `region` touches. `from` is at least as large as this picture.
+  // Converts the 2x2 blocks that `region` touches. `from` must be at least as large as this image.
   void convert(ImageView from, const Region& region);
-  // The same, but it only copies what the patch has.
+  // As above, but the blocks that `patch` holds are copied from there and not converted again.
   void convert(ImageView from, const Region& region, const YuvPatch& patch);
 
  private:

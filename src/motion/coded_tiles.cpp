@@ -22,7 +22,8 @@ void CodedTiles::write(ImageView picture, Rect piece, ByteWriter& out) const {
     const Tile& coded = tiles_[index_of(tile)];
     const bool first = tile.x == piece.x;
     assert(!coded.bytes.empty() && (first || coded.continues));
-    // Coding it again gives the same means, so the tiles after it still fit.
+    // A piece cannot start with a tile that continues another, so the CPU codes that tile again. The block
+    // means come out the same, so the tiles after it still fit.
     if (first && coded.continues) return codec::encode_motion(picture.crop(tile), step_, out);
     if (first) out.u8(step_).u8(codec::chroma_step(step_));
     out.bytes(coded.bytes);

@@ -11,27 +11,27 @@ namespace framewire {
 class CodedTiles {
  public:
   struct Tile {
-    ByteSpan bytes;  // its three strips
-    // Its block means are relative to those of the tile on its left, as within a piece.
+    ByteSpan bytes;  // the tile's three strips
+    // Whether the tile's block means are relative to those of the tile on its left, as within a piece.
     bool continues = false;
   };
 
   // A run of tiles that continue one another is at most one piece long.
   static constexpr int kRunTiles = 16;
 
-  // Leaves no tile, and keeps the memory.
+  // Removes all tiles, and keeps the memory.
   void reset(Size picture, int step);
   void add(Rect tile, Tile coded) { tiles_[index_of(tile)] = coded; }
-  // The picture is no longer what was coded here.
+  // Call this when `rect` of the picture has changed since it was coded.
   void forget(Rect rect);
 
-  // 0 if nothing was to be coded.
+  // The step at which the tiles were coded, or 0 if no coding was requested.
   int step() const { return step_; }
   bool has(Rect tile) const { return !tiles_[index_of(tile)].bytes.empty(); }
   bool continues(Rect tile) const { return tiles_[index_of(tile)].continues; }
 
-  // Writes what encode_motion() would for `piece`, which is a row of tiles that it has. Each of them but the
-  // first must continue.
+  // Writes what encode_motion() would for `piece`, which must be a row of coded tiles. Each tile but the
+  // first must continue the one on its left.
   void write(ImageView picture, Rect piece, ByteWriter& out) const;
 
  private:

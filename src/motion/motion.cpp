@@ -24,8 +24,9 @@ void decode_piece(ByteSpan data, MutableImageView piece) { decode_motion_plainly
 #else
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A tile is 64 short runs of memory, too many for the CPU to foresee. This asks for a tile evenly over the
-// time in which another is transformed, since a CPU drops prefetches that come faster than memory answers.
+// A tile is 64 short runs of memory, too many for the CPU to foresee. This class spreads the prefetches for
+// one tile evenly over the time in which another is transformed, since a CPU drops prefetches that come
+// faster than memory answers.
 class Prefetcher {
  public:
   Prefetcher(ImageView piece, int x)
@@ -57,7 +58,7 @@ class Prefetcher {
 #include "motion/motion_packing-inl.h"
 #include "motion/motion_transform-inl.h"
 
-// Eight separate bytes at a time, each wrapping.
+// add_bytes() and subtract_bytes() work on the eight bytes of a word separately, and each byte wraps.
 constexpr std::uint64_t kSigns = 0x8080808080808080;
 HWY_INLINE std::uint64_t add_bytes(std::uint64_t a, std::uint64_t b) {
   return ((a & ~kSigns) + (b & ~kSigns)) ^ ((a ^ b) & kSigns);
@@ -107,7 +108,7 @@ void encode_piece(ImageView piece, int step, ByteWriter& out) {
   }
 }
 
-// Near the end of the data, reading ahead needs a copy with room behind it.
+// read_entries() reads ahead, so near the end of the data it gets a copy with padding behind it.
 HWY_INLINE void read_strip(ByteReader& in, Entries& entries) {
   std::uint8_t padded[kMaxStripBytes + 8];
   const ByteSpan rest = ByteReader(in).bytes(in.remaining());

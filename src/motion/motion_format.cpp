@@ -1,12 +1,14 @@
 #include "motion/motion_format.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "motion/motion.hpp"
 
 namespace framewire::codec {
 
 Quantiser::Quantiser(int step) {
+  assert(step >= kFinestStep && step <= kCoarsestStep);
   // 256 times the gain of the transform at each frequency.
   constexpr std::array<int, 8> kGain{256, 355, 334, 301, 256, 201, 139, 71};
   for (int i = 0; i < 64; ++i) {
@@ -16,7 +18,8 @@ Quantiser::Quantiser(int step) {
     const int scaled = std::max(5, ((i == 0 ? kFinestStep : step) * kGain[v] * kGain[u] + 8192) >> 14);
     multiplier[i] = static_cast<std::int16_t>(scaled);
     reciprocal[i] = static_cast<std::int16_t>(131072 / scaled);
-    // A lone 1 costs a whole entry, so where bytes count it has to be clearer to be kept.
+    // A lone 1 costs a whole entry, so at high frequencies and coarse steps a coefficient must be larger to
+    // round up to 1.
     const int dead_zone = (u + v > 2 ? 1 : 0) + (u + v > 4 && step > kFinestStep ? 1 : 0);
     rounding[i] = static_cast<std::int16_t>(4 - dead_zone);
   }

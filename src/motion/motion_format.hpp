@@ -19,11 +19,11 @@ inline constexpr int kStripColumns = 4;
 inline constexpr int kStripEntries = 64 * kStripColumns;
 inline constexpr std::size_t kMaxStripBytes = 1 + kStripEntries / 8 + kStripEntries / 2 + kStripEntries * 8;
 
-// Codes 1 to 8 are bit widths. This one says that all values are 0 or +1, which then take one bit as well.
+// Codes 1 to 8 are bit widths. This code says that all values are 0 or +1, which then take one bit each.
 inline constexpr int kPositiveOnes = 9;
 
-// The place in the stream of the coefficient with vertical frequency v and horizontal frequency u, at [8v +
-// u].
+// Element 8v + u is the position in the stream of the coefficient with vertical frequency v and horizontal
+// frequency u.
 inline constexpr std::array<std::uint8_t, 64> kZigzagRank = [] {
   std::array<std::uint8_t, 64> ranks{};
   std::uint8_t rank = 0;
@@ -35,12 +35,14 @@ inline constexpr std::array<std::uint8_t, 64> kZigzagRank = [] {
   return ranks;
 }();
 
-// Indexed as above. The transform leaves each coefficient scaled, and these take that up too.
+// The tables are indexed as kZigzagRank is. The transform leaves each coefficient scaled by its gain, and the
+// tables undo that too.
 struct Quantiser {
   explicit Quantiser(int step);
 
   std::array<std::int16_t, 64> multiplier{};
-  // The encoder finds eighths of a step with this, adds `rounding` to their magnitude, and drops them.
+  // The encoder multiplies by `reciprocal` to get eighths of a step, adds `rounding` to their magnitude, and
+  // then drops the eighths.
   std::array<std::int16_t, 64> reciprocal{};
   std::array<std::int16_t, 64> rounding{};
 };
@@ -53,7 +55,7 @@ struct Quantisers {
 // An error in one chroma sample shows in four pixels.
 constexpr int chroma_step(int step) { return std::max(kFinestStep, step * 5 / 8); }
 
-// These two write and read the steps that begin a piece.
+// Write and read the two steps that begin a piece.
 Quantisers write_steps(int step, ByteWriter& out);
 Quantisers read_steps(ByteReader& in);
 

@@ -1,4 +1,5 @@
-// A strip's entries to bytes and back. motion.cpp includes this in each SIMD target's namespace.
+// Packs a strip's entries into bytes, and unpacks them. motion.cpp includes this file in each SIMD target's
+// namespace.
 
 // Each entry is eight signed bytes.
 struct alignas(64) Entries {
@@ -11,7 +12,7 @@ using SignedBytes = hn::Repartition<std::int8_t, Words>;
 constexpr std::size_t kWordLanes = hn::MaxLanes(Words());
 
 #if HWY_TARGET == HWY_WASM && HWY_MAJOR == 1 && HWY_MINOR == 0
-// This Highway cannot shift each lane by a count of its own in WebAssembly.
+// This version of Highway cannot shift each lane by a count of its own in WebAssembly.
 HWY_INLINE hn::Vec<Words> operator<<(hn::Vec<Words> bits, hn::Vec<Words> counts) {
   return {v128_t(__u64x2(bits.raw) << __u64x2(counts.raw))};
 }
@@ -37,7 +38,8 @@ HWY_INLINE hn::Vec<Words> unfold_signs(hn::Vec<Words> entries) {
                      hn::Xor(hn::ShiftRight<1>(folded), hn::Zero(d) - hn::And(folded, hn::Set(d, 1))));
 }
 
-// Closes the gaps between the eight values of each entry, and gives its code and its length in bytes.
+// Closes the gaps between the eight values of each entry, and stores each entry's code and its length in
+// bytes.
 HWY_INLINE void squeeze(std::uint64_t* entries, std::uint64_t* codes, std::uint64_t* lengths) {
   alignas(16) static constexpr std::uint8_t kLowWidth[16] = {0, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4};
   alignas(16) static constexpr std::uint8_t kHighWidth[16] = {0, 5, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8, 8, 8, 8, 8};
@@ -69,7 +71,7 @@ HWY_INLINE void squeeze(std::uint64_t* entries, std::uint64_t* codes, std::uint6
   hn::Store(bits, d, entries);
 }
 
-// The reverse. The bytes beyond each entry's length may hold anything.
+// Reverses squeeze(). The bytes beyond each entry's length may hold anything.
 HWY_INLINE void spread(std::uint64_t* entries, const std::uint64_t* codes) {
   const Words d;
   const auto code = hn::Load(d, codes);
@@ -109,7 +111,7 @@ HWY_INLINE std::uint8_t* write_entries(const Entries& entries, std::uint8_t* HWY
   }
   out[0] = static_cast<std::uint8_t>(present_bytes);
 
-  // Zero entries after the last fill its vector and its pair, and have no length.
+  // Zero entries after the last one fill up its vector and its pair of codes. They have no length.
   hn::StoreU(hn::Zero(d), d, kept.at + count);
   for (std::size_t i = 0; i < count; i += kWordLanes) squeeze(kept.at + i, codes.at + i, lengths.at + i);
 

@@ -94,7 +94,7 @@ Entries read_entries(ByteReader& in) {
   return entries;
 }
 
-// `means` are those of the column to the left, which this strip's are sent relative to.
+// `means` holds the block means of the column to the left. This strip's means are sent relative to them.
 void encode_strip(Strip& strip, const Quantiser& quantiser, Entry& means, ByteWriter& out) {
   transform(strip, forward_dct, true);
   transform(strip, forward_dct, false);

@@ -1,4 +1,5 @@
-// Pixels to quantised entries and back. motion.cpp includes this in each SIMD target's namespace.
+// Turns pixels into quantised entries, and back. motion.cpp includes this file in each SIMD target's
+// namespace.
 
 using Samples = hn::CappedTag<std::int16_t, kStripWidth>;
 using Unsigned = hn::RebindToUnsigned<Samples>;
@@ -59,7 +60,7 @@ HWY_INLINE Value add_neighbours(Value left, Value right) {
   return hn::ConcatEven(Samples(), right, left) + hn::ConcatOdd(Samples(), right, left);
 }
 
-// `tile` is 64 pixels wide. Rows below its last repeat that.
+// `tile` must be 64 pixels wide. If it has fewer than 64 rows, its last row is repeated.
 HWY_INLINE void to_strips(ImageView tile, Strips& strips) {
   for (int y = 0; y < kTileSide; y += 2) {
     const Pixel* upper = tile.row(std::min(y, tile.size.height - 1));

@@ -4,7 +4,7 @@
 // derived.
 namespace framewire {
 
-// At 8 or more every coefficient fits a byte.
+// With a step of 8 or more, every quantised coefficient fits a byte.
 inline constexpr int kFinestStep = 8;
 inline constexpr int kCoarsestStep = 128;
 

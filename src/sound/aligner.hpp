@@ -11,19 +11,19 @@ namespace framewire {
 class Aligner {
  public:
   struct Aligned {
-    SampleSpan samples;  // until the next call
+    SampleSpan samples;  // valid until the next call
     SoundTime time;
   };
 
-  // The result follows on the one before, unless `time` has jumped.
+  // The result follows the previous result without a gap, unless `time` has jumped.
   Aligned align(SampleSpan samples, TimePoint time);
-  // The next block goes exactly where its time says.
+  // Makes the next block go exactly where its time says.
   void start_over() { resampler_.reset(); }
 
  private:
   std::optional<Resampler> resampler_;
   DriftControl control_;
-  SoundTime end_;  // of the last result
+  SoundTime end_;  // the end of the last result
   Samples output_;
 };
 

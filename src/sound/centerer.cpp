@@ -5,15 +5,15 @@
 namespace framewire {
 namespace {
 
-// An unused input still has hiss and crosstalk, so a side counts as silent at 20 dB below the other. It
-// counts again at 14 dB, which keeps a level between the two from switching to and fro.
+// An unused input still has hiss and crosstalk, so a side counts as silent at 20 dB below the other. The side
+// counts as audible again at 14 dB, so that a level in between does not switch to and fro.
 constexpr double kSilentPowerRatio = 100;
 constexpr double kAudiblePowerRatio = 25;
-// Longer than the pauses of speech.
+// The power is averaged over a longer time than the pauses of speech.
 constexpr double kPowerSmoothingS = 2;
 constexpr SoundDuration kCrossfeedFade = 5ms;
 
-// Without the constant offset that some converters have.
+// The mean power of one side, without the constant offset that some converters add.
 double power_of(SampleSpan block, std::int16_t SoundSample::*side) {
   double sum = 0;
   double squares = 0;

@@ -6,17 +6,17 @@
 
 namespace framewire {
 
-// Puts sound that is on one side only on both, at its full level. An interface with one microphone plugged in
-// gives such sound. Real stereo stays as it is.
+// Copies sound that is on one side only to both sides, at its full level. An audio interface with one
+// microphone plugged in gives such sound. Real stereo stays as it is.
 class Centerer {
  public:
-  // Each block must follow on the one before.
+  // Each block must follow the previous one without a gap.
   void center(std::span<SoundSample> block);
 
  private:
   void listen_to(SampleSpan block);
 
-  // The mean of the last seconds.
+  // The mean power of each side over the last seconds.
   double left_power_ = 0;
   double right_power_ = 0;
   bool is_one_sided_ = false;

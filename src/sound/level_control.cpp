@@ -4,7 +4,7 @@ namespace framewire {
 namespace {
 
 constexpr SoundDuration kLevelWindow = 2s;
-// Longer than both windows, or the level would swing.
+// A surplus is worked off over this time, which must be longer than both windows, or the level would swing.
 constexpr double kLevelCorrectionS = 5;
 
 }  // namespace

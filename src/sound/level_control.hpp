@@ -4,20 +4,21 @@
 
 namespace framewire {
 
-// Decides how much sound a player keeps in hand: just so much that the worst jitter of the last seconds would
+// Decides how much sound a player keeps buffered: just enough that the worst jitter of the last seconds would
 // have left a margin. That also makes up for the drift between the sender's clock and the device's.
 class LevelControl {
  public:
   static constexpr SoundDuration kMargin = 10ms;
 
-  // The device has taken `played`, and `level` is left.
+  // Call this when the device has taken `played`, and `level` is left in the buffer.
   void observe(SoundDuration level, SoundDuration played);
-  // So much was thrown away.
+  // Call this when `length` of buffered sound has been thrown away.
   void count_cut(SoundDuration length);
 
-  // What was never needed of late, beyond the margin. It is negative if the margin was touched.
+  // How much buffered sound, beyond the margin, was not needed in the last seconds. The surplus is negative
+  // if the level fell below the margin.
   SoundDuration surplus() const;
-  // The share by which to stretch new sound.
+  // The fraction by which to stretch new sound.
   double stretch() const;
 
  private:

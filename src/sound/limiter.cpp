@@ -7,9 +7,10 @@ namespace framewire {
 namespace {
 
 constexpr double kFullScale = 32768;
-// 1 dB below full scale, since resampling and lossy coding overshoot.
+// The ceiling is 1 dB below full scale, since resampling and lossy coding overshoot.
 constexpr double kCeiling = 29200;
-// A gain that followed each wave or each beat would itself distort. So it holds while peaks come this close.
+// A gain that followed each wave or each beat would itself distort. So the gain is held while peaks reach
+// this level.
 constexpr double kNearCeiling = 0.8 * kCeiling;
 constexpr SoundDuration kHold = 1s;
 constexpr double kReleasePerS = 0.25;
@@ -27,7 +28,7 @@ Samples Limiter::limit(std::span<const WideSample> block) {
   std::size_t ramp_samples = block.size();
   const double allowed_gain = peak > kFullScale ? kCeiling / peak : 1;
   if (allowed_gain < gain_) {
-    // The gain is down by the first sample that would be too loud.
+    // The gain ramps down, and has arrived by the first sample that would be too loud.
     const auto is_too_loud = [&](WideSample sample) { return level_of(sample) * start_gain > kCeiling; };
     ramp_samples = static_cast<std::size_t>(std::ranges::find_if(block, is_too_loud) - block.begin());
     gain_ = allowed_gain;

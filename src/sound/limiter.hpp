@@ -10,10 +10,11 @@ struct WideSample {
   std::int32_t right = 0;
 };
 
-// Turns a sum down for as long as it would clip. It adds no delay, and leaves a sum that fits as it is.
+// Turns a sum down for as long as it would clip. The limiter adds no delay, and does not change a sum that
+// fits.
 class Limiter {
  public:
-  // Each block must follow on the one before.
+  // Each block must follow the previous one without a gap.
   Samples limit(std::span<const WideSample> block);
 
  private:

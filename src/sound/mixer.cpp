@@ -5,10 +5,11 @@
 namespace framewire {
 namespace {
 
-// These bound the memory that a wrong time can take.
+// These two limits bound the memory that a block with a wrong time can take.
 constexpr Duration kFurthestAhead = 10s;
 constexpr SoundDuration kMostHeld = 120s;
-// Jitter puts the end of a block a little ahead of the clock, and it should not have to wait for that.
+// Jitter puts the end of a block a little ahead of the clock. Such a block may be taken without waiting for
+// the clock.
 constexpr Duration kFurthestTakenAhead = 50ms;
 
 }  // namespace

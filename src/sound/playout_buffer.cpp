@@ -5,10 +5,11 @@
 namespace framewire {
 namespace {
 
-// For a device that has stopped taking sound.
+// The buffer grows this full only if the device has stopped taking sound, and is then cut back.
 constexpr SoundDuration kHighestLevel = 3s;
-// Stretching would take too long to get rid of more than this.
+// A larger surplus is cut out, since stretching would take too long to get rid of it.
 constexpr SoundDuration kLargestSurplus = 30ms;
+// A fade of 2 ms is enough to prevent a click.
 constexpr int kFadeSamples = 96;
 
 // Starts at silence, and rises to the full level.

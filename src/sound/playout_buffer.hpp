@@ -5,8 +5,9 @@
 
 namespace framewire {
 
-// Stands between sound that arrives unevenly and a device that takes it at a rate of its own, and adds as
-// little delay as it can. Wherever it must break the sound, it fades. For one thread at a time.
+// Buffers sound that arrives unevenly for a device that takes it at its own rate, with as little delay as
+// possible. Wherever the sound must break, it is faded out and in. Only one thread at a time may use a
+// buffer.
 class PlayoutBuffer {
  public:
   void push(SampleSpan samples);
@@ -14,7 +15,7 @@ class PlayoutBuffer {
   void pull(std::span<SoundSample> output);
 
   SoundDuration level() const { return length_of(samples_); }
-  // How often it has run dry.
+  // How often the buffer has run dry.
   std::uint64_t underruns() const { return underruns_; }
 
  private:

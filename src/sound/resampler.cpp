@@ -10,10 +10,10 @@ namespace framewire {
 namespace {
 
 constexpr int kChannels = 2;
-// Flat to 20 kHz, with aliases 80 dB down.
+// At this quality, SpeexDSP's filter is flat to 20 kHz, with aliases 80 dB down.
 constexpr int kQuality = 4;
-// SpeexDSP reduces a ratio, and rounds its place between two samples to the new denominator, which can click.
-// A prime is reduced only by itself.
+// SpeexDSP reduces a ratio to its lowest terms, and rounds its position between two samples to the new
+// denominator, which can click. A prime denominator stays the same for every numerator but itself.
 constexpr std::uint32_t kRatioDenominator = 65521;
 
 }  // namespace

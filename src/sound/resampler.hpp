@@ -15,12 +15,12 @@ class Resampler {
 
   explicit Resampler(int output_rate_hz = kSoundRateHz);
 
-  // From now on the sound lasts longer by this share, or shorter for a negative one. It makes no click. Only
-  // for the usual output rate.
+  // From now on the sound lasts longer by this fraction, or shorter for a negative one. The change makes no
+  // click. The output rate must be kSoundRateHz.
   void set_stretch(double share);
   // Appends to `output`.
   void resample(SampleSpan input, Samples& output);
-  // The input that has gone in, and is yet to come out.
+  // How much input the filter holds that has not yet come out.
   SoundDuration delay() const;
 
  private:

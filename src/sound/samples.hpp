@@ -12,17 +12,18 @@
 
 namespace framewire {
 
-// So samples in memory are the 16-bit little-endian PCM that devices, ffmpeg and the wire all take.
+// This layout makes samples in memory the 16-bit little-endian PCM that devices, ffmpeg and the wire all
+// take.
 static_assert(sizeof(SoundSample) == 4 && std::endian::native == std::endian::little);
 
 using Samples = std::vector<SoundSample>;
 using SampleSpan = std::span<const SoundSample>;
 
-// These count in samples.
+// SoundDuration and SoundTime count in samples.
 using SoundDuration = std::chrono::duration<std::int64_t, std::ratio<1, kSoundRateHz>>;
 using SoundTime = std::chrono::time_point<Clock, SoundDuration>;
 
-// What devices are asked to give and take at a time.
+// How much sound devices are asked to give and take at a time.
 inline constexpr SoundDuration kSoundPeriod = 10ms;
 inline constexpr SoundDuration kLongestSoundBlock = 100ms;
 
@@ -31,7 +32,8 @@ constexpr Duration to_duration(SoundDuration length) { return std::chrono::round
 constexpr SoundTime to_sound_time(TimePoint time) { return std::chrono::round<SoundDuration>(time); }
 constexpr TimePoint to_time_point(SoundTime time) { return std::chrono::round<Duration>(time); }
 
-// What is left without that much of the start, and that start. A length may be negative, or too long.
+// without_first() drops the first `length` of the samples, and first_of() keeps only that much. `length` may
+// be negative, or longer than the samples.
 constexpr SampleSpan without_first(SampleSpan samples, SoundDuration length) {
   return samples.subspan(std::clamp<std::int64_t>(length.count(), 0, std::ssize(samples)));
 }
@@ -39,7 +41,7 @@ constexpr SampleSpan first_of(SampleSpan samples, SoundDuration length) {
   return samples.first(samples.size() - without_first(samples, length).size());
 }
 
-// The nearest that one side of a sample can hold.
+// Rounds and clamps a level to what one side of a sample can hold.
 inline std::int16_t to_level(double level) {
   return static_cast<std::int16_t>(std::lrint(std::clamp<double>(level, INT16_MIN, INT16_MAX)));
 }
