@@ -57,7 +57,8 @@ void Announcer::announce(const dns_sd::Service& service, const std::stop_token& 
   while (true) {
     const std::optional<NameState> state = call.next(std::exchange(deadline, kNever), stop);
     if (stop.stop_requested() || state == NameState::kTaken) return;
-    // The call is kept, since a second one could lose the name to this one once the responder wakes.
+    // The call is kept running, since a second call could lose the name to the first once the responder
+    // wakes.
     if (!state) report_failure(dns_sd::no_answer());
     if (state == NameState::kAnnounced) report_name(service.name);
   }

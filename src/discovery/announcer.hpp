@@ -10,11 +10,11 @@
 
 namespace framewire {
 
-// Announces a server while it lives, whenever the system's DNS-SD responder runs. A name that is taken gets a
-// number.
+// Announces a server for as long as this object lives, whenever the system's DNS-SD responder runs. If the
+// name is taken, a number is added to it.
 class Announcer {
  public:
-  // `listening_on` has an IP address, or no host for all of them.
+  // `listening_on` holds an IP address, or an empty host for a server that listens on all addresses.
   Announcer(std::string name, const net::Address& listening_on, Log log);
 
   // Waits until the network has agreed to a name, or the responder has failed. While the responder is
@@ -35,7 +35,7 @@ class Announcer {
 
   mutable std::mutex mutex_;
   mutable std::condition_variable settled_;
-  std::string name_;  // only the thread changes it
+  std::string name_;  // only `thread_` changes the name
   bool is_settled_ = false;
   std::jthread thread_;
 };

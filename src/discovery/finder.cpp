@@ -24,7 +24,7 @@ std::string text_value(const dns_sd::Service& service, const char* key) {
   return found == service.text.end() ? "" : found->second;
 }
 
-// It ends early once `wanted_name` has an address of the best kind.
+// The search ends early once `wanted_name` has an address of the best rank.
 ServerList collect(const std::string& wanted_name, Duration duration, const std::stop_token& stop) {
   constexpr Duration kTimeToEnd = 100ms;
   const TimePoint start = Clock::now();
@@ -47,7 +47,7 @@ ServerList collect(const std::string& wanted_name, Duration duration, const std:
 void ServerList::add(const dns_sd::Service& service) {
   net::Address address = service.address;
   if (const std::string only = text_value(service, dns_sd::kAddressKey); net::is_ip_address(only)) {
-    // The zone of a link-local address names an interface of the other computer.
+    // An address with a zone is of no use here, since the zone names an interface of the other computer.
     if (only.find('%') == std::string::npos) address.host = only;
   }
   const std::string key = search_key(service.name);

@@ -18,18 +18,19 @@ class ServerList {
     std::vector<net::Address> addresses;  // the likeliest to work first
   };
 
-  // Leaves out what has no usable name or address.
+  // Ignores a service that has no usable name or address.
   void add(const dns_sd::Service& service);
 
   std::vector<FoundServer> servers() const;
-  // Null if there is none. Names are compared as people would.
+  // Returns null if there is no such server. Names are compared by search_key().
   const Entry* find(std::string_view name) const;
 
  private:
   std::map<std::string, Entry> entries_;  // by search_key()
 };
 
-// Where the server of this name says that it is; empty if none does. Throws as find_servers() does.
+// Returns the addresses that the server of this name announces, or none if no such server answers. Throws as
+// find_servers() does.
 std::vector<net::Address> look_up_server(const std::string& name, const std::stop_token& stop);
 
 }  // namespace framewire

@@ -21,8 +21,8 @@ inline constexpr Duration kFirstAnswerTimeout = 1500ms;
 
 inline Error no_answer() { return Error(fmt::format("{} does not answer", responder_name())); }
 
-// Runs publish() or browse() on a thread of its own while it lives, and queues their answers. A call that
-// hangs is left behind, so `call` must own all that it uses.
+// Runs publish() or browse() on a thread of its own for as long as this object lives, and queues the answers.
+// The destructor abandons a call that hangs, so `call` must own all that it uses.
 template <typename Answer>
 class ResponderCall {
  public:
@@ -40,7 +40,7 @@ class ResponderCall {
       thread_.detach();
   }
 
-  // Gives nothing at the deadline or on a stop. After the last answer it throws what the call threw.
+  // Returns nothing at the deadline or on a stop. After the last answer, next() throws what the call threw.
   std::optional<Answer> next(TimePoint deadline, const std::stop_token& stop) {
     std::unique_lock lock(shared_->mutex);
     const auto has_news = [this] { return !shared_->answers.empty() || shared_->failure; };

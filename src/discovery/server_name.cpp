@@ -48,6 +48,7 @@ std::string name_with_port(std::string_view name, int port) {
 }
 
 net::Address address_standing_for(std::string_view name) {
+  // With its suffix, the host stays within the 253 bytes that parse_address() takes.
   constexpr std::size_t kMaxSpelledBytes = 220;
   constexpr std::uint16_t kAnyPort = 1;
   std::string spelled;

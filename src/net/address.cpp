@@ -37,7 +37,8 @@ std::string_view without_blanks(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
-// Any user name is accepted, and the page has but one path.
+// Takes the host and port out of a URL. The rest can be dropped, since our server accepts any user name and
+// its page has only one path.
 std::string_view authority_of(std::string_view text) {
   for (const std::string_view scheme : {"vnc://", "http://", "https://"}) {
     if (lowercase(text.substr(0, scheme.size())) != scheme) continue;
@@ -45,7 +46,7 @@ std::string_view authority_of(std::string_view text) {
     text = text.substr(0, text.find_first_of("/?#"));
     const auto user_end = text.find('@');
     if (user_end == text.npos) return text;
-    // The message must not repeat it.
+    // The message must not quote the address, which holds a password.
     if (text.find(':') < user_end) throw UsageError("an address cannot hold a password: leave it out");
     return text.substr(user_end + 1);
   }

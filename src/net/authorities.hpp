@@ -11,10 +11,10 @@ namespace framewire::net {
 class Authorities {
  public:
   static Authorities of_system() { return {}; }
-  // Only those of a PEM file. Throws UsageError.
+  // Trusts only the authorities in a PEM file. Throws UsageError.
   static Authorities from_file(const std::filesystem::path& path);
 
-  // Null for the system's, which are looked up for each connection.
+  // Returns null for the system's authorities, which are looked up for each connection.
   x509_store_st* store() const { return store_.get(); }
 
  private:

@@ -7,7 +7,8 @@
 
 namespace framewire::net {
 
-// Ends a connection whose peer sends more than its share. It goes below TLS, so that every byte counts.
+// Ends a connection whose peer sends more than a given number of bytes. This layer goes below TLS, so that
+// every byte counts.
 class ByteLimit final : public Layer {
  public:
   ByteLimit(std::shared_ptr<Connection> transport, std::size_t bytes)

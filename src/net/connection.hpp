@@ -15,24 +15,25 @@ class ConnectionClosed : public Error {
   explicit ConnectionClosed(const std::string& message) : Error(ErrorCode::kConnectionLost, message) {}
 };
 
-// A stream of bytes over TCP, TLS or a WebSocket. One thread reads and writes, sleeping as it does;
-// wake() and close() may come from any thread. Reads and writes throw ConnectionClosed.
+// A stream of bytes over TCP, TLS or a WebSocket. One thread reads and writes, and those calls sleep. Any
+// thread may call wake() and close(). Reads and writes throw ConnectionClosed.
 class Connection {
  public:
   virtual ~Connection() = default;
 
-  // Sleeps until it has read something. Returns 0 at the deadline or after wake(), having lost nothing.
-  // With a deadline in the past it takes only what has already arrived.
+  // Sleeps until some bytes have been read. Returns 0 at the deadline or after wake(), and no data is lost
+  // then. With a deadline in the past, the call takes only what has already arrived.
   virtual std::size_t read_some(std::span<std::uint8_t> buffer, TimePoint deadline) = 0;
-  // Sleeps until the OS has taken all of it.
+  // Sleeps until the OS has taken all of `data`.
   virtual void write(ByteSpan data) = 0;
 
-  // From now on write() queues what the OS does not take at once, up to a limit, and read_some() sends that
-  // while it waits. So a long write holds up no reading. read_some() also returns 0 when the last has gone.
+  // From now on, write() queues what the OS does not take at once, up to a limit, and read_some() sends the
+  // queue while it waits. So a long write does not hold up reading. read_some() also returns 0 when the queue
+  // has become empty.
   virtual void enable_write_queue() {}
   virtual std::size_t queued_bytes() const { return 0; }
 
-  // Makes the current or else the next read_some() return. Cheap, and it never blocks.
+  // Makes the current read_some() return, or else the next one. The call is cheap and never blocks.
   virtual void wake() = 0;
   // Makes current and later reads and writes throw.
   virtual void close() = 0;
@@ -41,7 +42,7 @@ class Connection {
   virtual std::string peer() const = 0;
 };
 
-// Fills the buffer, sleeping on through wake(). Throws ConnectionClosed at the deadline.
+// Fills the buffer, and ignores wake(). Throws ConnectionClosed at the deadline.
 void read_exactly(Connection& connection, std::span<std::uint8_t> buffer, TimePoint deadline = kNever);
 
 }  // namespace framewire::net

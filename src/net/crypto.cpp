@@ -40,7 +40,7 @@ bool has_made_form(std::string_view password) {
   });
 }
 
-// Mail and chat programs turn hyphens and spaces into other kinds.
+// Mail and chat programs turn hyphens and spaces into other kinds, which search_key() turns back.
 std::string without_separators(std::string_view text) {
   std::string symbols = search_key(text);
   std::erase_if(symbols, [](char each) { return each == '-' || each == ' ' || each == ':'; });
@@ -85,6 +85,7 @@ std::string make_password() {
     if (kMadeForm[password.size()] == '-') password += '-';
     unsigned char random = 0;
     check_openssl(RAND_priv_bytes(&random, 1) == 1);
+    // A pick beyond the symbols is drawn again, so that all symbols are equally likely.
     if (const std::size_t pick = random % 32U; pick < kSymbols.size()) password += kSymbols[pick];
   }
   return password;

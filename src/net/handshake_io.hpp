@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <optional>
 #include <string>
 
@@ -7,7 +8,8 @@
 
 namespace framewire::net {
 
-// The turns of a handshake. It never reads ahead, because what follows may belong to another layer.
+// Sends and reads the messages of a handshake. This class never reads ahead, because the bytes that follow
+// may belong to another layer.
 class HandshakeIo {
  public:
   explicit HandshakeIo(Connection& connection, TimePoint deadline = kNever)
@@ -18,14 +20,15 @@ class HandshakeIo {
   std::uint32_t u8() { return number(1); }
   std::uint32_t u16() { return number(2); }
   std::uint32_t u32() { return number(4); }
-  // The caller has checked the size.
+  // The caller must limit `size`, since that much memory is allocated.
   std::string text(std::size_t size) {
     std::string text(size, '\0');
     read_exactly(connection_, {reinterpret_cast<std::uint8_t*>(text.data()), size}, deadline_);
     return text;
   }
-  // The same, but nothing if not even the first byte comes within `timeout`.
+  // As text(), but returns nothing if not even the first byte comes within `timeout`.
   std::optional<std::string> text_unless_silent(std::size_t size, Duration timeout) {
+    assert(size > 0);
     for (const TimePoint until = Clock::now() + timeout; Clock::now() < until;) {
       if (std::uint8_t first = 0; connection_.read_some({&first, 1}, until) == 1) {
         return static_cast<char>(first) + text(size - 1);

@@ -54,12 +54,13 @@ HttpRequest HttpExchange::read() {
   while (end == unread_.npos) {
     const std::size_t room = kMaxHttpHeaderBytes - unread_.size();
     if (room == 0) throw HttpError(431, "the HTTP headers are longer than 16 kB");
-    std::array<std::uint8_t, 2048> piece{};
+    std::array<std::uint8_t, 2048> chunk{};
     const std::size_t count =
-        connection_.read_some(std::span(piece).first(std::min(room, piece.size())), kNever);
+        connection_.read_some(std::span(chunk).first(std::min(room, chunk.size())), kNever);
     const std::size_t searched = unread_.size() - std::min(unread_.size(), kHeaderEnd.size());
-    unread_.append(piece.begin(), piece.begin() + static_cast<std::ptrdiff_t>(count));
-    // Anything else, such as a TLS handshake, might never send the empty line.
+    unread_.append(chunk.begin(), chunk.begin() + static_cast<std::ptrdiff_t>(count));
+    // A method starts with a capital letter. Any other data, such as a TLS handshake, might never send the
+    // empty line.
     if (count > 0 && (unread_[0] < 'A' || unread_[0] > 'Z'))
       throw HttpError(400, "this is not an HTTP request");
     end = unread_.find(kHeaderEnd, searched);
@@ -93,7 +94,7 @@ void HttpExchange::refuse(const HttpError& error, std::string_view headers) {
     std::array<std::uint8_t, 2048> ignored{};
     for (const TimePoint end = Clock::now() + 1s; Clock::now() < end;) connection_.read_some(ignored, end);
   } catch (const ConnectionClosed&) {
-    // It has left.
+    // The client has left, which is what we waited for.
   }
 }
 

@@ -9,7 +9,7 @@
 namespace framewire::net {
 
 inline constexpr std::size_t kMaxHttpHeaderBytes = 16 * 1024;
-// On one connection. The last answer tells the client to open another.
+// The limit for one connection. The last response tells the client to open another connection.
 inline constexpr int kMaxHttpRequests = 128;
 
 struct HttpRequest {
@@ -18,7 +18,7 @@ struct HttpRequest {
   std::map<std::string, std::string, std::less<>> headers;  // Names in lower case; repeats joined by commas.
   bool keep_alive = false;
 
-  // Empty if there is none.
+  // Returns an empty text if the request lacks the header. `name` must be in lower case.
   std::string_view header(std::string_view name) const;
   // Whether a header's comma-separated list has this word, in any case.
   bool lists(std::string_view name, std::string_view word) const;
@@ -40,7 +40,7 @@ struct HttpResponse {
   std::string_view body;
 };
 
-// Requests without bodies, and their responses, on one connection.
+// Reads requests without bodies from one connection, and writes their responses.
 class HttpExchange {
  public:
   explicit HttpExchange(Connection& connection, ByteSpan already_read = {})

@@ -27,7 +27,7 @@ Bio reader(std::string_view text) {
   return bio;
 }
 
-// Without it, OpenSSL would ask on the terminal.
+// Without this callback, OpenSSL would ask for the passphrase on the terminal.
 int no_passphrase(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*context*/) { return -1; }
 
 void add_extension(X509* certificate, int id, const std::string& value) {
@@ -88,7 +88,7 @@ Identity Identity::make(const std::vector<std::string>& hosts) {
       BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)) &&
       X509_NAME_add_entry_by_NID(name.get(), NID_commonName, MBSTRING_ASC, common_name, -1, -1, 0) &&
       X509_set_subject_name(certificate, name.get()) && X509_set_issuer_name(certificate, name.get()) &&
-      // Two days early, for viewers whose clocks are behind.
+      // The certificate is valid from two days ago, for viewers whose clocks are behind.
       X509_time_adj_ex(X509_getm_notBefore(certificate), -2, 0, nullptr) &&
       X509_time_adj_ex(X509_getm_notAfter(certificate), kValidDays, 0, nullptr) &&
       X509_set_pubkey(certificate, parts.key.get()));
@@ -113,7 +113,7 @@ Identity Identity::from_pem(std::string_view certificates, std::string_view key)
   const bool readable = !parts.chain.empty();
   const bool paired =
       readable && parts.key && X509_check_private_key(parts.chain[0].get(), parts.key.get()) == 1;
-  // A key file holds both halves, and the test above looks only at the public one.
+  // A key file holds a public and a private half, and X509_check_private_key() looks only at the public one.
   const Handle<EVP_PKEY_CTX, EVP_PKEY_CTX_free> checker(paired ? EVP_PKEY_CTX_new(parts.key.get(), nullptr)
                                                                : nullptr);
   const bool sound = checker && EVP_PKEY_pairwise_check(checker.get()) == 1;

@@ -7,7 +7,7 @@
 
 namespace framewire::net {
 
-// A connection that runs inside another, and sleeps only there.
+// A connection that runs inside another one, its transport. A layer sleeps only in calls to the transport.
 class Layer : public Connection {
  public:
   explicit Layer(std::shared_ptr<Connection> transport) : transport_(std::move(transport)) {}
@@ -23,7 +23,8 @@ class Layer : public Connection {
 
  protected:
   Connection& transport() const { return *transport_; }
-  // For reads, which a layer may serve from its own buffer.
+  // A layer may serve a read from its own buffer, and the transport cannot then report that close() was
+  // called.
   void check_open() const {
     if (closed_) throw ConnectionClosed("this side closed the connection");
   }

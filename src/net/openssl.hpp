@@ -8,7 +8,7 @@
 #include "base/handle.hpp"
 #include "net/identity.hpp"
 
-// What this folder's users of OpenSSL share.
+// What the files of this folder that use OpenSSL have in common.
 namespace framewire::net {
 
 using Bio = Handle<BIO, BIO_free>;
@@ -16,23 +16,24 @@ using Certificate = Handle<X509, X509_free>;
 using Key = Handle<EVP_PKEY, EVP_PKEY_free>;
 
 struct Identity::Parts {
-  std::vector<Certificate> chain;  // Ours first.
+  std::vector<Certificate> chain;  // the server's own certificate comes first
   Key key;
 };
 
-// The first cause in this thread's queue of errors, which it empties.
+// Returns the first cause in this thread's queue of OpenSSL errors, and empties the queue.
 std::string take_openssl_error();
-// Throws Error with that cause.
+// Unless `succeeded`, throws Error with the cause from take_openssl_error().
 void check_openssl(bool succeeded);
 
 std::string fingerprint_of(const X509* certificate);
 
-// The text of a file as any editor saves it. Throws Error.
+// Returns the file's text with plain line ends, however an editor saved it. Throws Error.
 std::string read_pem_file(const std::filesystem::path& path);
-// Empty if there are none, or if one is damaged.
+// Returns an empty list if the text has no certificate, or a damaged one.
 std::vector<Certificate> certificates_in(std::string_view pem);
 
-// As X509_verify_cert(), by the authorities that the system trusts. Each platform folder defines it.
+// As X509_verify_cert(), with the authorities that the system trusts. Each platform folder defines this
+// function.
 int verify_by_system_authorities(X509_STORE_CTX* verification);
 
 }  // namespace framewire::net

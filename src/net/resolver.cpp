@@ -46,7 +46,7 @@ Address Endpoint::address() const {
 std::vector<Endpoint> resolve(const Address& address, const std::stop_token& stop) {
   start_networking();
   const bool in_place = is_ip_address(address.host) || !stop.stop_possible();
-  // getaddrinfo can take half a minute.
+  // getaddrinfo can take half a minute and cannot be cancelled, so a name is looked up on another thread.
   auto endpoints =
       in_place ? look_up(address) : run_until_stopped([address] { return look_up(address); }, stop);
   if (endpoints.empty()) {

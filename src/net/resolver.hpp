@@ -19,7 +19,7 @@ struct Endpoint {
   Address address() const;
 };
 
-// At least one endpoint, with IPv4 first. Throws Error, also promptly on a stop.
+// Returns at least one endpoint, with IPv4 first. Throws Error, and does so promptly on a stop.
 std::vector<Endpoint> resolve(const Address& address, const std::stop_token& stop = {});
 
 }  // namespace framewire::net

@@ -30,7 +30,8 @@ class Socket {
 
   NativeSocket native() const;
 
-  // Before bind(): keeps other users off the port, yet leaves it free again at once after a restart.
+  // Call this before bind(). It keeps other users off the port, yet lets a restarted server bind again at
+  // once.
   void claim_port();
   std::optional<Socket> accept(TimePoint deadline);
 
@@ -38,16 +39,16 @@ class Socket {
   bool finish_connecting(TimePoint deadline);
   void watch_for_dead_peer();
 
-  // These return how much they moved. receive() returns nothing at the end of the stream. With
-  // `or_room_to_send` it also gives up its sleep when send() could go on.
+  // receive() and send() return the number of bytes that they moved. receive() returns nothing at the end of
+  // the stream. With `or_room_to_send`, receive() also stops sleeping when send() could go on.
   std::optional<std::size_t> receive(std::span<std::uint8_t> buffer, TimePoint deadline,
                                      bool or_room_to_send);
   std::size_t send(ByteSpan data, TimePoint deadline);
 
-  // Ends the current or else the next sleep. Thread-safe.
+  // Ends the current sleep, or else the next one. Thread-safe.
   void interrupt();
 
-  // Best effort: no option that we set is worth a connection.
+  // A failure is ignored, because no option that we set is worth losing a connection for.
   void set_option(int level, int name, int value) {
     setsockopt(native(), level, name, reinterpret_cast<const char*>(&value), sizeof value);
   }
@@ -61,7 +62,7 @@ class Socket {
   NativeState state_;
 };
 
-// Comes before any other call that needs no Socket.
+// Call this before any socket function that is used without a Socket, such as getaddrinfo.
 void start_networking();
 std::system_error last_socket_error();
 

@@ -1,5 +1,6 @@
 #include "net/splice.hpp"
 
+#include <cassert>
 #include <condition_variable>
 #include <future>
 #include <mutex>
@@ -10,7 +11,8 @@ namespace {
 
 constexpr std::size_t kSpliceBufferBytes = 64 * 1024;
 
-// A connection is for one thread, so each side has its own, and hands what it reads to the other's.
+// Only one thread may read and write a connection. So each side has a thread of its own, which hands the
+// bytes that it reads to the other side's thread.
 class Splice {
  public:
   struct Side {
@@ -22,7 +24,7 @@ class Splice {
     try {
       pass_bytes(own, other);
     } catch (const ConnectionClosed&) {
-      // This is how a side ends.
+      // A closed connection is the normal end of a side.
     } catch (const std::exception&) {
       end(other);
       throw;
@@ -34,7 +36,7 @@ class Splice {
   void pass_bytes(Side& own, Side& other) {
     std::vector<std::uint8_t> outgoing;
     std::vector<std::uint8_t> incoming(kSpliceBufferBytes);
-    // A peer that has stopped reading may have sent more before it left, so that much is still taken.
+    // A peer that has stopped reading may have sent more before it left. Those bytes are still passed on.
     bool peer_reads = true;
     while (true) {
       std::unique_lock lock(mutex_);
@@ -84,6 +86,7 @@ class Splice {
 }  // namespace
 
 void splice(Connection& first, Connection& second) {
+  assert(&first != &second);
   Splice both;
   Splice::Side first_side{first};
   Splice::Side second_side{second};

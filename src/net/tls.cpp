@@ -13,14 +13,15 @@
 namespace framewire::net {
 namespace {
 
-// Sixteen records for each system call in the direction of the pictures, still within a core's cache.
+// The sizes of the two ring buffers. The wide one carries the pictures: it holds sixteen TLS records for each
+// system call, and still fits a core's cache. The narrow one holds one record.
 constexpr std::size_t kWideBytes = 256 * 1024;
 constexpr std::size_t kNarrowBytes = 16 * 1024;
 
 std::shared_ptr<SSL_CTX> make_context(const SSL_METHOD* method) {
   std::shared_ptr<SSL_CTX> context(SSL_CTX_new(method), SSL_CTX_free);
-  // AES-128 is the cheapest wherever the CPU has instructions for it. A browser or phone without them
-  // asks for ChaCha first, and gets it.
+  // AES-128 is the cheapest cipher wherever the CPU has instructions for it. A browser or phone without those
+  // instructions asks for ChaCha first, and gets ChaCha.
   constexpr const char* kTls12 = "ECDHE+AES128+AESGCM:ECDHE+AESGCM:ECDHE+CHACHA20";
   constexpr const char* kTls13 = "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256";
   check_openssl(context && SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION) &&
@@ -33,8 +34,8 @@ std::shared_ptr<SSL_CTX> make_context(const SSL_METHOD* method) {
   return context;
 }
 
-// OpenSSL works on a pair of ring buffers and never sleeps. We move their contents to and from the transport
-// in place, whenever it cannot go on.
+// OpenSSL works on a pair of ring buffers and never sleeps. Whenever OpenSSL cannot go on, this class moves
+// bytes between the rings and the transport, with no copy in between.
 class TlsConnection final : public Layer {
  public:
   TlsConnection(SSL_CTX* context, std::shared_ptr<Connection> transport)
@@ -72,7 +73,7 @@ class TlsConnection final : public Layer {
     }
   }
 
-  // X509_V_OK unless the certificate has been refused.
+  // Returns X509_V_OK unless the certificate has been refused.
   long verify_result() const { return SSL_get_verify_result(ssl_.get()); }
 
   void shake_hands(ByteSpan already_read, TimePoint deadline) {
@@ -98,7 +99,7 @@ class TlsConnection final : public Layer {
           break;
         }
       } catch (const Error& error) {
-        // What came before the end is still good, and OpenSSL will report the end again.
+        // The bytes that came before the end are still good, and the next read will report the end again.
         if (total > 0) break;
         throw ConnectionClosed(error.what());
       }
@@ -114,7 +115,8 @@ class TlsConnection final : public Layer {
   }
 
  private:
-  // Repeats an OpenSSL call, sending what it writes, until it is done (true) or needs more from the peer.
+  // Repeats an OpenSSL call and sends what the call writes. Returns true when the call is done, and false
+  // when it needs more bytes from the peer.
   template <typename Call>
   bool run(const Call& call) {
     while (!ended_) {
@@ -124,7 +126,7 @@ class TlsConnection final : public Layer {
       flush();
       if (status == SSL_ERROR_NONE) return true;
       if (status == SSL_ERROR_WANT_READ) return false;
-      // An alert is the peer's own choice, such as a browser that does not yet trust the certificate.
+      // An alert is no breach of the protocol. A browser sends one if it does not yet trust the certificate.
       if (status == SSL_ERROR_SSL && (SSL_get_shutdown(ssl_.get()) & SSL_RECEIVED_SHUTDOWN) == 0) {
         throw ProtocolError("TLS failed: " + take_openssl_error());
       }

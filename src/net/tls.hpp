@@ -19,7 +19,7 @@ class TlsServer {
   // Throws Error if the certificate is too weak.
   explicit TlsServer(const Identity& identity);
 
-  // `already_read` holds the few bytes of the handshake that were taken from the transport to recognise it.
+  // `already_read` holds the first few bytes of the handshake, which the caller read to recognise TLS.
   std::unique_ptr<Connection> accept(std::shared_ptr<Connection> transport, ByteSpan already_read = {}) const;
 
  private:
@@ -28,14 +28,15 @@ class TlsServer {
 
 struct TlsClient {
   std::unique_ptr<Connection> connection;
-  // The server has proved that it holds this certificate's key. Whether to trust it is the caller's decision.
+  // The server has proved that it holds this certificate's key. The caller decides whether to trust the
+  // certificate.
   std::string fingerprint;
 };
 
 TlsClient connect_tls(std::shared_ptr<Connection> transport, TimePoint deadline);
 
-// For a server that one of the authorities must vouch for, under the name or IP address `host`. Throws Error
-// with kUntrustedServer and the reason if none does.
+// Connects only if one of the authorities vouches for the server under the name or IP address `host`.
+// Otherwise throws Error with kUntrustedServer and the reason.
 std::unique_ptr<Connection> connect_verified_tls(std::shared_ptr<Connection> transport,
                                                  const std::string& host, const Authorities& authorities,
                                                  TimePoint deadline);

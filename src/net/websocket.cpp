@@ -16,16 +16,17 @@ constexpr std::uint8_t kFinalBit = 0x80;
 constexpr std::uint8_t kReservedBits = 0x70;
 constexpr std::uint8_t kOpcodeBits = 0x0F;
 constexpr std::uint8_t kMaskedBit = 0x80;
-// Larger lengths follow in two or eight bytes. A control frame has no such length.
+// A larger length follows in two or eight more bytes. A control frame always has a short length.
 constexpr std::uint8_t kMaxShortLength = 125;
 constexpr std::uint8_t kTwoByteLength = 126;
 constexpr std::uint8_t kEightByteLength = 127;
 constexpr std::size_t kMaskBytes = 4;
 constexpr std::uint16_t kNormalClosure = 1000;
-// A payload up to this size is copied behind its header, to go out in one write.
+// This much of a payload is copied behind its header, so that both go out in one write and fit one TLS
+// record.
 constexpr std::size_t kJoinedBytes = 16 * 1024 - 10;
-// A browser hears of a message only when all of it has come. On a slow link a long one would pass for
-// silence.
+// A browser hears of a message only when all of it has come. On a slow link, the page would mistake a long
+// message for silence.
 constexpr std::size_t kMaxMessageBytes = 32 * 1024;
 
 // Payloads are streamed, so no length from the wire is ever allocated. Beast's WebSocket does not fit here:
@@ -69,7 +70,8 @@ class WebSocket final : public Layer {
     return true;
   }
 
-  // Takes a data frame's header, or a whole control frame, or else nothing.
+  // Consumes a data frame's header or a whole control frame. Returns false, and consumes nothing, if neither
+  // has arrived in full by the deadline.
   bool read_header(TimePoint deadline) {
     if (!fill(2, deadline)) return false;
     const std::uint8_t first = input_[begin_];

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view kCredentialsKind = "credentials";
 constexpr std::string_view kPasswordLabel = "password";
-// Older versions take this line for a part of the PEM, where text between the blocks is allowed.
+// A release without control passwords takes this line for text between the PEM blocks, and ignores it.
 constexpr std::string_view kControlPasswordLabel = "control-password";
 
 // Many VNC viewers insist that the certificate names the host, and names outlast the addresses from DHCP.
@@ -99,7 +99,7 @@ Credentials load_or_make_credentials(const std::filesystem::path& path) {
 Credentials load_with_control_password(const std::filesystem::path& path) {
   if (Credentials stored = load_or_make_credentials(path); !stored.control_password.empty()) return stored;
   change_private_file(path, [](const std::optional<std::string>& contents) {
-    // Another server may have added one meanwhile.
+    // Another server may have added a control password meanwhile.
     const bool has_one = !parse_credentials(contents.value_or("")).control_password.empty();
     std::string text;
     for (const std::string& line : text_lines(*contents)) text += line + '\n';

@@ -16,12 +16,12 @@ struct Credentials {
 
 std::filesystem::path credentials_file();
 
-// Makes the file first if there is none. Throws Error for a damaged one, and leaves it as it is.
+// Makes the file first if there is none. Throws Error for a damaged file, and leaves that file as it is.
 Credentials load_or_make_credentials(const std::filesystem::path& path);
-// The same, but it adds a control password to a file that has none.
+// As load_or_make_credentials(), but also adds a control password to a file that has none.
 Credentials load_with_control_password(const std::filesystem::path& path);
 
-// Whether the file's mode gives other users any access. Windows has no modes, so it is false there.
+// Whether the file's mode gives other users any access. Always false on Windows, which has no modes.
 bool is_open_to_others(const std::filesystem::path& path);
 
 // The file's format. Parsing throws Error with the cause.

@@ -64,8 +64,8 @@ std::optional<std::string> remembered_fingerprint(const std::filesystem::path& p
 void remember_fingerprint(const std::filesystem::path& path, const net::Address& server,
                           const std::string& fingerprint) {
   change_private_file(path, [&](const std::optional<std::string>& contents) {
-    load(path, contents);
-    // Line by line, which keeps the user's comments. Of two lines for one server the last holds.
+    load(path, contents);  // throws for a damaged file
+    // Copying line by line keeps the user's comments. Of two lines for one server, the last one counts.
     std::string text;
     for (const std::string& line : text_lines(contents.value_or(stored_header(kKnownServersKind)))) {
       text += line + '\n';

@@ -10,13 +10,14 @@
 
 namespace framewire {
 
-// The file of fingerprints that the user has trusted. Both throw Error for a damaged one, and keep it.
+// The file of fingerprints that the user has trusted. Both functions throw Error for a damaged file, and
+// leave the file as it is.
 std::optional<std::string> remembered_fingerprint(const std::filesystem::path& path,
                                                   const net::Address& server);
 void remember_fingerprint(const std::filesystem::path& path, const net::Address& server,
                           const std::string& fingerprint);
 
-// The file's format: from "host:port" to the fingerprint. Parsing throws Error with the cause.
+// Maps "host:port" to the fingerprint. parse_known_servers() throws Error with the cause.
 using KnownServers = std::map<std::string, std::string>;
 std::string format_known_servers(const KnownServers& servers);
 KnownServers parse_known_servers(std::string_view contents);

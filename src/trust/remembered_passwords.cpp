@@ -52,7 +52,7 @@ void remember_password(const std::filesystem::path& path, const std::string& fin
     throw Error("it has a control character, or a blank at an end");
   }
   change_private_file(path, [&](const std::optional<std::string>& contents) {
-    load_passwords(path, contents);
+    load_passwords(path, contents);  // throws for a damaged file
     std::string text;
     for (const std::string& line : text_lines(contents.value_or(stored_header(kPasswordsKind)))) {
       if (lowercase(split_first_word(line).first) != fingerprint) text += line + '\n';

@@ -7,15 +7,15 @@
 
 namespace framewire {
 
-// The file of passwords that a viewer keeps. Each is for one certificate, so no other server is ever given
-// it. Both throw Error for a damaged file, and keep it.
+// The file of passwords that a viewer keeps. Each password belongs to one certificate, so no other server is
+// ever given that password. Both functions throw Error for a damaged file, and leave the file as it is.
 std::optional<std::string> remembered_password(const std::filesystem::path& path,
                                                const std::string& fingerprint);
-// An empty password forgets it.
+// An empty `password` removes the entry.
 void remember_password(const std::filesystem::path& path, const std::string& fingerprint,
                        const std::string& password);
 
-// From the fingerprint to the password. Throws Error with the cause.
+// Maps each fingerprint to its password. Throws Error with the cause.
 std::map<std::string, std::string> parse_remembered_passwords(std::string_view contents);
 
 }  // namespace framewire

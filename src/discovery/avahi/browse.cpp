@@ -7,7 +7,7 @@
 namespace framewire::dns_sd {
 namespace {
 
-// The daemon allows a client 1024 objects.
+// The daemon allows each client 1024 objects, and every resolver is one.
 constexpr int kMaxResolvers = 900;
 
 struct Search {
@@ -51,7 +51,7 @@ void on_found(AvahiServiceBrowser* /*browser*/, AvahiIfIndex interface, AvahiPro
 }  // namespace
 
 void browse(const std::function<void(std::vector<Service>)>& tell, const std::stop_token& stop) {
-  Search search;  // before the client, whose callbacks fill it
+  Search search;  // declared before the client, whose callbacks fill it
   avahi::Client client(stop);
   search.api = &client.api();
   search.client = client.get();

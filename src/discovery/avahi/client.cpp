@@ -13,7 +13,8 @@ Client::Client(std::stop_token stop) : stop_(std::move(stop)), stopped_(eventfd(
   if (!loop) throw Error("Avahi's client library cannot start");
   loop_ = {loop, api_.avahi_simple_poll_free};
   const AvahiPoll* poll = api_.avahi_simple_poll_get(loop);
-  // The loop's own wake-up is lost if it comes just before the wait.
+  // A stop wakes the loop through our own event, because avahi_simple_poll_wakeup() is lost if it comes just
+  // before the wait.
   const auto only_wake = [](AvahiWatch*, int, AvahiWatchEvent, void*) {};
   if (!poll->watch_new(poll, stopped_.get(), AVAHI_WATCH_IN, only_wake, nullptr)) throw std::bad_alloc();
   AvahiClient* client = api_.avahi_client_new(poll, {}, nullptr, nullptr, nullptr);

@@ -37,8 +37,8 @@ struct Api : ImportedLibrary<> {
   FRAMEWIRE_IMPORT(avahi_service_resolver_new);
 };
 
-// A connection to avahi-daemon. It owns all groups, browsers and resolvers that are made on it, and their
-// callbacks run while the caller waits here. All of it throws Error.
+// A connection to avahi-daemon, which owns all groups, browsers and resolvers that are made on it. Their
+// callbacks run inside run_until(). The methods throw Error.
 class Client {
  public:
   explicit Client(std::stop_token stop);
@@ -47,9 +47,9 @@ class Client {
   AvahiClient* get() const { return client_.get(); }
   bool is_running() const { return api_.avahi_client_get_state(get()) == AVAHI_CLIENT_S_RUNNING; }
 
-  // Returns false on a stop.
+  // Runs the event loop until `condition` holds. Returns false on a stop.
   bool run_until(const std::function<bool()>& condition);
-  // With the daemon's last complaint.
+  // Makes an Error from the daemon's last error code.
   Error failure() const;
 
  private:

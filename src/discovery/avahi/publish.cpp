@@ -7,7 +7,8 @@ const char* responder_name() { return "avahi-daemon"; }
 
 void publish(const Service& service, const std::function<void(NameState)>& tell,
              const std::stop_token& stop) {
-  AvahiEntryGroupState state = AVAHI_ENTRY_GROUP_UNCOMMITED;  // before the client, whose callback sets it
+  // Declared before the client, whose callback sets the state.
+  AvahiEntryGroupState state = AVAHI_ENTRY_GROUP_UNCOMMITED;
   avahi::Client client(stop);
   const avahi::Api& api = client.api();
   if (!client.run_until([&] { return client.is_running(); })) return;
@@ -37,7 +38,7 @@ void publish(const Service& service, const std::function<void(NameState)>& tell,
   if (!has_ended()) tell(NameState::kAnnounced);
   if (!client.run_until(has_ended)) return;
   if (state == AVAHI_ENTRY_GROUP_COLLISION) return tell(NameState::kTaken);
-  // Also when the computer's name changes, which the announcement holds.
+  // The daemon also drops the announcement when the computer's name changes, since that name is a part of it.
   throw Error("avahi-daemon has dropped the announcement");
 }
 

@@ -71,7 +71,7 @@ void WINAPI on_records(DWORD /*status*/, void* context, DNS_RECORD* records) noe
   if (const auto findings = CallbackContext<Findings>::find(context)) {
     const std::scoped_lock lock(findings->mutex);
     for (const DNS_RECORD* record = records; record; record = record->pNext) {
-      // A record that lives for no time withdraws its service.
+      // A record with a time to live of 0 withdraws its service.
       if (record->wType != DNS_TYPE_PTR || record->dwTtl == 0 || !record->Data.PTR.pNameHost) continue;
       const std::wstring name = record->Data.PTR.pNameHost;
       if (findings->all_names.size() < kMaxNames && findings->all_names.insert(name).second) {
@@ -83,7 +83,7 @@ void WINAPI on_records(DWORD /*status*/, void* context, DNS_RECORD* records) noe
   DnsApi().DnsFree(records, DnsFreeRecordList);
 }
 
-// Runs while it lives.
+// One browse or resolve request, which the destructor cancels.
 class Query {
  public:
   using Cancel = decltype(&DnsServiceBrowseCancel);

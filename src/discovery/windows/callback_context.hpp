@@ -7,8 +7,9 @@
 
 namespace framewire::dns_sd {
 
-// What a callback of Windows' finds its state by. Windows does not say when it has called for the last time,
-// so the context is a number and no pointer, and it means nothing once this is destroyed.
+// The context pointer by which a Windows callback finds its state. Windows does not say when it has called
+// for the last time, so the context is a number in a table, and not a real pointer. After the destructor, the
+// number finds nothing.
 template <typename State>
 class CallbackContext {
  public:
@@ -26,7 +27,7 @@ class CallbackContext {
 
   void* get() const { return reinterpret_cast<void*>(number_); }
 
-  // Null for a call that comes too late.
+  // Returns null for a callback that comes after the destructor.
   static std::shared_ptr<State> find(void* context) {
     const std::scoped_lock lock(table().mutex);
     const auto found = table().states.find(reinterpret_cast<std::uintptr_t>(context));
@@ -40,7 +41,7 @@ class CallbackContext {
     std::map<std::uintptr_t, std::shared_ptr<State>> states;
   };
 
-  // Never destroyed, since a call can come while the program exits.
+  // The table is never destroyed, since a callback can come while the program exits.
   static Table& table() {
     static auto* const only = new Table;
     return *only;

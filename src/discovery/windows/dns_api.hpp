@@ -1,7 +1,7 @@
 #pragma once
 
 #include <winsock2.h>
-// After winsock2.h, which must come before windows.h.
+// winsock2.h must come before windows.h, and windns.h after both.
 #include <windns.h>
 
 #include "discovery/dns_sd.hpp"
@@ -13,7 +13,7 @@ namespace framewire::dns_sd {
 // DNS_REQUEST_PENDING, which MinGW's headers lack.
 inline constexpr DNS_STATUS kRequestPending = 9506;
 
-// Windows has these since version 10.
+// Windows has these functions since version 10.
 struct DnsApi : ImportedLibrary<> {
   DnsApi() : ImportedLibrary("Windows' DNS library", {"dnsapi.dll"}) {}
 

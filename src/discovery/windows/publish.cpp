@@ -13,7 +13,7 @@
 namespace framewire::dns_sd {
 namespace {
 
-// All that Windows may read until it has answered.
+// Holds all that Windows may read until it has answered a request.
 struct Registration {
   std::wstring name;
   std::wstring host;
@@ -27,7 +27,7 @@ struct Registration {
   std::mutex mutex;
   std::condition_variable answered;
   std::optional<DWORD> status;
-  std::wstring given_name;  // Windows picks another if the name is taken
+  std::wstring given_name;  // Windows picks another name if ours is taken
 };
 
 void WINAPI on_answer(DWORD status, void* context, DNS_SERVICE_INSTANCE* instance) noexcept {
@@ -58,11 +58,11 @@ void describe(const Service& service, Registration& out) {
                   .values = out.value_pointers.data()};
 }
 
-// Returns the status that a call ends with.
+// Returns the final status of a call, after waiting for the callback if the call is pending.
 DWORD await_answer(DWORD status_of_call, const std::shared_ptr<Registration>& registration) {
   if (status_of_call != kRequestPending) return status_of_call;
   std::unique_lock lock(registration->mutex);
-  // Without a limit, because Windows may read the request until it answers.
+  // The wait has no timeout, because Windows may read the request until it answers.
   registration->answered.wait(lock, [&] { return registration->status.has_value(); });
   return *std::exchange(registration->status, std::nullopt);
 }
@@ -90,7 +90,7 @@ void publish(const Service& service, const std::function<void(NameState)>& tell,
   const std::wstring given_name =
       registration->given_name.empty() ? registration->name : registration->given_name;
   lock.unlock();
-  // The caller picks the next name, and tells the user.
+  // A name that Windows picked is withdrawn, because the caller picks the next name and tells the user.
   const bool is_renamed = !given_name.starts_with(widened(service.name) + L'.');
   if (!is_renamed) {
     tell(NameState::kAnnounced);

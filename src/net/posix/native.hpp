@@ -20,7 +20,7 @@ inline constexpr int kAddressNotHere = EADDRNOTAVAIL;
 struct NativeState {
   Descriptor socket;
   Descriptor interrupt;
-  bool drained = false;  // The last read took all there was.
+  bool drained = false;  // whether the last read took all that had arrived
 };
 
 }  // namespace framewire::net

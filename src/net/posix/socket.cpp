@@ -106,7 +106,7 @@ std::vector<in_addr> interface_addresses() {
   if (getifaddrs(&first) != 0) return {};
   const Handle<ifaddrs, freeifaddrs> owner(first);
   std::vector<in_addr> addresses;
-  // Real cards are listed before bridges. Tunnels go last.
+  // Linux lists real network cards before bridges. The second round puts tunnels last.
   for (const unsigned kind : {0U, unsigned{IFF_POINTOPOINT}}) {
     for (const ifaddrs* entry = first; entry; entry = entry->ifa_next) {
       if (!entry->ifa_addr || entry->ifa_addr->sa_family != AF_INET) continue;

@@ -14,7 +14,7 @@ inline constexpr int kAddressNotHere = WSAEADDRNOTAVAIL;
 inline void close_socket(void* socket) { closesocket(reinterpret_cast<SOCKET>(socket)); }
 
 struct NativeState {
-  win32::OwnedHandle event;  // Set by the socket and by interrupt(); a wait resets it.
+  win32::OwnedHandle event;  // set by the socket and by interrupt(), and reset by a wait
   Handle<void, close_socket> socket;
 };
 

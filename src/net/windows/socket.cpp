@@ -31,12 +31,12 @@ int clamped(std::size_t size) { return static_cast<int>(std::min<std::size_t>(si
 WSANETWORKEVENTS wait(const NativeState& state, TimePoint deadline) {
   WSANETWORKEVENTS events{};
   if (deadline <= Clock::now()) return events;
-  // A sender's pacing waits here for a few milliseconds.
+  // A sender's pacing waits here for a few milliseconds, which needs the precise timer.
   const bool timed = deadline != kNever;
   const HANDLE handles[] = {state.event.get(), timed ? win32::start_precise_timer(deadline) : nullptr};
   win32::require(!timed || handles[1] != nullptr);
   if (WaitForMultipleObjects(timed ? 2 : 1, handles, FALSE, INFINITE) == WAIT_OBJECT_0) {
-    // Given the event, this would reset it and could lose an interrupt().
+    // The event is not passed, because the call would reset it and could lose an interrupt().
     WSAEnumNetworkEvents(reinterpret_cast<SOCKET>(state.socket.get()), nullptr, &events);
   }
   return events;
@@ -57,11 +57,11 @@ Socket::Socket(Adopt adopted) {
 
 NativeSocket Socket::native() const { return reinterpret_cast<SOCKET>(state_.socket.get()); }
 
-// The default already keeps other accounts off a bound port. SO_REUSEADDR would let them take it, and
-// SO_EXCLUSIVEADDRUSE would refuse a restart for as long as an old connection lingers.
+// Windows' default already keeps other accounts off a bound port. SO_REUSEADDR would let them take the port,
+// and SO_EXCLUSIVEADDRUSE would refuse a restart for as long as an old connection lingers.
 void Socket::claim_port() {}
 
-// It waits first. Wine stops reporting connections for good after an accept() that finds none.
+// The wait comes first, because Wine stops reporting connections for good after an accept() that finds none.
 std::optional<Socket> Socket::accept(TimePoint deadline) {
   if ((wait(state_, deadline).lNetworkEvents & FD_ACCEPT) == 0) return std::nullopt;
   const SOCKET accepted = ::accept(native(), nullptr, nullptr);
@@ -91,7 +91,7 @@ void Socket::watch_for_dead_peer() {
   set_option(IPPROTO_TCP, kTcpMaxRetransmitTime, kDeadPeerTime / 1s);
 }
 
-// Room to send sets the same event as bytes to read, so it always ends the sleep.
+// Room to send sets the same event as bytes to read do, so room to send always ends the sleep.
 std::optional<std::size_t> Socket::receive(std::span<std::uint8_t> buffer, TimePoint deadline,
                                            bool /*or_room_to_send*/) {
   const int count = recv(native(), reinterpret_cast<char*>(buffer.data()), clamped(buffer.size()), 0);

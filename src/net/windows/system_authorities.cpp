@@ -1,5 +1,5 @@
 // clang-format off
-// OpenSSL takes back some names that wincrypt.h defines as macros, so it comes last.
+// OpenSSL undefines some names that wincrypt.h defines as macros, so OpenSSL's headers come last.
 #include <windows.h>
 #include <wincrypt.h>
 #include <openssl/x509_vfy.h>
@@ -21,7 +21,7 @@ void free_chain(const CERT_CHAIN_CONTEXT* chain) { CertFreeCertificateChain(chai
 
 using StoredCertificate = Handle<const CERT_CONTEXT, free_certificate>;
 
-// Null if Windows cannot read it.
+// Returns null if Windows cannot read the certificate.
 StoredCertificate add_to(HCERTSTORE store, const X509* certificate) {
   std::vector<unsigned char> der(static_cast<std::size_t>(std::max(i2d_X509(certificate, nullptr), 0)));
   unsigned char* end = der.data();
@@ -33,7 +33,7 @@ StoredCertificate add_to(HCERTSTORE store, const X509* certificate) {
   return StoredCertificate(added);
 }
 
-// Null unless Windows trusts the chain for a server.
+// Returns null unless Windows trusts the chain for a server.
 Certificate trusted_root_of(X509_STORE_CTX* verification) {
   const Handle<void, close_store> sent(CertOpenStore(CERT_STORE_PROV_MEMORY, 0, 0, 0, nullptr));
   if (!sent) return nullptr;
@@ -61,7 +61,8 @@ Certificate trusted_root_of(X509_STORE_CTX* verification) {
 
 }  // namespace
 
-// Windows' store holds only the roots that have been needed so far, and building a chain fetches the others.
+// Windows' store holds only the roots that have been needed so far. Having Windows build the chain makes it
+// fetch a missing root.
 int verify_by_system_authorities(X509_STORE_CTX* verification) {
   if (const Certificate root = trusted_root_of(verification)) {
     X509_STORE_add_cert(X509_STORE_CTX_get0_store(verification), root.get());
