@@ -15,7 +15,8 @@ SharedLibrary load_runtime(const Log& log) {
     try {
       return SharedLibrary(file);
     } catch (const Error& error) {
-      // One that is there but does not load usually lacks a library of its own, which only this reason tells.
+      // A file that exists but does not load usually lacks a library of its own, and only the loader's reason
+      // names that library.
       if (std::error_code ignored; file.has_parent_path() && std::filesystem::exists(file, ignored)) {
         throw Error(ErrorCode::kNoNdiRuntime,
                     printable(fmt::format("cannot load the NDI runtime {} ({}): install what it lacks, or {}",

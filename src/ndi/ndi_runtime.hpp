@@ -64,7 +64,7 @@ struct AudioFrame {
 // table of them changes with its version.
 class Runtime {
  public:
-  // Throws Error, which says where to get it.
+  // Throws Error, whose message says where to get the runtime.
   explicit Runtime(const Log& log);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

@@ -11,7 +11,7 @@
 namespace framewire {
 namespace {
 
-// With the computer's name, it must fit the runtime's 253.
+// The runtime allows 253 bytes for the source's name together with the computer's.
 constexpr std::size_t kMaxNameBytes = 180;
 // The runtime cannot wake us for a further receiver or for tally, and its wait for the first cannot be cut
 // short.
@@ -57,7 +57,7 @@ struct NdiSender::Impl {
     return !stop.stop_requested() && hub->state() != Status::State::kEnded;
   }
 
-  // The mailbox is what makes the feed capture, so it exists only here.
+  // A mailbox makes the feed capture, so the mailbox exists only while there are receivers.
   void send_while_watched(const std::stop_token& stop) {
     Mailbox mailbox(hub, {.notices = true, .size_without_picture = kSizeWithoutPicture});
     std::jthread sound_thread;
@@ -94,7 +94,7 @@ struct NdiSender::Impl {
     send_end_notice(mailbox);
   }
 
-  // On a thread of its own, since sending a picture waits for the one before to be encoded.
+  // Sound has a thread of its own, since sending a picture waits until the previous one is encoded.
   void send_sound(const std::stop_token& stop) const {
     try {
       SoundMailbox mailbox(hub);
@@ -116,7 +116,8 @@ struct NdiSender::Impl {
     sleep_until(Clock::now() + kTimeToDeliver);
   }
 
-  // A constant rate ticks half-way between the frames of a source at the same rate, clear of their jitter.
+  // At a constant rate, the ticks fall half-way between the frames of a source at the same rate. Jitter then
+  // cannot move a frame to the other side of a tick.
   Cadence start_cadence(FrameRate rate, TimePoint now) const {
     return {rate, constant_rate ? now + from_seconds(1.5 / rate.fps()) : now};
   }

@@ -1,5 +1,6 @@
 #include "ndi/ndi_source.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "framewire/error.hpp"
@@ -77,6 +78,7 @@ void NdiSource::send(const Picture& picture, FrameRate rate, TimePoint time) {
 }
 
 void NdiSource::repeat(FrameRate rate, TimePoint time) {
+  assert(frame_.pixels != nullptr);
   frame_.rate_frames = rate.frames;
   frame_.rate_seconds = rate.seconds;
   // A picture can have been captured just before a repeat went out, but timecodes must rise.

@@ -10,8 +10,8 @@
 
 namespace framewire {
 
-// One source on the network. It keeps each picture alive for as long as the runtime may read it.
-// For one thread at a time, but for send_sound().
+// One NDI source on the network. The source keeps each picture alive for as long as the runtime may read it.
+// Only one thread at a time may use a source, except that another thread may call send_sound().
 class NdiSource {
  public:
   // Throws Error.
@@ -21,18 +21,19 @@ class NdiSource {
   ~NdiSource();
 
   std::string full_name() const;
-  // Waits that long for there to be any.
+  // Returns the number of receivers, after waiting up to `wait` for the first one.
   int receivers(std::chrono::milliseconds wait) const;
   ndi::Tally tally() const;
 
-  // Returns once the runtime is done with the picture before; it encodes this one on threads of its own.
+  // Returns once the runtime is done with the previous picture. The runtime encodes the new one on its own
+  // threads.
   void send(const Picture& picture, FrameRate rate, TimePoint time);
   bool can_repeat() const { return lease_ != nullptr; }
   void repeat(FrameRate rate, TimePoint time);
-  // Waits until the runtime is done with the last picture, and lets go of it.
+  // Waits until the runtime is done with the last picture, and lets go of that picture.
   void release();
 
-  // It does not wait for a picture that another thread is sending.
+  // Does not wait for a picture that another thread is sending.
   void send_sound(const SoundBlock& block) const;
 
  private:
@@ -46,7 +47,7 @@ class NdiSource {
   bool (*get_tally_)(ndi::Sender*, ndi::Tally*, std::uint32_t timeout_ms);
   ndi::Sender* sender_ = nullptr;
 
-  // Fixed at the start, so that setting the computer's clock does not make timecodes jump.
+  // The epoch is fixed at the start, so that setting the computer's clock does not make timecodes jump.
   TimePoint unix_epoch_;
   ndi::VideoFrame frame_;
   std::shared_ptr<const void> lease_;

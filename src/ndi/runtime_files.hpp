@@ -5,7 +5,8 @@
 
 namespace framewire {
 
-// The files that the NDI runtime may be on this system, the best first. Each platform folder defines it.
+// The files in which the NDI runtime may be found on this system, the best first. Each platform folder
+// defines this function.
 std::vector<std::filesystem::path> ndi_runtime_candidates();
 
 }  // namespace framewire

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cctype>
 #include <cstdint>
 
@@ -14,7 +15,7 @@
 namespace framewire {
 namespace {
 
-// It does not quote the target, which may be a mistyped URL with a password in it.
+// This message does not quote the target, which may be a mistyped URL with a password in it.
 constexpr const char* kUnknownTarget =
     "cannot record to that: name a .mkv or .mp4 file, an rtsp://, srt:// or rtmp:// URL, or - for the "
     "standard output";
@@ -33,16 +34,16 @@ std::string percent_decoded(std::string_view text) {
   return result;
 }
 
-// ffmpeg and the server quote any piece of a URL, so each counts as a secret by itself.
-void add_pieces(std::string_view text, std::vector<std::string>& pieces) {
+// ffmpeg and the server may quote any fragment of a URL, so each fragment counts as a secret by itself.
+void add_fragments(std::string_view text, std::vector<std::string>& fragments) {
   while (!text.empty()) {
-    const std::string_view piece = text.substr(0, text.find_first_of("/:@?&=,;# \r\n"));
-    if (!piece.empty()) pieces.emplace_back(piece);
-    text.remove_prefix(std::min(piece.size() + 1, text.size()));
+    const std::string_view fragment = text.substr(0, text.find_first_of("/:@?&=,;# \r\n"));
+    if (!fragment.empty()) fragments.emplace_back(fragment);
+    text.remove_prefix(std::min(fragment.size() + 1, text.size()));
   }
 }
 
-// A short secret is hidden only as a whole word, or a path such as /a would make a riddle of the line.
+// A short secret is hidden only as a whole word. Otherwise a path such as /a would make the line unreadable.
 void hide(std::string& line, const std::string& secret) {
   const auto in_word = [&](std::size_t at) {
     return at < line.size() && std::isalnum(static_cast<unsigned char>(line[at])) != 0;
@@ -108,8 +109,8 @@ void Destination::parse_url(std::string_view scheme, std::string_view rest) {
   name_ = fmt::format("{}://{}", scheme, clear ? rest.substr(host_start, host_end - host_start) : kHidden);
   const std::string hidden =
       clear ? fmt::format("{}{}", rest.substr(0, host_start), rest.substr(host_end)) : std::string(rest);
-  add_pieces(hidden, secrets_);
-  add_pieces(percent_decoded(hidden), secrets_);
+  add_fragments(hidden, secrets_);
+  add_fragments(percent_decoded(hidden), secrets_);
   if (scheme == "rtmps" || scheme == "rtsps") {
     tls_endpoint_ = {std::string(UrlParts(rest).host_and_port), scheme == "rtmps" ? kRtmpsPort : kRtspsPort};
   }
@@ -130,7 +131,7 @@ void Destination::parse_file(const std::string& target) {
   file_ = absolute(file_, error);
   if (error) throw Error(fmt::format("cannot record to {}: the working folder does not exist", name_));
   waits_for_reader_ = is_fifo(file_, error);
-  // A link to /dev/stdout would lead ffmpeg to its own.
+  // A link is resolved here, because a link to /dev/stdout would lead ffmpeg to its own standard output.
   if (is_symlink(file_, error) && exists(file_, error)) {
     file_ = canonical(file_, error);
     if (error) throw UsageError(fmt::format("{} leads to no file: for the standard output, name -", name_));
@@ -141,7 +142,7 @@ void Destination::parse_file(const std::string& target) {
 
 std::string Destination::redact(std::string line) const {
   if (kind_ != Kind::kStream) return line;
-  // URLs go whole, since ffmpeg also quotes them cut short or rewritten.
+  // Every URL is hidden whole, since ffmpeg also quotes URLs cut short or rewritten.
   for (std::size_t at = 0; (at = line.find("://", at)) != std::string::npos; at += 3) {
     line.replace(at + 3, line.find(' ', at) - (at + 3), kHidden);
   }
@@ -172,28 +173,29 @@ void Destination::check_encoder(std::string_view encoder) const {
 }
 
 std::vector<std::string> Destination::ffmpeg_sound_arguments() const {
-  // AAC is the one codec that all these formats take. At this rate its faster coder sounds no worse.
+  // AAC is the one codec that all our formats take. At this bit rate its faster coder sounds no worse.
   std::vector<std::string> arguments{"-c:a", "aac", "-b:a", "192k", "-aac_coder", "fast"};
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
-  // Otherwise each frame would wait for the sound of its time. FLV needs that order.
+  // By default each frame waits for the sound of its time. Only FLV needs that order.
   if (format_ == "rtsp" || format_ == "mpegts") add({"-max_interleave_delta", "1"});
-  // Otherwise these collect a third of a second of sound before they send any.
+  // By default these two formats collect a third of a second of sound before they send any.
   if (format_ == "rtsp") add({"-muxdelay", "0"});
   if (format_ == "mpegts") add({"-pes_payload_size", "0"});
   return arguments;
 }
 
 std::vector<std::string> Destination::ffmpeg_arguments(bool overwrite, std::uint16_t tunnel_port) const {
+  assert(kind_ != Kind::kStandardOutput);
   std::vector<std::string> arguments{"-f", format_, "-flush_packets", "1"};
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
-  // Files grow in pieces of half a second that each play without an index, however the recording ends.
+  // Files grow in fragments of half a second that each play without an index, however the recording ends.
   if (format_ == "matroska") add({"-cluster_time_limit", "500"});
   if (format_ == "mp4")
     add({"-movflags", "+empty_moov+default_base_moof+frag_keyframe", "-frag_duration", "500000"});
   // Over UDP, the burst of a key frame overruns the server's buffers.
   if (format_ == "rtsp") add({"-rtsp_transport", "tcp"});
   if (format_ == "flv") add({"-flvflags", "no_duration_filesize"});
-  // With its length stated, a server can pass a frame on without waiting for the next.
+  // If each packet states its length, a server can pass a frame on without waiting for the next.
   if (format_ == "mpegts") add({"-omit_video_pes_length", "0"});
   if (is_srt()) add({"-linger", std::to_string(kSrtLinger.count())});
   // Writing to a pipe replaces nothing.
@@ -208,7 +210,8 @@ std::vector<std::string> Destination::tunnelled_url_arguments(std::uint16_t tunn
       UrlParts(std::string_view(url_).substr(url_.find("://") + 3));
   const std::string rest = fmt::format("{}{}:{}{}", credentials, Tunnel::kHost, tunnel_port, path);
   if (format_ == "rtsp") return {"rtsp://" + rest};
-  // An RTMP server tells its virtual hosts apart by this URL, so it must be the true one.
+  // An RTMP server tells its virtual hosts apart by this URL, so the URL must name the server and not the
+  // tunnel.
   return {"-rtmp_tcurl", fmt::format("rtmps://{}{}", host_and_port, rtmp_application(path)),
           "rtmp://" + rest};
 }

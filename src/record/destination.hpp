@@ -12,7 +12,8 @@
 
 namespace framewire {
 
-// Where a recording goes, what ffmpeg must be told to put it there, and how to speak of it safely.
+// Where a recording goes, which arguments make ffmpeg put it there, and how messages name the place without
+// giving away a secret.
 class Destination {
  public:
   enum class Kind { kStandardOutput, kFile, kStream };
@@ -24,25 +25,26 @@ class Destination {
   explicit Destination(const std::string& target);
 
   Kind kind() const { return kind_; }
-  // A named pipe or an SRT listener: ffmpeg cannot start until someone comes to read.
+  // True for a named pipe or an SRT listener, where ffmpeg cannot start until a reader comes.
   bool waits_for_reader() const { return waits_for_reader_; }
   bool is_mp4() const { return format_ == "mp4"; }
   bool is_srt() const { return format_ == "mpegts"; }
-  // Absolute, so that the program may change its working folder meanwhile.
+  // The path is absolute, so that the program may change its working folder meanwhile.
   const std::filesystem::path& file() const { return file_; }
-  // Only rtmps:// and rtsps:// have one. ffmpeg reaches it through a Tunnel.
+  // Only rtmps:// and rtsps:// have a TLS endpoint, which ffmpeg reaches through a Tunnel.
   const std::optional<TlsEndpoint>& tls_endpoint() const { return tls_endpoint_; }
-  // For messages. Of a URL it is the scheme, host and port: keys hide in the path and the query too.
+  // The name for messages. Of a URL only the scheme, host and port are shown, since the path and the query
+  // can hold keys.
   const std::string& name() const { return name_; }
-  // Takes all the rest of the URL out of a line of ffmpeg's.
+  // Hides everything else of the URL in a line that ffmpeg printed.
   std::string redact(std::string line) const;
 
   // Throws Error if the file's folder is missing, or if the file exists and may not be replaced.
   void check_file(bool overwrite) const;
-  // Throws UsageError for an encoder whose video ffmpeg would put there without complaint, but nobody could
-  // play.
+  // Throws UsageError for an encoder whose video ffmpeg would write to this destination without complaint,
+  // but that nobody could play.
   void check_encoder(std::string_view encoder) const;
-  // For a sound track. They go ahead of the next.
+  // The arguments for a sound track, which go before ffmpeg_arguments().
   std::vector<std::string> ffmpeg_sound_arguments() const;
   // The end of ffmpeg's command line. A TLS endpoint needs the port of its tunnel.
   std::vector<std::string> ffmpeg_arguments(bool overwrite, std::uint16_t tunnel_port = 0) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cmath>
 #include <list>
 
@@ -13,12 +14,12 @@ namespace framewire {
 namespace {
 
 constexpr const char* kX264 = "libx264";
-// Without forced_idr, a forced key frame of AMD's is none that a decoder can start at, and only this count
-// of frames brings one. It must be small, since a still screen has five frames a second.
+// Without forced_idr, a decoder cannot start at a key frame that AMD's encoder was forced to make. Only the
+// periodic key frames will do, so their period must be short: a still screen has five frames a second.
 constexpr long kAmfFramesPerKey = 30;
 constexpr long kFramesBetweenStillKeys = 600;
 
-// Every hardware H.264 encoder takes sides within these.
+// Every hardware H.264 encoder takes pictures whose sides are within these limits.
 constexpr int kMinHardwareSide = 256;
 constexpr int kMaxHardwareSide = 4096;
 constexpr Size kTrialSize{kMinHardwareSide, kMinHardwareSide};
@@ -29,7 +30,8 @@ void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.beg
 
 bool is_x26x(const std::string& name) { return name == kX264 || name == "libx265" || name == "libx264rgb"; }
 
-// Fast, and with no frames held back: a still screen sends few that could push them out.
+// Makes the encoder fast, and keeps it from holding frames back: a still screen sends few new frames that
+// could push the held ones out.
 Arguments speed_arguments(const std::string& name) {
   if (is_x26x(name)) return {"-preset", "ultrafast", "-tune", "zerolatency", "-forced-idr", "1"};
   if (name.ends_with("_nvenc")) return {"-preset", "p2", "-bf", "0", "-delay", "0", "-forced-idr", "1"};
@@ -37,7 +39,7 @@ Arguments speed_arguments(const std::string& name) {
   if (name.ends_with("_qsv")) return {"-bf", "0", "-async_depth", "1", "-forced_idr", "1"};
   if (name.ends_with("_vaapi"))
     return {"-init_hw_device", "vaapi=gpu", "-filter_hw_device", "gpu", "-bf", "0"};
-  // Only this version spreads a frame over the cores.
+  // Only version 3 of FFV1 spreads a frame over the cores.
   if (name == "ffv1") return {"-level", "3"};
   return {};
 }
@@ -53,7 +55,7 @@ Arguments constant_quality_arguments(const std::string& name) {
   return {"-b:v", "20M"};
 }
 
-// The buffer holds a second.
+// The rate control's buffer holds one second.
 Arguments bitrate_arguments(const std::string& name, std::int64_t bits_per_second) {
   const std::string rate = std::to_string(bits_per_second);
   Arguments arguments{"-b:v", rate, "-maxrate", rate, "-bufsize", rate};
@@ -92,14 +94,14 @@ Arguments amf_key_frame_arguments(const VideoEncoder& encoder, long key_frames) 
   return arguments;
 }
 
-// By the clock as well as by count, since a still screen has few frames.
+// Key frames come by the clock as well as by count, since a still screen has few frames.
 Arguments key_frame_arguments(const VideoEncoder& encoder, const EncoderSettings& settings) {
   // A new watcher of a stream waits for a key frame.
   std::string rule = "not(n)+gte(t,prev_forced_t+1)";
   long key_frames = std::lround(2 * settings.rate.fps());
   if (!settings.is_stream) {
-    // They are nearly all the bytes of a still screen, so a file gets one after 2 s only if it has had ten
-    // frames a second since the last, and else after a minute.
+    // Key frames are nearly all the bytes of a still screen. So a file gets one after 2 s only if it has had
+    // ten frames a second since the last key frame, and otherwise after a minute.
     rule = "not(n)+gte(t,prev_forced_t+60)+gte(t,prev_forced_t+2)*gte(n-prev_forced_n,10*(t-prev_forced_t))";
     key_frames = std::max(2 * key_frames, kFramesBetweenStillKeys);
   }
@@ -118,13 +120,13 @@ Ffmpeg::Job trial_job(const VideoEncoder& encoder) {
   return job;
 }
 
-// The best comes first.
+// The best encoder comes first.
 std::vector<VideoEncoder> candidates_for(const std::string& name) {
   if (!name.empty()) return {{name}};
   return {{"h264_nvenc"}, {"h264_amf"}, {"h264_qsv"}, {"h264_vaapi"}, {kX264}};
 }
 
-// For an ffmpeg that is built without libx264, as Fedora's is. The second is Windows' own.
+// Some builds of ffmpeg lack libx264, as Fedora's does. h264_mf is Windows' own encoder.
 std::vector<VideoEncoder> substitutes_for_x264() { return {{"libopenh264"}, {"h264_mf"}}; }
 
 }  // namespace
@@ -160,7 +162,8 @@ VideoEncoder EncoderChoice::for_size(Size size) {
 }
 
 std::optional<VideoEncoder> EncoderChoice::first_that_works(const std::vector<VideoEncoder>& candidates) {
-  // All at once, since most of a trial is waiting for a driver.
+  assert(!candidates.empty());
+  // All trials run at once, since most of a trial's time is spent waiting for a driver.
   std::list<Ffmpeg> trials;
   for (const VideoEncoder& candidate : candidates) trials.emplace_back(trial_job(candidate), abort_);
   const VideoFrame frame(kTrialSize, layout_for(candidates.front().name));

@@ -11,7 +11,7 @@
 
 namespace framewire {
 
-// What an encoder of this name is given: full colour if it can keep it.
+// The layout in which frames go to the named encoder. A lossless encoder gets full colour.
 FrameLayout layout_for(std::string_view encoder_name);
 
 struct EncoderSettings {
@@ -26,19 +26,20 @@ struct VideoEncoder {
   // Older versions of ffmpeg lack this option for AMD's encoders.
   bool amf_forced_idr = false;
 
-  // ffmpeg's arguments to encode our frames at once and as they are timed, and to tag their colours.
+  // ffmpeg's arguments to encode our frames without delay, to keep their times, and to tag their colours.
   std::vector<std::string> arguments(const EncoderSettings& settings) const;
 };
 
 // An encoder of ffmpeg's that has been seen to work on this computer.
 class EncoderChoice {
  public:
-  // Tries the named one or, for an empty name, the hardware encoders and then those in software: ffmpeg lists
-  // encoders whose hardware is missing, so only encoding a frame tells. Throws Error if none works.
+  // Tries the named encoder. For an empty name, tries the hardware encoders and then the software ones.
+  // ffmpeg also lists encoders whose hardware is missing, so each trial encodes a frame. Throws Error if no
+  // encoder works.
   EncoderChoice(const std::string& name, Log log, std::stop_token abort = {});
 
-  // Hardware that was picked automatically gives way to software, if any works, for a size that it may not
-  // take.
+  // Returns the chosen encoder. If hardware was picked automatically and may not take this size, a software
+  // encoder replaces it, provided that one works.
   VideoEncoder for_size(Size size);
 
  private:

@@ -16,7 +16,7 @@ namespace framewire {
 namespace {
 
 constexpr std::size_t kMaxLineBytes = 4096;
-// The first lines name the cause; the later ones only its consequences.
+// ffmpeg's first error lines name the cause, and the later ones only its consequences.
 constexpr std::size_t kMaxComplaints = 2;
 
 bool needs_matroska(const Ffmpeg::Job& job) { return job.has_sound || job.layout != FrameLayout::kI420; }
@@ -24,9 +24,9 @@ bool needs_matroska(const Ffmpeg::Job& job) { return job.has_sound || job.layout
 std::unique_ptr<Process> start_ffmpeg(const Ffmpeg::Job& job) {
   std::vector<std::string> arguments{
       "-hide_banner", "-nostdin", "-nostats", "-loglevel", "error", "-progress", "pipe:1",
-      // Otherwise a file whose end does not fit on the disk counts as a success.
+      // Without -xerror, a file whose end does not fit on the disk counts as a success.
       "-xerror",
-      // Start with the first frame, and drop the half frame that we leave if we are killed.
+      // These make ffmpeg start with the first frame, and drop the half frame that we leave if we are killed.
       "-probesize", "32", "-fpsprobesize", "0", "-fflags", "+discardcorrupt", "-f",
       needs_matroska(job) ? "matroska" : "ivf", "-i", "pipe:0"};
   arguments.insert(arguments.end(), job.arguments.begin(), job.arguments.end());

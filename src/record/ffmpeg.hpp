@@ -16,8 +16,8 @@
 
 namespace framewire {
 
-// One run of the user's ffmpeg. It is fed raw frames with their times, so neither a still screen nor a slow
-// encoder needs every slot filled. Destroying it before finish() kills it.
+// One run of the user's ffmpeg. Raw frames go in with their times, so neither a still screen nor a slow
+// encoder needs every slot filled. The destructor kills an ffmpeg that finish() has not ended.
 class Ffmpeg {
  public:
   struct Job {
@@ -29,21 +29,21 @@ class Ffmpeg {
     std::chrono::seconds timeout;
     // Instead of that until it runs, where it must wait for someone to take its output.
     std::optional<std::chrono::seconds> reader_timeout;
-    // Sees each of its error lines first, on another thread.
+    // Gets each of ffmpeg's error lines first, on another thread, and returns the line to keep.
     std::function<std::string(std::string)> filter_line;
   };
 
-  // `abort` kills it. Throws Error if there is no ffmpeg.
+  // A stop of `abort` kills ffmpeg. Throws Error if there is no ffmpeg.
   explicit Ffmpeg(Job job, const std::stop_token& abort = {});
   ~Ffmpeg();
 
-  // These return false if it has gone. A frame must come first.
+  // Both writes return false if ffmpeg has gone. A frame must be written before any sound.
   bool write(const VideoFrame& frame, std::int64_t slot);
   bool write_sound(SampleSpan samples, SoundDuration position);
-  // Ends its input and waits. Returns what went wrong, or nothing.
+  // Closes ffmpeg's input and waits for its exit. Returns what went wrong, or nothing.
   std::optional<std::string> finish();
 
-  // Whether it has opened its output and put a frame there.
+  // Whether ffmpeg has opened its output and put a frame there.
   bool is_running() const { return running_; }
   bool was_stuck() const { return stalled_; }
   std::uint64_t bytes_written() const { return bytes_written_; }
@@ -64,12 +64,13 @@ class Ffmpeg {
   std::atomic<bool> stalled_ = false;
   std::atomic<bool> running_ = false;
   std::atomic<std::uint64_t> bytes_written_ = 0;
-  // The reader's, until it ends.
+  // Only `reader_` uses these two members until it ends.
   bool encoded_any_ = false;
   std::vector<std::string> complaints_;
 
   std::jthread watchdog_;
-  // Last, because only ffmpeg's end stops it: a failure after its start would wait for ever.
+  // The reader starts last, because only ffmpeg's exit stops it. If a later member failed to construct,
+  // joining the reader would wait for ever.
   std::jthread reader_;
 };
 

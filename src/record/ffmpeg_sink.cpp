@@ -14,10 +14,11 @@ constexpr auto kRetryInterval = 1s;
 constexpr auto kSrtPlayoutTime = 300ms;
 // Above this, ffmpeg takes the rate of an MP4 that is mostly still for a mistake.
 constexpr double kMaxBelievedMp4Fps = 210;
-// The AAC encoder puts this much before its first sample. Sound that starts so late keeps that from going
-// below time 0, which some containers would mend by moving the video.
+// The AAC encoder puts this much before its first sample. Our sound starts that much later, so that the
+// priming does not fall before time 0, which some containers would mend by moving the video.
 constexpr SoundDuration kAacPriming{1024};
-// Of the frames, while those are not yet timed by the clock.
+// How far the sound may run ahead of the frames while ffmpeg connects, when frames are not yet timed by the
+// clock.
 constexpr SoundDuration kFurthestSoundAhead = 100ms;
 
 // A reader may come at any time until the recording is over.
@@ -29,7 +30,7 @@ std::optional<std::chrono::seconds> reader_timeout(const Destination& destinatio
   return std::chrono::ceil<std::chrono::seconds>(*options.duration) + kTimeToStart;
 }
 
-// Writes a file with one run of ffmpeg, or publishes a stream with as many as it takes.
+// Writes a file with one run of ffmpeg, or publishes a stream with as many runs as it takes.
 class FfmpegSink final : public VideoSink {
  public:
   FfmpegSink(Destination destination, const RecorderOptions& options, std::stop_token abort)
@@ -52,7 +53,8 @@ class FfmpegSink final : public VideoSink {
       next_slot_ = 0;
       next_sound_ = kAacPriming;
     }
-    // A watcher must not sit through the time for which ffmpeg waited to connect.
+    // The time that ffmpeg takes to connect is cut out of the stream, so that a watcher does not sit through
+    // it.
     if (next_slot_ == 0 || (is_stream() && !ffmpeg_->is_running())) first_slot_ = slot - next_slot_;
     next_slot_ = slot - first_slot_ + 1;
     const bool written = ffmpeg_->write(frame, slot - first_slot_);
@@ -158,7 +160,7 @@ class FfmpegSink final : public VideoSink {
     cause_.clear();
   }
 
-  // Throws if the run failed in a way that another would not mend.
+  // Throws if the run failed in a way that another run would not mend.
   void end_run() {
     std::optional<std::string> problem = ffmpeg_->finish();
     notice_if_running();
@@ -183,7 +185,7 @@ class FfmpegSink final : public VideoSink {
     log_.warn("record: {} did not take the end of the stream in time", destination_.name());
   }
 
-  // ffmpeg sees only that its connection has closed, so the tunnel's failure takes the place of its own.
+  // ffmpeg sees only that its connection has closed, so the tunnel's failure replaces ffmpeg's as the cause.
   std::optional<std::string> close_tunnel(std::optional<std::string> ffmpeg_problem) {
     const std::unique_ptr<Tunnel> tunnel = std::move(tunnel_);
     if (!ffmpeg_problem && !tunnel->drain()) return "the server did not take the end of the stream";
@@ -207,7 +209,8 @@ class FfmpegSink final : public VideoSink {
       if (state_ == State::kWorking) warn_of_cut_end();
       return;
     }
-    // What never worked is most likely a wrong address or password, which trying again does not mend.
+    // A stream that has never worked most likely has a wrong address or password, which trying again does not
+    // mend.
     if (state_ == State::kUntried && !options_.waits_for_server) {
       throw Error(
           fmt::format("cannot publish to {} ({}): check the URL, and that the server runs", name, problem));
@@ -216,7 +219,7 @@ class FfmpegSink final : public VideoSink {
     cause_ = problem;
   }
 
-  // Ends a run that takes no more input, and plans the next.
+  // Ends a run that takes no more input, and sets the time of the next run.
   void end_broken_run() {
     notice_if_running();
     const bool is_news = cause_.empty();
@@ -267,7 +270,7 @@ class FfmpegSink final : public VideoSink {
   TimePoint retry_at_;
   std::int64_t first_slot_ = 0;  // the recording's slot at which this run's time starts
   std::int64_t next_slot_ = 0;   // in this run's time
-  SoundDuration next_sound_{};   // likewise
+  SoundDuration next_sound_{};   // in this run's time
   std::uint64_t earlier_bytes_ = 0;
   std::unique_ptr<Tunnel> tunnel_;
   std::optional<Ffmpeg> ffmpeg_;

@@ -8,13 +8,14 @@
 
 namespace framewire {
 
-// Notices when a recording's file is deleted. Writing to it goes on without an error, and all of it is lost
-// at the end. A file that was only moved looks the same, so the recording is not stopped.
+// Notices when a recording's file is deleted. Writes to a deleted file succeed, and the whole recording is
+// lost at the end. A file that was only moved looks the same, so the recording is not stopped.
 class FileWatch {
  public:
   FileWatch(const Destination& destination, Log log);
 
-  // Empty unless the file has been there and is gone. It warns of that once, and is cheap to call often.
+  // Returns an empty text unless the file has existed and is gone, which is also logged once. The call is
+  // cheap enough for every frame.
   std::string problem(TimePoint now);
   void throw_if_gone();
 

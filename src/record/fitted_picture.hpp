@@ -16,7 +16,7 @@ class FittedPicture {
 
   const VideoFrame& frame() const { return frame_; }
 
-  // `damage` is all that changed since the last call: everything, at a new size.
+  // `damage` is all that changed since the last call. After a change of size, that is the whole picture.
   void update(ImageView picture, const Region& damage, const YuvPatch& converted = {});
 
  private:

@@ -74,7 +74,7 @@ void write_text(Id id, std::string_view text, ByteWriter& out) {
   begin_element(id, text.size(), out).text(text);
 }
 
-// `more_bytes` is the end of its body, which the caller writes later.
+// `more_bytes` is the size of the rest of the element's body, which the caller writes later.
 template <typename WriteBody>
 void write_element(Id id, ByteWriter& out, WriteBody write_body, std::size_t more_bytes = 0) {
   const std::size_t body = begin_element(id, 0, out).size();
@@ -82,7 +82,7 @@ void write_element(Id id, ByteWriter& out, WriteBody write_body, std::size_t mor
   out.patch(body - kLengthBytes, out.size() - body + more_bytes, kLengthBytes);
 }
 
-// Our tracks have the numbers of their types.
+// Each of our tracks has the number of its type: 1 for video and 2 for sound.
 void write_track_header(Track track, std::string_view codec, ByteWriter& out) {
   write_number(kTrackNumber, static_cast<std::uint64_t>(track), out);
   write_number(kTrackType, static_cast<std::uint64_t>(track), out);
@@ -121,7 +121,7 @@ void write_start(const VideoFrame& first, FrameRate rate, bool has_sound, ByteWr
   });
 }
 
-// Each block has a cluster of its own, so its own time is always 0.
+// Each block has a cluster of its own, so the block's time within the cluster is always 0.
 void write_block_header(Track track, std::size_t data_bytes, Duration time, ByteWriter& out) {
   constexpr std::uint8_t kOneByteNumber = 0x80;
   constexpr std::uint8_t kKeyFrame = 0x80;

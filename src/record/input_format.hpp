@@ -4,11 +4,11 @@
 #include "record/video_frame.hpp"
 #include "sound/samples.hpp"
 
-// The containers in which ffmpeg is fed raw frames and sound, each with its time. These write what goes ahead
-// of the data.
+// The containers in which ffmpeg is fed raw frames and sound, each with its time. The functions write only
+// the headers, and the caller sends the data after them.
 namespace framewire {
 
-// The simplest one with a time on each frame. It holds only I420, and no sound.
+// IVF is the simplest container with a time on each frame. It holds only I420, and no sound.
 namespace ivf {
 
 void write_start(const VideoFrame& first, FrameRate rate, ByteWriter& out);

@@ -15,7 +15,7 @@ struct Box {
   ByteSpan body;
 };
 
-// Throws Error if one is cut short.
+// Throws Error if a box is cut short.
 inline std::vector<Box> boxes_in(ByteSpan bytes) {
   std::vector<Box> boxes;
   for (ByteReader reader(bytes); reader.remaining() > 0;) {
@@ -26,7 +26,7 @@ inline std::vector<Box> boxes_in(ByteSpan bytes) {
   return boxes;
 }
 
-// The body of the one box of that type. Throws Error.
+// Returns the body of the box of that type. Throws Error unless there is exactly one.
 inline ByteSpan only_box(ByteSpan bytes, std::string_view type) {
   std::vector<Box> boxes = boxes_in(bytes);
   std::erase_if(boxes, [&](const Box& box) { return box.type != type; });

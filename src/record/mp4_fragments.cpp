@@ -6,7 +6,7 @@
 namespace framewire::mp4 {
 namespace {
 
-// Far more than half a second holds at the highest rate.
+// A fragment lasts half a second, which holds far fewer samples than this even at the highest rate.
 constexpr std::uint32_t kMaxRunSamples = 1 << 16;
 constexpr std::uint32_t kNotKeySample = 0x10000;
 

@@ -34,7 +34,7 @@ struct Fragments {
   std::uint64_t file_bytes = 0;
 };
 
-// Reads only the headers. Throws Error for any other file, and on a stop.
+// Reads only the headers of the boxes. Throws Error for a file that is not a fragmented MP4, and on a stop.
 Fragments read_fragments(std::istream& file, const std::stop_token& stop);
 
 }  // namespace framewire::mp4

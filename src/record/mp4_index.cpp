@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t kVersion0 = 0;
 constexpr std::uint32_t kVersion1 = 1 << 24;
 
-// A mvhd, tkhd or mdhd box. They start alike: two dates, some fields, and the duration.
+// A mvhd, tkhd or mdhd box. All three start alike, with two dates, some fields, and the duration.
 struct TimedHeader {
   explicit TimedHeader(const Box& box) : type(box.type) {
     ByteReader reader(box.body);
@@ -25,9 +25,9 @@ struct TimedHeader {
     after_duration = reader.bytes(reader.remaining());
   }
 
-  // Only of a tkhd box.
+  // Only a tkhd box has a track id.
   std::uint32_t track_id() const { return ByteReader(before_duration).u32(); }
-  // Not of a tkhd box.
+  // Only a mvhd or mdhd box has a time scale.
   std::uint32_t ticks_per_s() const { return std::max(ByteReader(before_duration).u32(), 1U); }
 
   void write(ByteWriter& out, std::uint64_t duration) const {
@@ -52,12 +52,12 @@ class TrackWriter {
         track_header_({"tkhd", only_box(trak, "tkhd")}),
         media_header_({"mdhd", only_box(media_, "mdhd")}) {
     for (const Sample& sample : track.samples) media_duration_ += sample.duration;
-    // Rounded up, or the edit list would cut the last frame off.
+    // The duration is rounded up, or the edit list would cut the last frame off.
     duration_ =
         (media_duration_ * movie_ticks_per_s + media_header_.ticks_per_s() - 1) / media_header_.ticks_per_s();
   }
 
-  // In the movie's time scale.
+  // The track's duration in the movie's time scale.
   std::uint64_t duration() const { return duration_; }
 
   void write() {
@@ -129,7 +129,7 @@ class TrackWriter {
     });
   }
 
-  // A table that gives a value and the number of samples in a row that have it.
+  // Writes a table in which each entry is a value and the number of consecutive samples that have that value.
   void write_runs(std::string_view type, std::uint32_t Sample::*field) {
     struct Run {
       std::uint32_t value = 0;
@@ -155,12 +155,12 @@ class TrackWriter {
   std::uint64_t duration_ = 0;
 };
 
-// Takes the place of the old moov box, and reaches over all the fragments.
+// The header of an mdat box that overwrites the old moov box and reaches over all the fragments.
 ByteWriter data_header(const Fragments& fragments) {
   constexpr std::uint32_t kLongSizeFollows = 1;
   ByteWriter header;
   header.u32(kLongSizeFollows).text("mdat").u64(fragments.file_bytes - fragments.movie_offset);
-  // Programs that repair or identify files would find the old tables.
+  // The old tables are zeroed, or programs that repair or identify files would find them.
   while (header.size() < kBoxHeaderBytes + fragments.movie.size()) header.u8(0);
   return header;
 }

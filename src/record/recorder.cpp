@@ -20,7 +20,7 @@
 namespace framewire {
 namespace {
 
-// Ten years: it stands for "no end", and the clock can still count that far.
+// Ten years stands for "no end", and the clock can still count that far.
 constexpr double kMaxDurationS = 10 * 365 * 86400.0;
 
 double checked_duration_s(const RecorderOptions& options) {
@@ -86,10 +86,11 @@ struct Recorder::Impl {
     thread = std::jthread([this](const std::stop_token& stop) { run(stop); });
   }
 
-  // A file starts before the encoders are tried. For a stream, frames from then would only be a delay.
+  // A file's recording starts before the encoders are tried, and a StartQueue keeps the first frames. A
+  // stream does not do that, since old frames would only delay it.
   void start_file(const RecorderOptions& options) {
     destination.check_file(options.overwrite);
-    // A named pipe's reader keeps its data without the name.
+    // A named pipe is not watched, since its reader keeps the data even if the name is deleted.
     if (!destination.waits_for_reader()) file_watch.emplace(destination, log);
     auto owned_queue = std::make_unique<StartQueue>(abort.get_token());
     StartQueue& queue = *owned_queue;
@@ -129,7 +130,7 @@ struct Recorder::Impl {
   void record(const std::stop_token& stop) {
     Mailbox mailbox(hub, {.notices = is_stream()});
     mailbox.request_analysis({.yuv = format.layout == FrameLayout::kI420});
-    // From the start, so that the devices open while the first picture is awaited.
+    // The sound mailbox is made at the start, so that the devices open while the first picture is awaited.
     std::optional<SoundMailbox> sound_mailbox;
     if (takes_sound()) sound_mailbox.emplace(hub, SoundTrack::mailbox_options());
     std::optional<Delivery> first;
@@ -165,7 +166,8 @@ struct Recorder::Impl {
     show(last_picture(mailbox));
     recording.end(end_time(), abort.get_token());
     if (sound) {
-      // A duration's last frame is written as it begins, so its sound is still to come.
+      // With a set duration, the last frame is written as its slot begins, so that slot's sound is still to
+      // come.
       while (goes_on(stop) && !sound->is_complete(Clock::now()))
         sleep_until(sound->write(Clock::now()), stop);
       sound->end(recording.stats().recorded, Clock::now());
@@ -173,7 +175,7 @@ struct Recorder::Impl {
     publish(recording);
   }
 
-  // Returns when the next sound is due.
+  // Sleeps until `until`, and wakes to write sound whenever some is due. Returns when the next sound is due.
   static TimePoint sleep_and_write_sound(TimePoint until, std::optional<SoundTrack>& sound,
                                          const std::stop_token& stop) {
     TimePoint due = kNever;
@@ -183,7 +185,8 @@ struct Recorder::Impl {
     return due;
   }
 
-  // A stream's watchers are left with its last frame, so that hides the picture. A file ends on the picture.
+  // A stream's watchers go on seeing its last frame, so that frame is a notice that hides the picture. A file
+  // ends on the picture itself.
   std::optional<Delivery> last_picture(Mailbox& mailbox) const {
     if (is_stream()) {
       mailbox.set_own_notice(Notice::of_end());

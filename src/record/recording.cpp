@@ -6,14 +6,17 @@
 namespace framewire {
 namespace {
 
-// Players and servers take a longer gap for a stall, and a kill loses no more than this.
+// The longest gap between frames. Players and servers take a longer gap for a stall, and a kill loses no more
+// than this.
 constexpr double kStillIntervalS = 0.2;
-// A sink fills a gap only once it ends, so a longer one would make a stream come in bursts.
+// At a constant rate, the sink fills a gap only when the gap ends. Longer gaps would make a stream come in
+// bursts.
 constexpr std::int64_t kSlotsBetweenEvenRepeats = 2;
-// ffmpeg, and all that is built on it, measures the rate over the first 20 frames.
+// ffmpeg, and all that is built on it, measures a file's rate over the first 20 frames. So the first slots
+// are all filled.
 constexpr std::int64_t kEvenSlots = 24;
-// A picture that takes its slot early is shown so much after its sound. At a low rate, a whole period is too
-// much.
+// A picture may take its slot this much early, which puts it that far out of step with its sound. At a low
+// rate, a whole period would be too much.
 constexpr Duration kMostRoomForJitter = 10ms;
 
 }  // namespace

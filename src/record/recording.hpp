@@ -13,8 +13,8 @@ struct RecordingFormat {
   bool constant_rate = false;  // the sink fills the slots that are left out
 };
 
-// Decides which picture goes into which slot of a video, so that it lasts as long as the clock did. It
-// neither reads the clock nor sleeps.
+// Decides which picture goes into which slot of a video, so that the video lasts as long as the real time
+// did. A slot is the period of one frame. This class neither reads the clock nor sleeps.
 class Recording {
  public:
   Recording(VideoSink& sink, Size size, FrameRate rate, TimePoint start, double max_duration_s,
@@ -24,12 +24,12 @@ class Recording {
   void show(const Delivery& delivery);
   // Writes a frame if one is due. Returns false once only the last slot is left, which end() fills.
   bool advance(TimePoint now);
-  // Writes the frames that bring the video up to `time`, unless it is aborted.
+  // Writes the frames that bring the video up to `time`, unless `abort` is stopped.
   void end(TimePoint time, const std::stop_token& abort);
 
-  // Do not advance before this.
+  // The earliest time at which to call advance().
   TimePoint next_opens() const;
-  // Advance at this time, even with no new picture.
+  // The time at which to call advance() even if no new picture has come.
   TimePoint repeat_at() const;
   // The duration that was asked for, in whole frames.
   Duration max_length() const { return cadence_.time_of(last_slot_ + 1) - cadence_.time_of(0); }

@@ -5,7 +5,7 @@ namespace {
 
 // A server's sound can be held up by the network, and a recording has time to wait for it.
 constexpr Mixer::Timing kRecordingTiming{.timeout = 1s, .lag = 200ms};
-// About a frame of AAC. Each write wakes ffmpeg.
+// Each write wakes ffmpeg, so one write holds about a frame of AAC.
 constexpr Duration kSoundWriteInterval = 20ms;
 
 }  // namespace

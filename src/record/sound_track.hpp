@@ -9,14 +9,14 @@ namespace framewire {
 // Writes a feed's sound into a recording, without a gap and in step with the video's clock.
 class SoundTrack {
  public:
-  // For a mailbox that keeps the sound for as long as ffmpeg may be busy.
+  // The options for a mailbox that keeps the sound for as long as ffmpeg may be busy.
   static SoundMailbox::Options mailbox_options() { return {.capacity = 60s}; }
 
   SoundTrack(SoundMailbox& mailbox, VideoSink& sink, TimePoint start, Duration max_length);
 
-  // Writes the sound that has come, unless that is not yet due. Returns when it is due next.
+  // Writes the sound that has come, if a write is due. Returns when the next write is due.
   TimePoint write(TimePoint now);
-  // Whether all the sound up to the greatest length has come, or is overdue.
+  // Whether all the sound up to `max_length` has come, or is overdue.
   bool is_complete(TimePoint now) const;
   // Brings the track to the video's length.
   void end(Duration length, TimePoint now);

@@ -9,7 +9,7 @@
 namespace framewire {
 namespace {
 
-// YUV4MPEG2 for frames in I420, and nothing but their bytes for BGRX.
+// Writes I420 frames as YUV4MPEG2, and BGRX frames as their bare bytes.
 class StandardOutputSink final : public VideoSink {
  public:
   StandardOutputSink(Log log, std::stop_token abort) : log_(std::move(log)), abort_(std::move(abort)) {

@@ -17,7 +17,7 @@ net::Address address_of(const TlsEndpoint& server) {
     net::Address address = net::parse_address(server.host_and_port, server.default_port);
     if (!address.host.empty()) return address;
   } catch (const UsageError&) {
-    // Its message quotes the text, which is part of a password if that holds a slash.
+    // That error's message quotes the text, which is a part of the password if the password holds a slash.
   }
   throw UsageError("the URL names no server: write HOST or HOST:PORT, and a / in a password as %2F");
 }
@@ -51,9 +51,11 @@ class TlsTunnel final : public Tunnel {
   }
 
  private:
-  // One connection at a time. ffmpeg makes a second one when an RTMP server asks for a password.
+  // Carries one connection at a time. ffmpeg makes a second connection when an RTMP server asks for a
+  // password.
   void run(const std::stop_token& stop) {
-    // This closes only after the failure is noted, so that the cause is known by the time that ffmpeg ends.
+    // This connection closes only after a failure is noted, so that the cause is known by the time that
+    // ffmpeg ends.
     std::unique_ptr<net::Connection> local;
     try {
       while ((local = listener_.accept(stop))) {

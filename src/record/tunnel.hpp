@@ -17,9 +17,10 @@ struct TlsEndpoint {
   std::uint16_t default_port = 0;
 };
 
-// Takes ffmpeg's plain connections on the loopback interface, and carries them to a server over TLS. Not a
-// byte is passed on before the server's certificate has been checked. ffmpeg cannot be left to do that: 5.1
-// ignores `tls_verify` for RTSP, and for RTMP what it checks depends on the library that it was built with.
+// Takes ffmpeg's plain connections on the loopback interface, and carries them to a server over TLS. No byte
+// is passed on before the server's certificate has been checked. ffmpeg cannot be trusted with that check:
+// version 5.1 ignores `tls_verify` for RTSP, and for RTMP the check depends on the library that ffmpeg was
+// built with.
 class Tunnel {
  public:
   static constexpr const char* kHost = "127.0.0.1";
@@ -28,9 +29,11 @@ class Tunnel {
   virtual ~Tunnel() = default;
 
   virtual std::uint16_t port() const = 0;
-  // After ffmpeg has ended: waits until the rest of its bytes have been sent. Returns false on an abort.
+  // Call this after ffmpeg has ended. Waits until the rest of its bytes have been sent, and returns false on
+  // an abort.
   virtual bool drain() = 0;
-  // Why the server could not be reached, without advice. The code kUntrustedServer means its certificate.
+  // Why the server could not be reached, without advice. The code kUntrustedServer means that the server's
+  // certificate was refused.
   virtual std::optional<Error> failure() const = 0;
 };
 

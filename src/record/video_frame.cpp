@@ -1,5 +1,7 @@
 #include "record/video_frame.hpp"
 
+#include <cassert>
+
 namespace framewire {
 
 VideoFrame::VideoFrame(Size size, FrameLayout layout)
@@ -27,6 +29,7 @@ bool VideoFrame::fits(Size picture) const {
 }
 
 void VideoFrame::update(ImageView picture, const Region& region, const YuvPatch& converted) {
+  assert(fits(picture.size));
   if (auto* yuv = std::get_if<YuvImage>(&pixels_)) return yuv->convert(picture, region, converted);
   copy_pixels(picture, {std::get<std::vector<Pixel>>(pixels_).data(), size_.width, size_}, region);
 }

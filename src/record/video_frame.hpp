@@ -10,7 +10,7 @@ namespace framewire {
 
 enum class FrameLayout { kI420, kBgrx };
 
-// A picture as an encoder is given it, with no padding. It starts out black.
+// A picture in the form that an encoder is given, with no padding. A new frame is black.
 class VideoFrame {
  public:
   // With kI420, an odd side loses a pixel.
@@ -20,9 +20,9 @@ class VideoFrame {
   Size size() const { return size_; }
   ByteSpan bytes() const;
 
-  // Whether it can hold such a picture without scaling it.
+  // Whether the frame can hold a picture of this size without scaling.
   bool fits(Size picture) const;
-  // Takes `region` of a picture that fits.
+  // Copies or converts `region` of a picture that fits().
   void update(ImageView picture, const Region& region, const YuvPatch& converted = {});
 
  private:

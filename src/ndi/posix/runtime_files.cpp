@@ -13,7 +13,7 @@ std::vector<std::filesystem::path> ndi_runtime_candidates() {
     if (const char* folder = std::getenv(variable); folder && *folder) add(folder);
   }
   add("");
-  // Where the runtime is commonly copied, and where some distributions' loaders do not look.
+  // People commonly copy the runtime to this folder, and some distributions' loaders do not look there.
   add("/usr/local/lib");
   return files;
 }
