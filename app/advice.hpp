@@ -6,7 +6,8 @@
 
 namespace framewire::app {
 
-// The error's message, and the option or command that helps. The library knows neither.
+// Returns the error's message, and names the option or command that helps. The library knows no options or
+// commands.
 std::string with_advice(const Error& error, std::string_view remote_prefix = "--");
 
 }  // namespace framewire::app

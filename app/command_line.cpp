@@ -26,7 +26,8 @@ StatsFormat parse_stats(Text value) {
   throw UsageError(fmt::format("--stats cannot be '{}': give --stats or --stats=json", value));
 }
 
-// A flag takes a value only after "=", or it would swallow an argument.
+// Turns "--stats json" into "--stats=json". The flag itself takes a value only after "=", or it would swallow
+// an argument.
 std::vector<std::string> with_stats_joined(std::vector<std::string> arguments) {
   const auto stats = std::ranges::adjacent_find(
       arguments, [](Text first, Text second) { return first == "--stats" && lowercase(second) == "json"; });
@@ -38,8 +39,8 @@ bool takes_sound_device(Text word) {
   return lowercase(word) == "--sound" || lowercase(word) == "--microphone";
 }
 
-// CLI11 reads -height as -h and -eight. It takes a word with a dash, which word processors and web pages make
-// of hyphens, for an argument.
+// CLI11 reads -height as -h and -eight. And word processors and web pages turn hyphens into dashes, which
+// CLI11 takes for the start of an argument.
 bool is_misread_option(Text word) {
   return (word.starts_with("-h") && word != "-h" && word != "-help") || word.starts_with("–") ||
          word.starts_with("—");
@@ -94,7 +95,7 @@ class Parser {
   }
 
  private:
-  // Leaves out the lists of what each option needs and excludes.
+  // Formats the help without CLI11's lists of what each option needs and excludes.
   struct Help : CLI::Formatter {
     Help() { column_width(31); }
     std::string make_option_opts(const CLI::Option* option) const override {
@@ -127,13 +128,14 @@ class Parser {
     app.add_flag_callback(
         "--quiet", [this] { result_.quiet = true; },
         "Say only problems, waits and who watches, and no password");
-    // with_config_file() has read it already.
+    // with_config_file() has read the file already. The option is declared so that CLI11 accepts and lists
+    // it.
     app.add_option("--config")
         ->description("Holds more options, as NAME = VALUE on each line")
         ->type_name("FILE");
   }
 
-  // Empty if there is none.
+  // Returns an empty name if no command was given.
   std::string command_name() const {
     const auto chosen = app_.get_subcommands();
     return chosen.empty() ? "" : chosen.front()->get_name();
@@ -163,7 +165,8 @@ class Parser {
     if (word != arguments.end()) reject_option(*word);
   }
 
-  // It comes before all other faults, which it usually causes: its value is taken for an argument.
+  // An unknown option is reported before all other faults, because it usually causes them: its value is taken
+  // for an argument.
   void reject_unknown_option(const std::vector<std::string>& arguments) const {
     reject_misread_option(arguments);
     for (Text word : app_.remaining(true)) {

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <boost/date_time/c_time.hpp>
+#include <cassert>
 #include <filesystem>
 
 #include "app/values.hpp"
@@ -15,7 +16,7 @@ constexpr std::string_view kTellingFields = "YFH";
 
 std::string with_fields_filled(std::string_view name, std::time_t time) {
   std::tm room{};
-  // On Windows the result lies elsewhere.
+  // On Windows the result is not in `room`, so it is taken from the returned pointer.
   const std::tm local = *boost::date_time::c_time::localtime(&time, &room);
   std::string result;
   for (std::size_t at = name.find('%'); at != std::string_view::npos; at = name.find('%')) {
@@ -44,9 +45,10 @@ bool holds_date(std::string_view name) {
 }
 
 std::string unused_dated_name(std::string_view name, std::chrono::system_clock::time_point time) {
+  assert(holds_date(name));
   const std::string dated = with_fields_filled(name, std::chrono::system_clock::to_time_t(time));
   const std::filesystem::path folder = parse_path(dated).parent_path();
-  // A failure is reported when the file cannot be made.
+  // If the folder cannot be made, creating the file fails later and reports the cause.
   std::error_code ignored;
   if (folder != parse_path(name).parent_path()) std::filesystem::create_directories(folder, ignored);
 

@@ -7,7 +7,8 @@
 // File names with strftime's fields in them, such as game-%F-%H%M.mkv.
 namespace framewire::app {
 
-// Whether it has %Y, %F or %H, and each % begins a field. Any other name, such as 100%.mkv, is just a name.
+// Whether the name has %Y, %F or %H, and each % in it begins a field. Any other name, such as 100%.mkv, is
+// taken literally.
 bool holds_date(std::string_view name);
 
 // Fills in the local time, makes the folders that the date names, and adds -2, -3 and so on while the file

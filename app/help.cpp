@@ -15,7 +15,7 @@ struct Example {
   std::string_view meaning;
 };
 
-// The program's help shows the first of each command.
+// The program's own help shows the first example of each command.
 constexpr auto kExamples = std::to_array<Example>({
     {"serve", "share this screen, and say how to watch"},
     {"serve --window slides", "only the window with that in its title"},
@@ -52,7 +52,8 @@ bool asks_for_help(const std::string& word) {
 
 std::vector<std::string> with_help_as_option(std::vector<std::string> arguments) {
   if (arguments.size() == 1 && lowercase(arguments[0]) == "version") return {"--version"};
-  // Later on, it may be the value of an option. `view help` would name a computer, which is far less likely.
+  // In a later position, such a word may be the value of an option. `view help` could name a computer, but
+  // that is far less likely than a request for help.
   const bool is_asked = (!arguments.empty() && asks_for_help(arguments[0])) ||
                         (arguments.size() == 2 && asks_for_help(arguments[1]));
   if (!is_asked && !arguments.empty()) return arguments;
@@ -66,7 +67,8 @@ std::string help_examples(std::string_view command) {
   std::string_view previous;
   for (const auto& [arguments, meaning] : kExamples) {
     const std::string_view name = arguments.substr(0, arguments.find(' '));
-    // Indented further than the commands and options, which the shell completions look for.
+    // Examples are indented further than commands and options, which the shell completions find by their
+    // indent.
     if (command.empty() ? name != previous : name == command) {
       text += fmt::format("    framewire {:<{}} # {}\n", arguments, command.empty() ? 20 : 41, meaning);
     }

@@ -10,7 +10,7 @@ namespace framewire::app {
 // `help`, `help serve`, `serve help`, `-help`, `/?` and `version`.
 std::vector<std::string> with_help_as_option(std::vector<std::string> arguments);
 
-// The end of a command's help, or of the program's for an empty name.
+// The examples that end a command's help. An empty name gives those of the program's own help.
 std::string help_examples(std::string_view command);
 
 }  // namespace framewire::app

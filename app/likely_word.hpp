@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
-// The name that a typed one is a slip of the hand away from, in any letter case.
+// Guesses the command or option that a mistyped name was meant to be. Letter case is ignored.
 namespace framewire::app {
 
 std::optional<std::string> likely_command(std::string_view typed, const CLI::App& program);
-// Both names are without their dashes.
+// `typed` and the result have no leading dashes.
 std::optional<std::string> likely_option(std::string_view typed, const CLI::App& command);
 
 }  // namespace framewire::app

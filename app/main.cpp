@@ -41,7 +41,8 @@ int main(int argc, char** argv) {
     if (std::holds_alternative<ViewCommand>(line.command)) remote_prefix = "--";
     if (line.quiet) console.set_quiet();
     interrupts.defer({}, loss_at_start(line.command));
-    // A server instead drops the viewer or pauses the capture that memory does not suffice for.
+    // A server does not exit when memory runs out. It drops the viewer or pauses the capture that needed the
+    // memory.
     if (!std::holds_alternative<ServeCommand>(line.command)) exit_when_new_fails();
     const Context context{console, interrupts, console.log_sink(least_log_level(line)), line.stats,
                           line.waits};

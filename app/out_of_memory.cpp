@@ -10,7 +10,7 @@
 namespace framewire::app {
 namespace {
 
-// The Console would need memory.
+// This bypasses the Console, which would need memory.
 void say_without_memory(const char* why) { std::fprintf(stderr, "framewire: %s\n", why); }
 
 [[noreturn]] void on_failed_new() {

@@ -6,6 +6,7 @@
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
+#include <cassert>
 #include <charconv>
 #include <cmath>
 
@@ -21,7 +22,8 @@ namespace {
 
 constexpr double kMaxFps = 1000;
 constexpr double kMaxDurationS = 1e8;
-// "2x" doubles a picture, and "1280x" gives its width.
+// A number before an x is a factor up to this limit, and a width above it: "2x" doubles a picture, and
+// "1280x" sets its width.
 constexpr double kMaxTimesFactor = 16;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -33,10 +35,11 @@ std::string trimmed(std::string_view text) {
   return result;
 }
 
-// In lower case, with x for "times", and with no space but between two digits, where it stays an error.
+// Returns the text in lower case, with x for each sign that means "times", and without spaces. A space
+// between two digits is kept, so that "1 5" is an error and not 15.
 std::string normalised(std::string_view text) {
   std::string spaced = lowercase(trimmed(text));
-  // The last two are Cyrillic.
+  // The last two signs are the Cyrillic letters that look like x.
   for (const char* times : {"×", "*", "х", "Х"}) boost::replace_all(spaced, times, "x");
   std::string result;
   bool after_space = false;
@@ -52,7 +55,7 @@ std::string normalised(std::string_view text) {
   return result;
 }
 
-// These two return whether it was there.
+// remove_prefix() and remove_suffix() return whether they removed anything.
 bool remove_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
@@ -70,7 +73,8 @@ std::optional<int> to_whole_number(std::string_view text) {
   return parse_integer<int>(text);
 }
 
-// A comma is a decimal one, unless it could as well mark the thousands of a number up to `most`.
+// A comma is taken as a decimal point. If it could also mark the thousands of a number up to `most`, the text
+// is ambiguous and this function throws.
 std::optional<double> to_number(std::string_view text, double most) {
   remove_prefix(text, "+");
   std::string digits(text);
@@ -102,7 +106,7 @@ std::optional<double> to_number_or_ratio(std::string_view text, double most) {
   return ratio ? static_cast<double>(ratio->first) / ratio->second : to_number(text, most);
 }
 
-// WxH, or Wx, xH or Hp, which leave the other side 0.
+// Takes WxH, or else Wx, xH or Hp, which leave the other side 0.
 std::optional<Size> to_size(std::string_view text) {
   remove_suffix(text, "px");
   if (const auto size = to_pair<Size>(text, 'x', 1)) return size;
@@ -144,7 +148,8 @@ constexpr std::array<TimeUnit, 5> kTimeUnits{{{86400, {"d", "day", "days"}},
                                               {1, {"s", "sec", "secs", "second", "seconds"}},
                                               {0.001, {"ms", "msec", "millisecond", "milliseconds"}}}};
 
-// Numbers with units, the largest first. A last number without one has the next unit, as in 1h30.
+// Takes numbers with units, the largest unit first. A last number without a unit has the next smaller one, as
+// in 1h30.
 std::optional<double> unit_seconds(std::string_view text) {
   constexpr std::string_view kNumeric = "0123456789.,";
   const auto take = [&](std::size_t count) {
@@ -194,7 +199,8 @@ std::string parse_name(std::string_view text) { return lowercase(parse_word(text
 std::string parse_sound_device(std::string_view option, std::string_view text) {
   const std::string device(trimmed(text));
   const std::string word = lowercase(device);
-  // As a part of a name, these could switch on what the user means to keep off.
+  // Taken as a part of a device's name, these words could switch on the sound that the user means to keep
+  // off.
   if (word == "off" || word == "no" || word == "none" || word == "false" || word == "0") {
     throw UsageError(fmt::format("{0} cannot be '{1}': for no sound, leave {0} out", option, device));
   }
@@ -211,6 +217,7 @@ std::string parse_target(std::string_view text) {
 }
 
 int parse_whole_number(std::string_view text, int least, int most) {
+  assert(least <= most);
   const auto value = to_whole_number(normalised(text));
   if (!value || *value < least || *value > most) {
     throw UsageError(fmt::format("give a whole number from {} to {}", least, most));
@@ -281,7 +288,7 @@ std::int64_t parse_bits_per_second(std::string_view text) {
     if (unit == 1 && remove_suffix(rate, letter)) unit = factor;
   }
   const double bits_per_second = unit * to_number(rate, kMost / unit).value_or(0);
-  // OBS means kbit/s by a bare 6000, and ffmpeg bit/s.
+  // A bare 6000 is refused as too low, which is right: OBS would mean kbit/s by it, and ffmpeg bit/s.
   if (bits_per_second < kLeast || bits_per_second > kMost) {
     throw UsageError("give a rate from 100k to 2G with its unit, such as 6M or 6000k");
   }

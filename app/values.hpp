@@ -7,22 +7,23 @@
 
 #include "framewire/capture.hpp"
 
-// The values that options take, in each way of writing them that has one meaning: in any letter case, with
-// stray spaces, with a unit, or with a decimal comma. Each function throws a UsageError that says what the
-// value must be.
+// Parsers for the values of options. Each takes every way of writing a value that has only one meaning: in
+// any letter case, with stray spaces, with a unit, or with a decimal comma. Each throws a UsageError that
+// says what the value must be.
 namespace framewire::app {
 
 // An empty value is most likely an unset shell variable, and must not pass for the default.
 std::string parse_text(std::string_view text);
 // A ~ at the start is the home folder, since no shell expands one after --option= or in a config file.
 std::filesystem::path parse_path(std::string_view utf8);
-// Without the spaces around it.
+// Returns the text without the spaces around it.
 std::string parse_word(std::string_view text);
-// One of a set of names, in lower case.
+// Returns the word in lower case, for comparing with a set of names.
 std::string parse_name(std::string_view text);
-// A URL, or a file's name that ends in its format and may start with that ~.
+// Takes a URL, or the name of a file, whose extension gives the format. The name may start with ~, as in
+// parse_path().
 std::string parse_target(std::string_view text);
-// What follows --sound or --microphone. Empty for the default device.
+// Takes the value of --sound or --microphone. Returns an empty name for the default device.
 std::string parse_sound_device(std::string_view option, std::string_view text);
 
 int parse_whole_number(std::string_view text, int least, int most);

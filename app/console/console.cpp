@@ -14,12 +14,12 @@ namespace {
 using enum Terminal::Stream;
 
 constexpr std::size_t kMaxLogLines = 1000;
-// More, so that a flooded log pushes out no question and no final error.
+// Other lines have a higher limit, so that a flooded log pushes out no question and no final error.
 constexpr std::size_t kMaxLines = 2 * kMaxLogLines;
 
 }  // namespace
 
-// Only the queue's jobs call the methods.
+// Standard error, with its live line. Only the print queue's jobs call the methods.
 class Console::Screen {
  public:
   void write_above_live_line(const std::string& text) {
@@ -32,7 +32,8 @@ class Console::Screen {
     live_line_ = line;
   }
 
-  // "Erase all" would move the text into the scrollback, in some terminals.
+  // This erases from the top down, because some terminals answer "erase all" by moving the text into the
+  // scrollback.
   void clear() {
     terminal.write(kError, "\x1b[H\x1b[J");
     live_line_.clear();
@@ -46,7 +47,7 @@ class Console::Screen {
   Terminal terminal;
 
  private:
-  // The line may have wrapped, so this goes up to its first row and clears from there.
+  // The live line may have wrapped, so the cursor goes up to the line's first row and erases from there.
   std::string live_line_eraser() const {
     if (live_line_.empty()) return "";
     const auto characters =
@@ -115,7 +116,7 @@ bool Console::can_ask() const { return screen_->terminal.is_interactive(); }
 std::string Console::ask(std::string_view question, Answer answer) {
   Terminal& terminal = screen_->terminal;
   end_live_line();
-  // Before the question shows, since a program may answer at once.
+  // The echo is hidden before the question shows, since a program may answer at once.
   if (answer == Answer::kHidden) terminal.hide_echo();
   print(printable(question), kMaxLines);
   print_queue_.flush();

@@ -9,9 +9,11 @@
 
 namespace framewire::app {
 
-// All that the program prints and asks. Data goes to standard output and the rest to standard error, where
-// one live line can stay below the others. Once there is a log sink, it is thread-safe, and standard error
-// holds nobody up: its lines wait in order, and are dropped and counted if too many do.
+// All that the program prints and asks. Data goes to standard output. Everything else goes to standard error,
+// where one live line can stay below the others.
+//
+// After log_sink(), the console is thread-safe and a slow standard error blocks no caller. Lines then wait in
+// order, and if too many wait, new ones are dropped and counted.
 class Console {
  public:
   enum class Answer { kShown, kHidden };
@@ -20,35 +22,35 @@ class Console {
   // Waits a moment for standard error to take the last lines.
   ~Console();
 
-  // Writes the bytes as they are. Throws Error if nobody takes them.
+  // Writes the bytes unchanged. Throws Error if standard output is closed or full.
   void write_data(std::string_view bytes);
   // From now on say() prints nothing. Call this before log_sink().
   void set_quiet() { is_quiet_ = true; }
   bool is_quiet() const { return is_quiet_; }
-  // One line for a person; control characters in it are replaced.
+  // Prints one line for a person, with any control characters replaced.
   void say(std::string_view line);
-  // The same for a line that must be seen, such as one that belongs to a question.
+  // As say(), for a line that must be seen, such as one that belongs to a question.
   void say_even_if_quiet(std::string_view line);
-  // The program's last line. Waits a moment for standard error to take it.
+  // Prints the program's last line, and waits a moment for standard error to take it.
   void say_failure(std::string_view why);
-  // Says what the library reports at level `least` or above. This starts a thread, so it comes
-  // after Interrupts, whose signal mask the thread must inherit.
+  // Returns a sink that prints what the library reports at level `least` or above. The call starts a thread,
+  // so it must come after Interrupts is made, whose signal mask the thread must inherit.
   LogSink log_sink(LogLevel least);
 
-  // Replaces the live line. Where that cannot be done, it is an ordinary line.
+  // Replaces the live line. If standard error is no terminal that can do so, an ordinary line is printed.
   void set_live_line(std::string_view line);
   // Leaves the live line standing.
   void end_live_line();
 
   // Whether standard error is a terminal that clear_screen() works on.
   bool can_clear_screen() const;
-  // Returns once the terminal has been told.
+  // Returns once the escape code has been written to the terminal.
   void clear_screen();
 
   bool can_ask() const;
-  // Empty if the input ends instead.
+  // Returns the answer, or an empty text if the input ends first.
   std::string ask(std::string_view question, Answer answer);
-  // Leaves the terminal usable before a sudden exit. It never waits.
+  // Leaves the terminal usable before a sudden exit. The call never waits.
   void abandon();
 
  private:
@@ -56,7 +58,7 @@ class Console {
 
   void print(std::string text, std::size_t limit);
 
-  // Shared with the queue's thread, which outlives the console if it is stuck.
+  // The screen is shared with the queue's thread, which outlives the console if a write is stuck.
   const std::shared_ptr<Screen> screen_;
   PrintQueue print_queue_;
   bool is_quiet_ = false;

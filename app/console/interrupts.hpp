@@ -11,17 +11,18 @@
 
 namespace framewire::app {
 
-// Ctrl-C, SIGTERM and SIGHUP. main() has them end the program on the spot, which covers prompts, connecting
-// and any other wait. A subcommand that has something to finish gives them a grace.
+// Handles Ctrl-C, SIGTERM and SIGHUP. main() has an interrupt end the program at once, which covers prompts,
+// connecting and any other wait. A subcommand that has something to finish asks for time with defer().
 class Interrupts {
  public:
   explicit Interrupts(Console& console);
   ~Interrupts();
 
-  // From now on an interrupt stops the token, and ends the program only if it still runs after `grace`: with
-  // exit code 0, or with 1 if there is a `loss` to report. It restarts the grace of an earlier interrupt.
+  // From now on an interrupt stops the returned token, and ends the program only if it still runs after
+  // `grace`. The exit code is then 0, or 1 if there is a `loss` to report. If an interrupt has come already,
+  // its grace starts again.
   std::stop_token defer(Duration grace = 800ms, std::string loss = "");
-  // Sleeps, after defer(). Returns true as soon as there has been an interrupt.
+  // Sleeps for `timeout`, and returns true as soon as there has been an interrupt. Call defer() first.
   bool wait_for(Duration timeout);
 
  private:

@@ -1,5 +1,6 @@
 #include "app/console/print_queue.hpp"
 
+#include <cassert>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -66,6 +67,7 @@ void PrintQueue::start() {
 }
 
 void PrintQueue::post(Job job, std::size_t limit) {
+  assert(limit >= 1);
   if (!thread_.joinable()) return job();
   const std::scoped_lock lock(queue_->mutex);
   if (queue_->waiting.size() >= limit) {

@@ -8,7 +8,7 @@
 
 namespace framewire::app {
 
-// Runs jobs that may block, in order, on a thread of its own, so that whoever posts one never waits.
+// Runs jobs that may block, in order, on a thread of its own, so that whoever posts a job never waits.
 class PrintQueue {
  public:
   using Job = std::function<void()>;
@@ -17,14 +17,15 @@ class PrintQueue {
   // How long flush() waits at most.
   static constexpr Duration kTimeout = 2s;
 
-  // The report runs where the dropped jobs would have. It and the jobs must own what they use.
+  // `report` runs at the place in the order where jobs were dropped. The report and the jobs must own all
+  // that they use.
   explicit PrintQueue(DropReport report);
-  // Flushes. A job that is still stuck then is left behind, and those after it never run.
+  // Flushes the queue. A job that is still stuck then is abandoned, and the jobs after it never run.
   ~PrintQueue();
 
   // Until this is called, post() runs its job at once and only one thread may use the queue.
   void start();
-  // Drops the job if `limit` are already waiting, which must be at least 1.
+  // Drops the job if `limit` jobs are already waiting. `limit` must be at least 1.
   void post(Job job, std::size_t limit);
   // Waits for the jobs posted so far. Returns false at the timeout.
   bool flush();

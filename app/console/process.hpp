@@ -7,20 +7,20 @@
 
 #include "base/time.hpp"
 
-// What the program needs to know of its own process. Each platform folder defines it.
+// What the program needs to know of its own process. Each platform folder defines these functions.
 namespace framewire::app {
 
-// In UTF-8, without the program's name.
+// Returns the arguments in UTF-8, without the program's name.
 std::vector<std::string> arguments(int argc, char** argv);
 
-// Of all threads, in the program and in the kernel.
+// The CPU time of all threads, in the program and in the kernel.
 Duration cpu_time();
 
 // Such as "Linux 6.1.0 x86_64" or "Windows 10.0.26100".
 std::string system_name();
 
-// Where the program's end would close its console window, as after a double click on Windows, calls `prompt`
-// and waits for a key.
+// If the program's end would close its console window, as after a double click on Windows, this function
+// calls `prompt` and waits for a key.
 void keep_console_open(const std::function<void()>& prompt);
 
 // Calls back on another thread for Ctrl-C, a log-off and other requests to end. Make only one, before any

@@ -7,7 +7,7 @@
 
 namespace framewire::app {
 
-// The three standard streams, in UTF-8 whatever the system. Each platform folder defines it.
+// The three standard streams, in UTF-8 on every system. Each platform folder defines this class.
 class Terminal {
  public:
   enum class Stream { kOut, kError };
@@ -15,14 +15,14 @@ class Terminal {
   Terminal();
   ~Terminal();
 
-  // Unbuffered. Returns false if the stream is closed or full.
+  // Writes without buffering. Returns false if the stream is closed or full.
   bool write(Stream stream, std::string_view bytes);
   // The width of standard error, if it is a terminal that obeys ANSI cursor codes.
   std::optional<int> columns() const;
 
   // Whether someone can type on standard input.
   bool is_interactive() const;
-  // Without the line's end; nothing at the end of input.
+  // Returns the line without its end, or nothing at the end of the input.
   std::optional<std::string> read_line();
   void hide_echo();
   // Thread-safe, for a program that ends while another thread is in read_line().

@@ -21,7 +21,7 @@ bool lists_port(const std::string& ports, int port) {
   return false;
 }
 
-// PowerShell also ends such a string at a typographic quote.
+// Quotes a text for PowerShell, which also ends a single-quoted string at a typographic quote.
 std::string powershell_string(std::string text) {
   for (const std::string_view quote : {"'", "‘", "’", "‚", "‛"}) {
     for (std::size_t at = text.find(quote); at != std::string::npos;
@@ -32,7 +32,7 @@ std::string powershell_string(std::string text) {
   return "'" + text + "'";
 }
 
-// Of "HOST:PORT", or of a URL that has a port.
+// `address` is "HOST:PORT", or a URL that has a port.
 std::optional<int> port_in(const std::string& address) {
   const std::string rest = address.substr(address.rfind(':') + 1);
   return parse_integer<int>(rest.substr(0, rest.find('/')));
@@ -55,7 +55,7 @@ std::optional<std::string> problem_with(const Firewall::Profile& profile, const 
   const std::string path = powershell_string(program);
   const std::string add_rule = fmt::format(
       "New-NetFirewallRule -DisplayName framewire -Program {} -Profile {} -Action Allow", path, profile.name);
-  // A rule that blocks beats any that allows, and stops Windows from asking again.
+  // A rule that blocks overrides any rule that allows, and stops Windows from asking the user again.
   if (has_rule(false)) {
     return fmt::format(
         "a rule of Windows Firewall blocks {}; in an administrator's PowerShell, run: "

@@ -15,7 +15,7 @@ struct Firewall {
     bool allows = false;
     std::string ports = "*";  // or a list such as "80,5800-5900"
   };
-  // For one kind of network that the machine is on now.
+  // The settings for one kind of network that the machine is on now.
   struct Profile {
     std::string name;  // Domain, Private or Public
     bool enabled = true;
@@ -24,17 +24,17 @@ struct Firewall {
     std::vector<Rule> rules;
   };
 
-  std::string program;  // its path
+  std::string program;  // the path of our executable
   std::vector<Profile> profiles;
 };
 
-// Nothing on another system, or if Windows does not tell. Each platform folder defines it.
+// Returns nothing on another system, or if Windows does not tell. Each platform folder defines this function.
 std::optional<Firewall> read_firewall();
 
 // One line for each profile that blocks any of the ports, with what to do.
 std::vector<std::string> firewall_problems(const Firewall& firewall, const std::vector<int>& ports);
 
-// The same for a running server. There are none for one that only this machine can reach anyway.
+// As above, for a running server. A server that listens only on loopback has no such problems.
 std::vector<std::string> firewall_problems(const ServerInfo& server);
 
 }  // namespace framewire::app

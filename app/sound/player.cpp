@@ -3,7 +3,8 @@
 namespace framewire::app {
 namespace {
 
-// Nothing signals a new offer or a lost device to this thread.
+// The thread polls, because nothing tells it that the feed has begun to offer sound or that the device is
+// lost.
 constexpr Duration kLookInterval = 250ms;
 constexpr Duration kSpeakerRetryInterval = 1s;
 

@@ -10,15 +10,15 @@
 
 namespace framewire::app {
 
-// Plays a feed's sound, if it has any. A thread of its own opens the device, and opens it again when it is
-// lost, so that the picture never waits for that. Thread-safe.
+// Plays a feed's sound, if the feed has any. A thread of its own opens the device, and reopens a lost one, so
+// that the picture never waits for the device. Thread-safe.
 class SoundPlayer {
  public:
   SoundPlayer(const Feed& feed, bool muted, Log log);
 
-  // While it is muted it does not listen, so a server sends no sound.
+  // A muted player does not read the feed's sound, so a server sends none.
   void set_muted(bool muted);
-  // Nothing while it does not play.
+  // Returns nothing while no sound is being played.
   std::optional<Speaker::Stats> stats() const;
 
  private:

@@ -13,7 +13,8 @@ Error cannot_play() { return Error(printable(fmt::format("cannot play sound: {}"
 
 }  // namespace
 
-// SDL_InitSubSystem would count its users with no lock, and the window's thread is one.
+// SDL_InitSubSystem is avoided, because it counts its users without a lock, and the window's thread is one of
+// them.
 Speaker::Audio::Audio() {
   const char* chosen = SDL_getenv("SDL_AUDIODRIVER");
   if (SDL_AudioInit(chosen ? chosen : audio_driver()) != 0) throw cannot_play();

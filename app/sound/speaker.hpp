@@ -7,8 +7,8 @@
 
 namespace framewire::app {
 
-// Plays a feed's sound on the default device, through SDL, for as long as it lives. There can be one at a
-// time.
+// Plays a feed's sound on the default device through SDL, for as long as this object lives. Only one Speaker
+// may exist at a time.
 class Speaker {
  public:
   struct Stats {
@@ -32,7 +32,7 @@ class Speaker {
     ~Audio();
   };
 
-  // On SDL's thread.
+  // SDL calls this function on its audio thread.
   static void fill(void* speaker, std::uint8_t* bytes, int byte_count) noexcept;
 
   Audio audio_;

@@ -9,22 +9,24 @@ struct SDL_Window;
 
 namespace framewire::app {
 
-// Puts pictures on a window from where they were decoded, which spares a copy into the window's surface.
-// This one cannot; a platform's can.
+// Puts pictures on a window straight from the memory that they were decoded into, which spares a copy into
+// the window's surface. This base class is the fallback, and puts nothing. Each platform derives a class that
+// does.
 class Blitter {
  public:
   virtual ~Blitter() = default;
 
-  // Memory for a picture, which may outlive the blitter; none if the heap will do. Thread-safe.
+  // Returns memory for a picture, which may outlive the blitter, or no memory if the heap will do.
+  // Thread-safe.
   virtual PixelMemory allocate(Size /*size*/) { return {}; }
-  // Shows these parts of a picture from allocate(), whose corner lies at `corner` in the window. It has read
-  // them when it returns. False if that did not work.
-  virtual bool put(ImageView /*picture*/, const Region& /*parts*/, Point /*corner*/) { return false; }
-  // Has the window system let go of pictures that are gone. Call it now and then.
+  // Shows `region` of a picture from allocate(), whose corner lies at `corner` in the window. The pixels have
+  // been read when the call returns. Returns false on a failure.
+  virtual bool put(ImageView /*picture*/, const Region& /*region*/, Point /*corner*/) { return false; }
+  // Makes the window system release the memory of pictures that are gone. Call this now and then.
   virtual void tidy() {}
 };
 
-// Each platform folder defines these.
+// Each platform folder defines make_blitter() and has_gpu().
 std::unique_ptr<Blitter> make_blitter(SDL_Window* window);
 // Whether the window's display draws on a GPU, and not in software.
 bool has_gpu(SDL_Window* window);

@@ -9,20 +9,20 @@
 
 namespace framewire::app {
 
-// Keeps a window's pixels showing a picture between black bars, with a message over it. It redoes only what
-// changed, so the window must keep its pixels between calls.
+// Paints a picture between black bars into a window's pixels, with a message over the picture. Only what
+// changed is painted again, so the window must keep its pixels between calls.
 class Painter {
  public:
   // An empty message shows nothing.
   void set_message(std::string_view message);
-  // The window's pixels were lost.
+  // Call this when the window's pixels were lost. The next paint() then paints everything.
   void invalidate() { valid_ = false; }
 
   // `damage` is where `picture` changed since the previous call. A picture with no size shows as black.
   // Returns where the window changed.
   Region paint(ImageView picture, const Region& damage, const Viewport& viewport, MutableImageView window);
-  // Whether all that paint() would do is copy the damage. Whoever does that in its place calls invalidate()
-  // before the next paint().
+  // Whether paint() would do no more than copy the damage. A caller that shows the damage by other means must
+  // call invalidate() before the next paint().
   bool would_only_copy(const Viewport& viewport, Size window) const;
 
  private:

@@ -15,34 +15,36 @@ namespace framewire::app {
 
 // What a window should show.
 struct Scene {
-  ImageView picture;  // black if it has no size
-  Region damage;      // where it changed since the scene before
+  ImageView picture;  // shown as black if its size is empty
+  Region damage;      // where the picture changed since the previous scene
   Viewport viewport;
-  std::string_view message;  // over it; none if it is empty
+  std::string_view message;  // shown over the picture, unless empty
   bool is_exposed = false;   // the window's pixels were lost
 };
 
-// One way to get pixels into a window. All of it throws Error.
+// One way to get pixels into a window. The methods throw Error.
 class Presenter {
  public:
   virtual ~Presenter() = default;
 
-  // The memory from which pictures are cheapest to show; none if the heap will do. Thread-safe.
+  // Returns the memory from which pictures are cheapest to show, or no memory if the heap will do.
+  // Thread-safe.
   virtual PixelMemory allocate(Size /*size*/) { return {}; }
-  // Of the window, in pixels.
+  // The window's size in pixels.
   virtual Size size() = 0;
   virtual void present(const Scene& scene) = 0;
   // Before this time, present() would wait for the monitor.
   virtual TimePoint ready_at() const { return {}; }
 };
 
-// The damage goes to the window system straight from the picture, or through the window's surface where it
-// must be scaled or painted over.
+// This presenter sends the damage to the window system straight from the picture. A picture that must be
+// scaled or painted over goes through the window's surface.
 std::unique_ptr<Presenter> make_surface_presenter(SDL_Window* window);
-// The GPU scales the picture, and shows it without tearing. Null if SDL has no renderer for a GPU here.
+// With this presenter, the GPU scales the picture and shows it without tearing. Returns null if SDL has no
+// renderer for a GPU here.
 std::unique_ptr<Presenter> make_texture_presenter(SDL_Window* window);
 
-// With SDL's last complaint.
+// Makes the Error "cannot `what`", with SDL's last error as the cause.
 Error display_failure(std::string_view what, ErrorCode code = ErrorCode::kOther);
 
 }  // namespace framewire::app

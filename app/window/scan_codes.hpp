@@ -7,7 +7,7 @@
 
 namespace framewire::app {
 
-// As Key::scan_code, or 0. SDL numbers keys as USB does.
+// Returns the key's code as Key::scan_code has it, or 0 if there is none. SDL numbers keys as USB does.
 inline std::uint8_t pc_scan_code(SDL_Scancode key) {
   constexpr auto kFromA = std::to_array<std::uint8_t>({
       0x1e, 0x30, 0x2e, 0x20, 0x12, 0x21, 0x22, 0x23, 0x17, 0x24, 0x25, 0x26, 0x32,  // A to M
@@ -28,7 +28,7 @@ inline std::uint8_t pc_scan_code(SDL_Scancode key) {
     const auto index = static_cast<std::size_t>(key - first);
     return index < table.size() ? table[index] : std::uint8_t{0};
   };
-  // SDL's name for AltGr, on X11.
+  // On X11, SDL reports AltGr as the Mode key.
   if (key == SDL_SCANCODE_MODE) return kFromLeftControl[SDL_SCANCODE_RALT - SDL_SCANCODE_LCTRL];
   return look_up(kFromA, SDL_SCANCODE_A) | look_up(kFromInternational1, SDL_SCANCODE_INTERNATIONAL1) |
          look_up(kFromLeftControl, SDL_SCANCODE_LCTRL);

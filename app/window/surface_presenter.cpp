@@ -24,7 +24,8 @@ void convert(ImageView from, SDL_Surface& to, const Region& region) {
 class SurfacePresenter final : public Presenter {
  public:
   explicit SurfacePresenter(SDL_Window* window) : window_(window) {
-    // Where SDL needs OpenGL for this, it makes the window anew, which must happen before it is placed.
+    // Where SDL needs OpenGL for the surface, SDL recreates the window. That must happen before the window is
+    // placed.
     surface();
     // A surface that goes through the GPU is drawn later, and could cover what the blitter put since.
     blitter_ = SDL_GetRenderer(window) ? std::make_unique<Blitter>() : make_blitter(window);
@@ -36,7 +37,8 @@ class SurfacePresenter final : public Presenter {
 
   void present(const Scene& scene) override {
     if (!is_valid(size())) return painter_.invalidate();
-    // SDL makes a new surface whenever the window's size changes, perhaps back to the same size and address.
+    // SDL makes a new surface whenever the window's size changes, and the new one may have the old size and
+    // address. Only the mark in `userdata` shows that a surface is still the one that we painted.
     if (surface().userdata != this) painter_.invalidate();
     surface().userdata = this;
     painter_.set_message(scene.message);
@@ -54,9 +56,9 @@ class SurfacePresenter final : public Presenter {
   bool put_directly(const Scene& scene) {
     const auto& [source, place] = scene.viewport;
     if (scene.is_exposed || !painter_.would_only_copy(scene.viewport, size())) return false;
-    const Region parts = (scene.damage & source).simplified(kMaxUpdateRects);
-    if (parts.empty()) return true;
-    if (!blitter_->put(scene.picture, parts, place.origin() - source.origin())) return false;
+    const Region region = (scene.damage & source).simplified(kMaxUpdateRects);
+    if (region.empty()) return true;
+    if (!blitter_->put(scene.picture, region, place.origin() - source.origin())) return false;
     surface_behind_ = true;
     return true;
   }
@@ -85,8 +87,8 @@ class SurfacePresenter final : public Presenter {
   SDL_Window* window_;
   std::unique_ptr<Blitter> blitter_;
   Painter painter_;
-  bool surface_behind_ = false;  // it lacks what was put directly
-  Image staging_;                // only for a surface whose pixels are not ours
+  bool surface_behind_ = false;  // whether the surface lacks what the blitter has put
+  Image staging_;                // only for a surface in another pixel format
 };
 
 }  // namespace

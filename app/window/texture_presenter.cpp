@@ -7,6 +7,7 @@
 namespace framewire::app {
 namespace {
 
+// Each rectangle is a call into the driver, which costs more than uploading some spare pixels.
 constexpr std::size_t kMaxUploadRects = 32;
 
 SDL_Rect to_sdl(Rect rect) { return {rect.x, rect.y, rect.width, rect.height}; }
@@ -26,7 +27,7 @@ class TexturePresenter final : public Presenter {
     const Shown wanted{scene.viewport, window, std::string(scene.message)};
     if (wanted == shown_ && scene.damage.empty() && !scene.is_exposed) return;
     shown_ = wanted;
-    // Direct3D loses its textures with the device, which an exposure follows.
+    // Direct3D loses its textures when the device is reset, and the window reports a reset as an exposure.
     if (scene.is_exposed) texture_.reset();
 
     SDL_RenderClear(renderer_.get());
@@ -49,7 +50,7 @@ class TexturePresenter final : public Presenter {
   // Returns false if the picture is too large for the GPU.
   bool draw_picture(const Scene& scene) {
     if (!is_valid(scene.picture.size)) {
-      // The picture goes on changing while it is not shown.
+      // The texture would go out of date, since the picture goes on changing while it is not shown.
       texture_.reset();
       return true;
     }
@@ -64,7 +65,7 @@ class TexturePresenter final : public Presenter {
     return true;
   }
 
-  // A message is shown only while the picture stands still.
+  // Painting the whole window on the CPU is slow, but a message is shown only while the picture stands still.
   void draw_on_cpu(const Scene& scene, Size window) {
     if (!is_valid(window)) return;
     Image pixels(window);
@@ -76,7 +77,7 @@ class TexturePresenter final : public Presenter {
     SDL_RenderCopy(renderer_.get(), texture_.get(), nullptr, nullptr);
   }
 
-  bool upload(ImageView picture, const Region& parts) {
+  bool upload(ImageView picture, const Region& region) {
     if (!texture_ || texture_size_ != picture.size) {
       texture_size_ = picture.size;
       texture_.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STATIC,
@@ -84,7 +85,7 @@ class TexturePresenter final : public Presenter {
       if (!texture_) return false;
       SDL_SetTextureBlendMode(texture_.get(), SDL_BLENDMODE_NONE);
     }
-    for (const Rect part : parts.simplified(kMaxUploadRects)) {
+    for (const Rect part : region.simplified(kMaxUploadRects)) {
       const SDL_Rect rect = to_sdl(part);
       SDL_UpdateTexture(texture_.get(), &rect, picture.at(part.origin()),
                         static_cast<int>(picture.stride_bytes()));

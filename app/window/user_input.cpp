@@ -57,7 +57,7 @@ void UserInput::send(const SDL_Event& event) {
     controller_->move_pointer(window_.pointer_in_picture());
   } else if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
     controller_->move_pointer(window_.pointer_in_picture());
-    // SDL has them in the same order.
+    // SDL numbers the buttons in the order of MouseButton.
     controller_->set_button(static_cast<MouseButton>(event.button.button - SDL_BUTTON_LEFT),
                             event.type == SDL_MOUSEBUTTONDOWN);
   } else if (event.type == SDL_MOUSEWHEEL) {

@@ -11,8 +11,8 @@ struct SDL_KeyboardEvent;
 
 namespace framewire::app {
 
-// Acts on the viewer's own shortcuts. With control, it sends all other keys and the mouse to the server, and
-// the shortcuts then need Ctrl, Alt and Shift. The clipboard's text goes only with a key that pastes.
+// Acts on the viewer's own shortcuts. With control, all other keys and the mouse go to the server, and the
+// shortcuts then need Ctrl, Alt and Shift. The clipboard's text is sent only with a key that pastes.
 class UserInput {
  public:
   struct Options {
@@ -23,18 +23,20 @@ class UserInput {
   UserInput(Window& window, const Feed& feed, Options options, Log log);
 
   void handle(const SDL_Event& event);
-  // Takes what the server has copied, if the window has the focus. Call it after each wait of the window.
+  // Puts the text that the server has copied on the local clipboard, if the window has the focus. Call this
+  // after each Window::wait().
   void update();
 
   bool has_control() const { return controller_ && controller_->status().offered; }
   bool is_muted() const { return muted_; }
 
  private:
-  // Returns false if the key is none.
+  // Returns false if the key is not a shortcut.
   bool handle_shortcut(const SDL_KeyboardEvent& key);
   void send(const SDL_Event& event);
   void send_key(const SDL_KeyboardEvent& event);
-  // Returns false if the text is refused, so that a key would paste some other.
+  // Returns false if the text is refused. The paste key must then be dropped, or it would paste an older
+  // text.
   bool offer_clipboard();
 
   Window& window_;
@@ -42,7 +44,7 @@ class UserInput {
   Log log_;
   bool muted_;
   std::optional<Controller> controller_;
-  std::optional<LocalClipboard> clipboard_;  // once a server has offered to share its own
+  std::optional<LocalClipboard> clipboard_;  // made once a server has offered to share its clipboard
 };
 
 }  // namespace framewire::app

@@ -14,11 +14,11 @@ struct Viewport {
   // The whole picture, as large as fits.
   static Viewport fitted(Size picture, Size window) { return {rect_of(picture), fit(picture, window)}; }
 
-  // One pixel for each pixel. Of a picture that is too large, it shows the part that is as far from the edges
-  // as the pointer is from the window's.
+  // Shows the picture without scaling. If the picture is larger than the window, the pointer pans it: a
+  // pointer at the window's left shows the picture's left, and so on.
   static Viewport actual(Size picture, Size window, Point pointer) {
     const auto start = [](int picture_side, int window_side, int position) {
-      // The edge comes into view before the pointer is at the very edge.
+      // With this margin, the picture's edge comes into view before the pointer is at the window's very edge.
       const int margin = window_side / 8;
       const int span = std::max(window_side - 2 * margin, 1);
       return std::max(picture_side - window_side, 0) * std::clamp(position - margin, 0, span) / span;
@@ -29,7 +29,7 @@ struct Viewport {
     return {rect_at(corner, size), centred(size, rect_of(window))};
   }
 
-  // The pixel that a point of the window shows, or else the nearest.
+  // Returns the picture's pixel that a point of the window shows, or else the nearest pixel.
   Point to_picture(Point point) const {
     if (place.empty()) return {};
     return source.origin() + rescaled_pixel(point - place.origin(), place.size(), source.size());

@@ -31,7 +31,8 @@ Rect display_area(SDL_Window* window) {
   return {area.x, area.y, area.w, area.h};
 }
 
-// 1:1 if that fits on the screen.
+// Returns the picture's own size if that fits on the screen, and otherwise fits the picture into nine tenths
+// of the screen.
 Size size_for(Size picture, Size screen) {
   if (!is_valid(picture)) picture = kSizeWithoutPicture;
   if (!contains(rect_of(screen), rect_of(picture))) {
@@ -61,7 +62,8 @@ Window::Video::Video() {
   if (SDL_Init(SDL_INIT_VIDEO) != 0) throw display_failure("open the display", ErrorCode::kDisplaySilent);
   SDL_StopTextInput();
 
-  // Only these two have a surface of their own. It cannot do 30-bit colour, whose format SDL does not know.
+  // Only the Windows and X11 drivers have a surface that needs no GPU. On X11 that surface cannot do 30-bit
+  // colour, whose format SDL reports as unknown.
   SDL_DisplayMode desktop{};
   SDL_GetDesktopDisplayMode(0, &desktop);
   if (const std::string_view name = driver;
@@ -80,7 +82,7 @@ Window::Window(Options options)
       presenter_(make_presenter()),
       event_wait_(window_.get()) {}
 
-// Naming one of SDL's renderers asks for it even on a display that draws in software.
+// A user who names one of SDL's renderers gets it, even on a display that draws in software.
 std::unique_ptr<Presenter> Window::make_presenter() const {
   const bool uses_gpu =
       options_.may_use_gpu && (SDL_GetHint(SDL_HINT_RENDER_DRIVER) || has_gpu(window_.get()));
@@ -142,7 +144,7 @@ bool Window::wait(const std::function<void(const SDL_Event&)>& on_event) {
     handle(event);
     on_event(event);
   }
-  // Events that come with the wake-up wait their turn, so that a new frame is shown first.
+  // Events that arrive during the sleep are left for the next call, so that a new frame is shown first.
   if (!has_handled_any) event_wait_.wait(wake_at_);
   return !closed_;
 }
@@ -178,7 +180,7 @@ void Window::switch_keyboard_grab() {
   SDL_SetWindowKeyboardGrab(window_.get(), grabs_keyboard_ ? SDL_TRUE : SDL_FALSE);
 }
 
-// The window takes the picture's size, until the user gives it another.
+// The window takes the picture's size, until the user gives the window another size.
 void Window::follow(Size picture) {
   const bool first = !picture_size_;
   const bool had_picture = is_valid(picture_size_.value_or(Size{}));
@@ -201,7 +203,8 @@ void Window::set_fullscreen(bool fullscreen) {
   options_.fullscreen = fullscreen;
   update_cursor();
   if (fullscreen) {
-    // SDL only asks the window manager. A window with no title bar may have none, and so places itself.
+    // SDL only asks the window manager for full screen. A window without a title bar may have no window
+    // manager, so such a window covers the screen by itself.
     int title_bar_px = 0;
     SDL_GetWindowBordersSize(window, &title_bar_px, nullptr, nullptr, nullptr);
     windowed_area_ = geometry();

@@ -20,28 +20,28 @@ class Window {
     std::string title;
     bool fullscreen = false;
     bool actual_size = false;
-    bool bare = false;  // it shows black in place of a message
+    bool bare = false;  // whether to show black in place of a message
     bool may_use_gpu = false;
   };
 
-  // It stays hidden until the first present(). Throws Error if there is no display.
+  // The window stays hidden until the first present(). Throws Error if there is no display.
   explicit Window(Options options);
   ~Window();
 
   PixelMemory allocate(Size size) { return presenter_->allocate(size); }
-  // Shows this over the picture and in the title; nothing if it is empty.
+  // Shows the message over the picture and in the title. An empty message shows nothing.
   void set_message(const std::string& message);
-  // Shows this in the title alone, while there is no message.
+  // Shows the remark in the title alone, while there is no message.
   void set_remark(std::string_view remark);
   // Shows black in place of the picture.
   void set_blank(bool blank) { blank_ = blank; }
-  // If not, the next wait() ends when it is.
+  // Whether present() would run without waiting for the monitor. If not, the next wait() ends when it would.
   bool is_ready_to_present();
   // Brings the window up to date. `damage` is where the picture changed since the previous call.
   void present(ImageView picture, const Region& damage);
 
-  // Sleeps until present() may have work to do, or wake() is called, and hands on each event. Returns false
-  // once the user closes it.
+  // Passes each event to `on_event`. With no events, sleeps until present() may have work to do or wake() is
+  // called. Returns false once the user has closed the window.
   bool wait(const std::function<void(const SDL_Event&)>& on_event);
   void wake() { event_wait_.wake(); }
 
@@ -50,9 +50,9 @@ class Window {
   bool is_fullscreen() const { return options_.fullscreen; }
   void set_fullscreen(bool fullscreen);
   void switch_actual_size() { options_.actual_size = !options_.actual_size; }
-  // Otherwise it is hidden in full screen.
+  // A cursor that is not needed is hidden in full screen.
   void set_needs_cursor(bool needed);
-  // While it has the focus, it then gets the desktop's own shortcuts too.
+  // A window that grabs the keyboard also gets the desktop's own shortcuts, while it has the focus.
   void switch_keyboard_grab();
   bool grabs_keyboard() const { return grabs_keyboard_; }
   // The picture's pixel that the mouse is on.
@@ -89,8 +89,9 @@ class Window {
   std::optional<Size> picture_size_;
   Size chosen_size_;  // what we last gave the window, to tell whether the user has resized it
   Rect windowed_area_;
-  bool must_restore_area_ = false;  // on leaving full screen; otherwise the window manager does
-  Point pointer_;                   // in the window's pixels
+  // Whether we must restore `windowed_area_` on leaving full screen. Otherwise the window manager does.
+  bool must_restore_area_ = false;
+  Point pointer_;  // in the window's pixels
   bool needs_cursor_ = false;
   bool grabs_keyboard_ = false;
   bool blank_ = false;

@@ -31,15 +31,16 @@ struct SignalWatcher::Impl {
 };
 
 SignalWatcher::SignalWatcher(std::function<void()> on_signal) : impl_(std::make_unique<Impl>()) {
-  // A closed pipe is then an error that its writer can explain.
+  // With SIGPIPE ignored, a closed pipe is an error that its writer can explain.
   std::signal(SIGPIPE, SIG_IGN);
 
-  // Every later thread inherits the mask, so only this one receives them.
+  // Every later thread inherits the mask, so only the watcher's thread receives these signals.
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
-  // nohup has it ignored, but a blocked signal would still arrive.
+  // nohup sets SIGHUP to be ignored. A blocked signal would still reach sigwait(), so SIGHUP is then left
+  // out.
   struct sigaction on_hangup {};
   sigaction(SIGHUP, nullptr, &on_hangup);
   if (on_hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);

@@ -12,7 +12,7 @@
 namespace framewire::app {
 namespace {
 
-// Returns whether that changed anything.
+// Returns whether the mode was changed.
 bool set_echo(bool on) {
   termios mode{};
   if (tcgetattr(STDIN_FILENO, &mode) != 0 || ((mode.c_lflag & ECHO) != 0) == on) return false;
@@ -27,7 +27,8 @@ struct Terminal::Impl {
 };
 
 Terminal::Terminal() : impl_(std::make_unique<Impl>()) {
-  // A socket would take the number of a stream that we were started without, and get our messages.
+  // If we were started without one of the standard streams, a socket would take its number and get our
+  // messages.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }

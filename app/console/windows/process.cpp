@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <windows.h>
-// It needs windows.h first.
+// shellapi.h needs windows.h first.
 #include <shellapi.h>
 
 #include <bit>
@@ -38,7 +38,7 @@ bool is_key_press(const INPUT_RECORD& input) {
 
 }  // namespace
 
-// main() gets them in the ANSI code page, which loses most scripts.
+// main() gets the arguments in the ANSI code page, which loses most scripts.
 std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
   int count = 0;
   const Handle<wchar_t*, win32::free_local> words(CommandLineToArgvW(GetCommandLineW(), &count));
@@ -75,7 +75,7 @@ void keep_console_open(const std::function<void()>& prompt) {
 }
 
 struct SignalWatcher::Impl {
-  // Windows passes its handler no context, so these have to be static.
+  // Windows passes no context to its handlers, so these members have to be static.
   static inline std::mutex mutex;
   static inline std::function<void()> on_signal;
 
@@ -89,7 +89,7 @@ struct SignalWatcher::Impl {
     return TRUE;
   }
 
-  // Windows ends the process once this has returned from WM_ENDSESSION.
+  // Windows ends the process as soon as this function has returned from WM_ENDSESSION.
   static LRESULT CALLBACK on_message(HWND window, UINT message, WPARAM word, LPARAM pointer) {
     if (message == WM_ENDSESSION && word != FALSE) signal();
     return DefWindowProcW(window, message, word, pointer);

@@ -66,17 +66,17 @@ void Terminal::restore_echo() {
 std::optional<std::string> Terminal::read_line() {
   std::wstring line;
   while (!line.ends_with(L'\n')) {
-    std::array<wchar_t, 256> piece{};
+    std::array<wchar_t, 256> chunk{};
     DWORD count = 0;
-    if (!ReadConsoleW(impl_->input, piece.data(), static_cast<DWORD>(piece.size()), &count, nullptr))
+    if (!ReadConsoleW(impl_->input, chunk.data(), static_cast<DWORD>(chunk.size()), &count, nullptr))
       return {};
     if (count == 0) {
-      // Ctrl-C ends the read before its handler has run. Let that end the program, with no complaint from
-      // here.
+      // Ctrl-C ends the read before its handler has run. The sleep lets the handler end the program, before
+      // our caller complains of a missing answer.
       Sleep(1000);
       return std::nullopt;
     }
-    line.append(piece.data(), count);
+    line.append(chunk.data(), count);
   }
   return narrowed(line.substr(0, line.find_first_of(L"\r\n")));
 }

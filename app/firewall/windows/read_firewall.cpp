@@ -1,5 +1,5 @@
 #include <windows.h>
-// These need windows.h first.
+// The firewall's headers need windows.h first.
 #include <netfw.h>
 #include <wrl/client.h>
 
@@ -46,7 +46,7 @@ bool means_path(const std::wstring& pattern, const std::wstring& path) {
   return CompareStringOrdinal(expanded.c_str(), -1, path.c_str(), -1, TRUE) == CSTR_EQUAL;
 }
 
-// Nothing unless the rule is about incoming TCP connections to the program.
+// Returns nothing unless the rule is about incoming TCP connections to the program.
 std::optional<Firewall::Rule> read_rule(INetFwRule& rule, const std::wstring& program) {
   const LONG protocol = property(rule, &INetFwRule::get_Protocol);
   if (!property(rule, &INetFwRule::get_Enabled) ||

@@ -17,7 +17,7 @@ std::unique_ptr<Blitter> make_blitter([[maybe_unused]] SDL_Window* window) {
   return std::make_unique<Blitter>();
 }
 
-// Wayland's surface would go through OpenGL too.
+// Wayland always counts as having a GPU, since SDL's plain surface would go through OpenGL there too.
 bool has_gpu(SDL_Window* window) {
   SDL_SysWMinfo info{};
   SDL_VERSION(&info.version);

@@ -20,7 +20,7 @@ bool is_set(const char* variable) {
   return value && *value;
 }
 
-// -1 unless the window is on X11.
+// Returns -1 unless the window is on X11.
 int x11_socket([[maybe_unused]] SDL_Window* window) {
 #ifdef SDL_VIDEO_DRIVER_X11
   SDL_SysWMinfo info{};
@@ -34,7 +34,7 @@ int x11_socket([[maybe_unused]] SDL_Window* window) {
 
 }  // namespace
 
-// X11 comes first, XWayland too: on Wayland, SDL2 uploads a window's pixels through OpenGL.
+// X11 is preferred, even through XWayland, because on Wayland SDL2 uploads a window's pixels through OpenGL.
 const char* video_driver() {
   if (is_set("SDL_VIDEODRIVER")) return std::getenv("SDL_VIDEODRIVER");
   if (is_set("DISPLAY")) return "x11";
@@ -42,10 +42,11 @@ const char* video_driver() {
   throw Error("there is no display to open a window on: run this on a desktop, or set DISPLAY");
 }
 
-// It reaches PipeWire too. Without a server SDL would go on to ALSA, which prints pages of errors.
+// SDL's PulseAudio driver reaches PipeWire too. With no driver named and no server, SDL would go on to ALSA,
+// which prints pages of errors.
 const char* audio_driver() { return "pulseaudio"; }
 
-// SDL asks libdbus for the session bus. Where that finds none, it starts one that outlives us.
+// SDL asks libdbus for the session bus. If libdbus finds none, it starts a daemon that outlives our program.
 void keep_sdl_from_starting_daemons() {
   std::error_code unreadable;
   const bool has_bus = is_set("DBUS_SESSION_BUS_ADDRESS") ||

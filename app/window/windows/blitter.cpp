@@ -15,9 +15,9 @@ class GdiBlitter final : public Blitter {
  public:
   explicit GdiBlitter(HDC context) : context_(context) {}
 
-  bool put(ImageView picture, const Region& parts, Point corner) override {
-    return std::ranges::all_of(parts, [&](Rect part) {
-      // A bitmap of just these rows, since GDI counts a part's rows from the bottom.
+  bool put(ImageView picture, const Region& region, Point corner) override {
+    return std::ranges::all_of(region, [&](Rect part) {
+      // The bitmap holds just these rows, since GDI counts a source rectangle's rows from the bottom.
       BITMAPINFO rows{};
       rows.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER),
                         .biWidth = static_cast<LONG>(picture.stride_px),

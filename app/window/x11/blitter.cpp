@@ -20,8 +20,8 @@ constexpr int kDepth = 24;
 template <typename T>
 using Reply = Handle<T, std::free>;
 
-// SDL keeps its connection to itself, so this has its own. The two never overtake each other, since both wait
-// until the server has drawn.
+// SDL does not share its connection to the X server, so the blitter has its own. The two connections never
+// overtake each other, since both wait until the server has drawn.
 class X11Blitter final : public Blitter {
  public:
   X11Blitter(const std::string& display, xcb_window_t window)
@@ -48,7 +48,8 @@ class X11Blitter final : public Blitter {
   PixelMemory allocate(Size size) override try {
     const std::ptrdiff_t stride_bytes = padded_stride_px(size.width) * std::ptrdiff_t{sizeof(Pixel)};
     const auto memory = std::make_shared<SharedMemory>(stride_bytes * size.height);
-    const int file = fcntl(memory->take_file().get(), F_DUPFD_CLOEXEC, 0);  // XCB closes it.
+    // XCB closes the descriptor that it is given.
+    const int file = fcntl(memory->take_file().get(), F_DUPFD_CLOEXEC, 0);
     if (file < 0) return {};
 
     const std::scoped_lock lock(mutex_);
@@ -62,7 +63,7 @@ class X11Blitter final : public Blitter {
     return {};
   }
 
-  bool put(ImageView picture, const Region& parts, Point corner) override {
+  bool put(ImageView picture, const Region& region, Point corner) override {
     const std::scoped_lock lock(mutex_);
     const auto segment = std::ranges::find_if(segments_, [&](const Segment& each) {
       const auto memory = each.memory.lock();
@@ -71,11 +72,12 @@ class X11Blitter final : public Blitter {
     if (segment == segments_.end()) return false;
 
     xcb_connection_t* const c = connection_.get();
-    for (const Rect part : parts) {
+    for (const Rect part : region) {
       xcb_shm_put_image(c, window_, context_, picture.stride_px, picture.size.height, part.x, part.y,
                         part.width, part.height, corner.x + part.x, corner.y + part.y, kDepth,
                         XCB_IMAGE_FORMAT_Z_PIXMAP, false, segment->id, 0);
     }
+    // The reply to any request shows that the server has finished the requests before it.
     const Reply<xcb_get_input_focus_reply_t> drawn(
         xcb_get_input_focus_reply(c, xcb_get_input_focus(c), nullptr));
     bool refused = false;
@@ -84,7 +86,8 @@ class X11Blitter final : public Blitter {
     return drawn && !refused;
   }
 
-  // Buffers cannot do this themselves: they die on any thread, perhaps after the connection.
+  // A buffer cannot detach its own segment, because it may be destroyed on any thread, and after the
+  // connection.
   void tidy() override {
     const std::scoped_lock lock(mutex_);
     const std::size_t detached = std::erase_if(segments_, [&](const Segment& segment) {
@@ -115,7 +118,7 @@ std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint3
   return blitter->works() ? std::move(blitter) : nullptr;
 }
 
-// Only a server that draws on a GPU has one of these.
+// Only a server that draws on a GPU has the extension DRI3 or NV-GLX.
 bool x11_display_has_gpu(const std::string& display) {
   const Handle<xcb_connection_t, xcb_disconnect> connection(xcb_connect(display.c_str(), nullptr));
   xcb_connection_t* const c = connection.get();

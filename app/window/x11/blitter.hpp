@@ -7,7 +7,7 @@
 
 namespace framewire::app {
 
-// For a window that has our kind of pixels. Null unless the server shares memory with us.
+// The window must have our pixel format. Returns null unless the X server can share memory with us.
 std::unique_ptr<Blitter> make_x11_blitter(const std::string& display, std::uint32_t window);
 
 bool x11_display_has_gpu(const std::string& display);
