@@ -9,14 +9,14 @@
 namespace framewire::win32 {
 namespace {
 
-// Returns the previous awareness, or null if this one is unknown here.
+// Returns the previous awareness, or null if this Windows does not know the new one.
 HANDLE set_dpi_awareness(HANDLE awareness) {
   static const auto set =
       SharedLibrary("user32.dll").find_as<HANDLE WINAPI(HANDLE)>("SetThreadDpiAwarenessContext");
   return set && awareness ? set(awareness) : nullptr;
 }
 
-// None if Windows does not tell.
+// Returns an empty list if Windows does not tell.
 std::vector<DISPLAYCONFIG_PATH_INFO> active_display_paths() {
   UINT32 path_count = 0;
   UINT32 mode_count = 0;
@@ -30,7 +30,7 @@ std::vector<DISPLAYCONFIG_PATH_INFO> active_display_paths() {
   return paths;
 }
 
-// From this device to a monitor: several if it is mirrored.
+// The paths that lead from this device to a monitor. A mirrored device has several.
 std::vector<DISPLAYCONFIG_PATH_INFO> display_paths_of(std::wstring_view device) {
   std::vector<DISPLAYCONFIG_PATH_INFO> paths = active_display_paths();
   std::erase_if(paths, [&](const DISPLAYCONFIG_PATH_INFO& path) {
@@ -64,9 +64,10 @@ PhysicalPixels::PhysicalPixels() : previous_(set_dpi_awareness(DPI_AWARENESS_CON
 
 PhysicalPixels::~PhysicalPixels() { set_dpi_awareness(previous_); }
 
-// A mode's own figure comes second because it is rounded down: a cap of 59 would drop frames of 59.94 Hz.
+// The display mode's own rate is only the fallback, because it is rounded down: a cap of 59 would drop frames
+// at 59.94 Hz.
 double refresh_hz_of(const wchar_t* device) {
-  // In both, 0 and 1 mean "the hardware's default".
+  // In the paths and in the mode alike, a rate of 0 or 1 means "the hardware's default".
   double fastest_hz = 0;
   for (const DISPLAYCONFIG_PATH_INFO& path : display_paths_of(device)) {
     const auto [cycles, seconds] = path.targetInfo.refreshRate;

@@ -10,7 +10,8 @@
 // The desktop around the capture: its monitors and their DPI.
 namespace framewire::win32 {
 
-// While it lives, this thread sees physical pixels at any display scaling. Other threads are unaffected.
+// While this object lives, its thread sees physical pixels at any display scaling. Other threads are
+// unaffected.
 class PhysicalPixels {
  public:
   PhysicalPixels();
@@ -39,16 +40,17 @@ struct MonitorLayout {
 
 MonitorLayout monitor_layout();
 
-// 0 if it is unknown.
+// Returns 0 if the rate is unknown.
 double refresh_hz_of(const wchar_t* device);
 MonitorInfo describe_monitor(const wchar_t* device, Rect area);
 // The order in which every backend numbers monitors: the primary one, then from left to right.
 bool numbered_before(const MonitorInfo& a, const MonitorInfo& b);
 std::vector<MonitorInfo> list_monitors();
-// The device paths of the physical monitors that show this one: several if it is mirrored, none if Windows
-// does not tell. They last, whereas Windows gives an unplugged monitor's name to another.
+// The device paths of the physical monitors that show `monitor`: several if it is mirrored, and none if
+// Windows does not tell. A path stays with its hardware, whereas Windows gives an unplugged monitor's name to
+// another monitor.
 std::vector<std::wstring> hardware_behind(const MonitorInfo& monitor);
-// Of the monitors that `area` touches.
+// The highest refresh rate among the monitors that `area` touches.
 double fastest_refresh_hz(const std::vector<MonitorInfo>& monitors, Rect area);
 
 // What an HDR monitor shows as SDR white, in units of 80 nits.

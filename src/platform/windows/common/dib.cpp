@@ -1,5 +1,6 @@
 #include "platform/windows/common/dib.hpp"
 
+#include <cassert>
 #include <cstring>
 #include <vector>
 
@@ -8,7 +9,8 @@
 namespace framewire::win32 {
 namespace {
 
-// Taken afresh for each picture: a kept one goes stale with a new mode, and pins the thread to its desktop.
+// A device context is borrowed afresh for each picture. A kept context goes stale with a new display mode,
+// and pins the thread to its desktop.
 auto borrow_context(HWND window) {
   const auto release = [window](HDC context) { ReleaseDC(window, context); };
   std::unique_ptr<HDC__, decltype(release)> context(window ? GetWindowDC(window) : GetDC(nullptr), release);
@@ -44,7 +46,8 @@ Dib& Dib::resize(std::unique_ptr<Dib>& dib, Size size) {
 
 void Dib::copy_from(HWND window, Point corner) {
   const auto source = borrow_context(window);
-  // No CAPTUREBLT: it makes the real pointer flicker, and a composited desktop has layered windows anyway.
+  // CAPTUREBLT is left out: it makes the real pointer flicker, and a composited desktop includes layered
+  // windows anyway.
   if (!BitBlt(context_.get(), 0, 0, pixels_.size.width, pixels_.size.height, source.get(), corner.x, corner.y,
               SRCCOPY)) {
     throw last_failure_of("BitBlt");
@@ -57,13 +60,15 @@ void Dib::draw_window(HWND window) {
   if (!print(window)) copy_from(window, {});
 }
 
-// Has the compositor draw the whole window, which also gets what a GPU rendered. False if nothing came.
+// Has the compositor draw the whole window, which includes what a GPU rendered. Returns false if nothing was
+// drawn.
 bool Dib::print(HWND window) {
   constexpr UINT kRenderFullContent = 2;
-  // PrintWindow waits for the window's thread without limit, so ask first whether that answers.
+  // PrintWindow waits for the window's thread with no timeout, so a message first checks that the thread
+  // answers.
   constexpr UINT kAnswerTimeoutMs = 50;
   if (!SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_ABORTIFHUNG, kAnswerTimeoutMs, nullptr)) return false;
-  // It can also succeed without drawing, which a mark that survives gives away.
+  // PrintWindow can also succeed without drawing. A marked pixel that survives the call shows that.
   constexpr Pixel kMark = 0x5a010203;
   Pixel& centre = *pixels_.at({pixels_.size.width / 2, pixels_.size.height / 2});
   centre = kMark;
@@ -75,6 +80,7 @@ bool Dib::print(HWND window) {
 }
 
 Region compare_tiles(ImageView before, ImageView after) {
+  assert(before.size == after.size);
   constexpr Size kTile{64, 16};
   RectList changed;
   for_each_piece(after.bounds(), {after.size.width, kTile.height}, [&](Rect band) {

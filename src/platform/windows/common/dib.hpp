@@ -13,12 +13,12 @@ class Dib {
   ImageView pixels() const { return pixels_; }
 
   MutableImageView pixels() { return pixels_; }
-  // Makes a new bitmap only if the size is another.
+  // Makes a new bitmap unless `dib` already has this size.
   static Dib& resize(std::unique_ptr<Dib>& dib, Size size);
 
   // Fills the bitmap from this corner of a window, or of the desktop if `window` is null.
   void copy_from(HWND window, Point corner);
-  // Fills it with a whole window, even a covered one. What the window does not draw is black.
+  // Fills the bitmap with a whole window, even a covered one. What the window does not draw is black.
   void draw_window(HWND window);
 
  private:
@@ -26,7 +26,7 @@ class Dib {
 
   MutableImageView pixels_;
   Owned<HBITMAP> bitmap_;
-  Owned<HDC> context_;  // goes first, because a selected bitmap cannot be deleted
+  Owned<HDC> context_;  // destroyed first, because a bitmap that is selected cannot be deleted
 };
 
 // Where two pictures of one size differ, in tiles.

@@ -21,7 +21,7 @@ constexpr std::string_view kReset = "the GPU was reset or removed; if it keeps h
 constexpr std::string_view kMissing = "this system lacks it; use another backend";
 constexpr std::string_view kUnknown = "if it keeps happening, report it";
 
-// docs/windows.md lists the same.
+// docs/windows.md has the same table for users.
 constexpr Meaning kMeanings[] = {
     {0x80070005, "E_ACCESSDENIED", Kind::kPaused, kLocked},
     {0x887a0028, "DXGI_ERROR_SESSION_DISCONNECTED", Kind::kPaused,

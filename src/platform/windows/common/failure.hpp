@@ -9,7 +9,8 @@ namespace framewire::win32 {
 
 using Kind = SourceFailure::Kind;
 
-// Names the call and its result, says what to do, and has the kind that the result deserves.
+// A failed call into Windows. The message names the call and its result, and says what to do. The kind
+// follows from the result.
 class CallFailure : public SourceFailure {
  public:
   CallFailure(std::string_view call, HRESULT result);

@@ -1,7 +1,7 @@
 #include "platform/windows/common/input_desktop.hpp"
 
 #include "platform/windows/common/failure.hpp"
-// It needs windows.h first.
+// wtsapi32.h needs windows.h first.
 #include <wtsapi32.h>
 
 namespace framewire::win32 {
@@ -18,7 +18,7 @@ struct SessionState {
   LONG lock = -1;
 };
 
-// Unlocked and connected if Windows does not tell.
+// If Windows does not tell, the session counts as unlocked and connected.
 SessionState session_state() {
   wchar_t* answer = nullptr;
   DWORD size_bytes = 0;
@@ -36,7 +36,8 @@ bool is_local_system() {
   return CheckTokenMembership(nullptr, &local_system, &is_member) && is_member;
 }
 
-// The first lock screen, with the clock, is on the user's own desktop, so only the session's state shows it.
+// The first lock screen, with the clock, is on the user's own desktop, so only the session's state reveals
+// that lock.
 void check_session() {
   const SessionState state = session_state();
   // Session 0 holds the services. It counts as disconnected, but no user will ever connect to it.
@@ -63,13 +64,15 @@ std::wstring name_of(HDESK desktop) {
 
 void attach_input_desktop() {
   check_session();
-  // Looking takes fewer rights than moving, and is nearly always enough.
+  // Reading the desktop's name takes fewer rights than moving there, and the thread is nearly always there
+  // already.
   if (name_of(open_input_desktop(DESKTOP_READOBJECTS).get()) ==
       name_of(GetThreadDesktop(GetCurrentThreadId())))
     return;
   Owned<HDESK> input = open_input_desktop(GENERIC_ALL);
   if (!SetThreadDesktop(input.get())) throw last_failure_of("SetThreadDesktop");
-  // A handle cannot be closed while a thread is on it, so it waits for the thread's next move.
+  // A desktop's handle cannot be closed while a thread is on that desktop, so the handle is kept until the
+  // thread's next move.
   thread_local HDESK attached = nullptr;
   const Owned<HDESK> left(std::exchange(attached, input.release()));
 }

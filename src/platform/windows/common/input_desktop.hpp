@@ -2,8 +2,8 @@
 
 namespace framewire::win32 {
 
-// Moves this thread to the desktop that is on the screen. Throws a pause if the session is locked or
-// disconnected, or shows a UAC prompt.
+// Moves this thread to the desktop that is on the screen. Throws a SourceFailure of the kind kPaused if the
+// session is locked or disconnected, or shows a UAC prompt.
 void attach_input_desktop();
 
 bool is_remote_session();

@@ -11,7 +11,8 @@ namespace {
 
 constexpr int kMaxPointerSide = 1024;
 
-// Shapes of both masked kinds go through this form: alpha 0 replaces the screen, and 255 XORs it.
+// Monochrome and masked-colour shapes are both converted to this form of pixel: alpha 0 replaces the screen,
+// and alpha 255 XORs it.
 void add_masked(CursorShape& shape, Pixel masked) {
   const bool replaces = (masked & kOpaque) == 0;
   shape.pixels.push_back(replaces ? masked | kOpaque : 0);
@@ -41,7 +42,8 @@ std::shared_ptr<const CursorShape> build_shape(Size size, Point hotspot, Add add
   return shape;
 }
 
-// Top row first, at 32 bits whatever its own depth. Empty if it cannot be read.
+// Returns the pixels with the top row first, at 32 bits whatever the bitmap's own depth. The list is empty if
+// the bitmap cannot be read.
 std::vector<Pixel> read_bitmap(HBITMAP bitmap, Size size) {
   BITMAPINFO format{{sizeof(BITMAPINFOHEADER), size.width, -size.height, 1, 32, BI_RGB}};
   std::vector<Pixel> pixels(area(size));
@@ -59,7 +61,7 @@ std::shared_ptr<const CursorShape> read_cursor_shape(HCURSOR cursor) {
   BITMAP header{};
   if (GetObjectW(icon.hbmMask, sizeof header, &header) == 0) return nullptr;
 
-  // With no colour bitmap, the mask's lower half takes its place.
+  // A cursor without a colour bitmap keeps its colours in the lower half of the mask.
   const Size size{header.bmWidth, colour_bitmap ? header.bmHeight : header.bmHeight / 2};
   const std::vector<Pixel> mask = read_bitmap(icon.hbmMask, {header.bmWidth, header.bmHeight});
   if (mask.empty()) return nullptr;
@@ -133,7 +135,8 @@ void SystemPointer::read_shape(HCURSOR handle) {
   // A handle gets a new shape when the user changes the pointer's size or colour.
   shape_expires_ = Clock::now() + 1s;
   auto shape = read_cursor_shape(handle);
-  // A pointer stays on the screen after its program has destroyed it.
+  // A pointer stays on the screen after its program has destroyed it. Its shape cannot be read then, so the
+  // arrow stands in.
   if (!shape) shape = read_cursor_shape(LoadCursorW(nullptr, IDC_ARROW));
   if (!shape || !shape_ || !same_shape(*shape, *shape_)) shape_ = std::move(shape);
 }

@@ -10,17 +10,17 @@
 
 namespace framewire::win32 {
 
-// Null for a shape that is of an unknown type or does not fit its bytes.
+// Returns null for a shape that has an unknown type, or needs more than `bytes`.
 std::shared_ptr<const CursorShape> decode_pointer(const DXGI_OUTDUPL_POINTER_SHAPE_INFO& info,
                                                   ByteSpan bytes);
 
 // A cursor outside the picture counts as hidden, so that its moves make no frames.
 Cursor if_within(const Cursor& cursor, Size picture);
 
-// The pointer as User32 tells it, for the backends that do not get it with their frames.
+// The pointer as User32 reports it, for the backends that do not get the pointer with their frames.
 class SystemPointer {
  public:
-  // Relative to this point of the desktop.
+  // The cursor's position is relative to `origin`, a point on the desktop.
   Cursor read(Point origin);
 
  private:

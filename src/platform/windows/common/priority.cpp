@@ -10,12 +10,12 @@
 namespace framewire::win32 {
 namespace {
 
-// Values of D3DKMT_SCHEDULINGPRIORITYCLASS. The class above these is known to freeze NVIDIA's driver.
+// Values of D3DKMT_SCHEDULINGPRIORITYCLASS. The next class up, real time, is known to freeze NVIDIA's driver.
 constexpr int kNormalGpuClass = 2;
 constexpr int kHighGpuClass = 4;
 constexpr UINT kFineTickMs = 1;
 
-// Windows keeps one of each setting for the process, so all captures share this.
+// Windows keeps one of each setting for the process, so all captures share these counts.
 struct ProcessSettings {
   std::mutex mutex;
   int gpu_priorities = 0;
@@ -41,7 +41,8 @@ bool set_gpu_class(int value) {
   return set && set(GetCurrentProcess(), value) == 0;
 }
 
-// An administrator has this privilege, but it is off until it is asked for.
+// An administrator has the privilege to raise priorities, but the privilege is off until a process enables
+// it.
 void enable_priority_privilege() {
   HANDLE token = nullptr;
   if (!OpenProcessToken(GetCurrentProcess(), TOKEN_ADJUST_PRIVILEGES, &token)) return;
@@ -51,7 +52,7 @@ void enable_priority_privilege() {
   AdjustTokenPrivileges(token, FALSE, &wanted, 0, nullptr, nullptr);
 }
 
-// Windows decides on the kinds that are left out.
+// Windows goes on deciding about the kinds of throttling that are not in `kinds`.
 bool forbid_throttling(ULONG kinds) {
   PROCESS_POWER_THROTTLING_STATE state{.Version = PROCESS_POWER_THROTTLING_CURRENT_VERSION,
                                        .ControlMask = kinds};

@@ -2,8 +2,8 @@
 
 #include "platform/windows/common/win32.hpp"
 
-// Settings that help capture keep up with a game. Each holds while its object lives, and Windows may refuse
-// each. Those of the whole process hold until the last of their objects goes.
+// Settings that help capture keep up with a game. Each setting holds while its object lives, and Windows may
+// refuse any of them. A setting of the whole process holds until the last of its objects is destroyed.
 namespace framewire::win32 {
 
 // Puts this thread in one of the multimedia scheduler's classes.
@@ -20,7 +20,8 @@ class ThreadPriority {
   HANDLE task_;
 };
 
-// Has the GPU run this process's work before a game's. Make it once the process has a device.
+// Has the GPU run this process's work before a game's. Make this object after the process has a Direct3D
+// device.
 class GpuPriority {
  public:
   GpuPriority();

@@ -16,8 +16,8 @@ DesktopArea TargetMemory::area(std::span<const MonitorInfo> monitors, const Capt
   return selected;
 }
 
-// Windows gives an unplugged monitor's name to another, so a name counts only where the hardware is not
-// known.
+// Windows gives an unplugged monitor's name to another monitor, so the name counts only where the hardware is
+// not known.
 DesktopArea TargetMemory::same_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options) {
   if (is_remote_session() || lowercase(options.monitor) == "all") return identity_.area(monitors, options);
   if (chosen_ && chosen_->option == options.monitor) {
@@ -53,7 +53,7 @@ HWND TargetMemory::window(const std::string& id_or_title) {
 std::vector<WindowInfo> TargetMemory::windows() { return list_windows(); }
 
 WindowOwner TargetMemory::owner_of(std::uint64_t window) {
-  // The frame of a Store app belongs to Windows, and only the window inside to the app.
+  // The frame of a Store app belongs to Windows. Only the window inside the frame belongs to the app.
   const HWND content = FindWindowExW(handle_of(window), nullptr, L"Windows.UI.Core.CoreWindow", nullptr);
   const DWORD process = process_of(content ? content : handle_of(window));
   return process == 0 ? WindowOwner{} : WindowOwner::of_process(process);

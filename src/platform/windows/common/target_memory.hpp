@@ -9,8 +9,8 @@
 
 namespace framewire::win32 {
 
-// The target's identity on Windows. The backends of one capture share it, so that a fallback shows the same
-// thing.
+// Remembers which monitor or window is being captured. The backends of one capture share this object, so that
+// a fallback shows the same thing.
 class TargetMemory : private WindowSystem {
  public:
   explicit TargetMemory(const CaptureOptions& options = {}) {
@@ -29,7 +29,7 @@ class TargetMemory : private WindowSystem {
  private:
   struct ChosenMonitor {
     std::string option;
-    std::string name;  // at the time
+    std::string name;  // the monitor's name when it was chosen
     std::vector<std::wstring> hardware;
   };
 

@@ -12,7 +12,7 @@
 namespace framewire::win32 {
 namespace {
 
-// The uppermost first.
+// The uppermost window comes first.
 std::vector<HWND> top_level_windows() {
   std::vector<HWND> windows;
   const auto add = [](HWND window, LPARAM list) noexcept -> BOOL {
@@ -46,7 +46,7 @@ bool is_or_is_owned_by(HWND window, HWND owner) {
   return window != nullptr;
 }
 
-// Some menus and tooltips have no owner. They belong to the window that is active in their thread.
+// Some menus and tooltips have no owner. Such a popup belongs to the window that is active in its thread.
 bool belongs_to(HWND popup, HWND window) {
   const DWORD thread = GetWindowThreadProcessId(window, nullptr);
   if (GetWindowThreadProcessId(popup, nullptr) != thread) return false;
@@ -56,7 +56,7 @@ bool belongs_to(HWND popup, HWND window) {
          is_or_is_owned_by(state.hwndActive, window);
 }
 
-// Such as a menu's shadow or an overlay. GDI would draw what the user cannot see of it.
+// A menu's shadow or an overlay has invisible pixels, which GDI would draw although the user cannot see them.
 bool has_invisible_pixels(HWND window) {
   if ((GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_LAYERED) == 0) return false;
   BYTE alpha = 0;
@@ -71,7 +71,7 @@ std::vector<WindowInfo> list_windows() {
   const PhysicalPixels physical;
   std::vector<WindowInfo> windows;
   for (const HWND handle : top_level_windows()) {
-    // GetWindowText would wait for the window's thread if that is in this process.
+    // GetWindowText is avoided, because it waits for the window's thread if the window is in this process.
     wchar_t title[512] = {};
     if (!is_in_task_bar(handle) || InternalGetWindowText(handle, title, std::size(title)) == 0) continue;
     const Rect place = window_area(handle);
@@ -107,7 +107,7 @@ Rect window_area(HWND window) {
 }
 
 void check_window(HWND window) {
-  // Lost and not ended, because its program may have made another in its place.
+  // The kind is kLost and not kEnded, because the program may have made another window in its place.
   if (!IsWindow(window)) throw SourceFailure(Kind::kLost, "the window was closed");
   if (IsIconic(window) || !IsWindowVisible(window) || window_area(window).empty()) {
     throw SourceFailure(Kind::kPaused, ErrorCode::kTargetHidden,

@@ -13,7 +13,7 @@ double counter_seconds(std::int64_t ticks) {
 
 TimePoint from_counter_ticks(std::int64_t ticks) { return from_counter_seconds(counter_seconds(ticks)); }
 
-// By age, because MinGW's steady clock need not share the counter's origin.
+// The time is worked out from its age, because MinGW's steady clock need not share the counter's origin.
 TimePoint from_counter_seconds(double seconds) {
   LARGE_INTEGER now{};
   QueryPerformanceCounter(&now);

@@ -27,13 +27,14 @@ struct Closer {
 template <typename H>
 using Owned = std::unique_ptr<std::remove_pointer_t<H>, Closer>;
 
-// For a call to fill. MinGW's operator& would leak what the pointer holds.
+// Returns an address for a call to store an interface in. MinGW's operator& would leak what the pointer
+// already holds.
 template <typename Interface>
 Interface** put(ComPtr<Interface>& pointer) {
   return pointer.ReleaseAndGetAddressOf();
 }
 
-// Null if the object lacks the interface.
+// Returns null if the object lacks the interface.
 template <typename Interface, typename From>
 ComPtr<Interface> query(const ComPtr<From>& object) {
   ComPtr<Interface> result;

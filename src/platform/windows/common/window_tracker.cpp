@@ -18,6 +18,7 @@ WindowTracker::WindowTracker(HWND window, std::string id_or_title)
       process_(process_of(window)),
       process_handle_(OpenProcess(SYNCHRONIZE, FALSE, process_)),
       tracked_(window) {
+  // Windows that are open already count as opened long ago, so that none of them passes for a replacement.
   for (const HWND other : windows_of(process_)) opened_at_[other] = tracked_seen_at_ - 1h;
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (sleep_until(Clock::now() + kLookPeriod, stop)) {

@@ -9,15 +9,15 @@
 
 namespace framewire::win32 {
 
-// Knows a window, and those that its program opened in its place. One process often owns unrelated windows,
-// as a browser or a terminal does, so a replacement must open at about the time of the closing. To tell that
-// while nobody watches, a thread looks twice a second.
+// Tracks a window, and any window that its program opens in its place. One process often owns unrelated
+// windows, as a browser or a terminal does, so a replacement must open at about the time when the old window
+// closes. To know those times even while nobody watches, a thread looks twice a second.
 class WindowTracker {
  public:
   // A replacement must match `id_or_title` too.
   WindowTracker(HWND window, std::string id_or_title);
 
-  // Whether it exists, and is the first window or a replacement.
+  // Whether `window` exists, and is the first window or a replacement.
   bool tracks(HWND window);
   bool may_get_replacement();
 
@@ -30,9 +30,9 @@ class WindowTracker {
   Owned<HANDLE> process_handle_;  // keeps the id from being reused; null if Windows refuses it
 
   std::mutex mutex_;
-  HWND tracked_;  // null while it is gone
+  HWND tracked_;  // null while there is no window
   TimePoint tracked_seen_at_ = Clock::now();
-  std::map<HWND, TimePoint> opened_at_;  // of all the program's windows
+  std::map<HWND, TimePoint> opened_at_;  // for each of the program's windows
   std::jthread thread_;
 };
 

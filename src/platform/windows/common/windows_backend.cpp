@@ -8,10 +8,10 @@
 namespace framewire::win32 {
 namespace {
 
-// Wakes the display, and keeps it on until the handle is closed. One that sleeps makes no frames, and may not
-// even be listed.
+// Wakes the display, and keeps it on until the handle is closed. A display that sleeps makes no frames, and
+// may not even be listed.
 Owned<HANDLE> keep_display_awake() {
-  // A request only keeps a display on; this wakes one that is off.
+  // A power request only keeps a display on. This call wakes a display that is off.
   SetThreadExecutionState(ES_DISPLAY_REQUIRED);
   wchar_t why[] = L"The screen is being captured";
   REASON_CONTEXT reason{.Version = POWER_REQUEST_CONTEXT_VERSION,

@@ -8,6 +8,7 @@
 namespace framewire::win32 {
 namespace {
 
+// Each rectangle is a call into the driver, which costs more than drawing some spare pixels.
 constexpr std::size_t kMaxRects = 32;
 constexpr int kMaxReduction = 16;
 
@@ -19,7 +20,7 @@ Region rotated_region(const Region& region, Size size, Rotation rotation) {
 }
 
 Mapping upright_mapping(const Surface& surface, Point corner, DXGI_FORMAT format) {
-  // An empty rectangle turns as a point between pixels does.
+  // Rotating an empty rectangle maps a corner between pixels, which is what the shader needs.
   const auto in_texture = [&](Point point) {
     return rotated(rect_at(point - corner, {}), surface.upright_size(), inverse(surface.rotation)).origin();
   };
@@ -49,7 +50,7 @@ void Compositor::draw(const Surface& surface, Point corner, bool whole) {
   } else {
     convert(surface, corner, coarse);
   }
-  // All that was drawn, since it can hold a change that Windows has left out.
+  // All that was drawn counts as damage, since it can hold a change that Windows did not report.
   damage_ |= coarse;
 }
 

@@ -21,7 +21,7 @@ bool is_hdr(const ComPtr<IDXGIOutput>& output) {
          description.ColorSpace == DXGI_COLOR_SPACE_RGB_FULL_G2084_NONE_P2020;
 }
 
-// False for an output that shows no part of the desktop.
+// Fills in the output's description. Returns false for an output that shows no part of the desktop.
 bool describe(Output& output) {
   DXGI_OUTPUT_DESC description{};
   if (output.dxgi->GetDesc(&description) != S_OK || !description.AttachedToDesktop) return false;

@@ -25,7 +25,7 @@ struct Output {
   ComPtr<IDXGIAdapter1> adapter;
   ComPtr<IDXGIOutput> dxgi;
 
-  // Throws if monitors have come, gone or moved. It is quick.
+  // Throws if monitors have come, gone or moved. The check is quick.
   void check_layout() const;
   // Throws if anything in the description has gone out of date.
   void check_current() const;
@@ -33,15 +33,15 @@ struct Output {
 
 std::vector<MonitorInfo> monitors_of(const std::vector<Output>& outputs);
 
-// The outputs of every adapter, and a device for each adapter in use. Devices are kept for as long as they
-// stay good, because making one takes long enough to show in another backend's stream.
+// The outputs of every adapter, and a device for each adapter in use. A device is kept for as long as it
+// works, because making one takes long enough to show as a hiccup in another backend's stream.
 class Displays {
  public:
   using OpenScreen = std::function<std::unique_ptr<Screen>(const Output&, const std::shared_ptr<Gpu>&)>;
 
-  // In the order of their numbers; never empty.
+  // Returns the outputs in the order of their numbers. Throws if there are none.
   std::vector<Output> outputs();
-  // The output's own adapter: duplication works on no other.
+  // Returns a device on the output's own adapter, since duplication works on no other.
   std::shared_ptr<Gpu> gpu_for(const Output& output);
 
   // One source for the monitors that the request asks for, whichever adapters they are on.

@@ -30,13 +30,14 @@ Gpu::Gpu(IDXGIAdapter* adapter) {
   }
   multithread_ = query<ID3D11Multithread>(context_);
   if (multithread_) multithread_->SetMultithreadProtected(TRUE);
-  // Our copies are short, and should not queue behind a game's frame. It may take an administrator.
+  // Our copies are short, and should not queue behind a game's frame. The call may need an administrator's
+  // rights.
   constexpr INT kHighestPriority = 7;
   if (const auto dxgi = query<IDXGIDevice>(device_)) dxgi->SetGPUThreadPriority(kHighestPriority);
   choose_wait_method();
 }
 
-// Whoever lets go last is the only user of the context, so this is safe on any thread.
+// The last owner is the only user of the context, so the destructor is safe on any thread.
 Gpu::~Gpu() {
   unmap_retired();
   context_->ClearState();

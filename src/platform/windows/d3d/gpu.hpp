@@ -28,7 +28,7 @@ struct TextureShape {
 
 TextureShape shape_of(ID3D11Texture2D* texture);
 
-// One Direct3D 11 device. Only the capture thread uses it, but for retire() and the destructor.
+// One Direct3D 11 device. Only the capture thread may use a Gpu, except for retire() and the destructor.
 class Gpu {
  public:
   static constexpr std::size_t kMaxFlushesInFlight = 3;
@@ -38,33 +38,38 @@ class Gpu {
 
   const ComPtr<ID3D11Device>& device() const { return device_; }
   ID3D11DeviceContext& context() const { return *context_.Get(); }
-  // Windows' Basic Render Driver, as in a virtual machine.
+  // Whether the adapter is Windows' Basic Render Driver, as in a virtual machine.
   bool is_emulated() const { return is_emulated_; }
   bool removed() const { return device_->GetDeviceRemovedReason() != S_OK; }
-  // As win32::check, but a removed device is blamed first: it makes other calls fail in misleading ways.
+  // As win32::check(), but a removed device is blamed first, since the removal makes other calls fail in
+  // misleading ways.
   void check(std::string_view call, HRESULT result) const;
 
-  // With no `bind_flags`, it is a staging texture that the CPU can read and write.
+  // With no `bind_flags`, the result is a staging texture that the CPU can read and write.
   ComPtr<ID3D11Texture2D> make_texture(TextureShape shape, UINT bind_flags) const;
   ComPtr<ID3D11Buffer> make_buffer(const D3D11_BUFFER_DESC& description) const;
-  // Queues a copy of `region` of `from` to that place plus `offset`. Both places must lie inside.
+  // Queues a copy of `region` of `from` to the same place plus `offset` in `to`. Both places must lie inside
+  // their textures.
   void copy(ID3D11Texture2D* from, const Region& region, ID3D11Texture2D* to, Point offset = {}) const;
   void upload(ImageView from, ID3D11Texture2D* to, Point corner) const;
 
-  // The first call starts loading them. Otherwise as ShaderLoader::shaders().
+  // As ShaderLoader::shaders(). The first call starts loading the shaders.
   const ComputeShaders* compute_shaders();
-  // Kept here, since a device outlasts its sources.
+  // The result of the self-check is kept here, since a device outlasts its sources.
   bool passed_self_check() const { return passed_self_check_; }
   void set_passed_self_check() { passed_self_check_ = true; }
 
-  // Starts the queued work. The event is set when that is done, or at once where the driver cannot tell.
+  // Starts the queued work. The returned event is set when the work is done, or at once where the driver
+  // cannot tell.
   const Event& flush();
   std::string_view wait_method() const;
 
-  // Takes a texture or buffer that is still mapped, on any thread, until the capture thread can unmap it.
+  // Keeps a texture or buffer that is still mapped until the capture thread can unmap it. Any thread may call
+  // this.
   void retire(ComPtr<ID3D11Resource> mapped);
   void unmap_retired();
-  // Keeps a device that this one replaces until no frame needs it, so that it too ends on the capture thread.
+  // Keeps the device that this one replaces until no frame needs it, so that the old device too is destroyed
+  // on the capture thread.
   void take_over_from(std::shared_ptr<Gpu> predecessor);
 
   // Keeps Windows' capture threads off the device during a run of calls: std::scoped_lock lock(gpu).
@@ -74,7 +79,8 @@ class Gpu {
  private:
   void choose_wait_method();
 
-  std::array<Event, kMaxFlushesInFlight + 1> events_;  // first, to outlive the device that sets them
+  // Declared first, so that the events outlive the device that sets them.
+  std::array<Event, kMaxFlushesInFlight + 1> events_;
   std::uint64_t flushes_ = 0;
   ComPtr<ID3D11Device> device_;
   ComPtr<ID3D11DeviceContext> context_;

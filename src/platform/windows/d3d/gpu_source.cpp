@@ -17,9 +17,10 @@ namespace framewire::win32 {
 namespace {
 
 constexpr Duration kCheckPeriod = 500ms;
+// The first check comes this soon. A monitor that has sent no picture by then gets one from GDI.
 constexpr Duration kSilenceTimeout = 250ms;
-// A mouse can report 8000 times a second. An update that changed nothing is followed by this rest, to merge
-// it.
+// A mouse can report 8000 times a second. After an update that changed nothing, the source rests this long,
+// so that the next reports merge into one.
 constexpr Duration kRest = 2ms;
 
 // What the compositor holds of a screen.
@@ -43,7 +44,7 @@ class GpuSource : public Source {
     if (ring_) ring_->reclaim();
     do {
       if (Clock::now() >= check_due_) check();
-      // Not before the first picture, which must not wait for it.
+      // The analyser is not prepared before the first picture, which must not wait for the shaders.
       const TimePoint prepare_due = has_delivered_ ? analyser_.prepare() : kNever;
       const TimePoint until = std::min({deadline, check_due_, prepare_due});
       if (!ring_ || !ring_->busy()) look(until);
@@ -62,8 +63,9 @@ class GpuSource : public Source {
   }
 
  private:
-  // Sleeping in a screen would hide a finished copy, so screens only get a glance meanwhile. That happens
-  // once the copy has taken a whole frame: behind a busy game, several in flight keep the rate up.
+  // Sleeping in a screen's poll() would hide a finished copy, so meanwhile the screens are polled without
+  // sleeping. That starts once the copy has taken a whole frame: behind a busy game, several copies in flight
+  // keep the rate up.
   std::optional<Grab> await_copy(TimePoint deadline) {
     const TimePoint glance_due = looked_ + period_;
     if (std::optional<Grab> grab = ring_->take(waiter_, std::min(deadline, glance_due))) return grab;
@@ -87,8 +89,8 @@ class GpuSource : public Source {
 
   bool is_complete() const { return std::ranges::count(contents_, Content::kNone) == 0; }
 
-  // A thread can sleep on only one screen. That is the one that last had an update, and for one frame at
-  // most.
+  // A thread can sleep on only one screen. This thread sleeps on the screen that last had an update, and for
+  // one frame at most.
   bool poll_screens(TimePoint deadline) {
     if (scene_.screens.size() == 1) return poll(0, deadline);
     bool updated = false;
@@ -113,7 +115,8 @@ class GpuSource : public Source {
     }
     compositor_->draw(surface, place.origin() - area_.origin(), contents_[index] != Content::kLive);
     contents_[index] = Content::kLive;
-    if (!compositor_->changed()) return;  // it was all outside the region
+    // All of the damage was outside the region.
+    if (!compositor_->changed()) return;
     if (!surface.move_hints.empty()) move_hints_ = surface.move_hints;
     presented_ = std::max(presented_.value_or(submitted_), surface.time);
   }
@@ -153,7 +156,7 @@ class GpuSource : public Source {
     scene_.gpu->check("the GPU", scene_.gpu->device()->GetDeviceRemovedReason());
     for (std::size_t index = 0; index < scene_.screens.size(); ++index) {
       scene_.screens[index].screen->check();
-      // Until every monitor has a picture, neither the others nor the pointer can be shown.
+      // Until every monitor has a picture, neither the other monitors nor the pointer can be shown.
       if (scene_.area && contents_[index] == Content::kNone) fill_from_gdi(index);
     }
   }

@@ -11,7 +11,9 @@ namespace framewire::win32 {
 
 struct PlacedScreen {
   std::unique_ptr<Screen> screen;
-  Rect area;  // on the desktop; a window's is left empty, and follows its surfaces
+  // The screen's place on the desktop. For a window it starts out empty, and follows the size of the
+  // surfaces.
+  Rect area;
 };
 
 // All that one GPU captures.
@@ -22,7 +24,8 @@ struct Scene {
   double refresh_hz = 0;
 };
 
-// Screens -> Compositor -> ReadbackRing: all that both GPU backends do once Windows has given them a surface.
+// Makes the source that both GPU backends use. Surfaces go from the screens through a Compositor to a
+// ReadbackRing.
 std::unique_ptr<Source> make_gpu_source(const SourceRequest& request, Scene scene);
 
 }  // namespace framewire::win32

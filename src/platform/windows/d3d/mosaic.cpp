@@ -7,11 +7,13 @@
 namespace framewire::win32 {
 namespace {
 
+// One GPU's share of the mosaic.
 struct Tile {
   std::unique_ptr<Source> source;
-  Point corner;   // of its pictures, in the mosaic
-  Region shown;   // what its monitors cover of them; another GPU's may lie in between
-  Cursor cursor;  // in the mosaic
+  Point corner;  // where the source's pictures lie in the mosaic
+  // What this GPU's monitors cover of those pictures. Another GPU's monitor may lie in between.
+  Region shown;
+  Cursor cursor;  // relative to the mosaic
   bool has_picture = false;
 };
 
@@ -38,7 +40,7 @@ class Mosaic : public Source {
     for (Scene& scene : scenes) tiles_.push_back(make_tile(request, area, std::move(scene)));
   }
 
-  // No call sleeps on several GPUs, so they are asked in turn, twice a frame.
+  // No call can sleep on several GPUs, so the GPUs are polled in turn, twice a frame.
   std::optional<Grab> next(TimePoint deadline) override {
     do {
       bool updated = false;

@@ -1,6 +1,7 @@
 #include "platform/windows/d3d/readback_ring.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "base/recycling.hpp"
 
@@ -10,7 +11,8 @@ namespace {
 // Each rectangle is a call into the driver, which costs more than copying some spare pixels.
 constexpr std::size_t kMaxCopyRects = 32;
 
-// For a copy that is unfinished although its event is set: the longer it has taken, the longer the nap.
+// How long to sleep for a copy that is unfinished although its event is set. The longer the copy has taken,
+// the longer the sleep.
 Duration nap_after(Duration waited) { return std::clamp<Duration>(waited / 4, 250us, 8ms); }
 
 }  // namespace
@@ -22,7 +24,7 @@ class ReadbackRing::Slot : public Buffer {
     pixels.size = size;
     stale = rect_of(size);
   }
-  // A reader can be the last owner, and must stay off the device's context.
+  // A reader's thread can be the last owner, and must not use the device's context.
   ~Slot() override {
     if (mapped()) gpu_->retire(std::move(texture_));
   }
@@ -36,7 +38,7 @@ class ReadbackRing::Slot : public Buffer {
     in_flight_ = true;
   }
 
-  // For writing too, because the cursor is painted straight into it.
+  // The texture is mapped for writing too, because the cursor is painted straight into it.
   bool try_map() {
     D3D11_MAPPED_SUBRESOURCE map{};
     const HRESULT result =
@@ -71,7 +73,8 @@ ReadbackRing::~ReadbackRing() {
   flights_.clear();
   slots_.clear();
   gpu_->unmap_retired();
-  gpu_->context().Flush();  // Direct3D frees a released texture only then
+  // Direct3D frees a released texture only at a flush.
+  gpu_->context().Flush();
 }
 
 bool ReadbackRing::has_room() const {
@@ -88,8 +91,9 @@ void ReadbackRing::submit(const RenderTexture& picture, Grab metadata) {
 }
 
 std::optional<Grab> ReadbackRing::take(Waiter& waiter, TimePoint deadline) {
+  assert(busy());
   Flight& oldest = flights_.front();
-  // Map has the last word: it can be ready with no event, and still busy just after one.
+  // Only Map tells for certain: a copy can be ready with no event, and still be busy just after its event.
   waiter.wait_for(*oldest.done, deadline);
   while (!has_arrived(oldest)) {
     if (waiter.expired(deadline)) return std::nullopt;

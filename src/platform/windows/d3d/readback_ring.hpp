@@ -12,9 +12,9 @@ namespace framewire::win32 {
 
 // Brings pictures from the GPU to the CPU without blocking in Map and without a copy on the CPU.
 //
-// Each staging texture goes round: free -> in flight -> mapped and lent as a frame -> free. It receives only
-// what changed since its own last turn. The last one is never lent, so readers cannot stall the ring.
-// A picture's analysis goes round with it.
+// Each staging texture cycles through the states free, in flight, and mapped and lent as a frame. A texture
+// receives only what changed since its own last turn. The last free texture is never lent, so readers cannot
+// stall the ring. A picture's analysis travels with its texture.
 class ReadbackRing {
  public:
   static constexpr std::size_t kMaxSlots = 6;
@@ -25,13 +25,13 @@ class ReadbackRing {
   ~ReadbackRing();
 
   bool busy() const { return !flights_.empty(); }
-  // Always true while it is not busy.
+  // Always true while the ring is not busy.
   bool has_room() const;
 
   // Starts reading `picture` back, and keeps `metadata` (its damage, time and so on) to go with the pixels.
-  // This ends the loan of pixels that were only borrowed.
+  // The pixels of an earlier Grab that had no buffer are not valid after this call.
   void submit(const RenderTexture& picture, Grab metadata);
-  // Sleeps until a copy has arrived, and gives the newest that has. The ring must be busy.
+  // Sleeps until a copy has arrived, and returns the newest copy that has. The ring must be busy.
   std::optional<Grab> take(Waiter& waiter, TimePoint deadline);
   // Unmaps the textures whose readers have let go.
   void reclaim();

@@ -8,7 +8,7 @@
 
 namespace framewire::win32 {
 
-// A texture that shaders can read and draw into. It starts out black.
+// A texture that shaders can read and draw into. A new texture is black.
 struct RenderTexture {
   RenderTexture(const Gpu& gpu, TextureShape its_shape);
 

@@ -10,7 +10,7 @@
 namespace framewire::win32 {
 namespace {
 
-// A waiting AcquireNextFrame cannot be woken, so this is how long a stop can take.
+// A waiting AcquireNextFrame cannot be woken, so this timeout is how long a stop can take.
 constexpr std::chrono::milliseconds kLongestAcquire = 100ms;
 constexpr std::size_t kMaxMoveHints = 8;
 
@@ -33,7 +33,8 @@ Rotation to_rotation(DXGI_MODE_ROTATION rotation) {
   }
 }
 
-// Calls one of the getters that take a size in bytes, and say how many they need if that is too few.
+// Calls one of DXGI's getters that take a buffer's size in bytes, and that report the size they need if the
+// buffer is too small.
 template <typename T, typename Get>
 HRESULT fetch(std::vector<T>& items, UINT size_bytes, Get get) {
   HRESULT result = DXGI_ERROR_MORE_DATA;
@@ -51,7 +52,7 @@ Duplication::Duplication(Output output, std::shared_ptr<Gpu> gpu, std::shared_pt
                          Log log)
     : output_(std::move(output)), gpu_(std::move(gpu)), pointer_(std::move(pointer)), log_(std::move(log)) {
   ID3D11Device* device = gpu_->device().Get();
-  // The older call clips an HDR desktop to white, so it is no fallback for a failure of the newer one.
+  // DuplicateOutput clips an HDR desktop to white, so it is no fallback for a failure of DuplicateOutput1.
   if (const auto output5 = query<IDXGIOutput5>(output_.dxgi)) {
     // Windows may pick any format that is offered, and in SDR the linear one would only cost a shader pass.
     const auto formats = output_.hdr ? std::vector{kLinearHalf, kBgra} : std::vector{kBgra};
@@ -75,10 +76,12 @@ bool Duplication::poll(Waiter& /*waiter*/, TimePoint deadline, const Use& use) {
   const auto give_back = [](IDXGIOutputDuplication* held) { held->ReleaseFrame(); };
   std::unique_ptr<IDXGIOutputDuplication, decltype(give_back)> held(duplication_.Get(), give_back);
   read_pointer(frame);
-  // With no present, the texture is not the desktop: at the start it is black, and later of any format.
+  // If nothing was presented, the texture is not the desktop: at the start it is black, and later it may have
+  // any format.
   if (frame.LastPresentTime.QuadPart != 0) lend_surface(frame, resource, use);
   resource = nullptr;
-  // Now, with the copies only queued: holding the frame until they end makes the desktop stutter.
+  // The frame is released while our copies are only queued, because holding it until they end makes the
+  // desktop stutter.
   gpu_->check("ReleaseFrame", held.release()->ReleaseFrame());
   return true;
 }
@@ -155,7 +158,7 @@ void Duplication::read_pointer(const DXGI_OUTDUPL_FRAME_INFO& frame) {
     pointer_->shape = decode_pointer(info, bytes);
   }
 
-  // Outputs are read in any order, so the one that the pointer has left may be heard last.
+  // Outputs are read in any order, so the output that the pointer has left may be heard last.
   const std::int64_t ticks = frame.LastMouseUpdateTime.QuadPart;
   const bool is_ours = pointer_->shown_on == output_.monitor;
   if (ticks == 0 || (!is_ours && (!frame.PointerPosition.Visible || ticks < pointer_->moved_at_ticks)))
@@ -168,13 +171,13 @@ void Duplication::read_pointer(const DXGI_OUTDUPL_FRAME_INFO& frame) {
 
 Cursor Duplication::cursor() {
   if (!pointer_->shown_on) return {};
-  // A shape is reported only when it changes, which it may last have done over another monitor.
+  // A shape is reported only when it changes, and the last change may have been over another monitor.
   const auto shape = pointer_->shape ? pointer_->shape : system_pointer_.read({}).shape;
   if (!shape) return {};
   return {shape, pointer_->position - output_.info.area.origin()};
 }
 
-// A duplication goes on through the first lock screen.
+// A duplication goes on through the first lock screen, so attach_input_desktop() must notice the lock.
 void Duplication::check() {
   output_.check_current();
   attach_input_desktop();

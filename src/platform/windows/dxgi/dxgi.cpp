@@ -24,8 +24,8 @@ SourceFailure remote_stall() {
           "Desktop Duplication stopped sending frames in this remote desktop session; use another backend"};
 }
 
-// In a remote session, a duplication can send a few frames and then look like a still screen for ever.
-// This one compares GDI's pictures while it is silent, and fails if they change.
+// In a remote session, a duplication can send a few frames and then look like a still screen for ever. While
+// the duplication is silent, this class compares pictures from GDI, and fails if those change.
 class RemoteDuplication : public Duplication {
  public:
   RemoteDuplication(const Output& output, std::shared_ptr<Gpu> gpu, std::shared_ptr<DesktopPointer> pointer,
@@ -42,7 +42,7 @@ class RemoteDuplication : public Duplication {
       sample_due_ = start + kSamplePeriod;
       use(surface);
     });
-    // A change that GDI saw has had time to arrive.
+    // GDI saw a change, and the duplication has had time to report that change but has not.
     if (!updated && start - kGrace > changed_at_) {
       *stalled_ = true;
       throw remote_stall();
@@ -78,7 +78,8 @@ class DxgiBackend : public WindowsBackend {
 
   Traits traits() const override { return {.name = "dxgi", .unsuitable = for_window_ ? kNoWindows : ""}; }
 
-  // Outputs are listed even where none can be duplicated, so only trying tells.
+  // Outputs are listed even where none can be duplicated, so a trial duplication decides whether this backend
+  // works.
   std::vector<MonitorInfo> monitors() override {
     const PhysicalPixels physical;
     const std::vector<Output> outputs = displays_.outputs();
@@ -87,7 +88,8 @@ class DxgiBackend : public WindowsBackend {
         const Duplication trial(output, displays_.gpu_for(output), nullptr, {});
         break;
       } catch (const CallFailure& failure) {
-        // A locked screen passes, and so does this program's own capture of the output.
+        // A locked screen does not rule the backend out. Nor does this program's own capture of the output,
+        // which gives E_INVALIDARG.
         if (failure.kind() == Kind::kPaused || failure.result() == E_INVALIDARG) break;
         if (&output == &outputs.back()) throw;
       }

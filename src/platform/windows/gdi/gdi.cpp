@@ -1,4 +1,5 @@
-// GDI works everywhere but reports no changes, so it takes whole pictures on a timer and compares them.
+// GDI works everywhere but reports no changes, so this backend takes whole pictures on a timer and compares
+// them.
 
 #include <optional>
 
@@ -30,7 +31,7 @@ struct Subject {
 
 struct Shot {
   std::unique_ptr<Dib> dib;
-  ImageView pixels;  // the wanted part of it
+  ImageView pixels;  // the wanted area of `dib`
 };
 
 class GdiSource : public Source {
@@ -54,6 +55,8 @@ class GdiSource : public Source {
         last_change_ = shot_due_ = now;
         return Grab{.pixels = newest_.pixels, .damage = std::move(damage), .cursor = cursor, .time = now};
       }
+      // Even if a picture takes longer than a frame, the thread rests for half a frame, which leaves time for
+      // other programs.
       waiter_.sleep_until(std::min(deadline, std::max(now + period_, Clock::now() + period_ / 2)));
       if (waiter_.expired(deadline)) return std::nullopt;
     }
@@ -62,7 +65,7 @@ class GdiSource : public Source {
   SourceInfo info() const override { return {subject_.refresh_hz, "timer"}; }
 
  private:
-  // GDI goes on copying black or stale pixels from a desktop that has changed under it.
+  // GDI reports no error when the desktop changes under it, and goes on copying black or stale pixels.
   void check_desktop(TimePoint now) {
     desktop_check_due_ = now + kDesktopCheckPeriod;
     attach_input_desktop();
@@ -114,7 +117,7 @@ class GdiSource : public Source {
       dib.draw_window(popup);
     } catch (const CallFailure&) {
       if (IsWindow(popup)) throw;
-      return;  // it has just closed
+      return;  // the popup has just closed
     }
     copy_pixels(dib.pixels().crop(translated(part, -whole.origin())),
                 picture.crop(translated(part, -subject_.area.origin())));

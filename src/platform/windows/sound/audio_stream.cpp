@@ -7,9 +7,10 @@ namespace {
 
 using AudioTicks = std::chrono::duration<REFERENCE_TIME, std::ratio<1, 10'000'000>>;
 
-// It adds no delay, since all is read at once. It only covers for a thread that a game keeps waiting.
+// A long buffer adds no delay, since all of it is read at once. It only covers for a thread that a game keeps
+// waiting.
 constexpr AudioTicks kAudioBufferLength = 200ms;
-// Some drivers stamp packets by another clock.
+// Some drivers stamp packets by another clock, so an older time stamp than this is ignored.
 constexpr Duration kOldestBelievedStamp = 1s;
 
 constexpr WAVEFORMATEX kAudioFormat{.wFormatTag = WAVE_FORMAT_PCM,
@@ -56,7 +57,7 @@ UINT32 CaptureStream::next_packet_samples() {
   return count;
 }
 
-// Returns the time of its first sample, if Windows knows it.
+// Appends the next packet to `samples`. Returns the time of the packet's first sample, if Windows knows it.
 std::optional<TimePoint> CaptureStream::read_packet(Samples& samples) {
   BYTE* data = nullptr;
   UINT32 count = 0;

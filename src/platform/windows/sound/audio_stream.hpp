@@ -8,7 +8,7 @@
 #include "platform/windows/common/win32.hpp"
 #include "sound/samples.hpp"
 
-// All of this throws Error.
+// The methods of both classes throw Error.
 namespace framewire::win32 {
 
 // A shared stream in our format, which Windows converts to and from the device's.
@@ -26,13 +26,13 @@ class AudioStream {
   ComPtr<IAudioClient> client_;
 };
 
-// Such a stream that records, from its making on.
+// An AudioStream that records, from its construction on.
 class CaptureStream {
  public:
-  // The event must outlive the stream, which sets it.
+  // The stream sets `has_packets`, so the event must outlive the stream.
   CaptureStream(ComPtr<IAudioClient> client, DWORD flags, const Event& has_packets);
 
-  // All that has come, which may be nothing.
+  // Returns all the sound that has come, which may be none.
   SoundBlock take();
 
  private:

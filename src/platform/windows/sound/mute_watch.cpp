@@ -4,7 +4,7 @@ namespace framewire::win32 {
 namespace {
 
 constexpr Duration kMuteCheckInterval = 250ms;
-// By then, sound from before the mute has left the buffers.
+// After this time, the sound from before the mute has left the buffers.
 constexpr Duration kMuteSettlingTime = 250ms;
 
 }  // namespace
@@ -17,7 +17,7 @@ MuteWatch::MuteWatch(IMMDevice& device) {
 void MuteWatch::observe(SampleSpan heard, TimePoint now) {
   const bool has_sound = !is_silence(heard);
   const auto has_settled = [&] { return muted_since_ && now >= *muted_since_ + kMuteSettlingTime; };
-  // Sound may also mean that the mute has just ended, so that is asked at once.
+  // Sound may also mean that the mute has just ended, so the device is then asked at once.
   if (now >= ask_at_ || (has_sound && has_settled() && !is_heard_through_mute_)) {
     muted_since_ = is_muted() ? std::optional(muted_since_.value_or(now)) : std::nullopt;
     ask_at_ = now + kMuteCheckInterval;

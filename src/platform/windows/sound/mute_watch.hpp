@@ -10,13 +10,14 @@
 
 namespace framewire::win32 {
 
-// Tells when a device's mute is why it gives silence. Loopback is meant to come before an output's volume and
-// mute, but some drivers put it after them, and only listening shows which kind this is.
+// Tells whether a device gives silence because it is muted. Loopback is meant to come before an output's
+// volume and mute, but some drivers put loopback after them, and only listening shows which kind of driver
+// this is.
 class MuteWatch {
  public:
   explicit MuteWatch(IMMDevice& device);
 
-  // For each read of the device, also an empty one.
+  // Call this after each read of the device, also after an empty one.
   void observe(SampleSpan heard, TimePoint now);
   bool is_silenced() const { return is_silenced_; }
 

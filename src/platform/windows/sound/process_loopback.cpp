@@ -32,8 +32,8 @@ struct LoopbackParameters {
   std::uint32_t mode = 0;  // include the process and its children
 };
 
-// Windows calls it on a thread of its own, perhaps after we have given up, so it holds all that the call
-// uses.
+// Windows calls this handler on a thread of its own, perhaps after we have given up waiting. So the handler
+// owns all that the activation uses.
 class Activation final : public IActivateAudioInterfaceCompletionHandler {
  public:
   static ComPtr<Activation> make(std::uint32_t process_id) { return new Activation(process_id); }
@@ -89,7 +89,7 @@ HRESULT activate_loopback(std::uint32_t process_id, Waiter& waiter, ComPtr<IAudi
   return FAILED(result) ? result : activated->QueryInterface(IID_PPV_ARGS(&client));
 }
 
-// One stream for each process at the top of the program, since Windows itself adds the children.
+// Opens one stream for each of the program's top processes, since Windows itself includes their children.
 class ProcessLoopbackSource final : public SoundSource {
  public:
   ProcessLoopbackSource(Program& program, const std::stop_token& stop) : program_(program), waiter_(stop) {}

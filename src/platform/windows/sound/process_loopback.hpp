@@ -2,10 +2,10 @@
 
 #include "listen/service.hpp"
 
-// What a process and its children play, on any output.
+// Captures what a process and its children play, on any output.
 namespace framewire::win32 {
 
-// Throws UsageError if this Windows lacks it.
+// Throws UsageError if this Windows lacks process loopback.
 void require_process_loopback(const std::stop_token& stop);
 
 // Throws Error.

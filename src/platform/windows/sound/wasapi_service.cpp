@@ -27,7 +27,7 @@ std::string endpoint_id_of(IMMDevice& device) {
   return narrowed(id);
 }
 
-// Empty if the device has none to give, as while its driver is installed.
+// Returns an empty name if the device has none, as happens while its driver is being installed.
 std::string friendly_name_of(IMMDevice& device) {
   ComPtr<IPropertyStore> properties;
   PROPVARIANT name{};

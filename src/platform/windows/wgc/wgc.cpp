@@ -41,14 +41,15 @@ Factories load_factories() {
   check("GraphicsCaptureSession.IsSupported", sessions->IsSupported(&supported));
   if (!supported) throw CallFailure("GraphicsCaptureSession.IsSupported", E_NOTIMPL);
 
-  // Its threads outlive a closed session, and crash if leaving the apartment unloads their code.
+  // The threads of GraphicsCapture.dll outlive a closed session, and crash if leaving the apartment unloads
+  // their code.
   HMODULE pinned = nullptr;
   GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"GraphicsCapture.dll", &pinned);
   return factories;
 }
 
-// Windows 11 leaves out its yellow border only for a program that has asked. It answers at once unless it
-// asks the user, and capture does not wait for that.
+// Windows 11 leaves out its yellow border only for a program that has asked. Windows answers at once unless
+// it asks the user, and capture does not wait for the user.
 void ask_to_hide_border(const std::stop_token& stop) {
   ComPtr<wgc::IGraphicsCaptureAccessStatics> access;
   ComPtr<IInspectable> operation;

@@ -145,7 +145,7 @@ struct IDirect3D11CaptureFramePoolStatics2 : IInspectable {
                                             IDirect3D11CaptureFramePool** pool) = 0;
 };
 
-// Null if the object lacks the interface.
+// Returns null if the object lacks the interface.
 template <typename Interface>
 ComPtr<Interface> as(IUnknown* object) {
   ComPtr<Interface> result;
@@ -159,7 +159,7 @@ inline bool is_under_way(IInspectable* operation) {
   return progress && progress->get_Status(&status) == S_OK && status == IAsyncInfo::kStarted;
 }
 
-// Frames, pools and sessions work on until they are closed, whoever else holds a reference.
+// Frames, pools and sessions go on working until they are closed, whoever else holds a reference.
 struct CloseAndRelease {
   void operator()(IUnknown* object) const {
     if (const auto closable = as<IClosable>(object)) closable->Close();

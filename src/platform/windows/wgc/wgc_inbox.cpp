@@ -41,7 +41,7 @@ class Handler final : public IHandler {
   std::atomic<ULONG> references_{0};
 };
 
-// Everything, where Windows does not say.
+// Where Windows does not report the damage, the whole frame counts as damaged.
 Region damage_of(IDirect3D11CaptureFrame& frame) {
   constexpr Rect kEverything{0, 0, kMaxSide, kMaxSide};
   const auto frame2 = as<IDirect3D11CaptureFrame2>(&frame);

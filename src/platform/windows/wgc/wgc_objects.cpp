@@ -5,18 +5,19 @@
 namespace framewire::win32::wgc {
 namespace {
 
-// One that we are copying, one in the inbox, and one for Windows to draw into.
+// One buffer is being copied by us, one waits in the inbox, and Windows draws into the third.
 constexpr INT32 kBuffers = 3;
-// Windows 11 24H2 sends about 60 frames a second by default, and also when asked for less than this.
+// Windows 11 24H2 sends about 60 frames a second by default, and also when asked for a shorter interval than
+// this.
 constexpr TimeSpan kMinUpdateInterval = 1ms;
 
-// Room to grow, or no frame would fit while a window's edge is being dragged.
+// The pool gets room to grow, or no frame would fit while a window's edge is being dragged.
 Size with_slack(Size size) {
   constexpr int kSlack = 128;
   return {std::min(size.width + kSlack, kMaxSide), std::min(size.height + kSlack, kMaxSide)};
 }
 
-// Capture works without any of them, as it must on an older Windows.
+// Failures are ignored. Capture works without any of these properties, as it must on an older Windows.
 template <typename Property>
 void set_property(IGraphicsCaptureSession* session, auto value) {
   if (const auto property = as<Property>(session)) property->put(value);

@@ -31,8 +31,8 @@ class Subscription {
   std::function<void()> end_;
 };
 
-// Windows' item, frame pool and session for one monitor or window. Only a SessionThread calls and destroys
-// it.
+// Windows' item, frame pool and session for one monitor or window. Only a SessionThread may use and destroy
+// this object.
 class SessionObjects {
  public:
   struct Settings {
@@ -47,7 +47,7 @@ class SessionObjects {
 
   explicit SessionObjects(Settings settings) : settings_(std::move(settings)) {}
 
-  // These throw CallFailure.
+  // start() and make_room_for() throw CallFailure.
   void start();
   // The pool never shrinks: smaller content fits, and recreating discards frames.
   void make_room_for(Size content);
@@ -60,7 +60,7 @@ class SessionObjects {
   Settings settings_;
   Size pool_size_;
 
-  // Closed from the bottom up.
+  // The order matters: these members are closed from the last to the first.
   ComPtr<IGraphicsCaptureItem> item_;
   Closing<IDirect3D11CaptureFramePool> pool_;
   Closing<IGraphicsCaptureSession> session_;

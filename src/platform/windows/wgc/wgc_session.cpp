@@ -12,6 +12,7 @@
 namespace framewire::win32::wgc {
 namespace {
 
+// After the pool has grown, Windows should send a frame of the new size within this time.
 constexpr Duration kRedrawTimeout = 250ms;
 
 ComPtr<IDirect3DDevice> wrap_device(const Gpu& gpu) {
@@ -51,7 +52,7 @@ class Session : public Screen {
     if (cursor_mode_ == CursorMode::kSeparate) deadline = std::min(deadline, Clock::now() + period_);
     if (!waiter.wait_for(inbox_->has_update(), std::min(deadline, redraw_due_))) {
       if (Clock::now() < redraw_due_) return false;
-      // A new session always begins with a frame.
+      // A new session always begins with a frame, so reopening helps.
       throw SourceFailure(Kind::kLost, "no frame came after a change of size; capture restarts by itself");
     }
 
@@ -92,14 +93,16 @@ class Session : public Screen {
     } catch (const CallFailure& failure) {
       gpu_->check("the GPU", gpu_->device()->GetDeviceRemovedReason());
       if (failure.result() != E_ACCESSDENIED) throw;
-      attach_input_desktop();  // throws a pause if the cause is the lock screen; any other cause lasts
+      // This throws a pause if the cause is the lock screen. Any other cause is permanent.
+      attach_input_desktop();
       throw SourceFailure(Kind::kUnavailable,
                           "Windows gave E_ACCESSDENIED (0x80070005): this process may not use wgc; run it as "
                           "the user who is logged in, outside any sandbox, or use another backend");
     }
   }
 
-  // Gives the size that the pool needs if the content did not fit.
+  // Lends the frame's texture to `use`. If the content does not fit the texture, returns the size that the
+  // pool needs.
   std::optional<Size> lend(IDirect3D11CaptureFrame& frame, Region damage, const Use& use) {
     Size content;
     TimeSpan::rep time = 0;
@@ -139,7 +142,7 @@ class Session : public Screen {
   CursorMode cursor_mode_;
   Duration period_;
   SystemPointer pointer_;
-  Size content_size_;  // of the previous frame, if that was used
+  Size content_size_;  // of the previous frame, if that frame was used
   TimePoint redraw_due_ = kNever;
   std::shared_ptr<FrameInbox> inbox_ = std::make_shared<FrameInbox>();
   SessionObjects* objects_ = nullptr;  // owned by the thread

@@ -14,7 +14,7 @@ struct Runtime {
   SessionThread::StuckCount stuck_threads = std::make_shared<std::atomic<int>>();
 };
 
-// Starts capturing `window`, which is on `output`, or the output itself if that is null.
+// Starts capturing `window`, which is on `output`. If `window` is null, the output itself is captured.
 std::unique_ptr<Screen> open_session(const Runtime& runtime, const Output& output, HWND window,
                                      std::shared_ptr<Gpu> gpu, const CaptureOptions& options);
 

@@ -15,6 +15,7 @@
 namespace framewire::win32::wgc {
 namespace {
 
+// Each stuck thread is a leak, so the backend gives up once it has left this many behind.
 constexpr int kMaxStuckThreads = 2;
 
 // Turns the Windows Runtime's events for this thread into window messages.
@@ -57,7 +58,7 @@ struct SessionThread::Shared {
   std::mutex mutex;
   std::condition_variable changed;
   std::function<void()> job;
-  std::promise<void> outcome;  // of that job
+  std::promise<void> outcome;  // the outcome of `job`
   bool must_end = false;
   bool has_ended = false;
   bool left_behind = false;

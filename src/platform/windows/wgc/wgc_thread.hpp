@@ -9,9 +9,9 @@
 
 namespace framewire::win32::wgc {
 
-// The thread that makes and closes one session's objects. There are two reasons why that is not the capture
-// thread. An item's Closed event comes only through the messages of the thread that made it. And these calls
-// sometimes never return, so a thread that takes too long is left behind.
+// The thread that makes and closes one session's objects. The capture thread cannot do that, for two reasons.
+// An item's Closed event comes only through the messages of the thread that made the item. And these calls
+// sometimes never return, so a thread that takes too long must be left behind.
 class SessionThread {
  public:
   static constexpr Duration kTimeout = 3s;
@@ -22,8 +22,8 @@ class SessionThread {
   SessionThread(std::shared_ptr<void> objects, StuckCount stuck);
   ~SessionThread();
 
-  // Waits for the job, and throws what it throws, or a loss if it takes too long. The job may outlive this
-  // call, so it must own all that it uses, except for the objects.
+  // Waits for the job, and throws what the job throws. After kTimeout, throws a SourceFailure of the kind
+  // kLost. The job may then outlive this call, so it must own all that it uses, except for `objects`.
   void run(std::function<void()> job);
 
  private:

@@ -7,14 +7,14 @@
 namespace framewire::win32 {
 namespace {
 
-// The CPU compares and codes less than this in the time that it would take to ask the GPU.
+// The CPU compares and codes a smaller area than this in the time that it would take to ask the GPU.
 constexpr std::int64_t kLeastAnalysedPx = 16 * kTilePx;
 constexpr std::size_t kMaxUnseenRects = 32;
 // Timing a frame takes a few more calls into the driver.
 constexpr int kFramesPerTiming = 16;
 // A single slow frame may only have been interrupted by another program's work.
 constexpr int kMaxSlowInARow = 8;
-// Nothing signals that the shaders are loaded or checked.
+// prepare() polls, because nothing signals that the shaders are loaded or checked.
 constexpr Duration kPreparationPeriod = 20ms;
 
 bool is_worth_analysing(const Region& damage, Size size) {
@@ -29,7 +29,8 @@ Analyser::Analyser(std::shared_ptr<Gpu> gpu, Offload* offload, Duration frame_pe
       time_limit_(frame_period / 4),
       prepare_at_(offload != nullptr ? offload->allowed_from() : kNever) {}
 
-// Any call may be the one that meets a reset, and the source ends with it.
+// A reset of the GPU can make any call fail and so end the source. Only the destructor is sure to run, so it
+// reports the reset.
 Analyser::~Analyser() {
   if ((self_check_ || use_) && gpu_->removed()) offload_->report_reset();
 }
@@ -112,7 +113,7 @@ void Analyser::run_passes(const RenderTexture& picture, const Region& damage, Re
   passes_->run(picture, tiles, request, readout);
   if (timed) timer_->end();
 
-  // There the passes compare with an older picture than the one before.
+  // In the unseen area, the passes have compared with an older picture than the previous one.
   readout.analysis().changes.add_unknown(unseen_ & damage);
   unseen_ -= passes_->grid().pixels_of(tiles);
 }

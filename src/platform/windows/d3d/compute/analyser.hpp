@@ -10,25 +10,25 @@
 
 namespace framewire::win32 {
 
-// Has the GPU analyse a source's pictures, once it has passed the self-check and for as long as it works and
-// is fast. Otherwise pictures simply go without. Only a removed device makes it throw.
+// Has the GPU analyse a source's pictures, once the GPU has passed the self-check and for as long as it works
+// and is fast. Otherwise pictures go without an analysis. The methods throw only for a removed device.
 class Analyser {
  public:
-  // With no `offload` it does nothing.
+  // With a null `offload`, the analyser does nothing.
   Analyser(std::shared_ptr<Gpu> gpu, Offload* offload, Duration frame_period);
   Analyser(const Analyser&) = delete;
   Analyser& operator=(const Analyser&) = delete;
   ~Analyser();
 
-  // Goes on with loading and checking the shaders, and never waits. Returns when to call it again.
+  // Goes on with loading and checking the shaders, and never waits. Returns when to call prepare() again.
   TimePoint prepare();
-  // The next picture does not follow on from the one before.
+  // Call this when the next picture does not follow the previous one.
   void start_over() { passes_.reset(); }
 
-  // Queues the analysis of a picture, if that is worth it. It must be told of every picture.
+  // Queues the analysis of a picture, if enough of it has changed. Call this for every picture.
   void start(const RenderTexture& picture, const Region& damage, Readout& readout);
-  // Whether nothing is left to wait for. An analysis that has arrived goes into `grab`, and narrows its
-  // damage.
+  // Returns whether nothing is left to wait for. An analysis that has arrived goes into `grab`, and narrows
+  // the grab's damage.
   bool try_finish(Readout& readout, Grab& grab);
 
  private:
@@ -50,10 +50,10 @@ class Analyser {
   std::optional<Offload::Use> use_;
 
   std::optional<TilePasses> passes_;
-  Region unseen_;  // what has changed since the passes last worked on it
+  Region unseen_;  // what has changed since the passes last worked there
 
   std::optional<GpuTimer> timer_;
-  Duration gpu_time_{};  // the last that was measured
+  Duration gpu_time_{};  // the last measurement
   int frames_until_timing_ = 0;
   int slow_in_a_row_ = 0;
 };

@@ -11,11 +11,11 @@ class GpuTimer {
  public:
   explicit GpuTimer(const Gpu& gpu);
 
-  // From end() until the result has been read.
+  // True from end() until the result has been read.
   bool busy() const { return busy_; }
   void begin();
   void end();
-  // Nothing while the GPU is not done, or if its clock was unsteady meanwhile.
+  // Returns nothing while the GPU is not done, or if its clock was unsteady during the span.
   std::optional<Duration> read();
 
  private:

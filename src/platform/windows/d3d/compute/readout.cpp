@@ -12,6 +12,7 @@ void Readout::start_copy(const Contents& contents, ID3D11Buffer* results, ID3D11
   contents_ = contents;
   const std::size_t yuv_bytes = contents.yuv ? contents.grid.yuv_bytes(contents.tiles.height) : 0;
   if (const std::size_t needed = yuv_start() + yuv_bytes; needed > capacity_bytes_) {
+    // The buffer has room for as many coded bytes again, so that it seldom has to grow.
     const D3D11_BUFFER_DESC description{.ByteWidth = UINT(needed + contents.coded_bytes),
                                         .Usage = D3D11_USAGE_STAGING,
                                         .CPUAccessFlags = D3D11_CPU_ACCESS_READ};
@@ -47,7 +48,8 @@ void Readout::unmap() {
   mapped_ = false;
 }
 
-// Whatever a driver has written, nothing here points outside the picture or the buffer.
+// Every value is checked, so that whatever a driver has written, no result points outside the picture or the
+// buffer.
 void Readout::read_tiles(const std::uint8_t* results) {
   const TileGrid& grid = contents_.grid;
   std::uint32_t length = 0;

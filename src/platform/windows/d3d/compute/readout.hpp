@@ -6,8 +6,8 @@
 
 namespace framewire::win32 {
 
-// Brings the compute passes' results for one picture to the CPU, in one staging buffer that it keeps.
-// It goes round: idle -> in flight -> mapped -> idle.
+// Brings the compute passes' results for one picture to the CPU, in one staging buffer that is reused. A
+// readout cycles through the states idle, in flight and mapped.
 class Readout {
  public:
   // What the passes were asked for.
@@ -15,25 +15,27 @@ class Readout {
     TileGrid grid;
     Rect tiles;  // columns and rows
     int motion_step = 0;
-    std::size_t coded_bytes = 0;  // to copy; tiles that lie beyond are left to the CPU
+    // How much to copy. Tiles that lie beyond are left to the CPU.
+    std::size_t coded_bytes = 0;
     bool yuv = false;
   };
 
   explicit Readout(Gpu& gpu) : gpu_(gpu) {}
   Readout(const Readout&) = delete;
   Readout& operator=(const Readout&) = delete;
-  // On any thread.
+  // Any thread may destroy a readout.
   ~Readout();
 
   void start_copy(const Contents& contents, ID3D11Buffer* results, ID3D11Buffer* yuv_rows);
   bool in_flight() const { return in_flight_; }
-  // Whether the copy has arrived. After a failure it is idle.
+  // Returns whether the copy has arrived. After a failure, the readout is idle.
   bool try_map();
   void unmap();
 
-  // Its map can be added to from start_copy() on. The rest holds while this is mapped.
+  // The analysis's change map can be added to from start_copy() on. The rest is valid while the readout is
+  // mapped.
   Analysis& analysis() { return analysis_; }
-  // Of all coded tiles, copied or not.
+  // The length of all coded tiles, whether they were copied or not.
   std::size_t coded_length() const { return coded_length_; }
 
  private:

@@ -9,11 +9,12 @@
 namespace framewire::win32 {
 namespace {
 
-// More than one run of tiles wide, with parts of tiles and of 2x2 blocks at both edges.
+// The picture is more than one run of tiles wide, and both edges cut through tiles and through 2x2 blocks.
 constexpr Size kCheckedSize{1099, 71};
 constexpr int kCheckedStep = 10;
 
-// From flat on the left to full noise on the right, which takes values of every width.
+// The picture goes from flat on the left to full noise on the right, so that coding it takes values of every
+// bit width.
 Image make_known_picture() {
   Image picture(kCheckedSize);
   std::minstd_rand random;  // NOLINT(cert-msc*): the same picture each time
@@ -25,7 +26,8 @@ Image make_known_picture() {
   return picture;
 }
 
-// All changes but for two tiles, of which one differs in a single bit.
+// Every tile differs from `after` all over, except two. One of those differs in a single bit, and the other
+// not at all.
 Image make_picture_before(ImageView after) {
   Image picture = copy_of(after);
   constexpr Rect kKept{5 * kTileSide, 0, 2 * kTileSide, kTileSide};
@@ -89,7 +91,7 @@ SelfCheck::SelfCheck(Gpu& gpu, const ComputeShaders& shaders)
       analysis_request_{.motion_step = kCheckedStep, .motion_area = rect_of(kCheckedSize), .yuv = true},
       readout_(gpu) {
   before_ = make_picture_before(after_.view());
-  // Direct3D keeps these until the queued work is done.
+  // These objects may be local, since Direct3D keeps their resources until the queued work is done.
   const RenderTexture texture(gpu, {kCheckedSize});
   TilePasses passes(gpu, shaders, kCheckedSize);
   for (const Image* picture : {&before_, &after_}) {

@@ -6,14 +6,14 @@
 
 namespace framewire::win32 {
 
-// Puts two known pictures through every compute pass, to compare the results with the CPU's. It never waits.
+// Puts two known pictures through every compute pass, to compare the results with the CPU's. No method waits.
 class SelfCheck {
  public:
   SelfCheck(Gpu& gpu, const ComputeShaders& shaders);
 
-  // Whether the results have arrived. Do not ask again once they have.
+  // Returns whether the results have arrived. Do not call this again once they have.
   bool try_finish() { return readout_.try_map(); }
-  // What the GPU got wrong; empty if nothing.
+  // Names what the GPU got wrong, or returns an empty text.
   std::string_view mismatch();
 
  private:
@@ -23,7 +23,8 @@ class SelfCheck {
   Readout readout_;
 };
 
-// What of `analysis` is not as the CPU has it for the whole of these pictures; empty if nothing.
+// Names the first result in `analysis` that differs from the CPU's for these whole pictures, or returns an
+// empty text.
 std::string_view find_mismatch(const Analysis& analysis, ImageView before, ImageView after,
                                const AnalysisRequest& request);
 

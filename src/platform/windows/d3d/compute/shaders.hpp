@@ -17,12 +17,12 @@ struct ComputeShaders {
   ComPtr<ID3D11ComputeShader> yuv;
 };
 
-// Makes one device's compute shaders on a thread of its own, since a driver can take many frames over that.
+// Makes one device's compute shaders on a thread of its own, since a driver can take many frames to do so.
 class ShaderLoader {
  public:
   explicit ShaderLoader(ComPtr<ID3D11Device> device);
 
-  // Null until they are ready. Throws CallFailure if the driver has refused one.
+  // Returns null until the shaders are ready. Throws CallFailure if the driver has refused one.
   const ComputeShaders* shaders() const;
 
  private:

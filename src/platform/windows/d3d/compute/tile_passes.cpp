@@ -21,7 +21,7 @@ TilePasses::TilePasses(const Gpu& gpu, const ComputeShaders& shaders, Size size)
                  .tile_columns = grid_.columns(),
                  .coded_start = UINT(grid_.coded_start())} {}
 
-// Of whole words, since those are all that every GPU can both read and write in one pass.
+// The texture holds 32-bit words, the only format that every GPU can both read and write in one pass.
 TilePasses::Storage<ID3D11Texture2D> TilePasses::make_kept_picture() const {
   Storage<ID3D11Texture2D> kept{gpu_.make_texture({grid_.picture, DXGI_FORMAT_R32_UINT}, kStorageFlags)};
   gpu_.check("CreateShaderResourceView",
@@ -79,7 +79,8 @@ void TilePasses::run(const RenderTexture& picture, Rect tiles, const AnalysisReq
   readout.start_copy(contents, results_.resource.Get(), yuv_rows_.resource.Get());
 }
 
-// It falls slowly, since a video may share the screen with smaller changes that come between its frames.
+// The expectation leaves room for half as much again. It falls slowly, since a video may share the screen
+// with smaller changes that come between its frames.
 void TilePasses::expect_coded_length(std::size_t bytes) {
   const std::size_t before = expected_coded_bytes_.value_or(0);
   const std::size_t room = std::max(bytes + bytes / 2 + 4 * kMaxTileBytes, before - before / 64);
@@ -100,7 +101,7 @@ void TilePasses::set_step(int step) {
   fill(constants_.quantisers.data() + 64, codec::Quantiser(codec::chroma_step(step)));
 }
 
-// Returns how many there are.
+// Requests the tiles that `area` covers wholly, and returns their number.
 std::size_t TilePasses::set_requested_tiles(const Region& area, Rect tiles) {
   constants_.requested_tiles = {};
   const Region worked_on = grid_.pixels_of(tiles);
@@ -124,7 +125,7 @@ void TilePasses::send_constants(Rect tiles) {
   gpu_.context().CSSetConstantBuffers(0, 1, constant_buffer_.GetAddressOf());
 }
 
-// Direct3D lets nothing be a source and a target at once, so the old sources go first.
+// Direct3D lets no resource be a source and a target at once, so the old sources are unbound first.
 void TilePasses::bind(const Sources& sources, const Targets& targets) const {
   ID3D11DeviceContext& context = gpu_.context();
   context.CSSetShaderResources(0, UINT(sources.size()), Sources{}.data());

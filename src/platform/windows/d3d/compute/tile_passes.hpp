@@ -15,14 +15,15 @@ class TilePasses {
 
   const TileGrid& grid() const { return grid_; }
 
-  // Queues the work on these columns and rows of tiles, and its copy into `readout`. Each tile is compared
-  // with what it was when it was last worked on, which at first is undefined.
+  // Queues the passes for these columns and rows of tiles, and the copy of their results into `readout`. Each
+  // tile is compared with what it held when the passes last worked on it, which at first is undefined.
   void run(const RenderTexture& picture, Rect tiles, const AnalysisRequest& request, Readout& readout);
-  // The length of the coded tiles is not known when their copy is queued, so it goes by an earlier one.
+  // The length of the coded tiles is not known when their copy is queued, so the size of the copy follows
+  // from the lengths of earlier pictures.
   void expect_coded_length(std::size_t bytes);
 
  private:
-  // One that a pass writes and a later one reads.
+  // A resource that one pass writes and a later pass reads.
   template <typename Resource>
   struct Storage {
     ComPtr<Resource> resource;
@@ -45,7 +46,7 @@ class TilePasses {
   TileGrid grid_;
   Storage<ID3D11Texture2D> kept_;
   Storage<ID3D11Buffer> results_;
-  // These two are made when first needed.
+  // `slots_` and `yuv_rows_` are made when first needed.
   Storage<ID3D11Buffer> slots_;
   Storage<ID3D11Buffer> yuv_rows_;
 
