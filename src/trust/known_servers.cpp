@@ -15,10 +15,6 @@ constexpr std::string_view kKnownServersKind = "known-servers";
 
 std::string key_of(const net::Address& server) { return lowercase(server.text()); }
 
-std::string line_for(const std::string& key, const std::string& fingerprint) {
-  return fmt::format("{} {}\n", key, fingerprint);
-}
-
 KnownServers load(const std::filesystem::path& path, const std::optional<std::string>& contents) {
   try {
     return contents ? parse_known_servers(*contents) : KnownServers{};
@@ -29,12 +25,6 @@ KnownServers load(const std::filesystem::path& path, const std::optional<std::st
 }
 
 }  // namespace
-
-std::string format_known_servers(const KnownServers& servers) {
-  std::string contents = stored_header(kKnownServersKind);
-  for (const auto& [address, fingerprint] : servers) contents += line_for(address, fingerprint);
-  return contents;
-}
 
 KnownServers parse_known_servers(std::string_view contents) {
   KnownServers servers;
@@ -70,7 +60,7 @@ void remember_fingerprint(const std::filesystem::path& path, const net::Address&
     for (const std::string& line : text_lines(contents.value_or(stored_header(kKnownServersKind)))) {
       text += line + '\n';
     }
-    return text + line_for(key_of(server), fingerprint);
+    return fmt::format("{}{} {}\n", text, key_of(server), fingerprint);
   });
 }
 

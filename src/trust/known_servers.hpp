@@ -19,7 +19,6 @@ void remember_fingerprint(const std::filesystem::path& path, const net::Address&
 
 // Maps "host:port" to the fingerprint. parse_known_servers() throws Error with the cause.
 using KnownServers = std::map<std::string, std::string>;
-std::string format_known_servers(const KnownServers& servers);
 KnownServers parse_known_servers(std::string_view contents);
 
 }  // namespace framewire

@@ -29,7 +29,7 @@ void try_all(std::string_view text) {
   round_trip(text, parse_fingerprint_start, same);
   round_trip(text, parse_password_file, same);
   fuzz::accepts([&] { parse_remembered_passwords(text); });
-  round_trip(text, parse_known_servers, format_known_servers);
+  fuzz::accepts([&] { parse_known_servers(text); });
   round_trip(text, parse_credentials, format_credentials);
 }
 
