@@ -126,6 +126,7 @@ std::vector<Setting> read_settings(const std::filesystem::path& path, const CLI:
   std::vector<Setting> settings;
   std::string heading;
   const auto read_line = [&](int number, const std::string& line) {
+    if (has_zero_byte(line)) throw Error(fmt::format("it {}", kZeroBytesProblem));
     const std::string plain = boost::erase_all_copy(line, "\t");
     if (printable(plain) != plain) throw Error("it is not plain Unicode text: save the file as UTF-8");
     const std::string text = boost::trim_copy(without_comment(line));

@@ -56,6 +56,11 @@ std::string read_pem_file(const std::filesystem::path& path) {
   if (!contents) throw Error(fmt::format("{} does not exist: check the path", printable(to_utf8(path))));
   std::string text;
   for (const std::string& line : text_lines(*contents)) text += line + '\n';
+  // A binary certificate has zero bytes too, but not between the dashes of a BEGIN line.
+  using namespace std::string_view_literals;
+  if (text.find("-\0-\0-\0-\0-"sv) != text.npos) {
+    throw Error(fmt::format("{} {}", printable(to_utf8(path)), kZeroBytesProblem));
+  }
   return text;
 }
 

@@ -30,12 +30,6 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 std::string decode(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes, false);
   if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes, true);
-  // Without a mark, UTF-16 is certain only where every other byte is zero.
-  for (const bool big_endian : {false, true}) {
-    bool latin = bytes.size() % 2 == 0;
-    for (std::size_t at = !big_endian; latin && at < bytes.size(); at += 2) latin = bytes[at] == 0;
-    if (latin) return from_utf16(bytes, big_endian);
-  }
   return std::string(bytes);
 }
 
@@ -79,6 +73,7 @@ std::vector<std::string> stored_lines(std::string_view contents, std::string_vie
   auto lines = text_lines(contents);
   std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
   std::string_view rest = lines.empty() ? std::string_view() : lines[0];
+  if (has_zero_byte(rest)) throw Error(fmt::format("it {}", kZeroBytesProblem));
   const auto take_word = [](std::string_view& text) {
     const auto [word, after] = split_first_word(text);
     text = after;

@@ -7,8 +7,8 @@
 
 namespace framewire {
 
-// The lines that are not blank, trimmed and in UTF-8, from text as editors save it: UTF-8 or UTF-16, with a
-// byte order mark or without, and with any line ends. Broken text stays broken.
+// Returns the lines that are not blank, trimmed and in UTF-8. The text may be saved as editors save it: in
+// UTF-8 or, with a byte order mark, in UTF-16, and with any line ends. Broken text stays broken.
 std::vector<std::string> text_lines(std::string_view contents);
 
 struct NumberedLine {
@@ -16,8 +16,14 @@ struct NumberedLine {
   std::string text;
 };
 
-// The same lines, with their places in the file.
+// As text_lines(), with each line's number.
 std::vector<NumberedLine> numbered_lines(std::string_view contents);
+
+// UTF-16 without a byte order mark is read as UTF-8, and its lines then hold zero bytes. A reader that
+// refuses such a line gives kZeroBytesProblem as the cause, after a subject such as "it" or "the file".
+inline bool has_zero_byte(std::string_view line) { return line.find('\0') != line.npos; }
+inline constexpr const char* kZeroBytesProblem =
+    "holds zero bytes, as UTF-16 without a byte order mark does: save the file as UTF-8";
 
 // Splits a trimmed line into its first word and the rest, without the blanks between them.
 std::pair<std::string_view, std::string_view> split_first_word(std::string_view line);

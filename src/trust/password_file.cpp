@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "framewire/error.hpp"
 #include "os/config_folder.hpp"
@@ -12,6 +14,7 @@ namespace framewire {
 std::string parse_password_file(std::string_view contents) {
   const auto lines = text_lines(contents);
   if (lines.empty()) throw Error("is empty: write the password on its first line");
+  if (std::ranges::any_of(lines, has_zero_byte)) throw Error(kZeroBytesProblem);
   // Any guess at a legacy code page would give a password that nobody can type.
   if (printable(lines[0]) != lines[0]) throw Error("is not plain Unicode text: save it as UTF-8");
   if (lines.size() > 1) throw Error("has more than one line: leave only the password in it");

@@ -109,6 +109,8 @@ TEST_F(ConfigFile, NamesWhatIsWrong) {
   EXPECT_TRUE(test::has(error_for("control = maybe"), "true or false"));
   EXPECT_TRUE(test::has(error_for("fps ="), "fps has no value"));
   EXPECT_TRUE(test::has(error_for("window = caf\xe9"), "UTF-8"));
+  using namespace std::string_view_literals;
+  EXPECT_TRUE(test::has(error_for("f\0p\0s\0"sv), "UTF-16 without a byte order mark"));
   EXPECT_TRUE(test::has(error_for(std::string(100'000, '\n')), "serve.ini"));
 }
 

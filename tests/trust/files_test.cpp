@@ -120,8 +120,21 @@ TEST(PasswordFile, IsReadAsEditorsSaveIt) {
         utf16(u"\uFEFFpä ss密🔑\r\n", false), utf16(u"\uFEFFpä ss密🔑", true)}) {
     EXPECT_EQ(parse_password_file(contents), password) << contents;
   }
-  for (const bool big_endian : {false, true})
-    EXPECT_EQ(parse_password_file(utf16(u"päss\n", big_endian)), "päss");
+}
+
+TEST(TextFile, InUtf16WithoutAMarkIsRefusedWithThatCause) {
+  const auto names_cause = ThrowsMessage<Error>(HasSubstr("UTF-16 without a byte order mark"));
+  const TempFolder folder;
+  for (const bool big_endian : {false, true}) {
+    // The bytes of the last password are those of "-N", which must not be taken for it.
+    for (const std::u16string_view password : {u"pass", u"päss\n", u"pass\r\n", u"中\n"}) {
+      EXPECT_THAT([&] { parse_password_file(utf16(password, big_endian)); }, names_cause);
+    }
+    EXPECT_THAT([&] { parse_known_servers(utf16(u"# mine\nframewire known-servers 1\n", big_endian)); },
+                names_cause);
+    test::write_file(folder / "cert.pem", utf16(u"-----BEGIN CERTIFICATE-----\n", big_endian));
+    EXPECT_THAT([&] { net::Identity::from_files(folder / "cert.pem", folder / "cert.pem"); }, names_cause);
+  }
 }
 
 TEST(PasswordFile, IsRefusedWithItsNameAndTheCause) {
