@@ -13,7 +13,7 @@ endif()
 framewire_library(app
   SOURCES
     advice.cpp command_line.cpp config_file.cpp dated_name.cpp help.cpp likely_word.cpp options.cpp out_of_memory.cpp
-    values.cpp
+    ini_reader.cpp values.cpp
     commands/credentials.cpp commands/find.cpp commands/invitation.cpp
     commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/remote.cpp
     commands/serve.cpp commands/shot.cpp commands/source.cpp commands/stats.cpp commands/view.cpp commands/wait.cpp

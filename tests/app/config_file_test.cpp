@@ -27,6 +27,9 @@ TEST_F(ConfigFile, GivesTheSameHoweverItWasSaved) {
            "\xef\xbb\xbf; mine\r\n[serve]\r\nFPS=60 # enough\r\n\r\n\twindow = \"Issue #12, "
            "[draft]\"\r\ncontrol\r\n",
            "--fps=60\nwindow='Issue #12, [draft]'  ; why\nControl = Yes\nno_web = off\n[view]\nmute = true\n",
+           "[[serve]]\n'fps' = \"60\"\n--\n[view]\n[Default]\nwindow = Issue #12, [draft] ;\nserve.control",
+           "[view]\n[]\n//\nview.fullscreen = on\n\"serve\".fps = 60\n['serve'] # mine\ncontrol = 1\n"
+           "window = 'Issue #12, [draft]' #why",
        }) {
     const ServeCommand command = serve_with(contents);
     EXPECT_EQ(command.source.capture.max_fps, 60) << contents;
@@ -87,6 +90,8 @@ TEST_F(ConfigFile, NamesTheLineAndWhatWasLikelyMeant) {
                                                        {"fps: 60", "write fps = VALUE"},
                                                        {"fullscreen = true", "put it under [view]"},
                                                        {"[srve]", "did you mean 'serve'?"},
+                                                       {"[serve.web]", "no command 'web'"},
+                                                       {"= 60", "has no option ''"},
                                                        {"control = maybe", "true or false"},
                                                        {"fps = fast", "cannot be 'fast'"},
                                                        {"window = caf\xe9", "UTF-8"}};
