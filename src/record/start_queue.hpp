@@ -13,13 +13,21 @@
 namespace framewire {
 
 // Keeps a file's first frames and sound while the encoders are tried and ffmpeg starts, which takes seconds.
-// Its own thread then hands them on. Once that has caught up, frames go straight through.
+// The queue goes through three phases:
+//
+// 1. Filling. The sink has not yet taken a frame. write() copies every frame until half of `max_bytes` is
+//    queued, then takes five frames a second, and blocks when the queue is full.
+// 2. Catching up. The queue's thread feeds the sink, while write() goes on adding frames. The queue may hold
+//    no more than its allowance, which shrinks with each frame that the sink takes.
+// 3. Passing through. The allowance is 0. write() waits until the queue is empty, and from then on calls the
+//    sink directly, with no copy.
+//
+// While write() blocks, the recording skips frames, as it does behind a slow encoder.
 class StartQueue final : public VideoSink {
  public:
-  // Up to half of `max_bytes` it takes every frame, and from there a few each second.
   explicit StartQueue(std::stop_token abort, std::size_t max_bytes = std::size_t{256} << 20);
 
-  // Gives it the sink to write to. It may be called while another thread writes.
+  // Gives the queue its sink. Call this once, from any thread.
   void connect(std::unique_ptr<VideoSink> sink);
 
   bool needs_every_slot() const override { return false; }
@@ -35,32 +43,33 @@ class StartQueue final : public VideoSink {
     std::shared_ptr<const VideoFrame> frame;
     FrameRate rate;
     std::int64_t slot = 0;
-    std::size_t bytes = 0;  // 0 for a repeat, which shares the frame before
+    std::size_t bytes = 0;  // 0 for a repeat, which shares the previous copy
   };
   struct QueuedSound {
     Samples samples;
     SoundDuration position;
   };
 
+  // Call this with the mutex held.
+  bool is_passing_through() const { return allowance_bytes_ == 0; }
   void enqueue(const VideoFrame& frame, FrameRate rate, std::int64_t slot);
   void wait_until_drained();
   void drain(const std::stop_token& stop);
-  void count_written(const QueuedFrame& entry);
+  void account_for_written(const QueuedFrame& entry);
 
   const std::stop_token abort_;
   const std::size_t max_bytes_;
-  std::shared_ptr<const VideoFrame> newest_;  // the writer's
+  std::shared_ptr<const VideoFrame> last_copy_;  // only the thread that calls write() uses it
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::unique_ptr<VideoSink> sink_;
-  std::deque<std::variant<QueuedFrame, QueuedSound>> entries_;  // the first stays until it is written
+  std::deque<std::variant<QueuedFrame, QueuedSound>> entries_;  // the oldest first
   std::size_t queued_bytes_ = 0;
-  // What may wait. It shrinks with each frame written, so that even a slow encoder catches up.
-  std::size_t allowed_bytes_;
+  std::size_t allowance_bytes_;
   std::uint64_t bytes_written_ = 0;
   bool has_sound_track_ = false;
-  bool started_ = false;  // the sink has taken a frame
+  bool sink_has_started_ = false;
   std::exception_ptr failure_;
   std::jthread thread_;
 };
