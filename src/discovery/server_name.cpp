@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "framewire/error.hpp"
-#include "net/tcp.hpp"
+#include "net/local_host.hpp"
 
 namespace framewire {
 namespace {

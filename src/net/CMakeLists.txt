@@ -2,7 +2,7 @@ find_package(OpenSSL 3 REQUIRED)
 
 framewire_library(net
   SOURCES address.cpp authorities.cpp connection.cpp crypto.cpp http.cpp identity.cpp resolver.cpp splice.cpp
-          tcp.cpp tls.cpp websocket.cpp
+          local_host.cpp tcp.cpp tls.cpp websocket.cpp
   LINKS framewire_os OpenSSL::SSL)
 if(WIN32)
   target_sources(framewire_net PRIVATE windows/socket.cpp windows/system_authorities.cpp)

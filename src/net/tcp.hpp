@@ -35,8 +35,4 @@ class Listener {
   Address address_;
 };
 
-std::string host_name();
-// This machine's IPv4 addresses, the likeliest for a LAN first and 127.0.0.1 last.
-std::vector<std::string> local_addresses();
-
 }  // namespace framewire::net

@@ -5,6 +5,7 @@
 #include "base/explanation.hpp"
 #include "base/log.hpp"
 #include "net/byte_limit.hpp"
+#include "net/local_host.hpp"
 #include "net/lookahead.hpp"
 #include "net/tcp.hpp"
 #include "os/timer.hpp"

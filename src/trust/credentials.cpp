@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "framewire/credentials.hpp"
 #include "net/crypto.hpp"
-#include "net/tcp.hpp"
+#include "net/local_host.hpp"
 #include "os/config_folder.hpp"
 #include "os/text_file.hpp"
 #include "trust/password_file.hpp"

@@ -7,7 +7,7 @@
 
 #include "discovery/windows/callback_context.hpp"
 #include "discovery/windows/dns_api.hpp"
-#include "net/tcp.hpp"
+#include "net/local_host.hpp"
 #include "os/timer.hpp"
 
 namespace framewire::dns_sd {

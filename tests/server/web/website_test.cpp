@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "net/http.hpp"
+#include "net/local_host.hpp"
 #include "net/tls.hpp"
 #include "receiver/login.hpp"
 #include "server/connection_table.hpp"
