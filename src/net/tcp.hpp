@@ -18,13 +18,15 @@ inline constexpr Duration kConnectTime = 5s;
 std::unique_ptr<Connection> connect(const Address& address, const std::stop_token& stop = {},
                                     Duration timeout = kConnectTime);
 
+// A listening TCP socket.
 class Listener {
  public:
-  // Throws Error with that code.
+  // Throws Error with `failure_code` if the address cannot be had.
   explicit Listener(const Address& address, ErrorCode failure_code = ErrorCode::kCannotListen);
   ~Listener();
 
-  // Where it listens, with the port that 0 picked. For all interfaces, the host is empty.
+  // The address that is listened on. Port 0 is replaced by the port that the OS picked, and the host is empty
+  // for all interfaces.
   const Address& address() const { return address_; }
 
   // Sleeps until somebody connects. Returns null on a stop. Throws Error while the OS is out of resources.
