@@ -6,13 +6,14 @@
 
 namespace framewire {
 
-// Whether receivers will find a source by themselves. Make it just before the source: the runtime does not
-// tell a source's port, so that is found by what has begun to listen since. Each platform folder defines it.
+// Tells whether receivers will find a source by themselves. Make the check just before the source: the
+// runtime does not tell a source's port, so the check looks for a port that has begun to listen since. Each
+// platform folder defines this class.
 class DiscoveryCheck {
  public:
   DiscoveryCheck();
 
-  // Why they will not, and how to connect instead. Empty if they will.
+  // Says why receivers will not find the source, and how to connect instead. Empty if they will find it.
   std::string problem() const;
 
  private:

@@ -9,36 +9,21 @@
 
 #include <array>
 #include <filesystem>
-#include <memory>
 #include <vector>
 
 #include "base/handle.hpp"
 #include "base/text.hpp"
-#include "framewire/error.hpp"
-#include "os/shared_library.hpp"
 
 namespace framewire {
 namespace {
 
-// Asks through the library that the runtime itself announces with.
-bool avahi_answers() {
-  using Owned = std::unique_ptr<void, void (*)(void*)>;
-  try {
-    const SharedLibrary avahi("libavahi-client.so.3");
-    const Owned loop(avahi.find_as<void*()>("avahi_simple_poll_new")(),
-                     avahi.find_as<void(void*)>("avahi_simple_poll_free"));
-    if (!loop) return false;
-    void* poll = avahi.find_as<void*(void*)>("avahi_simple_poll_get")(loop.get());
-    const auto connect = avahi.find_as<void*(void*, int, void*, void*, int*)>("avahi_client_new");
-    const Owned client(connect(poll, 0, nullptr, nullptr, nullptr),
-                       avahi.find_as<void(void*)>("avahi_client_free"));
-    return client != nullptr;
-  } catch (const Error&) {
-    return false;
-  }
+// The daemon, or the systemd unit that starts it on demand, keeps this socket for as long as it runs.
+bool is_avahi_running() {
+  std::error_code ignored;
+  return std::filesystem::is_socket("/run/avahi-daemon/socket", ignored);
 }
 
-// This process's, for TCP over IPv4.
+// The ports on which this process listens for TCP over IPv4.
 std::set<std::uint16_t> listening_ports() {
   std::set<std::uint16_t> ports;
   std::error_code ignored;
@@ -56,7 +41,8 @@ std::set<std::uint16_t> listening_ports() {
   return ports;
 }
 
-// Those that other computers can reach, or else the loopback address.
+// The addresses that other computers can reach, or else the loopback address. net::local_addresses() is not
+// used, because NDI must also build without the stream component.
 std::vector<std::string> own_addresses() {
   ifaddrs* first = nullptr;
   getifaddrs(&first);
@@ -78,7 +64,7 @@ std::vector<std::string> own_addresses() {
 DiscoveryCheck::DiscoveryCheck() : ports_before_(listening_ports()) {}
 
 std::string DiscoveryCheck::problem() const {
-  if (avahi_answers()) return "";
+  if (is_avahi_running()) return "";
   std::set<std::uint16_t> ports = listening_ports();
   std::erase_if(ports, [this](std::uint16_t port) { return ports_before_.contains(port); });
   std::vector<std::string> addresses = own_addresses();
@@ -88,8 +74,7 @@ std::string DiscoveryCheck::problem() const {
   }
   return fmt::format(
       "avahi-daemon is not running, so receivers will not find this source by themselves: start it, or "
-      "connect "
-      "them to {}",
+      "connect them to {}",
       fmt::join(addresses, " or "));
 }
 
