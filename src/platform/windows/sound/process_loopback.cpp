@@ -5,11 +5,11 @@
 #include <objidl.h>
 
 #include <algorithm>
-#include <atomic>
 #include <map>
 
 #include "os/abandonable.hpp"
 #include "os/imported_library.hpp"
+#include "platform/windows/common/com_callback.hpp"
 #include "platform/windows/common/priority.hpp"
 #include "platform/windows/sound/audio_result.hpp"
 #include "platform/windows/sound/audio_stream.hpp"
@@ -34,34 +34,22 @@ struct LoopbackParameters {
 
 // Windows calls this handler on a thread of its own, perhaps after we have given up waiting. So the handler
 // owns all that the activation uses.
-class Activation final : public IActivateAudioInterfaceCompletionHandler {
+class Activation final : public ComCallback<IActivateAudioInterfaceCompletionHandler> {
  public:
   static ComPtr<Activation> make(std::uint32_t process_id) { return new Activation(process_id); }
 
   PROPVARIANT* parameters() { return &variant_; }
   const Event& completed() const { return completed_; }
 
-  HRESULT WINAPI QueryInterface(REFIID id, void** object) noexcept override {
-    // Windows refuses a handler that is not agile.
-    const bool is_known = id == __uuidof(IActivateAudioInterfaceCompletionHandler) ||
-                          id == __uuidof(IUnknown) || id == __uuidof(IAgileObject);
-    *object = is_known ? this : nullptr;
-    if (is_known) AddRef();
-    return is_known ? S_OK : E_NOINTERFACE;
-  }
-  ULONG WINAPI AddRef() noexcept override { return ++references_; }
-  ULONG WINAPI Release() noexcept override {
-    const ULONG left = --references_;
-    if (left == 0) delete this;
-    return left;
-  }
   HRESULT WINAPI ActivateCompleted(IActivateAudioInterfaceAsyncOperation* /*operation*/) noexcept override {
     completed_.set();
     return S_OK;
   }
 
  private:
-  explicit Activation(std::uint32_t process_id) : parameters_{.process_id = process_id} {
+  explicit Activation(std::uint32_t process_id)
+      : ComCallback(__uuidof(IActivateAudioInterfaceCompletionHandler)),
+        parameters_{.process_id = process_id} {
     variant_.vt = VT_BLOB;
     variant_.blob = {sizeof parameters_, reinterpret_cast<BYTE*>(&parameters_)};
   }
@@ -69,7 +57,6 @@ class Activation final : public IActivateAudioInterfaceCompletionHandler {
   LoopbackParameters parameters_;
   PROPVARIANT variant_{};
   Event completed_;
-  std::atomic<ULONG> references_{0};
 };
 
 HRESULT activate_loopback(std::uint32_t process_id, Waiter& waiter, ComPtr<IAudioClient>& client) {

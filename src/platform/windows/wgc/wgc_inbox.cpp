@@ -2,43 +2,29 @@
 
 #include <objidl.h>
 
-#include <atomic>
 #include <functional>
 #include <vector>
+
+#include "platform/windows/common/com_callback.hpp"
 
 namespace framewire::win32::wgc {
 namespace {
 
-class Handler final : public IHandler {
+class Handler final : public ComCallback<IHandler> {
  public:
   using Call = std::function<void(IInspectable* sender)>;
 
   static ComPtr<IHandler> make(const GUID& id, Call call) { return new Handler(id, std::move(call)); }
 
-  HRESULT WINAPI QueryInterface(REFIID id, void** object) noexcept override {
-    // Agile, or Windows would try to marshal the calls to the thread that made it.
-    const bool known = id == id_ || id == __uuidof(IUnknown) || id == __uuidof(IAgileObject);
-    *object = known ? this : nullptr;
-    if (known) AddRef();
-    return known ? S_OK : E_NOINTERFACE;
-  }
-  ULONG WINAPI AddRef() noexcept override { return ++references_; }
-  ULONG WINAPI Release() noexcept override {
-    const ULONG left = --references_;
-    if (left == 0) delete this;
-    return left;
-  }
   HRESULT WINAPI Invoke(IInspectable* sender, IInspectable* /*arguments*/) noexcept override {
     call_(sender);
     return S_OK;
   }
 
  private:
-  Handler(const GUID& id, Call call) : id_(id), call_(std::move(call)) {}
+  Handler(const GUID& id, Call call) : ComCallback(id), call_(std::move(call)) {}
 
-  GUID id_;
   Call call_;
-  std::atomic<ULONG> references_{0};
 };
 
 // Where Windows does not report the damage, the whole frame counts as damaged.
