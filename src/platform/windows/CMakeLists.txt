@@ -8,7 +8,7 @@ target_sources(framewire_capture PRIVATE
   d3d/compute/analyser.cpp d3d/compute/gpu_timer.cpp d3d/compute/readout.cpp d3d/compute/self_check.cpp
   d3d/compute/shaders.cpp d3d/compute/tile_passes.cpp
   dxgi/duplication.cpp dxgi/dxgi.cpp
-  wgc/wgc.cpp wgc/wgc_inbox.cpp wgc/wgc_objects.cpp wgc/wgc_session.cpp wgc/wgc_thread.cpp
+  wgc/wgc.cpp wgc/inbox.cpp wgc/session_objects.cpp wgc/session.cpp wgc/session_thread.cpp
   control/clipboard.cpp control/injector.cpp control/keyboard.cpp control/keysyms.cpp
   sound/audio_result.cpp sound/audio_stream.cpp sound/mute_watch.cpp sound/process_loopback.cpp
   sound/wasapi_service.cpp sound/wasapi_source.cpp)

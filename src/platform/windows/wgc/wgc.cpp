@@ -15,7 +15,7 @@
 #include "platform/windows/common/windows_backend.hpp"
 #include "platform/windows/d3d/damage_repair.hpp"
 #include "platform/windows/d3d/gpu_source.hpp"
-#include "platform/windows/wgc/wgc_session.hpp"
+#include "platform/windows/wgc/session.hpp"
 
 namespace framewire::win32 {
 namespace {

@@ -1,4 +1,4 @@
-#include "platform/windows/wgc/wgc_inbox.hpp"
+#include "platform/windows/wgc/inbox.hpp"
 
 #include <objidl.h>
 

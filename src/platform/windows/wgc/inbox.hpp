@@ -6,7 +6,7 @@
 #include "image/region.hpp"
 #include "os/windows/waiter.hpp"
 #include "platform/windows/common/win32.hpp"
-#include "platform/windows/wgc/wgc_abi.hpp"
+#include "platform/windows/wgc/abi.hpp"
 
 namespace framewire::win32::wgc {
 

@@ -1,4 +1,4 @@
-#include "platform/windows/wgc/wgc_objects.hpp"
+#include "platform/windows/wgc/session_objects.hpp"
 
 #include "platform/windows/common/failure.hpp"
 

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "platform/windows/d3d/displays.hpp"
-#include "platform/windows/wgc/wgc_objects.hpp"
-#include "platform/windows/wgc/wgc_thread.hpp"
+#include "platform/windows/wgc/session_objects.hpp"
+#include "platform/windows/wgc/session_thread.hpp"
 
 namespace framewire::win32::wgc {
 

@@ -1,4 +1,4 @@
-#include "platform/windows/wgc/wgc_thread.hpp"
+#include "platform/windows/wgc/session_thread.hpp"
 
 #include <condition_variable>
 #include <future>
@@ -10,7 +10,7 @@
 #include "os/windows/message_loop.hpp"
 #include "platform/windows/common/desktop.hpp"
 #include "platform/windows/common/failure.hpp"
-#include "platform/windows/wgc/wgc_abi.hpp"
+#include "platform/windows/wgc/abi.hpp"
 
 namespace framewire::win32::wgc {
 namespace {

@@ -5,8 +5,8 @@
 #include <functional>
 #include <memory>
 
-#include "platform/windows/wgc/wgc_abi.hpp"
-#include "platform/windows/wgc/wgc_inbox.hpp"
+#include "platform/windows/wgc/abi.hpp"
+#include "platform/windows/wgc/inbox.hpp"
 
 namespace framewire::win32::wgc {
 

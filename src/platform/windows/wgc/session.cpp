@@ -1,4 +1,4 @@
-#include "platform/windows/wgc/wgc_session.hpp"
+#include "platform/windows/wgc/session.hpp"
 
 #include "capture/target.hpp"
 #include "os/shared_library.hpp"
@@ -7,7 +7,7 @@
 #include "platform/windows/common/input_desktop.hpp"
 #include "platform/windows/common/pointer.hpp"
 #include "platform/windows/common/top_level.hpp"
-#include "platform/windows/wgc/wgc_inbox.hpp"
+#include "platform/windows/wgc/inbox.hpp"
 
 namespace framewire::win32::wgc {
 namespace {
