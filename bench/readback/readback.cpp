@@ -115,7 +115,7 @@ Result measure(int frames, const std::function<TimePoint()>& get_frame) {
 Result measure_framewire(const std::shared_ptr<Gpu>& gpu, const Case& which, int frames) {
   auto owned = std::make_unique<PaintedScreen>(*gpu, which);
   const PaintedScreen& screen = *owned;
-  Scene scene{.gpu = gpu, .area = rect_of(which.size), .refresh_hz = kRefreshHz};
+  GpuScene scene{.gpu = gpu, .area = rect_of(which.size), .refresh_hz = kRefreshHz};
   scene.screens.push_back({std::move(owned), rect_of(which.size)});
   const auto source = make_gpu_source({.options = {.scale = which.scale}}, std::move(scene));
   std::optional<Grab> held;

@@ -92,10 +92,10 @@ std::unique_ptr<Source> Displays::open_monitors(const SourceRequest& request, Ta
                                                 const OpenScreen& open_screen) {
   const std::vector<Output> all = outputs();
   const DesktopArea selected = memory.area(monitors_of(all), request.options);
-  std::map<UINT, Scene> scenes;
+  std::map<UINT, GpuScene> scenes;
   for (const std::size_t index : selected.monitors) {
     const Output& output = all[index];
-    Scene& scene = scenes[output.adapter_index];
+    GpuScene& scene = scenes[output.adapter_index];
     scene.gpu = gpu_for(output);
     scene.screens.push_back(
         {with_damage_repair(open_screen(output, scene.gpu), scene.gpu), output.info.area});
@@ -104,7 +104,7 @@ std::unique_ptr<Source> Displays::open_monitors(const SourceRequest& request, Ta
   }
   if (scenes.size() == 1) return make_gpu_source(request, std::move(scenes.begin()->second));
 
-  std::vector<Scene> parts;
+  std::vector<GpuScene> parts;
   for (auto& [adapter_index, scene] : scenes) parts.push_back(std::move(scene));
   return make_mosaic(request, selected.area, std::move(parts));
 }

@@ -28,7 +28,7 @@ enum class Content { kNone, kStandIn, kLive };
 
 class GpuSource : public Source {
  public:
-  GpuSource(const SourceRequest& request, Scene scene)
+  GpuSource(const SourceRequest& request, GpuScene scene)
       : options_(request.options),
         scene_(std::move(scene)),
         period_(frame_period(options_, scene_.refresh_hz)),
@@ -170,7 +170,7 @@ class GpuSource : public Source {
   }
 
   CaptureOptions options_;
-  Scene scene_;
+  GpuScene scene_;
   Duration period_;
   Waiter waiter_;
   Analyser analyser_;
@@ -195,7 +195,7 @@ class GpuSource : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> make_gpu_source(const SourceRequest& request, Scene scene) {
+std::unique_ptr<Source> make_gpu_source(const SourceRequest& request, GpuScene scene) {
   return std::make_unique<GpuSource>(request, std::move(scene));
 }
 

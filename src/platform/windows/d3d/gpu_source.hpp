@@ -17,7 +17,7 @@ struct PlacedScreen {
 };
 
 // All that one GPU captures.
-struct Scene {
+struct GpuScene {
   std::shared_ptr<Gpu> gpu;
   std::vector<PlacedScreen> screens;
   std::optional<Rect> area;  // the part of the desktop to show; nothing for a window
@@ -26,6 +26,6 @@ struct Scene {
 
 // Makes the source that both GPU backends use. Surfaces go from the screens through a Compositor to a
 // ReadbackRing.
-std::unique_ptr<Source> make_gpu_source(const SourceRequest& request, Scene scene);
+std::unique_ptr<Source> make_gpu_source(const SourceRequest& request, GpuScene scene);
 
 }  // namespace framewire::win32

@@ -8,7 +8,7 @@ namespace framewire::win32 {
 namespace {
 
 // One GPU's share of the mosaic.
-struct Tile {
+struct Section {
   std::unique_ptr<Source> source;
   Point corner;  // where the source's pictures lie in the mosaic
   // What this GPU's monitors cover of those pictures. Another GPU's monitor may lie in between.
@@ -17,7 +17,7 @@ struct Tile {
   bool has_picture = false;
 };
 
-Tile make_tile(SourceRequest request, Rect area, Scene scene) {
+Section make_section(SourceRequest request, Rect area, GpuScene scene) {
   Region covered;
   for (const PlacedScreen& screen : scene.screens) covered |= intersection(screen.area, area);
   const Rect bounds = covered.bounds();
@@ -32,36 +32,36 @@ Tile make_tile(SourceRequest request, Rect area, Scene scene) {
 
 class Mosaic : public Source {
  public:
-  Mosaic(const SourceRequest& request, Rect area, std::vector<Scene> scenes)
+  Mosaic(const SourceRequest& request, Rect area, std::vector<GpuScene> scenes)
       : period_(frame_period(request.options, scenes.front().refresh_hz)),
         waiter_(request.stop),
         picture_(area.size()) {
     fill_pixels(picture_.view(), kOpaque);
-    for (Scene& scene : scenes) tiles_.push_back(make_tile(request, area, std::move(scene)));
+    for (GpuScene& scene : scenes) sections_.push_back(make_section(request, area, std::move(scene)));
   }
 
   // No call can sleep on several GPUs, so the GPUs are polled in turn, twice a frame.
   std::optional<Grab> next(TimePoint deadline) override {
     do {
       bool updated = false;
-      for (Tile& tile : tiles_) updated |= collect(tile);
-      if (updated && std::ranges::all_of(tiles_, &Tile::has_picture)) return take_pending();
+      for (Section& section : sections_) updated |= collect(section);
+      if (updated && std::ranges::all_of(sections_, &Section::has_picture)) return take_pending();
       waiter_.sleep_until(std::min(deadline, Clock::now() + period_ / 2));
     } while (!waiter_.expired(deadline));
     return std::nullopt;
   }
 
-  SourceInfo info() const override { return {tiles_.front().source->info().refresh_hz, "timer"}; }
+  SourceInfo info() const override { return {sections_.front().source->info().refresh_hz, "timer"}; }
 
  private:
-  bool collect(Tile& tile) {
-    const std::optional<Grab> grab = tile.source->next(Clock::now());
+  bool collect(Section& section) {
+    const std::optional<Grab> grab = section.source->next(Clock::now());
     if (!grab) return false;
-    const Region damage = tile.has_picture ? grab->damage & tile.shown : tile.shown;
-    copy_pixels(grab->pixels, picture_.view().crop(rect_at(tile.corner, grab->pixels.size)), damage);
-    tile.has_picture = true;
-    tile.cursor = {grab->cursor.shape, grab->cursor.position + tile.corner};
-    pending_.damage |= damage.translated(tile.corner);
+    const Region damage = section.has_picture ? grab->damage & section.shown : section.shown;
+    copy_pixels(grab->pixels, picture_.view().crop(rect_at(section.corner, grab->pixels.size)), damage);
+    section.has_picture = true;
+    section.cursor = {grab->cursor.shape, grab->cursor.position + section.corner};
+    pending_.damage |= damage.translated(section.corner);
     pending_.move_hints = grab->move_hints;
     time_ = std::max(time_, grab->time);
     return true;
@@ -71,8 +71,8 @@ class Mosaic : public Source {
     Grab grab = std::exchange(pending_, {});
     grab.pixels = picture_.view();
     grab.time = time_;
-    for (const Tile& tile : tiles_) {
-      if (tile.cursor.shape) grab.cursor = tile.cursor;
+    for (const Section& section : sections_) {
+      if (section.cursor.shape) grab.cursor = section.cursor;
     }
     return grab;
   }
@@ -80,14 +80,14 @@ class Mosaic : public Source {
   Duration period_;
   Waiter waiter_;
   Image picture_;
-  std::vector<Tile> tiles_;
+  std::vector<Section> sections_;
   Grab pending_;
   TimePoint time_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_mosaic(const SourceRequest& request, Rect area, std::vector<Scene> scenes) {
+std::unique_ptr<Source> make_mosaic(const SourceRequest& request, Rect area, std::vector<GpuScene> scenes) {
   return std::make_unique<Mosaic>(request, area, std::move(scenes));
 }
 

@@ -25,10 +25,10 @@ ComPtr<IDirect3DDevice> wrap_device(const Gpu& gpu) {
   return device;
 }
 
-class Session : public Screen {
+class SessionScreen : public Screen {
  public:
-  Session(const Runtime& runtime, Output output, HWND window, std::shared_ptr<Gpu> gpu,
-          const CaptureOptions& options)
+  SessionScreen(const Runtime& runtime, Output output, HWND window, std::shared_ptr<Gpu> gpu,
+                const CaptureOptions& options)
       : output_(std::move(output)),
         window_(window),
         gpu_(std::move(gpu)),
@@ -153,7 +153,7 @@ class Session : public Screen {
 
 std::unique_ptr<Screen> open_session(const Runtime& runtime, const Output& output, HWND window,
                                      std::shared_ptr<Gpu> gpu, const CaptureOptions& options) {
-  return std::make_unique<Session>(runtime, output, window, std::move(gpu), options);
+  return std::make_unique<SessionScreen>(runtime, output, window, std::move(gpu), options);
 }
 
 }  // namespace framewire::win32::wgc

@@ -105,7 +105,7 @@ class WgcBackend : public WindowsBackend {
     const auto found = std::ranges::find(outputs, monitor_of(window), &Output::monitor);
     const Output& output = found != outputs.end() ? *found : outputs.front();
 
-    Scene scene{.gpu = displays_.gpu_for(output), .refresh_hz = output.info.refresh_hz};
+    GpuScene scene{.gpu = displays_.gpu_for(output), .refresh_hz = output.info.refresh_hz};
     auto session = open_session(*runtime_, output, window, scene.gpu, request.options);
     scene.screens.push_back({with_damage_repair(std::move(session), scene.gpu)});
     return make_gpu_source(request, std::move(scene));
