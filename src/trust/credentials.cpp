@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "framewire/credentials.hpp"
+#include "framewire/error.hpp"
 #include "net/crypto.hpp"
 #include "net/local_host.hpp"
 #include "os/config_folder.hpp"

@@ -7,6 +7,7 @@
 
 #include "discovery/windows/callback_context.hpp"
 #include "discovery/windows/dns_api.hpp"
+#include "framewire/error.hpp"
 #include "net/local_host.hpp"
 #include "os/timer.hpp"
 
