@@ -15,10 +15,6 @@ constexpr std::string_view kKnownServersKind = "known-servers";
 
 std::string key_of(const net::Address& server) { return lowercase(server.text()); }
 
-std::string line_for(const std::string& key, const std::string& fingerprint) {
-  return fmt::format("{} {}\n", key, fingerprint);
-}
-
 KnownServers load(const std::filesystem::path& path, const std::optional<std::string>& contents) {
   try {
     return contents ? parse_known_servers(*contents) : KnownServers{};
@@ -29,12 +25,6 @@ KnownServers load(const std::filesystem::path& path, const std::optional<std::st
 }
 
 }  // namespace
-
-std::string format_known_servers(const KnownServers& servers) {
-  std::string contents = stored_header(kKnownServersKind);
-  for (const auto& [address, fingerprint] : servers) contents += line_for(address, fingerprint);
-  return contents;
-}
 
 KnownServers parse_known_servers(std::string_view contents) {
   KnownServers servers;
@@ -64,13 +54,13 @@ std::optional<std::string> remembered_fingerprint(const std::filesystem::path& p
 void remember_fingerprint(const std::filesystem::path& path, const net::Address& server,
                           const std::string& fingerprint) {
   change_private_file(path, [&](const std::optional<std::string>& contents) {
-    load(path, contents);
-    // Line by line, which keeps the user's comments. Of two lines for one server the last holds.
+    load(path, contents);  // throws for a damaged file
+    // Copying line by line keeps the user's comments. Of two lines for one server, the last one counts.
     std::string text;
     for (const std::string& line : text_lines(contents.value_or(stored_header(kKnownServersKind)))) {
       text += line + '\n';
     }
-    return text + line_for(key_of(server), fingerprint);
+    return fmt::format("{}{} {}\n", text, key_of(server), fingerprint);
   });
 }
 

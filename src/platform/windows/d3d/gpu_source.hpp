@@ -11,18 +11,21 @@ namespace framewire::win32 {
 
 struct PlacedScreen {
   std::unique_ptr<Screen> screen;
-  Rect area;  // on the desktop; a window's is left empty, and follows its surfaces
+  // The screen's place on the desktop. For a window it starts out empty, and follows the size of the
+  // surfaces.
+  Rect area;
 };
 
 // All that one GPU captures.
-struct Scene {
+struct GpuScene {
   std::shared_ptr<Gpu> gpu;
   std::vector<PlacedScreen> screens;
   std::optional<Rect> area;  // the part of the desktop to show; nothing for a window
   double refresh_hz = 0;
 };
 
-// Screens -> Compositor -> ReadbackRing: all that both GPU backends do once Windows has given them a surface.
-std::unique_ptr<Source> make_gpu_source(const SourceRequest& request, Scene scene);
+// Makes the source that both GPU backends use. Surfaces go from the screens through a Compositor to a
+// ReadbackRing.
+std::unique_ptr<Source> make_gpu_source(const SourceRequest& request, GpuScene scene);
 
 }  // namespace framewire::win32

@@ -15,7 +15,7 @@
 #include "platform/windows/common/windows_backend.hpp"
 #include "platform/windows/d3d/damage_repair.hpp"
 #include "platform/windows/d3d/gpu_source.hpp"
-#include "platform/windows/wgc/wgc_session.hpp"
+#include "platform/windows/wgc/session.hpp"
 
 namespace framewire::win32 {
 namespace {
@@ -41,14 +41,15 @@ Factories load_factories() {
   check("GraphicsCaptureSession.IsSupported", sessions->IsSupported(&supported));
   if (!supported) throw CallFailure("GraphicsCaptureSession.IsSupported", E_NOTIMPL);
 
-  // Its threads outlive a closed session, and crash if leaving the apartment unloads their code.
+  // The threads of GraphicsCapture.dll outlive a closed session, and crash if leaving the apartment unloads
+  // their code.
   HMODULE pinned = nullptr;
   GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"GraphicsCapture.dll", &pinned);
   return factories;
 }
 
-// Windows 11 leaves out its yellow border only for a program that has asked. It answers at once unless it
-// asks the user, and capture does not wait for that.
+// Windows 11 leaves out its yellow border only for a program that has asked. Windows answers at once unless
+// it asks the user, and capture does not wait for the user.
 void ask_to_hide_border(const std::stop_token& stop) {
   ComPtr<wgc::IGraphicsCaptureAccessStatics> access;
   ComPtr<IInspectable> operation;
@@ -104,7 +105,7 @@ class WgcBackend : public WindowsBackend {
     const auto found = std::ranges::find(outputs, monitor_of(window), &Output::monitor);
     const Output& output = found != outputs.end() ? *found : outputs.front();
 
-    Scene scene{.gpu = displays_.gpu_for(output), .refresh_hz = output.info.refresh_hz};
+    GpuScene scene{.gpu = displays_.gpu_for(output), .refresh_hz = output.info.refresh_hz};
     auto session = open_session(*runtime_, output, window, scene.gpu, request.options);
     scene.screens.push_back({with_damage_repair(std::move(session), scene.gpu)});
     return make_gpu_source(request, std::move(scene));
