@@ -77,9 +77,9 @@ class CaptureLoop {
   void run() {
     TimePoint watched = Clock::now();
     while (!stop_.stop_requested() && !supervisor_.ended()) {
-      if (hub_.demand().frames) {
+      if (hub_.demand().status) {
         watched = Clock::now();
-      } else if (Clock::now() > watched + kLinger && hub_.rest_if_unwatched()) {
+      } else if (Clock::now() > watched + kLinger && hub_.rest_if_unneeded()) {
         rest();
         continue;
       }

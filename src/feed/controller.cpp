@@ -1,16 +1,14 @@
 #include "feed/input_sender.hpp"
-#include "feed/mailbox.hpp"
+#include "feed/interest.hpp"
 
 namespace framewire {
 
 struct Controller::Impl {
   Impl(const Feed& feed, std::function<void()> on_ready)
-      : mailbox(hub_of(feed)), sender(hub_of(feed), std::move(on_ready)) {
-    mailbox.set_ready_at(kNever);
-  }
+      : interest(hub_of(feed), Need::kStatus), sender(hub_of(feed), std::move(on_ready)) {}
 
-  // A capture that nobody watches would notice neither a pause nor a window that moves.
-  Mailbox mailbox;
+  // A resting capture would notice neither a pause nor a window that moves.
+  Interest interest;
   InputSender sender;
 };
 

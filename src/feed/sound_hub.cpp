@@ -1,16 +1,22 @@
 #include "feed/sound_hub.hpp"
 
-#include "feed/sound_mailbox.hpp"
+#include "feed/waiting.hpp"
 
 namespace framewire {
 
 void SoundHub::publish(SampleSpan samples, TimePoint time) {
   for (SoundDuration done{}; done < length_of(samples); done += kLongestSoundBlock) {
-    const SampleSpan part = first_of(without_first(samples, done), kLongestSoundBlock);
-    const auto block =
-        std::make_shared<const SoundBlock>(SoundBlock{{part.begin(), part.end()}, time + to_duration(done)});
+    const SampleSpan chunk = first_of(without_first(samples, done), kLongestSoundBlock);
+    const auto block = std::make_shared<const SoundBlock>(
+        SoundBlock{{chunk.begin(), chunk.end()}, time + to_duration(done)});
     const std::lock_guard lock(mutex_);
-    for (SoundMailbox* mailbox : mailboxes_) mailbox->add(block);
+    for (Subscription* each : subscriptions_) {
+      const bool was_empty = each->queue.empty();
+      each->queue.push(block);
+      if (!was_empty) continue;
+      each->woken.notify_all();
+      if (each->on_ready) each->on_ready();
+    }
   }
 }
 
@@ -22,7 +28,7 @@ void SoundHub::set_status(SoundStatus status) {
 void SoundHub::close() {
   const std::lock_guard lock(mutex_);
   closed_ = true;
-  for (SoundMailbox* mailbox : mailboxes_) mailbox->ready_.notify_all();
+  for (Subscription* each : subscriptions_) each->woken.notify_all();
 }
 
 SoundStatus SoundHub::status() const {
@@ -32,12 +38,12 @@ SoundStatus SoundHub::status() const {
 
 bool SoundHub::has_listeners() const {
   const std::lock_guard lock(mutex_);
-  return !closed_ && !mailboxes_.empty();
+  return !closed_ && !subscriptions_.empty();
 }
 
 std::optional<TimePoint> SoundHub::wait_for_listeners(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  listener_came_.wait(lock, stop, [this] { return !closed_ && !mailboxes_.empty(); });
+  listener_came_.wait(lock, stop, [this] { return !closed_ && !subscriptions_.empty(); });
   return stop.stop_requested() ? std::nullopt : std::optional(listened_since_);
 }
 
@@ -46,18 +52,25 @@ void SoundHub::set_on_listeners(std::function<void()> wake) {
   on_listeners_ = std::move(wake);
 }
 
-void SoundHub::add(SoundMailbox& mailbox) {
+void SoundHub::subscribe(Subscription& subscription) {
   const std::lock_guard lock(mutex_);
-  if (mailboxes_.empty()) listened_since_ = Clock::now();
-  mailboxes_.push_back(&mailbox);
+  if (subscriptions_.empty()) listened_since_ = Clock::now();
+  subscriptions_.push_back(&subscription);
   listener_came_.notify_all();
   if (on_listeners_) on_listeners_();
 }
 
-void SoundHub::remove(SoundMailbox& mailbox) {
+void SoundHub::unsubscribe(Subscription& subscription) {
   const std::lock_guard lock(mutex_);
-  std::erase(mailboxes_, &mailbox);
+  std::erase(subscriptions_, &subscription);
   if (on_listeners_) on_listeners_();
+}
+
+std::shared_ptr<const SoundBlock> SoundHub::take(Subscription& subscription, TimePoint deadline,
+                                                 const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  wait_on(subscription.woken, lock, stop, deadline, [&] { return !subscription.queue.empty() || closed_; });
+  return subscription.queue.empty() ? nullptr : subscription.queue.pop();
 }
 
 }  // namespace framewire

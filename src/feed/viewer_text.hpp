@@ -7,7 +7,7 @@
 #include "image/image.hpp"
 
 // What the audience learns when the picture is not live. Status::reason is for the presenter alone: it names
-// monitors, windows and settings. An output gets all this through Mailbox::Options::notices.
+// monitors, windows and settings. An output gets all this through a NoticeMailbox.
 namespace framewire {
 
 // The cause of a pause or an end, as part of a sentence.

@@ -7,7 +7,7 @@
 namespace framewire {
 
 // Paints the text in a box in the middle of the picture, and returns that box. `dot_px` is as for Font.
-// An output need not call this: a Mailbox can deliver pictures that bear the notice of a pause.
+// An output need not call this: a NoticeMailbox delivers pictures that bear the notice of a pause.
 Rect paint_notice(MutableImageView picture, std::string_view text, int dot_px);
 
 }  // namespace framewire

@@ -94,7 +94,7 @@ void SoundCapture::run(std::size_t input, InputReader& reader, const std::stop_t
     while (hub_.sound().has_listeners() && !stop.stop_requested()) {
       const TimePoint deadline = Clock::now() + kLongestSoundWait;
       std::vector<StreamBlock> blocks;
-      if (hub_.is_live()) {
+      if (hub_.is_running_with_picture()) {
         blocks = reader.next(deadline);
         report(input, reader.problem());
       } else {

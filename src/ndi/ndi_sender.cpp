@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "base/explanation.hpp"
+#include "feed/notice_mailbox.hpp"
 #include "feed/sound_mailbox.hpp"
 #include "framewire/error.hpp"
 #include "framewire/ndi.hpp"
@@ -59,7 +60,7 @@ struct NdiSender::Impl {
 
   // The mailbox is what makes the feed capture, so it exists only here.
   void send_while_watched(const std::stop_token& stop) {
-    Mailbox mailbox(hub, {.notices = true, .size_without_picture = kSizeWithoutPicture});
+    NoticeMailbox mailbox(hub, {.size_without_picture = kSizeWithoutPicture});
     std::jthread sound_thread;
     if (sends_sound) sound_thread = std::jthread([this](const std::stop_token& over) { send_sound(over); });
     Cadence cadence(FrameRate::nearest(hub->fps()), Clock::now());
@@ -108,7 +109,7 @@ struct NdiSender::Impl {
   }
 
   // Many receivers go on showing the last frame of a source that has gone.
-  void send_end_notice(Mailbox& mailbox) {
+  void send_end_notice(NoticeMailbox& mailbox) {
     mailbox.set_own_notice(Notice::of_end());
     if (const auto notice = mailbox.take())
       source->send(notice->picture, FrameRate::nearest(hub->fps()), Clock::now());

@@ -6,7 +6,7 @@
 
 #include "base/explanation.hpp"
 #include "base/log.hpp"
-#include "feed/mailbox.hpp"
+#include "feed/notice_mailbox.hpp"
 #include "framewire/error.hpp"
 #include "os/abandonable.hpp"
 #include "os/timer.hpp"
@@ -127,7 +127,8 @@ struct Recorder::Impl {
   bool goes_on(const std::stop_token& stop) const { return !stop.stop_requested() && !feed_has_ended(); }
 
   void record(const std::stop_token& stop) {
-    Mailbox mailbox(hub, {.notices = is_stream()});
+    NoticeMailbox mailbox(hub);
+    mailbox.set_notices(is_stream());
     mailbox.request_analysis({.yuv = format.layout == FrameLayout::kI420});
     // From the start, so that the devices open while the first picture is awaited.
     std::optional<SoundMailbox> sound_mailbox;
@@ -184,7 +185,7 @@ struct Recorder::Impl {
   }
 
   // A stream's watchers are left with its last frame, so that hides the picture. A file ends on the picture.
-  std::optional<Delivery> last_picture(Mailbox& mailbox) const {
+  std::optional<Delivery> last_picture(NoticeMailbox& mailbox) const {
     if (is_stream()) {
       mailbox.set_own_notice(Notice::of_end());
       return mailbox.take();

@@ -48,8 +48,7 @@ Session::Session(net::Connection& connection, const std::shared_ptr<Hub>& hub, S
                  int quality)
     : connection_(connection),
       hub_(hub),
-      mailbox_(hub, {.notices = true,
-                     .size_without_picture = kSizeWithoutPicture,
+      mailbox_(hub, {.size_without_picture = kSizeWithoutPicture,
                      .on_ready = [&connection] { connection.wake(); }}),
       group_(group),
       member_(group),
@@ -75,6 +74,8 @@ void Session::run() {
     write_due_messages();
     flush();
     mailbox_.set_ready_at(ready_at());
+    mailbox_.set_need(is_resting_ && requested_.empty() && !is_within_update() ? Need::kStatus
+                                                                               : Need::kPictures);
     receive(std::min({update_due(), heartbeat_due(), input_ ? input_->check_due() : kNever}));
   }
 }
@@ -189,6 +190,7 @@ void Session::handle(const rfb::SetEncodings& message) {
 void Session::handle(const rfb::UpdateRequest& message) {
   if (!has(Encoding::kFence)) sender_.link().count_ack(Clock::now());
   requested_ = bounding(requested_, lasting(message.area, size_));
+  if (message.incremental) is_resting_ = false;
   if (message.incremental) return;
   sender_.send_again(intersection(message.area, rect_of(size_)));
   // Only once, against the specification: some viewers answer each layout with another such request.
@@ -198,6 +200,7 @@ void Session::handle(const rfb::UpdateRequest& message) {
 void Session::handle(const rfb::EnableContinuousUpdates& message) {
   if (!has(Encoding::kFence)) throw ProtocolError("it asks for continuous updates without fences");
   continuous_ = message.enable ? lasting(message.area, size_) : Rect{};
+  is_resting_ = !message.enable;
   if (!message.enable) rfb::write_end_of_continuous_updates(out_);
 }
 

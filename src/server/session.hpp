@@ -83,7 +83,7 @@ class Session {
 
   net::Connection& connection_;
   std::shared_ptr<Hub> hub_;
-  Mailbox mailbox_;
+  NoticeMailbox mailbox_;
   SessionGroup& group_;
   SessionGroup::Member member_;
   std::stop_token server_stop_;
@@ -101,6 +101,7 @@ class Session {
   rfb::SetEncodings abilities_;
   Rect requested_;
   Rect continuous_;
+  bool is_resting_ = false;  // it has turned continuous updates off, and does not ask for them one by one
   std::optional<Cadence> rate_limit_;
   bool owes_layout_ = false;
   bool owes_resize_refusal_ = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "feed/mailbox.hpp"
+#include "feed/notice_mailbox.hpp"
 #include "rfb/extension_messages.hpp"
 
 namespace framewire {
@@ -15,7 +15,7 @@ class StatusSender {
     kNone,
   };
 
-  StatusSender(const Hub& hub, Mailbox& mailbox, std::stop_token server_stop)
+  StatusSender(const Hub& hub, NoticeMailbox& mailbox, std::stop_token server_stop)
       : hub_(hub), mailbox_(mailbox), server_stop_(std::move(server_stop)) {}
 
   // The viewer had to be greeted without a picture.
@@ -31,7 +31,7 @@ class StatusSender {
   void write_extension_messages(ByteWriter& out);
 
   const Hub& hub_;
-  Mailbox& mailbox_;
+  NoticeMailbox& mailbox_;
   std::stop_token server_stop_;
   bool awaits_first_picture_ = false;
   bool needs_notices_ = true;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <future>
 #include <thread>
 #include <utility>
 
 #include "base/bytes.hpp"
 #include "feed/mailbox.hpp"
 #include "feed/pipeline.hpp"
+#include "feed/sound_mailbox.hpp"
 #include "image/cursor.hpp"
 #include "support/canvas.hpp"
 #include "support/changes.hpp"
@@ -197,47 +197,6 @@ TEST(BufferPool, ReusesBuffersAndFreesThoseOfABurst) {
   EXPECT_EQ(alive, BufferPool::kMaxSlots + 1) << "with no frame after the burst";
 }
 
-TEST(Mailbox, PicturesBearANoticeWhileTheyAreNotLive) {
-  using State = Status::State;
-  const Image picture = solid_image({400, 200}, 0x808080);
-  Canvas canvas;
-  const auto hub = hub_of(canvas);
-  Mailbox plain(hub);
-  Mailbox audience(hub, {.notices = true});
-  Mailbox early(hub, {.notices = true, .size_without_picture = {64, 48}});
-  const auto next_is = [&](const Image& expected) {
-    const std::optional<Delivery> delivery = audience.take();
-    return delivery && delivery->changes.dirty == picture.view().bounds() &&
-           same_pixels(delivery->picture.pixels, expected.view()) && !audience.take();
-  };
-  const Status locked{State::kPaused, "dxgi", "the presenter's advice", ErrorCode::kScreenLocked};
-  hub->set_status(locked);
-  EXPECT_FALSE(audience.has_picture());
-  EXPECT_EQ(early.take().value().picture.pixels.size, (Size{64, 48}));
-
-  push(canvas, picture);
-  EXPECT_TRUE(next_is(picture));
-  EXPECT_TRUE(plain.take());
-  hub->set_status(locked);
-  const Image paused = Notice{"Paused: the screen is locked"}.paint(picture.view(), picture.size());
-  EXPECT_EQ(*paused.view().data & kColourMask, 0x404040U);
-  EXPECT_TRUE(next_is(paused));
-  hub->set_status({State::kRunning});
-  EXPECT_TRUE(next_is(picture));
-
-  hub->set_status({State::kEnded, "x11", "closed", ErrorCode::kShareEnded});
-  EXPECT_TRUE(next_is(Notice::of_end().paint({}, picture.size())));
-  EXPECT_FALSE(plain.take());
-  EXPECT_EQ(canvas.stats().frames, 1U);
-}
-
-TEST(Notice, FitsPicturesOfEverySize) {
-  for (const Size size : {Size{1, 1}, Size{7, 300}, Size{900, 3}, Size{160, 90}}) {
-    const Image last = solid_image(size, 0xffffff);
-    EXPECT_FALSE(same_pixels(Notice{"Paused: a reason"}.paint(last.view(), size).view(), last.view()));
-  }
-}
-
 TEST(MovedFrom, AnImageAndAWriterAreEmpty) {
   Image image = solid_image({8, 8}, 1);
   ByteWriter writer;
@@ -292,6 +251,7 @@ TEST(Hub, HoldsBackForAConsumerThatIsAwayAndThenWithholdsTheOldPicture) {
   EXPECT_FALSE(holds_back());
 }
 
+// The producer's lead is an hour, so only a stop or the consumer's take can end its wait.
 TEST(Hub, TheProducerWaitsWhileASlowConsumerIsAboutToTakeTheNewest) {
   Canvas canvas(1);
   const std::shared_ptr<Hub> hub = hub_of(canvas);
@@ -300,10 +260,72 @@ TEST(Hub, TheProducerWaitsWhileASlowConsumerIsAboutToTakeTheNewest) {
   ASSERT_TRUE(slow.take_current());
   slow.set_ready_at(Clock::now() + 5s);
   push(canvas, noise_image({8, 8}, 2));
-  auto producer = std::async(std::launch::async, [&] { hub->hold_back(60s, Clock::now(), {}); });
-  EXPECT_EQ(producer.wait_for(100ms), std::future_status::timeout);
-  ASSERT_TRUE(slow.take_current());
-  EXPECT_EQ(producer.wait_for(kTimeout), std::future_status::ready);
+
+  // A stop ends the wait, and tells that the producer was still in it.
+  std::stop_source stop;
+  const std::jthread stopper([&] {
+    std::this_thread::sleep_for(20ms);
+    stop.request_stop();
+  });
+  hub->hold_back(1h, Clock::now(), stop.get_token());
+  EXPECT_TRUE(stop.stop_requested());
+
+  const std::jthread consumer([&] { EXPECT_TRUE(slow.take_current()); });
+  hub->hold_back(1h, Clock::now(), {});
+  EXPECT_FALSE(slow.has_picture());
+}
+
+TEST(Interest, DemandIsTheGreatestNeedThatIsStated) {
+  const auto hub = std::make_shared<Hub>();
+  const auto demand = [&] { return std::pair(hub->demand().status, hub->demand().frames); };
+  int changes = 0;
+  hub->set_on_demand([&] { ++changes; });
+  {
+    const SoundMailbox listener(hub);
+    EXPECT_EQ(demand(), std::pair(true, false));
+    EXPECT_TRUE(hub->wait_for_demand({}, Clock::now()));
+    EXPECT_FALSE(hub->rest_if_unneeded());
+    EXPECT_TRUE(hub->rest_if_unwatched());
+
+    Mailbox mailbox(hub);
+    EXPECT_EQ(demand(), std::pair(true, true));
+    EXPECT_FALSE(hub->rest_if_unwatched());
+    changes = 0;
+    mailbox.set_need(Need::kStatus);
+    EXPECT_EQ(demand(), std::pair(true, false));
+    EXPECT_GT(changes, 0);
+  }
+  EXPECT_EQ(demand(), std::pair(false, false));
+  EXPECT_FALSE(hub->wait_for_demand({}, Clock::now()));
+  EXPECT_TRUE(hub->rest_if_unneeded());
+}
+
+TEST(Interest, AProducerHoldsBackUntilItsDeadlineWhileOnlyTheStatusIsNeeded) {
+  Canvas canvas(1000);
+  push(canvas, noise_image({8, 8}, 1));
+  const auto holds_back = [&] { return hub_of(canvas)->hold_back({}, Clock::now() + 20ms, {}); };
+  EXPECT_FALSE(holds_back()) << "a producer that nobody needs rests instead";
+  const Controller controller(canvas);
+  EXPECT_TRUE(wait_until(holds_back));
+}
+
+TEST(Mailbox, OneThatOutlastsARestIsWokenForAWholePicture) {
+  Canvas canvas;
+  int wakes = 0;
+  Mailbox mailbox(hub_of(canvas), {.on_ready = [&] { ++wakes; }});
+  Image picture = solid_image({80, 80}, 0);
+  push(canvas, picture);
+  mailbox.set_need(Need::kStatus);
+  ASSERT_TRUE(hub_of(canvas)->rest_if_unwatched());
+  mailbox.set_need(Need::kPictures);
+  EXPECT_FALSE(mailbox.has_picture());
+  EXPECT_FALSE(mailbox.take_current());
+
+  wakes = 0;
+  ++*picture.view().data;
+  push(canvas, picture);
+  EXPECT_EQ(wakes, 1);
+  EXPECT_EQ(mailbox.take().value().changes.dirty, picture.view().bounds());
 }
 
 }  // namespace

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <stop_token>
+#include <utility>
+#include <vector>
+
+#include "feed/demand.hpp"
+#include "feed/subscription.hpp"
+
+namespace framewire {
+
+// Lets a producer sleep while no consumer will be ready for its next picture, and knows whether the newest
+// picture may have gone out of date meanwhile. The lock of its PictureHub guards it.
+class HoldBack {
+ public:
+  struct Timing {
+    Duration lead;       // how long the producer takes to make a picture
+    Duration period;     // between two pictures at the feed's full rate
+    TimePoint deadline;  // the producer looks at the screen by then, whatever the consumers do
+  };
+
+  // The PictureHub changes both while the producer sleeps.
+  HoldBack(const std::vector<Subscription*>& subscriptions, const NeedCounts& needs)
+      : subscriptions_(subscriptions), needs_(needs) {}
+
+  // Returns false, and leaves the newest picture fresh, if a sleep would spare no picture.
+  bool sleep(const Timing& timing, std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
+  // Makes a sleeping producer work out anew when to wake. Call it when a forecast or a need has changed.
+  void reconsider() {
+    if (is_sleeping_) changed_.notify_all();
+  }
+
+  bool is_newest_fresh() const { return newest_expires_at_ == kNever || Clock::now() < newest_expires_at_; }
+  // The producer has looked at the screen. Returns whether it had slept since its look before.
+  bool refresh_newest() { return std::exchange(newest_expires_at_, kNever) != kNever; }
+  // How long the producer has slept since the last call.
+  Duration take_slept_time() { return std::exchange(slept_, {}); }
+
+ private:
+  void wait_for_slow_consumers(const Timing& timing, std::unique_lock<std::mutex>& lock,
+                               const std::stop_token& stop);
+  TimePoint wake_time(const Timing& timing) const;
+
+  const std::vector<Subscription*>& subscriptions_;
+  const NeedCounts& needs_;
+  std::condition_variable_any changed_;
+  bool is_sleeping_ = false;
+  Duration slept_{};
+  TimePoint newest_expires_at_ = kNever;
+};
+
+}  // namespace framewire

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "base/time.hpp"
+#include "change/changes.hpp"
+#include "feed/analysis.hpp"
+#include "framewire/frame.hpp"
+#include "image/image.hpp"
+
+namespace framewire {
+
+// A frame inside the library. All consumers share its pixels, which never change.
+struct Picture {
+  ImageView pixels;
+  std::shared_ptr<const void> lease;  // keeps the pixels alive and untouched
+  Cursor cursor;
+  TimePoint time;
+  const Analysis* analysis = nullptr;  // if a GPU made one; the lease keeps the analysis alive too
+  // Set by the hub, from 1. No two pictures of a feed have the same, so viewers share encoded bytes by it.
+  std::uint64_t sequence = 0;
+  // Set by the hub: the time since the picture before, less the time for which the producer held back.
+  Duration interval{};
+};
+
+// The newest picture, with all that changed since the picture that the same consumer took before.
+struct Delivery {
+  Picture picture;
+  Changes changes;
+  std::uint64_t skipped = 0;
+};
+
+}  // namespace framewire

@@ -1,0 +1,249 @@
+#include "feed/picture_hub.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <utility>
+
+#include "feed/waiting.hpp"
+#include "motion/step.hpp"
+
+namespace framewire {
+
+void PictureHub::publish(Picture picture, const Changes& changes) {
+  // Declared before the lock, since the last owner of a buffer may take long to free it.
+  std::optional<Picture> replaced;
+  const std::lock_guard lock(mutex_);
+  ++published_count_;
+  picture.sequence = ++last_sequence_;
+  last_size_ = picture.pixels.size;
+  // A receiver estimates some times and reads others from the clock, but a feed's times never go back.
+  if (newest_) picture.time = std::max(picture.time, newest_->time);
+  const Duration slept = hold_back_.take_slept_time();
+  picture.interval = std::max(period(), newest_ ? picture.time - newest_->time - slept : Duration{});
+  const bool is_whole = !newest_ || newest_->pixels.size != picture.pixels.size;
+  replaced = std::exchange(newest_, std::move(picture));
+
+  const bool was_held_back = hold_back_.refresh_newest();
+  for (Subscription* each : subscriptions_) {
+    // A consumer that has not come for the picture before knows already that it has one to take.
+    const bool is_news = !each->untaken.has_picture() || was_held_back;
+    each->untaken.add(changes, is_whole);
+    if (is_news) each->wake();
+  }
+}
+
+void PictureHub::set_fps(double fps) {
+  assert(fps > 0);
+  const std::lock_guard lock(mutex_);
+  fps_ = fps;
+}
+
+Demand PictureHub::demand() const {
+  const std::lock_guard lock(mutex_);
+  const auto keeps_moves = [](const Subscription* each) { return each->untaken.keeps_moves(); };
+  return {.status = needs_.has_any(),
+          .frames = needs_.pictures > 0,
+          .moves = std::ranges::any_of(subscriptions_, keeps_moves)};
+}
+
+AnalysisRequest PictureHub::analysis_request() const {
+  // A consumer that is further behind would skip the picture that is analysed for it.
+  constexpr std::uint64_t kMaxUntaken = 4;
+  const std::lock_guard lock(mutex_);
+  SmallList<const AnalysisRequest*, 64> requests;
+  for (const Subscription* each : subscriptions_) {
+    if (each->untaken.picture_count() <= kMaxUntaken) requests.push_back(&each->analysis_request);
+  }
+
+  AnalysisRequest all;
+  std::array<std::int64_t, kCoarsestStep + 1> requested_px{};
+  for (const AnalysisRequest* request : requests) {
+    all.yuv = all.yuv || request->yuv;
+    requested_px[request->motion_step] += request->motion_area.area();
+  }
+  all.motion_step = static_cast<int>(std::ranges::max_element(requested_px) - requested_px.begin());
+  for (const AnalysisRequest* request : requests) {
+    if (request->motion_step == all.motion_step) all.motion_area |= request->motion_area;
+  }
+  return all;
+}
+
+void PictureHub::set_on_demand(std::function<void()> wake) {
+  const std::lock_guard lock(mutex_);
+  on_demand_ = std::move(wake);
+}
+
+bool PictureHub::wait_for_demand(const std::stop_token& stop, TimePoint deadline) {
+  std::unique_lock lock(mutex_);
+  wait_on(demand_changed_, lock, stop, deadline, [this] { return needs_.has_any(); });
+  return needs_.has_any();
+}
+
+bool PictureHub::hold_back(Duration lead, TimePoint deadline, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  // The first picture is made at once, since it proves the status and gives consumers the size.
+  return newest_ && hold_back_.sleep({lead, period(), deadline}, lock, stop);
+}
+
+void PictureHub::confirm_newest() {
+  const std::lock_guard lock(mutex_);
+  if (!hold_back_.refresh_newest()) return;
+  for (Subscription* each : subscriptions_) {
+    if (has_picture_locked(*each)) each->wake();
+  }
+}
+
+bool PictureHub::rest_unless_needed(Need need) {
+  std::optional<Picture> dropped;  // freed after the lock, as in publish()
+  const std::lock_guard lock(mutex_);
+  if (need == Need::kPictures ? needs_.pictures > 0 : needs_.has_any()) return false;
+  dropped = std::exchange(newest_, std::nullopt);
+  for (Subscription* each : subscriptions_) each->untaken.start_over(false);
+  return true;
+}
+
+void PictureHub::announce_status(bool has_ended) {
+  const std::lock_guard lock(mutex_);
+  has_ended_ = has_ended_ || has_ended;
+  for (Subscription* each : subscriptions_) {
+    each->has_status_news = true;
+    each->wake();
+  }
+}
+
+void PictureHub::wake_consumers() {
+  const std::lock_guard lock(mutex_);
+  for (Subscription* each : subscriptions_) each->wake();
+}
+
+double PictureHub::fps() const {
+  const std::lock_guard lock(mutex_);
+  return fps_;
+}
+
+std::uint64_t PictureHub::published_count() const {
+  const std::lock_guard lock(mutex_);
+  return published_count_;
+}
+
+std::optional<Picture> PictureHub::newest() const {
+  const std::lock_guard lock(mutex_);
+  return newest_;
+}
+
+Size PictureHub::last_size() const {
+  const std::lock_guard lock(mutex_);
+  return last_size_;
+}
+
+void PictureHub::stamp(Picture& picture) {
+  const std::lock_guard lock(mutex_);
+  picture.sequence = ++last_sequence_;
+  picture.interval = period();
+}
+
+void PictureHub::add_need(Need need) {
+  const std::lock_guard lock(mutex_);
+  ++needs_.of(need);
+  announce_demand_locked();
+}
+
+void PictureHub::remove_need(Need need) {
+  const std::lock_guard lock(mutex_);
+  assert(needs_.of(need) > 0);
+  --needs_.of(need);
+  announce_demand_locked();
+}
+
+void PictureHub::announce_demand_locked() {
+  demand_changed_.notify_all();
+  hold_back_.reconsider();
+  if (on_demand_) on_demand_();
+}
+
+void PictureHub::subscribe(Subscription& subscription) {
+  const std::lock_guard lock(mutex_);
+  subscription.untaken.start_over(newest_.has_value());
+  subscriptions_.push_back(&subscription);
+  hold_back_.reconsider();
+}
+
+void PictureHub::unsubscribe(Subscription& subscription) {
+  const std::lock_guard lock(mutex_);
+  std::erase(subscriptions_, &subscription);
+  hold_back_.reconsider();
+}
+
+std::optional<Delivery> PictureHub::take(Subscription& subscription) {
+  const std::lock_guard lock(mutex_);
+  auto delivery = subscription.untaken.has_picture() ? deliver_locked(subscription) : std::nullopt;
+  set_ready_at_locked(subscription, Clock::now());
+  return delivery;
+}
+
+std::optional<Delivery> PictureHub::take(Subscription& subscription, TimePoint deadline,
+                                         const std::stop_token& stop) {
+  // A shorter wait leaves no time to grab a fresh picture, so the producer must always have one ready.
+  constexpr Duration kShortestWait = 10ms;
+  const TimePoint now = Clock::now();
+  const bool is_polling = deadline < now + kShortestWait;
+  std::unique_lock lock(mutex_);
+  set_ready_at_locked(subscription, now);
+  wait_on(subscription.woken, lock, stop, deadline,
+          [&] { return has_picture_locked(subscription) || subscription.has_status_news || has_ended_; });
+  subscription.has_status_news = false;
+  auto delivery = subscription.untaken.has_picture() ? deliver_locked(subscription) : std::nullopt;
+  if (is_polling) set_ready_at_locked(subscription, Clock::now());
+  return delivery;
+}
+
+std::optional<Delivery> PictureHub::take_current(Subscription& subscription) {
+  const std::lock_guard lock(mutex_);
+  subscription.awaits_confirmation = newest_ && !hold_back_.is_newest_fresh();
+  return subscription.awaits_confirmation ? std::nullopt : deliver_locked(subscription);
+}
+
+std::optional<Delivery> PictureHub::deliver_locked(Subscription& subscription) {
+  if (!newest_) return std::nullopt;
+  subscription.forecast.count_take(Clock::now());
+  hold_back_.reconsider();
+  return subscription.untaken.deliver(*newest_);
+}
+
+bool PictureHub::has_picture(const Subscription& subscription) const {
+  const std::lock_guard lock(mutex_);
+  return has_picture_locked(subscription);
+}
+
+bool PictureHub::has_picture_locked(const Subscription& subscription) const {
+  return newest_ && subscription.lacks_newest() && hold_back_.is_newest_fresh();
+}
+
+void PictureHub::set_ready_at(Subscription& subscription, TimePoint time) {
+  const std::lock_guard lock(mutex_);
+  set_ready_at_locked(subscription, time == kNever ? kNever : std::max(time, Clock::now()));
+}
+
+void PictureHub::set_ready_at_locked(Subscription& subscription, TimePoint time) {
+  subscription.forecast.set_ready_at(time);
+  hold_back_.reconsider();
+}
+
+void PictureHub::set_moves(Subscription& subscription, bool wanted) {
+  const std::lock_guard lock(mutex_);
+  subscription.untaken.set_keeps_moves(wanted);
+}
+
+void PictureHub::start_over(Subscription& subscription) {
+  const std::lock_guard lock(mutex_);
+  subscription.untaken.start_over(newest_.has_value());
+}
+
+void PictureHub::request_analysis(Subscription& subscription, AnalysisRequest request) {
+  assert(request.motion_step >= 0 && request.motion_step <= kCoarsestStep);
+  const std::lock_guard lock(mutex_);
+  subscription.analysis_request = std::move(request);
+}
+
+}  // namespace framewire

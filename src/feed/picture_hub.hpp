@@ -1,0 +1,84 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "feed/demand.hpp"
+#include "feed/hold_back.hpp"
+#include "feed/subscription.hpp"
+
+namespace framewire {
+
+// Where a feed's pictures meet their consumers. It holds the newest picture, what each consumer has missed,
+// and what the consumers need. Thread-safe. Nothing that reads or writes pixels runs under its lock.
+class PictureHub {
+ public:
+  // For the producer, which calls these through Hub. They are explained there.
+  void publish(Picture picture, const Changes& changes);
+  void set_fps(double fps);
+  Demand demand() const;
+  AnalysisRequest analysis_request() const;
+  void set_on_demand(std::function<void()> wake);
+  bool wait_for_demand(const std::stop_token& stop, TimePoint deadline);
+  bool hold_back(Duration lead, TimePoint deadline, const std::stop_token& stop);
+  void confirm_newest();
+  // Drops the newest picture and returns true, unless some consumer has that need or a greater one.
+  bool rest_unless_needed(Need need);
+
+  // Ends each consumer's wait for a picture. Once the feed has ended, no consumer waits again.
+  void announce_status(bool has_ended);
+  // Calls each consumer's `on_ready`.
+  void wake_consumers();
+
+  double fps() const;
+  std::uint64_t published_count() const;
+  // Nothing before the first picture, and after a rest. It may be out of date while the producer holds back.
+  std::optional<Picture> newest() const;
+  // Of the picture that was published last. It outlasts a rest.
+  Size last_size() const;
+  // Gives a sequence number and an interval to a picture that is delivered without being published.
+  void stamp(Picture& picture);
+
+  // For Interest.
+  void add_need(Need need);
+  void remove_need(Need need);
+
+  // For Mailbox. They are explained there.
+  void subscribe(Subscription& subscription);
+  void unsubscribe(Subscription& subscription);
+  std::optional<Delivery> take(Subscription& subscription);
+  std::optional<Delivery> take(Subscription& subscription, TimePoint deadline, const std::stop_token& stop);
+  std::optional<Delivery> take_current(Subscription& subscription);
+  bool has_picture(const Subscription& subscription) const;
+  void set_ready_at(Subscription& subscription, TimePoint time);
+  void set_moves(Subscription& subscription, bool wanted);
+  void start_over(Subscription& subscription);
+  void request_analysis(Subscription& subscription, AnalysisRequest request);
+
+ private:
+  Duration period() const { return from_seconds(1 / fps_); }
+  void announce_demand_locked();
+  bool has_picture_locked(const Subscription& subscription) const;
+  void set_ready_at_locked(Subscription& subscription, TimePoint time);
+  std::optional<Delivery> deliver_locked(Subscription& subscription);
+
+  mutable std::mutex mutex_;
+  std::optional<Picture> newest_;
+  Size last_size_;
+  std::uint64_t last_sequence_ = 0;
+  std::uint64_t published_count_ = 0;
+  double fps_ = 60;
+  bool has_ended_ = false;
+
+  std::vector<Subscription*> subscriptions_;
+  NeedCounts needs_;
+  std::condition_variable_any demand_changed_;
+  std::function<void()> on_demand_;
+  HoldBack hold_back_{subscriptions_, needs_};
+};
+
+}  // namespace framewire
