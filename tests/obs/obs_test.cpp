@@ -5,6 +5,7 @@
 
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
+#include "os/config_folder.hpp"
 #include "platform/linux/pulse/show.hpp"
 #include "record/posix/playing.hpp"
 #include "support/canvas.hpp"
@@ -96,6 +97,26 @@ TEST_F(InObs, TakesSoundInStepAtItsOwnRateAndRestsWhileHidden) {
   EXPECT_TRUE(wait_until(rests));
   obs.call("with_item(function(item) obs.obs_sceneitem_set_visible(item, true) end)");
   EXPECT_TRUE(wait_until([&] { return !rests(); }));
+  EXPECT_TRUE(obs.quits());
+}
+
+TEST_F(InObs, ConnectsWithTheSettingsThatAReleaseStored) {
+  const std::filesystem::path release = RELEASES_FOLDER "/0.2.0";
+  const nlohmann::json settings = nlohmann::json::parse(read_file(release / "obs-source.json"));
+  server.reset();
+  write_private_file(config_folder() / "credentials", read_file(release / "credentials"));
+  server.emplace(canvas, ServerOptions{.web_port = {}});
+  Obs obs(settings);
+  ASSERT_TRUE(obs.comes_to_give(kWidth, "320 px"));
+
+  // The key "trusted" ties the fingerprint to the server that it was trusted for.
+  obs.call("type_in('server', '127.0.0.2') press('connect')");
+  EXPECT_TRUE(obs.comes_to_give(kStatus, "not known yet"));
+
+  server.reset();
+  server.emplace(canvas, ServerOptions{.listen = "127.0.0.2:5900", .web_port = {}, .insecure = true});
+  obs.call("tick('insecure') press('connect')");
+  EXPECT_TRUE(obs.comes_to_give(kStatus, "Connected"));
   EXPECT_TRUE(obs.quits());
 }
 

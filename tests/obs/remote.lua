@@ -54,13 +54,16 @@ function listed_servers()
   return "[" .. table.concat(names, ", ") .. "]"
 end
 
-function type_in(key, text)
+local function set(setter, key, value)
   with_source(function(source)
     local settings = obs.obs_source_get_settings(source)
-    obs.obs_data_set_string(settings, key, text)
+    setter(settings, key, value)
     obs.obs_data_release(settings)
   end)
 end
+
+function type_in(key, text) set(obs.obs_data_set_string, key, text) end
+function tick(key) set(obs.obs_data_set_bool, key, true) end
 
 local function answer()
   local request = loadfile(home .. "/request")

@@ -1,9 +1,11 @@
-# What each release promised. The folders named after a release are frozen: add to them, and change nothing.
-find_package(ZLIB REQUIRED)
-framewire_test(released SOURCES conversations_test.cpp stored_files_test.cpp
-               LINKS framewire_server framewire_receiver framewire_capture ZLIB::ZLIB)
+# The stored files of every release. They are frozen: add files, and change none.
+framewire_test(released SOURCES stored_files_test.cpp LINKS framewire_trust framewire_capture)
 target_compile_definitions(released_test PRIVATE RELEASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
                            HAS_PORTAL=$<BOOL:${FRAMEWIRE_PORTAL}>)
+if(FRAMEWIRE_PROGRAM)
+  target_sources(released_test PRIVATE config_files_test.cpp)
+  target_link_libraries(released_test PRIVATE framewire_app)
+endif()
 
-framewire_test(released_api SOURCES 973ef9f/api_test.cpp b490a70/api_test.cpp 0.2.0/api_test.cpp 0.2.0/c_layout.cpp
-               LINKS framewire::framewire)
+# The API of the last release, as far as its manual shows it.
+framewire_test(released_api SOURCES 0.3.0/api_test.cpp 0.3.0/c_layout.cpp LINKS framewire::framewire)

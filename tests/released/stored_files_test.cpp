@@ -62,6 +62,12 @@ TEST_F(Stored, PortalTokensAreKeptWhenAnotherIsAdded) {
   EXPECT_EQ(portal::load_token({}), "5b0c3f0e-8f0a-4a57-9d53-0d2f4a6c1e77");
   EXPECT_EQ(portal::load_token({.window = "My Notes"}), "0e6e9b52-1c1d-4a0b-8a43-7a1f3c9d2b10");
 }
+
+TEST_F(Stored, APortalTokenWithTheClipboardIsFound) {
+  install("0.3.0/portal-tokens");
+  EXPECT_EQ(portal::load_token({.monitor = "all", .control = true, .clipboard = true}),
+            "7c1d2e3f-4a5b-4c6d-8e7f-9a0b1c2d3e4f");
+}
 #endif
 
 }  // namespace

@@ -1,9 +1,10 @@
-// Programs that were compiled against framewire.h of release 0.2.0 have these numbers in them.
+// Programs that were compiled against framewire.h of release 0.3.0 have these numbers in them.
 #include <cstddef>
 
 #include "framewire.h"
 
 static_assert(FW_OUT_OF_MEMORY == -1 && FW_NO_PAGE == -1 && FW_ANY_PORT == -2 && FW_EXACT == -1);
+static_assert(FW_OK == 0 && FW_CANCELLED == 2 && FW_SHARE_ENDED == 14 && FW_UNKNOWN_PROGRAM == 17);
 static_assert(FW_NO_LINE == 0 && FW_DEBUG == 1 && FW_INFO == 2 && FW_WARNING == 3);
 static_assert(FW_STARTING == 0 && FW_RUNNING == 1 && FW_PAUSED == 2 && FW_ENDED == 3);
 static_assert(FW_BGRA == 0 && FW_RGBA == 1 && FW_BGR == 2 && FW_RGB == 3 && FW_GREY == 4);
@@ -20,9 +21,12 @@ static_assert(offsetof(fw_frame, skipped) == 56);
 static_assert(offsetof(fw_sound, time_ns) == 16);
 static_assert(offsetof(fw_server_info, password) == 24);
 static_assert(offsetof(fw_capture_options, prioritises_process) == 100);
+static_assert(offsetof(fw_capture_options, sound_of) == 104);
+static_assert(offsetof(fw_capture_options, waits_for_window) == 116);
 static_assert(offsetof(fw_receiver_options, is_insecure) == 48);
 static_assert(offsetof(fw_canvas_options, has_sound) == 16);
 static_assert(offsetof(fw_server_options, is_insecure) == 52);
 static_assert(offsetof(fw_ndi_options, has_constant_rate) == 24);
 static_assert(offsetof(fw_recorder_options, has_constant_rate) == 44);
+static_assert(offsetof(fw_recorder_options, ca_file) == 48);
 #endif
