@@ -66,7 +66,6 @@ std::string Invitation::describe(const std::string& password,
 
 std::vector<std::string> Invitation::lines(const Server& server, bool with_passwords) const {
   const ServerInfo info = server.info();
-  const CertificateInfo certificate = server.certificate();
   const bool insecure = command_.server.insecure;
   std::vector<std::string> text;
   const auto add = [&text](std::string_view label, const std::string& value) {
@@ -85,16 +84,16 @@ std::vector<std::string> Invitation::lines(const Server& server, bool with_passw
                              insecure ? "--insecure" : "--fingerprint " + info.fingerprint));
   if (!insecure) add("Password:", describe(info.password, command_.password_file, with_passwords));
   if (!insecure && command_.server.control) {
-    add("To control:", describe(server.control_password(), command_.control_password_file, with_passwords));
+    add("To control:", describe(info.control_password, command_.control_password_file, with_passwords));
   }
   add("Browser:", info.web_url);
   add("Name:", server.announced_name());
   if (insecure) return text;
 
   add("Fingerprint:", grouped_fingerprint(info.fingerprint));
-  add("TigerVNC:", "it should show pin-sha256:" + certificate.key_pin);
-  if (certificate.file.empty()) return text;
-  add("Other VNC:", "give it a copy of " + to_utf8(certificate.file));
+  add("TigerVNC:", "it should show pin-sha256:" + info.key_pin);
+  if (info.certificate_file.empty()) return text;
+  add("Other VNC:", "give it a copy of " + to_utf8(info.certificate_file));
   if (!info.web_url.empty())
     text.emplace_back(
         "A browser will warn of the certificate. Go on if its details show the same fingerprint.");

@@ -10,11 +10,7 @@ void round_numbers(Json& json) {
   if (json.is_structured()) {
     for (Json& item : json) round_numbers(item);
   } else if (json.is_number_float()) {
-    const double rounded = std::round(json.get<double>() * 1000) / 1000;
-    // Whole numbers have always come without a fraction, and a reader may take them as integers.
-    constexpr double kLargestExact = 1e15;
-    const bool whole = rounded == std::floor(rounded) && std::abs(rounded) < kLargestExact;
-    json = whole ? Json(static_cast<std::int64_t>(rounded)) : Json(rounded);
+    json = std::round(json.get<double>() * 1000) / 1000;
   }
 }
 

@@ -109,11 +109,9 @@ struct GpuStats {
 class Capture : public Feed {
  public:
   /// Returns once a backend has opened or paused. Throws UsageError for wrong options, and Error if nothing
-  /// can capture here.
-  explicit Capture(const CaptureOptions& options = {});
-  /// The same, but a stop ends the wait, as for the desktop's dialog, with kCancelled. Later stops do
+  /// can capture here. A stop ends the wait, as for the desktop's dialog, with kCancelled. Later stops do
   /// nothing.
-  Capture(const CaptureOptions& options, const std::stop_token& stop);
+  explicit Capture(const CaptureOptions& options = {}, const std::stop_token& stop = {});
   ~Capture() override;
 
   /// What it shares, in words for people, such as "monitor DP-1". Empty until that is known. Thread-safe.

@@ -9,7 +9,7 @@ struct StoredCredentials {
   std::string password{};
   std::string control_password{};
   std::string fingerprint{};
-  std::string key_pin{};  ///< As in CertificateInfo.
+  std::string key_pin{};  ///< As in ServerInfo.
   std::string certificate_pem{};
 };
 

@@ -7,7 +7,6 @@
 #include <optional>
 #include <stop_token>
 #include <string>
-#include <tuple>
 
 #include "framewire/error.hpp"
 #include "framewire/frame.hpp"
@@ -34,20 +33,7 @@ struct Status {
   std::string reason;                 ///< Why it is paused or ended, or why a better backend is not in use.
   ErrorCode code = ErrorCode::kNone;  ///< Why it is paused or ended.
 
-  /// The reason tells as much as the code does, so that is left out.
-  friend bool operator==(const Status& a, const Status& b) {
-    return a.state == b.state && a.backend == b.backend && a.reason == b.reason;
-  }
-
-  /// A structured binding takes the first three fields, however many follow.
-  template <std::size_t kIndex>
-  auto& get() {
-    return std::get<kIndex>(std::tie(state, backend, reason));
-  }
-  template <std::size_t kIndex>
-  const auto& get() const {
-    return std::get<kIndex>(std::tie(state, backend, reason));
-  }
+  friend bool operator==(const Status&, const Status&) = default;
 };
 
 using FeedStatus = Status;
@@ -93,10 +79,9 @@ struct ReaderOptions {
 /// time.
 class FrameReader {
  public:
-  explicit FrameReader(const Feed& feed, ReaderOptions options = {});
   /// For an event loop: `on_ready` is called when next() has a frame to give, or the status has changed. It
   /// runs on the feed's thread and under its lock, so it may only wake the loop.
-  FrameReader(const Feed& feed, ReaderOptions options, std::function<void()> on_ready);
+  explicit FrameReader(const Feed& feed, ReaderOptions options = {}, std::function<void()> on_ready = {});
   FrameReader(const FrameReader&) = delete;
   FrameReader& operator=(const FrameReader&) = delete;
   ~FrameReader();
@@ -142,11 +127,5 @@ class StatusListener {
 };
 
 }  // namespace framewire
-
-template <>
-struct std::tuple_size<framewire::Status> : std::integral_constant<std::size_t, 3> {};
-template <std::size_t kIndex>
-struct std::tuple_element<kIndex, framewire::Status>
-    : std::tuple_element<kIndex, std::tuple<framewire::Status::State, std::string, std::string>> {};
 
 #pragma pop_macro("Status")

@@ -54,10 +54,9 @@ void check_options(const ReceiverOptions& options);
 class Receiver : public Feed {
  public:
   /// Connects and logs in, calling `trust` and `password` on this thread. Throws UsageError for wrong
-  /// options, and Error if the server cannot be reached or refuses.
-  explicit Receiver(const ReceiverOptions& options);
-  /// The same, but a stop ends the wait with kCancelled. Later stops do nothing.
-  Receiver(const ReceiverOptions& options, const std::stop_token& stop);
+  /// options, and Error if the server cannot be reached or refuses. A stop ends the wait with kCancelled.
+  /// Later stops do nothing.
+  explicit Receiver(const ReceiverOptions& options, const std::stop_token& stop = {});
   ~Receiver() override;
 
   /// While it rests, the server sends no pictures, as suits a minimised window. The connection and the status

@@ -55,10 +55,9 @@ struct RecorderStats {
 class Recorder {
  public:
   /// Tries the encoder first, which takes a moment. Throws UsageError for wrong options, and Error if the
-  /// file exists or if ffmpeg or the encoder does not work.
-  Recorder(const Feed& feed, const RecorderOptions& options);
-  /// The same, but a stop ends the trial with kCancelled. Later stops do nothing.
-  Recorder(const Feed& feed, const RecorderOptions& options, const std::stop_token& stop);
+  /// file exists or if ffmpeg or the encoder does not work. A stop ends the trial with kCancelled. Later
+  /// stops do nothing.
+  Recorder(const Feed& feed, const RecorderOptions& options, const std::stop_token& stop = {});
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   /// As finish(), but a failure goes to the log.

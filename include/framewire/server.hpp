@@ -54,17 +54,16 @@ bool listens_everywhere(const ServerOptions& options);
 
 /// How to reach a server.
 struct ServerInfo {
-  std::string address;      ///< "HOST:PORT", as a viewer would type it.
-  std::string web_url;      ///< Empty without a page.
-  std::string fingerprint;  ///< SHA-256 of the certificate; empty if insecure.
-  std::string password;     ///< Empty if insecure.
-};
-
-/// What VNC viewers check a server by, since they take no fingerprint. Both are empty if it is insecure.
-struct CertificateInfo {
-  std::string key_pin{};  ///< SHA-256 of the public key in Base64, which TigerVNC shows as pin-sha256.
-  /// A copy of the made certificate without its key; empty with a certificate of your own.
-  std::filesystem::path file{};
+  std::string address;             ///< "HOST:PORT", as a viewer would type it.
+  std::string web_url;             ///< Empty without a page.
+  std::string fingerprint;         ///< SHA-256 of the certificate; empty if insecure.
+  std::string password;            ///< Empty if insecure.
+  std::string control_password{};  ///< Empty without control, or if insecure.
+  /// SHA-256 of the public key in Base64, which TigerVNC shows as pin-sha256. Empty if insecure.
+  std::string key_pin{};
+  /// A copy of the made certificate without its key, for VNC viewers that check a server by a file. Empty if
+  /// insecure, or with a certificate of your own.
+  std::filesystem::path certificate_file{};
 };
 
 /// Totals over all viewers since the start, but for the first two.
@@ -89,9 +88,6 @@ class Server {
   ~Server();
 
   ServerInfo info() const;
-  CertificateInfo certificate() const;
-  /// Empty without control, or if insecure.
-  std::string control_password() const;
   /// Empty if it is not announced. A name that is taken gets a number, so just after the start this waits for
   /// the network's answer, which takes about a second.
   std::string announced_name() const;

@@ -46,8 +46,7 @@ struct SoundReaderOptions {
 /// oldest blocks. Use each reader from one thread at a time.
 class SoundReader {
  public:
-  explicit SoundReader(const Feed& feed);
-  SoundReader(const Feed& feed, SoundReaderOptions options);
+  explicit SoundReader(const Feed& feed, SoundReaderOptions options = {});
   SoundReader(const SoundReader&) = delete;
   SoundReader& operator=(const SoundReader&) = delete;
   ~SoundReader();

@@ -196,8 +196,6 @@ struct Capture::Impl {
   std::jthread thread;
 };
 
-Capture::Capture(const CaptureOptions& options) : Capture(options, {}) {}
-
 Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
     : impl_(std::make_unique<Impl>(options, *hub_of(*this))) {
   validate(options);

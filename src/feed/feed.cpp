@@ -52,8 +52,6 @@ struct FrameReader::Impl {
   Mailbox mailbox;
 };
 
-FrameReader::FrameReader(const Feed& feed, ReaderOptions options) : FrameReader(feed, options, {}) {}
-
 FrameReader::FrameReader(const Feed& feed, ReaderOptions options, std::function<void()> on_ready)
     : impl_(std::make_unique<Impl>(feed, options, std::move(on_ready))) {}
 

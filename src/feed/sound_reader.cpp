@@ -21,8 +21,6 @@ struct SoundReader::Impl {
   std::optional<Aligner> aligner;
 };
 
-SoundReader::SoundReader(const Feed& feed) : SoundReader(feed, {}) {}
-
 SoundReader::SoundReader(const Feed& feed, SoundReaderOptions options)
     : impl_(std::make_unique<Impl>(feed, options)) {}
 

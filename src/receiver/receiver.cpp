@@ -139,8 +139,6 @@ void check_options(const ReceiverOptions& options) {
   const Dialer checked(options);
 }
 
-Receiver::Receiver(const ReceiverOptions& options) : Receiver(options, {}) {}
-
 Receiver::Receiver(const ReceiverOptions& options, const std::stop_token& stop)
     : impl_(std::make_unique<Impl>(options, *hub_of(*this), stop)) {}
 

@@ -238,8 +238,6 @@ struct Recorder::Impl {
   std::jthread thread;
 };
 
-Recorder::Recorder(const Feed& feed, const RecorderOptions& options) : Recorder(feed, options, {}) {}
-
 Recorder::Recorder(const Feed& feed, const RecorderOptions& options, const std::stop_token& stop)
     : impl_(std::make_unique<Impl>(feed, options, stop)) {
   if (impl_->abort.stop_requested()) throw cancelled();

@@ -101,7 +101,9 @@ struct Acceptor::Impl {
     if (credentials) {
       info.fingerprint = credentials->secrets.identity.fingerprint();
       info.password = credentials->secrets.password;
-      certificate = {credentials->secrets.identity.key_pin(), credentials->certificate_file};
+      info.control_password = credentials->secrets.control_password;
+      info.key_pin = credentials->secrets.identity.key_pin();
+      info.certificate_file = credentials->certificate_file;
     }
     if (options.web_port) {
       web_listener.emplace(net::Address{address.host, static_cast<std::uint16_t>(*options.web_port)},
@@ -191,7 +193,6 @@ struct Acceptor::Impl {
   ArrivalLimit arrivals;
   const bool all_have_control;
   ServerInfo info;
-  CertificateInfo certificate;
   // These own the threads that use the rest, so they go first: those that accept, and then the table's.
   ConnectionTable table;
   std::vector<std::jthread> accept_threads;
@@ -205,11 +206,5 @@ Acceptor::~Acceptor() = default;
 ServerInfo Acceptor::info() const { return impl_->info; }
 
 const net::Address& Acceptor::listening_on() const { return impl_->listener.address(); }
-
-std::string Acceptor::control_password() const {
-  return impl_->credentials ? impl_->credentials->secrets.control_password : "";
-}
-
-CertificateInfo Acceptor::certificate() const { return impl_->certificate; }
 
 }  // namespace framewire

@@ -24,8 +24,6 @@ class Acceptor {
   ~Acceptor();
 
   ServerInfo info() const;
-  CertificateInfo certificate() const;
-  std::string control_password() const;
   // As net::Listener::address().
   const net::Address& listening_on() const;
 

@@ -52,10 +52,6 @@ bool listens_everywhere(const ServerOptions& options) {
 
 ServerInfo Server::info() const { return impl_->acceptor.info(); }
 
-CertificateInfo Server::certificate() const { return impl_->acceptor.certificate(); }
-
-std::string Server::control_password() const { return impl_->acceptor.control_password(); }
-
 std::string Server::announced_name() const { return impl_->announcer ? impl_->announcer->name() : ""; }
 
 ServerStats Server::stats() const { return impl_->group.stats(); }

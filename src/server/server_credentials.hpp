@@ -10,7 +10,7 @@ namespace framewire {
 
 struct ServerCredentials {
   Credentials secrets;
-  std::filesystem::path certificate_file;  // as CertificateInfo's
+  std::filesystem::path certificate_file;  // as ServerInfo's
 };
 
 // Those of the options, and the stored ones for what they leave open. Nothing for an insecure server.

@@ -291,7 +291,7 @@ TEST(Json, ALineIsSafeInATerminalAndKeepsItsText) {
   const Json json{{"text", "\"窓\" \\ \x1b[2J\n\xff"},
                   {"list", {1, 2.0, 2.0 / 3, true, nullptr, std::nan("")}},
                   {"large", ~std::uint64_t{0}}};
-  EXPECT_EQ(to_line(json), R"({"text":"\"\u7a93\" \\ \u001b[2J\n\ufffd","list":[1,2,0.667,true,null,null],)"
+  EXPECT_EQ(to_line(json), R"({"text":"\"\u7a93\" \\ \u001b[2J\n\ufffd","list":[1,2.0,0.667,true,null,null],)"
                            R"("large":18446744073709551615})");
 }
 

@@ -76,7 +76,7 @@ class ControlStream : public testing::Test {
 };
 
 TEST_F(ControlStream, EverythingArrivesInOrderAndCopiedTextComesBack) {
-  const Receiver receiver(with(server->control_password()));
+  const Receiver receiver(with(server->info().control_password));
   Controller controller(receiver);
   ASSERT_TRUE(is_ready(receiver, controller));
   controller.set_clipboard("窓");
@@ -103,18 +103,18 @@ TEST_F(ControlStream, TheWatchingPasswordGivesNeitherControlNorTheClipboard) {
   EXPECT_EQ(controller.status(), ControlStatus{});
   EXPECT_FALSE(controller.take_clipboard());
 
-  press_control(server->control_password())->close();
+  press_control(server->info().control_password)->close();
   EXPECT_EQ(input_up_to("-1d/0 "), "+1d/0 -1d/0 ");
   EXPECT_TRUE(log.comes_to_say("leaves control"));
 }
 
 TEST_F(ControlStream, OnlyAViewerThatFallsSilentLosesItsKeys) {
-  const Receiver receiver(with(server->control_password()));
+  const Receiver receiver(with(server->info().control_password));
   Controller controller(receiver);
   ASSERT_TRUE(is_ready(receiver, controller));
   controller.set_key({0x11}, true);
   EXPECT_EQ(input_up_to("+11/0 "), "+11/0 ");
-  const auto silent = press_control(server->control_password());
+  const auto silent = press_control(server->info().control_password);
   EXPECT_EQ(input_up_to("-1d/0 "), "+1d/0 -1d/0 ");
 }
 
@@ -132,7 +132,7 @@ TEST_F(ControlStream, APausedFeedTakesOnlyReleases) {
 TEST_F(ControlStream, ATextOlderThanTheDesktopsCopyDoesNotLeaveTheViewer) {
   const TimePoint now = Clock::now();
   desktop().publish_copy({.time = now - 1h});
-  const Receiver receiver(with(server->control_password()));
+  const Receiver receiver(with(server->info().control_password));
   Controller controller(receiver);
   ASSERT_TRUE(is_ready(receiver, controller));
   const ClipboardInput older{"older", now - 2h};
@@ -143,7 +143,7 @@ TEST_F(ControlStream, ATextOlderThanTheDesktopsCopyDoesNotLeaveTheViewer) {
 }
 
 TEST_F(ControlStream, ARelayPassesTheClipboardOnOnlyIfItIsToldTo) {
-  const Receiver upstream(with(server->control_password()));
+  const Receiver upstream(with(server->info().control_password));
   const Server relay(
       upstream,
       {.listen = "127.0.0.1:0", .web_port = {}, .insecure = true, .control = true, .clipboard = false});

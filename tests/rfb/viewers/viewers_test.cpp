@@ -206,11 +206,11 @@ TEST(RealViewers, CanCheckTheMadeCertificate) {
   const Image picture = text_image({300, 200}, 1);
   const Stage stage(picture.view(), {});
   const ServerInfo info = stage.server().info();
-  const std::string file = stage.server().certificate().file;
+  const std::string file = stage.server().info().certificate_file;
   const auto openssl_says = [&](const std::string& command) { return run({"sh", "-c", command, file}).out; };
   EXPECT_EQ(openssl_says(R"(openssl x509 -in "$0" -pubkey -noout | openssl pkey -pubin -outform der |
                             openssl dgst -sha256 -binary | openssl base64)"),
-            stage.server().certificate().key_pin + '\n');
+            stage.server().info().key_pin + '\n');
   EXPECT_TRUE(
       has(openssl_says(R"(openssl x509 -in "$0" -noout -checkhost "$(uname -n | cut -d. -f1).local")"),
           "does match"));

@@ -106,12 +106,12 @@ TEST_F(LoginTest, EachPortServesViewersAndBrowsers) {
 
 TEST_F(LoginTest, TheMadeCertificateIsOfferedWithoutItsKey) {
   start();
-  const std::string offered = test::read_file(acceptor->certificate().file);
+  const std::string offered = test::read_file(acceptor->info().certificate_file);
   EXPECT_THAT(offered, AllOf(StartsWith("-----BEGIN CERTIFICATE"), Not(HasSubstr("KEY"))));
   EXPECT_THAT(test::read_file(config_folder() / "credentials"), HasSubstr(offered));
   std::filesystem::remove(config_folder() / "credentials");
   start();
-  EXPECT_NE(test::read_file(acceptor->certificate().file), offered);
+  EXPECT_NE(test::read_file(acceptor->info().certificate_file), offered);
 }
 
 TEST_F(LoginTest, AFloodOfConnectionsIsClosedAtOnce) {

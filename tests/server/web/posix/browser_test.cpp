@@ -363,7 +363,7 @@ TEST_F(BrowserTest, TheClipboardDialogShowsOnlyWhatTheDesktopHas) {
   Browser browser;
   browser.open(url);
   ASSERT_TRUE(reaches(browser, "password"));
-  browser.type("#password", server->control_password() + kEnter);
+  browser.type("#password", server->info().control_password + kEnter);
   ASSERT_TRUE(browser.comes_true("$('#status').textContent.includes('in control')"));
   const auto shows = [&](const std::string& text) {
     return browser.comes_true(fmt::format("$('#clipboard-text').value === '{}'", text));
@@ -425,7 +425,7 @@ TEST_F(BrowserTest, APhoneReachesEverythingZoomsAndControls) {
   browser.open(url);
   ASSERT_TRUE(reaches(browser, "password"));
   EXPECT_TRUE(browser.comes_true(all_in_view));
-  browser.type("#password", server->control_password() + kEnter);
+  browser.type("#password", server->info().control_password + kEnter);
   ASSERT_TRUE(browser.comes_true("$('#status').textContent.includes('in control')"));
   EXPECT_TRUE(ends_exact(browser));
   EXPECT_TRUE(browser.comes_true(all_in_view));
