@@ -120,8 +120,7 @@ void Connection::keep_connected(const Settings& settings, const std::stop_token&
                                       return false;
                                     },
                                 .password = [&] { return settings.password; },
-                                .max_fps = settings.fps,
-                                .rests_unwatched = true};
+                                .max_fps = settings.fps};
   while (!stop.stop_requested()) {
     try {
       return play_while_shown(Receiver(options, stop), stop);

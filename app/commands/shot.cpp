@@ -19,8 +19,7 @@ constexpr auto kTimeout = 10s;
 // Opening the capture has waited for such a display already.
 constexpr auto kSilenceTimeout = 4s;
 
-Frame first_frame(const Feed& feed, bool waits) {
-  FrameReader reader(feed);
+Frame first_frame(const Feed& feed, FrameReader& reader, bool waits) {
   const auto timeout = feed.status().code == ErrorCode::kDisplaySilent ? kSilenceTimeout : kTimeout;
   for (const TimePoint deadline = waits ? kNever : Clock::now() + timeout; Clock::now() < deadline;) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
@@ -32,10 +31,9 @@ Frame first_frame(const Feed& feed, bool waits) {
 }
 
 // A server sends photos lossy at first, and exact once they stand still.
-Frame settled_frame(const Feed& feed, Frame frame) {
+Frame settled_frame(FrameReader& reader, Frame frame) {
   constexpr auto kQuietTime = 600ms;
   const TimePoint deadline = Clock::now() + 2s;
-  FrameReader reader(feed);
   while (Clock::now() < deadline) {
     std::optional<Frame> next = reader.next(kQuietTime);
     if (!next) break;
@@ -82,8 +80,9 @@ void run(const ShotCommand& command, const Context& context) {
   const FrameSource source(command.source, context);
   const StatsReporter stats(context, {status_meter(source.feed()), source.meter()},
                             to_stdout ? StatsReporter::Stdout::kTaken : StatsReporter::Stdout::kFree);
-  Frame frame = first_frame(source.feed(), context.waits);
-  if (!command.source.from.receiver.address.empty()) frame = settled_frame(source.feed(), std::move(frame));
+  FrameReader reader(source.feed());
+  Frame frame = first_frame(source.feed(), reader, context.waits);
+  if (!command.source.from.receiver.address.empty()) frame = settled_frame(reader, std::move(frame));
   const std::string png = encode_png(view_of(frame));
   context.interrupts.defer(3s, ShotCommand::kLoss);
   if (to_stdout) {

@@ -42,7 +42,6 @@ FrameSource::FrameSource(const SourceOptions& options, const Context& context, C
   }
   RemoteOptions remote = options.from;
   remote.receiver.max_fps = options.capture.max_fps;
-  remote.receiver.rests_unwatched = true;
   receiver_ = connect_to_server(remote, context);
 }
 

@@ -109,11 +109,11 @@ void run(const ViewCommand& command, const Context& context) {
   const std::unique_ptr<Receiver> own_receiver = connect_to_server(remote, context);
   Receiver& receiver = *own_receiver;
 
-  // With a picture at hand, the window opens at its size.
-  FrameReader(receiver).next(300ms);
-
   // The receiver's thread wakes this one directly, which a listener in between would delay.
   FrameReader reader(receiver, {}, [&] { window.wake(); });
+  // With a picture at hand, the window opens at its size. Another reader waits, so that `reader` still gets
+  // it.
+  FrameReader(receiver).next(300ms);
   window.wake();
   ShownFrames frames;
   bool muted = command.muted;

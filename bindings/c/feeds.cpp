@@ -28,8 +28,7 @@ ReceiverOptions from_c(const fw_receiver_options& given) {
           .fingerprint = text_or(given.fingerprint),
           .password = [password = text_or(given.password)] { return password; },
           .log = sink_of(given.log),
-          .max_fps = given.max_fps,
-          .rests_unwatched = true};
+          .max_fps = given.max_fps};
 }
 
 template <typename Kind, typename... Arguments>

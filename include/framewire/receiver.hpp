@@ -36,8 +36,6 @@ struct ReceiverOptions {
 
   /// Asks the server for no more frames a second than this: 1 to 1000, or 0 for all.
   double max_fps = 0;
-  /// Rests while no reader or output takes its frames, as a Capture does.
-  bool rests_unwatched = false;
 
   /// Tries the password that is remembered for the server's certificate before it asks for one.
   bool recalls_password = false;
@@ -51,6 +49,9 @@ void check_options(const ReceiverOptions& options);
 /// A server's screen as a feed. While the connection is lost or silent, or the server has paused or stopped
 /// sharing, the status is kPaused with the cause; it reconnects by itself. A refused certificate or password
 /// ends it.
+///
+/// After its first picture it asks for pictures only while a FrameReader, a FrameListener or an output wants
+/// them. Status, sound and control go on meanwhile, and the next reader gets a whole, current picture.
 class Receiver : public Feed {
  public:
   /// Connects and logs in, calling `trust` and `password` on this thread. Throws UsageError for wrong
@@ -59,8 +60,8 @@ class Receiver : public Feed {
   explicit Receiver(const ReceiverOptions& options, const std::stop_token& stop = {});
   ~Receiver() override;
 
-  /// While it rests, the server sends no pictures, as suits a minimised window. The connection and the status
-  /// stay alive, and the frame after a rest holds all that changed. Thread-safe.
+  /// Stops the pictures although they have a reader, as suits a minimised window. Status, sound and control
+  /// go on, and the frame after the rest holds all that changed. Thread-safe.
   void set_resting(bool resting);
 
  private:

@@ -46,7 +46,7 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       decoder_(workers) {
   // So that input does not wait until a picture has arrived.
   input_.set_before_read([this] { flush(); });
-  if (options_.rests_unwatched) hub_.set_on_demand([&connection] { connection.wake(); });
+  hub_.set_on_demand([&connection] { connection.wake(); });
 }
 
 Client::~Client() { hub_.set_on_demand({}); }
@@ -54,7 +54,7 @@ Client::~Client() { hub_.set_on_demand({}); }
 void Client::run() {
   greet();
   while (true) {
-    if (options_.rests_unwatched && has_picture_) follow_demand();
+    if (has_picture_) follow_demand();
     ask_for_pictures();
     sound_.write_request(out_);
     flush();

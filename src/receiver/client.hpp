@@ -22,7 +22,6 @@ class Client {
   struct Options {
     BufferPool::Allocate allocate = make_heap_buffer;
     double max_fps = 0;
-    bool rests_unwatched = false;
     Log log;
   };
 

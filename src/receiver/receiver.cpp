@@ -42,7 +42,7 @@ BufferPool::Allocate allocator_for(const ReceiverOptions& options) {
 
 Client::Options client_options_of(const ReceiverOptions& options) {
   if (options.max_fps != 0) check_frame_rate(options.max_fps);
-  return {allocator_for(options), options.max_fps, options.rests_unwatched, Log(options.log)};
+  return {allocator_for(options), options.max_fps, Log(options.log)};
 }
 
 Status reconnecting_after(const std::exception& failure) {

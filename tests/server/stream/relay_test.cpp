@@ -34,7 +34,7 @@ class Relay : public testing::Test {
 };
 
 TEST_F(Relay, PassesOnPicturesSoundRateTimesAndPauses) {
-  const Receiver middle({.address = origin.info().address, .insecure = true, .rests_unwatched = true});
+  const Receiver middle({.address = origin.info().address, .insecure = true});
   const Server relay(middle, open_on_loopback());
   const Receiver end({.address = relay.info().address, .insecure = true});
   FrameReader frames(end);
@@ -70,7 +70,7 @@ TEST_F(Relay, ARingOfAnyLengthPausesQuietlyUntilItIsOpened) {
     std::list<Server> servers;
     for (std::size_t count = 0; count < length; ++count) {
       const std::string address = servers.empty() ? at_head.listen : servers.back().info().address;
-      relays.emplace_back(ReceiverOptions{.address = address, .insecure = true, .rests_unwatched = true});
+      relays.emplace_back(ReceiverOptions{.address = address, .insecure = true});
       servers.emplace_back(relays.back(), options);
     }
     const Receiver end({.address = servers.back().info().address, .insecure = true});
@@ -113,7 +113,7 @@ TEST_F(Relay, ALimitedReceiverIsSentNoMoreThanItsRateAndEndsExact) {
 }
 
 TEST_F(Relay, AnUnwatchedReceiverRestsAndWakesWithTheCurrentPicture) {
-  const Receiver receiver({.address = origin.info().address, .insecure = true, .rests_unwatched = true});
+  const Receiver receiver({.address = origin.info().address, .insecure = true});
   for (std::uint32_t seed = 1; seed <= 3; ++seed) {
     std::uint32_t turn = 0;
     ASSERT_TRUE(wait_until([&] {
