@@ -77,9 +77,9 @@ class CaptureLoop {
   void run() {
     TimePoint watched = Clock::now();
     while (!stop_.stop_requested() && !supervisor_.ended()) {
-      if (hub_.demand().frames) {
+      if (hub_.demand().status) {
         watched = Clock::now();
-      } else if (Clock::now() > watched + kLinger && hub_.rest_if_unwatched()) {
+      } else if (Clock::now() > watched + kLinger && hub_.rest_if_unneeded()) {
         rest();
         continue;
       }
@@ -195,8 +195,6 @@ struct Capture::Impl {
   Reports reports;
   std::jthread thread;
 };
-
-Capture::Capture(const CaptureOptions& options) : Capture(options, {}) {}
 
 Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
     : impl_(std::make_unique<Impl>(options, *hub_of(*this))) {

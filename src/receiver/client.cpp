@@ -43,7 +43,7 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       }) {
   // Flushing before each read keeps the user's input from waiting until a long update has arrived.
   input_.set_before_read([this] { flush(); });
-  if (options_.rests_unwatched) hub_.set_on_demand([&connection] { connection.wake(); });
+  hub_.set_on_demand([&connection] { connection.wake(); });
 }
 
 Client::~Client() { hub_.set_on_demand({}); }
@@ -51,7 +51,7 @@ Client::~Client() { hub_.set_on_demand({}); }
 void Client::run() {
   greet();
   while (true) {
-    if (options_.rests_unwatched && has_picture_) follow_demand();
+    if (has_picture_) follow_demand();
     ask_for_pictures();
     sound_.write_request(out_);
     flush();

@@ -34,7 +34,7 @@ void offer(auto& target, const auto& message, TimePoint now) {
 
 Conversation::Conversation(const std::shared_ptr<Hub>& hub, SessionGroup& group, const Options& options,
                            TimePoint now)
-    : mailbox_(hub, {.notices = true, .size_without_picture = kSizeWithoutPicture, .on_ready = options.wake}),
+    : mailbox_(hub, {.size_without_picture = kSizeWithoutPicture, .on_ready = options.wake}),
       updates_(mailbox_, outbox_, group, options.quality),
       context_{hub, mailbox_, outbox_, updates_, options.wake, group.stop_token()},
       greeting_deadline_(now + kFirstPictureTimeout),
@@ -82,6 +82,7 @@ TimePoint Conversation::prepare_to_wait(TimePoint now) {
     mailbox_.set_ready_at(now);
     return greeting_deadline_;
   }
+  mailbox_.set_need(updates_.is_resting() ? Need::kStatus : Need::kPictures);
   mailbox_.set_ready_at(updates_.wants_picture_at(viewer_->changes_allowed_at(), now));
   return std::min({viewer_->due(now), updates_.part_due(now), input_ ? input_->check_due() : kNever});
 }

@@ -54,7 +54,7 @@ class Conversation {
   void write_part(TimePoint now);
   void write_for_input(TimePoint now);
 
-  Mailbox mailbox_;
+  NoticeMailbox mailbox_;
   Outbox outbox_;
   UpdateSender updates_;
   ViewerContext context_;

@@ -10,7 +10,7 @@ namespace framewire {
 
 struct ServerCredentials {
   Credentials secrets;
-  std::filesystem::path certificate_file;  // as CertificateInfo's
+  std::filesystem::path certificate_file;  // as ServerInfo's
 };
 
 // The credentials that the options give, completed from the stored ones. An insecure server has none.

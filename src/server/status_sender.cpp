@@ -38,9 +38,7 @@ void StatusSender::write_news(ByteWriter& out) {
 }
 
 rfb::ShareStatus StatusSender::share_status() const {
-  // This runs for every frame, and copying a whole Status would allocate memory for its texts.
-  if (hub_.state() == Status::State::kRunning) return {};
-  const Status status = hub_.status();
+  const Status status = hub_.brief_status();
   // A Receiver only pauses at the end of a share.
   if (status.state == Status::State::kEnded || status.code == ErrorCode::kShareEnded) {
     return for_viewers(ShareState::kEnded, ErrorCode::kShareEnded);

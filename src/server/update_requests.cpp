@@ -23,12 +23,14 @@ void UpdateRequests::handle(const rfb::SetEncodings& message, ByteWriter& out) {
 }
 
 void UpdateRequests::handle(const rfb::UpdateRequest& message, Size screen) {
+  if (message.incremental) has_stopped_ = false;
   once_ = bounding(once_, lasting(message.area, screen));
 }
 
 void UpdateRequests::handle(const rfb::EnableContinuousUpdates& message, Size screen, ByteWriter& out) {
   if (!has_fences_) throw ProtocolError("it asks for continuous updates without fences");
   continuous_ = message.enable ? lasting(message.area, screen) : Rect{};
+  has_stopped_ = !message.enable;
   if (!message.enable) rfb::write_end_of_continuous_updates(out);
 }
 

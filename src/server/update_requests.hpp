@@ -15,12 +15,15 @@ class UpdateRequests {
   void handle(const rfb::EnableContinuousUpdates& message, Size screen, ByteWriter& out);
 
   Rect wanted_area(Size screen) const { return intersection(bounding(once_, continuous_), rect_of(screen)); }
+  // The viewer has turned continuous updates off, and does not ask for updates one by one.
+  bool is_resting() const { return has_stopped_ && once_.empty(); }
   // One update answers all single requests so far.
   void note_answer() { once_ = {}; }
 
  private:
   bool has_fences_ = false;
   bool can_push_ = false;
+  bool has_stopped_ = false;
   Rect once_;
   Rect continuous_;
 };

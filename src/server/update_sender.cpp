@@ -10,7 +10,7 @@
 
 namespace framewire {
 
-UpdateSender::UpdateSender(Mailbox& mailbox, Outbox& outbox, SessionGroup& group, int quality)
+UpdateSender::UpdateSender(NoticeMailbox& mailbox, Outbox& outbox, SessionGroup& group, int quality)
     : mailbox_(mailbox), outbox_(outbox), group_(group), pictures_(quality), encoders_(group.shared_work()) {}
 
 void UpdateSender::greet(Size screen) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "feed/notice_mailbox.hpp"
 #include "server/acks.hpp"
 #include "server/encoder_set.hpp"
 #include "server/outbox.hpp"
@@ -24,7 +25,7 @@ class UpdateSender {
   using AddRects = std::function<void(std::size_t start_of_update)>;
 
   // `quality` is as ServerOptions::quality.
-  UpdateSender(Mailbox& mailbox, Outbox& outbox, SessionGroup& group, int quality);
+  UpdateSender(NoticeMailbox& mailbox, Outbox& outbox, SessionGroup& group, int quality);
 
   // Writes ServerInit.
   void greet(Size screen);
@@ -44,6 +45,8 @@ class UpdateSender {
   bool uses_layouts() const { return uses_layouts_; }
   // The viewer wants an update, and one could begin now.
   bool can_begin_update() const;
+  // The viewer has said that it wants no pictures for now.
+  bool is_resting() const { return requests_.is_resting() && !is_encoding(); }
   // An update is only partly encoded, so its encoding and pixel format must not change.
   bool is_encoding() const { return encoders_.has_more_parts(); }
 
@@ -84,7 +87,7 @@ class UpdateSender {
   bool encode_part(ByteWriter& out);
   void write_part_message();
 
-  Mailbox& mailbox_;
+  NoticeMailbox& mailbox_;
   Outbox& outbox_;
   SessionGroup& group_;
   PictureSender pictures_;

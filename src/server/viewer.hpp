@@ -4,7 +4,7 @@
 #include <memory>
 #include <stop_token>
 
-#include "feed/mailbox.hpp"
+#include "feed/notice_mailbox.hpp"
 #include "rfb/client_messages.hpp"
 #include "server/outbox.hpp"
 #include "server/update_sender.hpp"
@@ -14,7 +14,7 @@ namespace framewire {
 // What a Conversation lends to its Viewer. All of it outlives the Viewer.
 struct ViewerContext {
   std::shared_ptr<Hub> hub;
-  Mailbox& mailbox;
+  NoticeMailbox& mailbox;
   Outbox& outbox;
   UpdateSender& updates;
   // Any thread may call this when there is something to write.
