@@ -79,7 +79,7 @@ ClientMessage parse(ByteSpan fields, std::size_t& tail_bytes) {
       tail_bytes = kScreenLayoutBytes * in.u8();
       return SetDesktopSize{};
     case Type::kCutText: {
-      const CutText header = read_cut_text_header(in);
+      CutText header = read_cut_text_header(in);
       tail_bytes = header.length_bytes;
       return header;
     }
