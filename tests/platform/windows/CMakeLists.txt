@@ -28,17 +28,19 @@ target_compile_options(framewire_sim PRIVATE -O1)
 target_include_directories(framewire_sim PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(framewire_sim PUBLIC framewire_image ole32 runtimeobject)
 
-framewire_test(windows SOURCES duplication_test.cpp fixture.cpp priority_test.cpp readback_test.cpp recovery_test.cpp
-                       system_test.cpp wgc_test.cpp window_test.cpp
+framewire_test(windows SOURCES common/priority_test.cpp common/window_test.cpp fixture.cpp recovery_test.cpp
+                       system_test.cpp wgc/wgc_test.cpp
                LINKS framewire_conformance framewire_net framewire_sim TIMEOUT 300)
 # On a display of its own, where no other test covers its windows or moves the pointer.
 set_target_properties(windows_test PROPERTIES CROSSCOMPILING_EMULATOR
                       "env;WINEDLLOVERRIDES=d3d11,dxgi=n;${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
 
-framewire_test(gpu SOURCES compute_test.cpp fixture.cpp offload_test.cpp
+framewire_test(gpu SOURCES d3d/compute_test.cpp d3d/offload_test.cpp d3d/readback_test.cpp dxgi/duplication_test.cpp
+                   fixture.cpp
                LINKS framewire_conformance framewire_receiver framewire_record framewire_server framewire_sim)
 set_target_properties(gpu_test PROPERTIES CROSSCOMPILING_EMULATOR
                       "env;WINEDLLOVERRIDES=d3d11,dxgi=n;${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")
+set_target_properties(windows_test gpu_test PROPERTIES FRAMEWIRE_UNITE_FOLDERS ON)
 
 if(TARGET framewire_program)
   add_library(framewire_sim_dll MODULE sim/dll.cpp)
