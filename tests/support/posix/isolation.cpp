@@ -5,6 +5,7 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <cstring>
 
 #include "support/posix/process.hpp"
@@ -31,6 +32,10 @@ class Isolation : public testing::Environment {
     require(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0, "private mounts");
     // Hides the system's D-Bus, through which NDI would reach its mDNS daemon.
     require(mount("none", "/run", "tmpfs", 0, nullptr) == 0, "a private /run");
+    // The NDI runtime and others leave files in the temporary folder. This one goes with the test, even with
+    // a test that is killed. It is not /tmp, which may hold the build.
+    require(mount("none", "/dev/shm", "tmpfs", 0, nullptr) == 0, "a private /dev/shm");
+    require(setenv("TMPDIR", "/dev/shm", 1) == 0, "TMPDIR");
     require(run({"ip", "link", "set", "lo", "up"}).exit_code == 0, "ip link set lo up");
   }
 };
