@@ -86,14 +86,14 @@ inline testing::AssertionResult is_chord(SampleSpan samples) {
          << "the worst clicks are " << left << " and " << right;
 }
 
-// Reads half a second at a time until that passes the check, since a busy machine can cause a real gap. The
+// Reads `span` at a time until that passes the check, since a busy machine can cause a real gap. The
 // blocks must follow each other throughout.
 template <typename Check>
-testing::AssertionResult comes_to_hear(SoundReader& reader, Check check) {
+testing::AssertionResult comes_to_hear(SoundReader& reader, Check check, Duration span = 500ms) {
   std::optional<TimePoint> next_time;
   for (const TimePoint give_up = Clock::now() + kTimeout; Clock::now() < give_up;) {
     Samples heard;
-    while (length_of(heard) < 500ms) {
+    while (length_of(heard) < span) {
       const std::optional<SoundBlock> block = reader.next(30s);
       if (!block) return testing::AssertionFailure() << "nothing came";
       if (next_time && std::chrono::abs(block->time - *next_time) > 1us) {

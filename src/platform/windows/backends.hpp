@@ -8,7 +8,9 @@
 namespace framewire::win32 {
 
 std::unique_ptr<Backend> make_dxgi_backend(std::shared_ptr<TargetMemory> memory, bool for_window);
-std::unique_ptr<Backend> make_wgc_backend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window);
+// A call to Windows.Graphics.Capture that takes longer than `call_timeout` counts as hung.
+std::unique_ptr<Backend> make_wgc_backend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window,
+                                          Duration call_timeout = 3s);
 std::unique_ptr<Backend> make_gdi_backend(std::shared_ptr<TargetMemory> memory);
 
 }  // namespace framewire::win32

@@ -28,8 +28,8 @@ target_compile_options(framewire_sim PRIVATE -O1)
 target_include_directories(framewire_sim PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(framewire_sim PUBLIC framewire_image ole32 runtimeobject)
 
-framewire_test(windows SOURCES common/priority_test.cpp common/window_test.cpp fixture.cpp recovery_test.cpp
-                       system_test.cpp wgc/wgc_test.cpp
+framewire_test(windows SOURCES common/priority_test.cpp common/window_test.cpp fixture.cpp gdi/gdi_test.cpp
+                       recovery_test.cpp system_test.cpp wgc/wgc_test.cpp wgc/wgc_window_test.cpp
                LINKS framewire_conformance framewire_net framewire_sim TIMEOUT 300)
 # On a display of its own, where no other test covers its windows or moves the pointer.
 set_target_properties(windows_test PROPERTIES CROSSCOMPILING_EMULATOR

@@ -27,7 +27,7 @@ SimulatedDesktop::SimulatedDesktop(std::string backend_name, std::vector<sim::Mo
 
 SimulatedDesktop::~SimulatedDesktop() {
   drop_backend();
-  EXPECT_TRUE(wait_until([] { return sim::Fake::census().empty(); }, 5s))
+  EXPECT_TRUE(wait_until([] { return sim::Fake::census().empty(); }))
       << "leaked: " << testing::PrintToString(sim::Fake::census());
   EXPECT_THAT(machine.breaches(), testing::IsEmpty());
   EXPECT_EQ(machine.requests, sim::Requests{}) << "a setting was not taken back";

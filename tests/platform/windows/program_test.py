@@ -135,30 +135,30 @@ class ProgramTest(unittest.TestCase):
         self.command(f"paint {self.step}")
         self.viewer.wait_for_pattern(self.size, self.step)
 
-    def ride_out_faults(self) -> None:
+    def ride_out_faults(self, lock: int) -> None:
         for fault in ("lose", "remove"):
             self.command(fault)
             self.check_viewer_follows()
         self.size = self.size[::-1]
         self.command(f"mode {self.size[0]} {self.size[1]} 1")
         self.check_viewer_follows()
-        for lock in (CLOCK, SECURE_DESKTOP):
-            self.command(f"lock {lock}")
-            self.wait_for_message("paused.*locked")
-            self.command("lock 0")
-            self.check_viewer_follows()
+        self.command(f"lock {lock}")
+        self.wait_for_message("paused.*locked")
+        self.command("lock 0")
+        self.check_viewer_follows()
 
     def test_one_viewer_sees_every_backend_through_every_fault(self) -> None:
         self.viewer.wait_for_pattern(self.size, 0)
-        self.ride_out_faults()
+        # recovery_test.cpp takes each backend through each kind of lock.
+        self.ride_out_faults(SECURE_DESKTOP)
 
         self.command(f"fail DuplicateOutput {UNSUPPORTED}", "lose")
         self.wait_for_message("DXGI_ERROR_UNSUPPORTED.*trying wgc")
-        self.ride_out_faults()
+        self.ride_out_faults(CLOCK)
 
         self.command(f"fail DuplicateOutput {NOT_CURRENTLY_AVAILABLE}", f"fail CreateItem {E_FAIL}", "lose")
         self.wait_for_message("E_FAIL.*trying gdi")
-        self.ride_out_faults()
+        self.ride_out_faults(CLOCK)
 
         self.command("fail DuplicateOutput 0")
         self.wait_for_message("dxgi works again")

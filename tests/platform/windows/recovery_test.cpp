@@ -1,9 +1,12 @@
 // Faults, as a reader of the public Capture sees them. The reader stays connected throughout.
 
+#include <algorithm>
+
 #include "capture/supervisor.hpp"
 #include "feed/hub.hpp"
 #include "image/cursor.hpp"
 #include "platform/windows/watcher.hpp"
+#include "support/wide.hpp"
 
 namespace framewire::test {
 namespace {
@@ -33,13 +36,17 @@ TEST(Recovery, ALateReaderGetsTheStillPicture) {
 TEST(Recovery, AnyCallCanFailInAnyWay) {
   const std::vector<const char*> dxgi{"AcquireNextFrame", "ReleaseFrame", "DuplicateOutput"};
   const std::vector<const char*> wgc{"TryGetNextFrame", "CreateItem", "CreateFreeThreaded", "StartCapture"};
+  const std::vector<HRESULT> results{DXGI_ERROR_ACCESS_LOST, DXGI_ERROR_INVALID_CALL, E_OUTOFMEMORY,
+                                     HRESULT(WAIT_ABANDONED)};
   for (auto [backend, calls] : {std::pair{"dxgi", dxgi}, std::pair{"wgc", wgc}}) {
     calls.insert(calls.end(), {"Map", "CreateStaging", "CreateTexture2D"});
     SimulatedDesktop desktop(backend);
     Watcher watcher(desktop);
+    std::size_t turn = 0;
     for (const char* call : calls) {
-      for (const HRESULT result :
-           {DXGI_ERROR_ACCESS_LOST, DXGI_ERROR_INVALID_CALL, E_OUTOFMEMORY, HRESULT(WAIT_ABANDONED)}) {
+      // The calls take the results in turn, so that one result for each call covers all results.
+      for (std::size_t count = runs_wide() ? results.size() : 1; count > 0; --count) {
+        const HRESULT result = results[turn++ % results.size()];
         const int before = desktop.machine.calls(call);
         desktop.machine.change([&](sim::Machine& machine) {
           machine.fail(call, result, 2);
@@ -301,8 +308,10 @@ int open_handles() {
   return count;
 }
 
-TEST(Recovery, NothingLeaksOverAThousandRecoveries) {
-  for (const auto& [backend, rounds] : {std::pair{"dxgi", 1000}, std::pair{"wgc", 200}}) {
+TEST(Recovery, NothingLeaksOverManyRecoveries) {
+  // Even the lower count exceeds the limits below, so one handle or object that each recovery leaks is found.
+  const int rounds = runs_wide() ? 1000 : 60;
+  for (const char* backend : {"dxgi", "wgc"}) {
     SimulatedDesktop desktop(backend, {{{0, 0, 64, 64}}});
     desktop.capture_options.max_fps = 1000;
     Watcher watcher(desktop);
@@ -310,13 +319,15 @@ TEST(Recovery, NothingLeaksOverAThousandRecoveries) {
     const int handles = open_handles();
     for (int round = 0; round < rounds; ++round) {
       desktop.machine.change([&](sim::Machine& machine) {
-        round % 100 == 50 ? machine.remove_devices(DXGI_ERROR_DEVICE_RESET) : machine.lose_access();
+        round % 50 == 25 ? machine.remove_devices(DXGI_ERROR_DEVICE_RESET) : machine.lose_access();
       });
       // Enough of them that the next reopening is not held back.
       for (int grab = 0; grab < Supervisor::kSteadyGrabs; ++grab)
         ASSERT_TRUE(watcher.sees_a_change()) << round;
     }
-    EXPECT_LT(sim::Fake::census().size(), 20) << testing::PrintToString(sim::Fake::census());
+    // A source has about 25 objects once its compute shaders are ready, which takes a varying time.
+    EXPECT_LT(sim::Fake::census().size(), 40) << testing::PrintToString(sim::Fake::census());
+    EXPECT_TRUE(wait_until([] { return std::ranges::count(sim::Fake::census(), "device") == 1; }));
     EXPECT_LT(open_handles(), handles + 30) << backend;
     EXPECT_LE(desktop.machine.desktop_handles, 1);
   }

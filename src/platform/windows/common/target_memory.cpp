@@ -45,7 +45,7 @@ std::optional<std::string> TargetMemory::present_name_of_chosen(std::span<const 
 
 HWND TargetMemory::window(const std::string& id_or_title) {
   id_or_title_ = id_or_title;
-  const HWND handle = handle_of(identity_.window(id_or_title, *this));
+  const HWND handle = handle_of(identity_.window(id_or_title, *this, timer_->now()));
   check_window(handle);
   return handle;
 }
@@ -59,7 +59,9 @@ WindowOwner TargetMemory::owner_of(std::uint64_t window) {
   return process == 0 ? WindowOwner{} : WindowOwner::of_process(process);
 }
 
-void TargetMemory::follow(std::uint64_t window) { tracker_.emplace(handle_of(window), id_or_title_); }
+void TargetMemory::follow(std::uint64_t window) {
+  tracker_.emplace(handle_of(window), id_or_title_, *timer_);
+}
 
 bool TargetMemory::is_of_followed_program(std::uint64_t window) {
   return tracker_->tracks(handle_of(window));

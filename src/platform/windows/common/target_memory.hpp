@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +14,9 @@ namespace framewire::win32 {
 // thing.
 class TargetMemory : private WindowSystem {
  public:
-  explicit TargetMemory(const CaptureOptions& options = {}) {
+  explicit TargetMemory(const CaptureOptions& options = {},
+                        std::shared_ptr<Timer> timer = std::make_shared<Timer>())
+      : timer_(std::move(timer)) {
     if (options.waits_for_window) identity_.wait_for_closed_window();
   }
 
@@ -42,6 +45,7 @@ class TargetMemory : private WindowSystem {
   bool is_of_followed_program(std::uint64_t window) override;
   bool may_replace_window() override;
 
+  std::shared_ptr<Timer> timer_;
   TargetIdentity identity_{TargetIdentity::NewMonitors::kSameNumber};
   std::optional<ChosenMonitor> chosen_;
   Point area_corner_;

@@ -2,7 +2,6 @@
 
 #include "capture/source.hpp"
 #include "capture/target_identity.hpp"
-#include "os/timer.hpp"
 #include "platform/windows/common/top_level.hpp"
 
 namespace framewire::win32 {
@@ -13,14 +12,16 @@ constexpr Duration kLongestGap = TargetIdentity::kReplacementTimeout + kLookPeri
 
 }  // namespace
 
-WindowTracker::WindowTracker(HWND window, std::string id_or_title)
+WindowTracker::WindowTracker(HWND window, std::string id_or_title, Timer& timer)
     : id_or_title_(std::move(id_or_title)),
+      timer_(timer),
       process_(process_of(window)),
       process_handle_(OpenProcess(SYNCHRONIZE, FALSE, process_)),
       tracked_(window) {
   for (const HWND other : windows_of(process_)) opened_at_[other] = tracked_seen_at_ - 1h;
   thread_ = std::jthread([this](const std::stop_token& stop) {
-    while (sleep_until(Clock::now() + kLookPeriod, stop)) {
+    while (!stop.stop_requested()) {
+      timer_.sleep_until(timer_.now() + kLookPeriod, stop);
       const std::scoped_lock lock(mutex_);
       look();
     }
@@ -36,11 +37,11 @@ bool WindowTracker::tracks(HWND window) {
 bool WindowTracker::may_get_replacement() {
   if (process_handle_ && WaitForSingleObject(process_handle_.get(), 0) == WAIT_OBJECT_0) return false;
   const std::scoped_lock lock(mutex_);
-  return Clock::now() < tracked_seen_at_ + kLongestGap;
+  return timer_.now() < tracked_seen_at_ + kLongestGap;
 }
 
 void WindowTracker::look() {
-  const TimePoint now = Clock::now();
+  const TimePoint now = timer_.now();
   std::erase_if(opened_at_, [](const auto& entry) { return !IsWindow(entry.first); });
   for (const HWND window : windows_of(process_)) opened_at_.emplace(window, now);
 

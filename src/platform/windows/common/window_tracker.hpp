@@ -5,6 +5,7 @@
 #include <string>
 #include <thread>
 
+#include "os/timer.hpp"
 #include "platform/windows/common/win32.hpp"
 
 namespace framewire::win32 {
@@ -15,7 +16,7 @@ namespace framewire::win32 {
 class WindowTracker {
  public:
   // A replacement must match `id_or_title` too.
-  WindowTracker(HWND window, std::string id_or_title);
+  WindowTracker(HWND window, std::string id_or_title, Timer& timer);
 
   // Whether it exists, and is the first window or a replacement.
   bool tracks(HWND window);
@@ -26,12 +27,13 @@ class WindowTracker {
   HWND find_replacement() const;
 
   std::string id_or_title_;
+  Timer& timer_;
   DWORD process_;
   Owned<HANDLE> process_handle_;  // keeps the id from being reused; null if Windows refuses it
 
   std::mutex mutex_;
   HWND tracked_;  // null while it is gone
-  TimePoint tracked_seen_at_ = Clock::now();
+  TimePoint tracked_seen_at_ = timer_.now();
   std::map<HWND, TimePoint> opened_at_;  // of all the program's windows
   std::jthread thread_;
 };

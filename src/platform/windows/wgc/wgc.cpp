@@ -67,8 +67,10 @@ constexpr const char* kHidesPopups =
 
 class WgcBackend : public WindowsBackend {
  public:
-  WgcBackend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window)
-      : WindowsBackend(std::move(memory)), for_controlled_window_(for_controlled_window) {}
+  WgcBackend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window, Duration call_timeout)
+      : WindowsBackend(std::move(memory)),
+        for_controlled_window_(for_controlled_window),
+        call_timeout_(call_timeout) {}
 
   Traits traits() const override {
     return {.name = "wgc", .unsuitable = for_controlled_window_ ? kHidesPopups : ""};
@@ -94,7 +96,7 @@ class WgcBackend : public WindowsBackend {
  private:
   void load() {
     if (!apartment_) apartment_.emplace();
-    if (!runtime_) runtime_ = wgc::Runtime{load_factories()};
+    if (!runtime_) runtime_ = wgc::Runtime{load_factories(), call_timeout_};
   }
 
   std::unique_ptr<Source> open_window(const SourceRequest& request) {
@@ -111,6 +113,7 @@ class WgcBackend : public WindowsBackend {
   }
 
   bool for_controlled_window_;
+  Duration call_timeout_;
   std::optional<Apartment> apartment_;
   std::optional<wgc::Runtime> runtime_;
   Displays displays_;
@@ -119,8 +122,9 @@ class WgcBackend : public WindowsBackend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_wgc_backend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window) {
-  return std::make_unique<WgcBackend>(std::move(memory), for_controlled_window);
+std::unique_ptr<Backend> make_wgc_backend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window,
+                                          Duration call_timeout) {
+  return std::make_unique<WgcBackend>(std::move(memory), for_controlled_window, call_timeout);
 }
 
 }  // namespace framewire::win32

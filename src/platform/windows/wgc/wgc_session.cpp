@@ -42,7 +42,7 @@ class Session : public Screen {
                                  .paints_pointer = cursor_mode_ == CursorMode::kPainted,
                                  .inbox = inbox_});
     objects_ = objects.get();
-    thread_.emplace(std::move(objects), runtime.stuck_threads);
+    thread_.emplace(std::move(objects), runtime.stuck_threads, runtime.call_timeout);
     call([](SessionObjects& its) { its.start(); });
   }
 

@@ -11,6 +11,7 @@ namespace framewire::win32::wgc {
 // What the sessions of one backend share.
 struct Runtime {
   Factories factories;
+  Duration call_timeout;
   SessionThread::StuckCount stuck_threads = std::make_shared<std::atomic<int>>();
 };
 

@@ -63,8 +63,8 @@ struct SessionThread::Shared {
   bool left_behind = false;
 };
 
-SessionThread::SessionThread(std::shared_ptr<void> objects, StuckCount stuck)
-    : shared_(std::make_shared<Shared>()) {
+SessionThread::SessionThread(std::shared_ptr<void> objects, StuckCount stuck, Duration timeout)
+    : shared_(std::make_shared<Shared>()), timeout_(timeout) {
   if (*stuck >= kMaxStuckThreads) {
     throw SourceFailure(Kind::kUnavailable,
                         "Windows.Graphics.Capture has stopped answering; use another backend");
@@ -83,7 +83,7 @@ SessionThread::~SessionThread() {
   std::unique_lock lock(shared_->mutex);
   shared_->must_end = true;
   shared_->has_order.set();
-  if (shared_->changed.wait_for(lock, is_late_ ? 0s : kTimeout, [this] { return shared_->has_ended; })) {
+  if (shared_->changed.wait_for(lock, is_late_ ? 0s : timeout_, [this] { return shared_->has_ended; })) {
     thread_.join();
     return;
   }
@@ -99,7 +99,7 @@ void SessionThread::run(std::function<void()> job) {
   std::future<void> outcome = shared_->outcome.get_future();
   shared_->has_order.set();
   lock.unlock();
-  is_late_ = outcome.wait_for(kTimeout) == std::future_status::timeout;
+  is_late_ = outcome.wait_for(timeout_) == std::future_status::timeout;
   if (is_late_) {
     throw SourceFailure(Kind::kLost, "Windows.Graphics.Capture did not answer; capture restarts by itself");
   }

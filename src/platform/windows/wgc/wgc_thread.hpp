@@ -14,12 +14,11 @@ namespace framewire::win32::wgc {
 // sometimes never return, so a thread that takes too long is left behind.
 class SessionThread {
  public:
-  static constexpr Duration kTimeout = 3s;
   // How many threads were left behind and have not ended since.
   using StuckCount = std::shared_ptr<std::atomic<int>>;
 
   // `objects` is released on the thread, after its last job. Throws if too many threads are stuck.
-  SessionThread(std::shared_ptr<void> objects, StuckCount stuck);
+  SessionThread(std::shared_ptr<void> objects, StuckCount stuck, Duration timeout);
   ~SessionThread();
 
   // Waits for the job, and throws what it throws, or a loss if it takes too long. The job may outlive this
@@ -32,6 +31,7 @@ class SessionThread {
   static void work(Shared& shared, std::shared_ptr<void> objects);
 
   std::shared_ptr<Shared> shared_;
+  Duration timeout_;
   bool is_late_ = false;
   std::thread thread_;
 };

@@ -37,20 +37,20 @@ TEST_P(WhileWatched, OnlyTheThreadIsChangedUnlessTheProcessMayBe) {
 }
 
 TEST_P(WhileWatched, TheProcessIsPrioritisedUntilNobodyWatches) {
-  for (const bool windows_11 : {true, false}) {
-    SimulatedDesktop desktop(GetParam(), {{kSmallScreen}}, {.windows_11 = windows_11});
-    desktop.capture_options.prioritise_process = true;
-    const Capture capture(desktop.options());
-    {
-      const FrameListener reader(capture, [](const Frame&) {});
-      const sim::Requests expected{.capture_threads = 1,
-                                   .gpu_class = desktop.options().backend == "gdi" ? 2 : 4,
-                                   .unthrottled = windows_11 ? 5UL : 1UL,
-                                   .fine_ticks = 1};
-      EXPECT_TRUE(wait_until([&] { return requests_of(desktop) == expected; }));
-    }
-    EXPECT_TRUE(wait_until([&] { return requests_of(desktop) == sim::Requests{}; }));
+  // The backends share the code that asks, so one of them stands for an older Windows.
+  const bool windows_11 = GetParam() != std::string_view("dxgi");
+  SimulatedDesktop desktop(GetParam(), {{kSmallScreen}}, {.windows_11 = windows_11});
+  desktop.capture_options.prioritise_process = true;
+  const Capture capture(desktop.options());
+  {
+    const FrameListener reader(capture, [](const Frame&) {});
+    const sim::Requests expected{.capture_threads = 1,
+                                 .gpu_class = desktop.options().backend == "gdi" ? 2 : 4,
+                                 .unthrottled = windows_11 ? 5UL : 1UL,
+                                 .fine_ticks = 1};
+    EXPECT_TRUE(wait_until([&] { return requests_of(desktop) == expected; }));
   }
+  EXPECT_TRUE(wait_until([&] { return requests_of(desktop) == sim::Requests{}; }));
 }
 
 TEST(Priority, OneCaptureThatEndsTakesNothingFromAnother) {

@@ -47,13 +47,11 @@ class InputWindow {
   }
   testing::AssertionResult receives(const std::wstring& expected) {
     std::wstring text;
-    wait_until(
-        [&] {
-          const std::scoped_lock lock(mutex_);
-          text += std::exchange(text_, {});
-          return text.size() >= expected.size();
-        },
-        10s);
+    wait_until([&] {
+      const std::scoped_lock lock(mutex_);
+      text += std::exchange(text_, {});
+      return text.size() >= expected.size();
+    });
     return testing::AssertionResult(text == expected) << narrowed(text);
   }
 

@@ -19,6 +19,8 @@ namespace {
 using sim::Fake;
 
 constexpr const char* kDeviceIds[] = {"speakers", "headphones"};
+// Enough sound to tell the chord from silence.
+constexpr Duration kShortSpan = 100ms;
 
 // Two outputs, of which the first plays the chord and the second nothing.
 struct Outputs {
@@ -225,10 +227,10 @@ TEST(SimulatedWasapi, ProcessLoopbackFollowsAProgramThatStartsLaterAndRestarts) 
     SoundReader reader(capture);
     for (int start = 0; start < 2; ++start) {
       ASSERT_TRUE(wait_until([&] { return has(capture.sound_status().problem, "is not running"); }));
-      ASSERT_TRUE(comes_to_hear(reader, is_silence));
+      ASSERT_TRUE(comes_to_hear(reader, is_silence, kShortSpan));
       EXPECT_EQ(outputs().loopbacks, 0);
       const auto process = start_process(game.string(), {});
-      ASSERT_TRUE(comes_to_hear(reader, is_chord));
+      ASSERT_TRUE(comes_to_hear(reader, is_chord, kShortSpan));
       EXPECT_EQ(capture.sound_status().problem, "");
       EXPECT_EQ(outputs().loopbacks, 1);
     }
@@ -264,7 +266,7 @@ TEST(SimulatedWasapi, AMuteIsNamedOnlyWhereItSilencesLoopback) {
   EXPECT_TRUE(comes_to_say("the sound output is muted"));
   outputs().loopback_follows_volume = false;
   EXPECT_TRUE(comes_to_say(""));
-  EXPECT_TRUE(comes_to_hear(reader, is_chord));
+  EXPECT_TRUE(comes_to_hear(reader, is_chord, kShortSpan));
   outputs().is_muted = false;
 }
 
@@ -280,10 +282,10 @@ TEST(SimulatedWasapi, LoopbackRidesOutSilenceANewDefaultAndALostDevice) {
 
     const auto is_silent_while = [&](auto& setting, auto value) {
       const auto before = setting.exchange(value);
-      EXPECT_TRUE(comes_to_hear(*reader, is_silence));
-      EXPECT_EQ(capture.sound_status().problem.empty(), !outputs().unplugged);
+      EXPECT_TRUE(comes_to_hear(*reader, is_silence, kShortSpan));
+      EXPECT_TRUE(wait_until([&] { return capture.sound_status().problem.empty() == !outputs().unplugged; }));
       setting = before;
-      return comes_to_hear(*reader, is_chord);
+      return comes_to_hear(*reader, is_chord, kShortSpan);
     };
     EXPECT_TRUE(is_silent_while(outputs().gives_packets, false));
     EXPECT_TRUE(is_silent_while(outputs().default_index, 1));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/windows/backends.hpp"
 #include "platform/windows/fixture.hpp"
 
 namespace framewire::test {
@@ -14,21 +15,29 @@ TEST(Wgc, HearsThatWindowsHasSeveredItsItem) {
   EXPECT_TRUE(fails_with(Kind::kLost, "was closed", [&] { next_grab(follower.source()); }));
 }
 
+// On a busy machine a call that is only slow times out too, so this counts the calls that really hang.
 TEST(Wgc, LeavesHungCallsBehindButNotWithoutEnd) {
-  SimulatedDesktop desktop("wgc");
-  auto source = desktop.open();
-  desktop.machine.hang("Close");
-  source = nullptr;
-  EXPECT_EQ(desktop.machine.calls("a hung Close"), 1);
+  for (const std::string call : {"Close", "StartCapture"}) {
+    SCOPED_TRACE(call);
+    SimulatedDesktop desktop("wgc");
+    const auto backend = win32::make_wgc_backend(std::make_shared<win32::TargetMemory>(), false, 200ms);
+    const auto open_and_close = [&] { backend->open({desktop.options()}); };
+    const auto is_refused = [&] {
+      return fails_with(Kind::kUnavailable, "stopped answering", open_and_close);
+    };
+    const auto hung_calls = [&] { return desktop.machine.calls("a hung " + call); };
 
-  desktop.machine.hang("StartCapture");
-  EXPECT_TRUE(fails_with(Kind::kLost, "did not answer", [&] { desktop.open(); }));
-  EXPECT_TRUE(fails_with(Kind::kUnavailable, "stopped answering", [&] { desktop.open(); }));
-  EXPECT_EQ(desktop.machine.calls("a hung StartCapture"), 1);
+    desktop.machine.hang(call);
+    if (call == "StartCapture") {
+      EXPECT_TRUE(fails_with(Kind::kLost, "did not answer", open_and_close));
+    }
+    EXPECT_TRUE(wait_until([&] { return is_refused() && hung_calls() >= 2; }));
+    EXPECT_EQ(hung_calls(), 2);
 
-  for (const char* call : {"Close", "StartCapture"}) desktop.machine.hang(call, false);
-  ASSERT_TRUE(wait_until([] { return std::ranges::count(sim::Fake::census(), "dispatcher queue") == 0; }));
-  EXPECT_TRUE(wait_until([&] { return !fails_with(Kind::kUnavailable, "", [&] { desktop.follow(); }); }));
+    desktop.machine.hang(call, false);
+    ASSERT_TRUE(wait_until([] { return std::ranges::count(sim::Fake::census(), "dispatcher queue") == 0; }));
+    EXPECT_TRUE(wait_until([&] { return !is_refused(); }));
+  }
 }
 
 TEST(Wgc, ClosesNoFrameWhileItHoldsUpOtherHandlers) {
