@@ -142,7 +142,7 @@ void Ffmpeg::take_line(std::string line) {
 void Ffmpeg::watch(const std::stop_token& stop) {
   const std::chrono::seconds at_first = job_.reader_timeout.value_or(job_.timeout);
   while (idle_seconds_++ < (running_ ? job_.timeout : at_first).count()) {
-    if (!sleep_until(Clock::now() + 1s, stop)) return;
+    if (!sleep_until(Clock::now() + job_.watchdog_tick, stop)) return;
   }
   stalled_ = true;
   process_->kill();

@@ -31,6 +31,8 @@ class Ffmpeg {
     std::optional<std::chrono::seconds> reader_timeout;
     // Sees each of its error lines first, on another thread.
     std::function<std::string(std::string)> filter_line;
+    // The watchdog counts a second of the timeouts for each tick. Only tests shorten the tick.
+    Duration watchdog_tick = 1s;
   };
 
   // `abort` kills it. Throws Error if there is no ffmpeg.

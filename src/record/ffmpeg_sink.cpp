@@ -32,10 +32,12 @@ std::optional<std::chrono::seconds> reader_timeout(const Destination& destinatio
 // Writes a file with one run of ffmpeg, or publishes a stream with as many as it takes.
 class FfmpegSink final : public VideoSink {
  public:
-  FfmpegSink(Destination destination, const RecorderOptions& options, std::stop_token abort)
+  FfmpegSink(Destination destination, const RecorderOptions& options, std::stop_token abort,
+             Duration watchdog_tick)
       : destination_(std::move(destination)),
         options_(options),
         reader_timeout_(reader_timeout(destination_, options)),
+        watchdog_tick_(watchdog_tick),
         log_(options.log),
         abort_(std::move(abort)),
         open_tunnel_(destination_.tls_endpoint()
@@ -134,11 +136,13 @@ class FfmpegSink final : public VideoSink {
         .arguments = encoder.arguments({rate, is_stream(), options_.bits_per_second, options_.constant_rate}),
         .timeout = is_stream() ? 10s : 60s,
         .reader_timeout = reader_timeout_,
-        .filter_line = [this](std::string line) {
-          line = destination_.redact(std::move(line));
-          log_.debug("ffmpeg: {}", line);
-          return line;
-        }};
+        .filter_line =
+            [this](std::string line) {
+              line = destination_.redact(std::move(line));
+              log_.debug("ffmpeg: {}", line);
+              return line;
+            },
+        .watchdog_tick = watchdog_tick_};
     const auto add = [&](const std::vector<std::string>& more) {
       job.arguments.insert(job.arguments.end(), more.begin(), more.end());
     };
@@ -255,6 +259,7 @@ class FfmpegSink final : public VideoSink {
   const Destination destination_;
   const RecorderOptions options_;
   const std::optional<std::chrono::seconds> reader_timeout_;
+  const Duration watchdog_tick_;
   const Log log_;
   const std::stop_token abort_;
   const OpenTunnel open_tunnel_;
@@ -276,8 +281,8 @@ class FfmpegSink final : public VideoSink {
 }  // namespace
 
 std::unique_ptr<VideoSink> make_ffmpeg_sink(const Destination& destination, const RecorderOptions& options,
-                                            const std::stop_token& abort) {
-  return std::make_unique<FfmpegSink>(destination, options, abort);
+                                            const std::stop_token& abort, Duration watchdog_tick) {
+  return std::make_unique<FfmpegSink>(destination, options, abort, watchdog_tick);
 }
 
 }  // namespace framewire

@@ -38,6 +38,6 @@ class VideoSink {
 // `abort` ends a call that blocks. These throw as Recorder's constructor does.
 std::unique_ptr<VideoSink> make_standard_output_sink(const Log& log, const std::stop_token& abort);
 std::unique_ptr<VideoSink> make_ffmpeg_sink(const Destination& destination, const RecorderOptions& options,
-                                            const std::stop_token& abort);
+                                            const std::stop_token& abort, Duration watchdog_tick = 1s);
 
 }  // namespace framewire

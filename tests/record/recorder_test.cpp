@@ -8,6 +8,7 @@
 #include "feed/hub.hpp"
 #include "os/config_folder.hpp"
 #include "record/destination.hpp"
+#include "record/video_sink.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
 #include "support/messages.hpp"
@@ -168,17 +169,36 @@ TEST_F(FfmpegStandIn, AmdsEncoderGetsKeyFramesWithHeadersAsFarAsFfmpegAllows) {
 
 TEST_F(FfmpegStandIn, AFileHasThePicturesFromBeforeTheTrialsEnded) {
   begin("slow-trial");
-  auto recorder =
-      std::async(std::launch::async, [&] { return std::make_unique<Recorder>(canvas, options()); });
-  EXPECT_TRUE(wait_until([&] { return hub_of(canvas)->demand().frames; }));
-  // White for a second, of which the recorder needs a moment.
-  push(canvas, solid_image(kSize, 0xffffff));
-  std::this_thread::sleep_for(1s);
-  push(canvas, solid_image(kSize, 0));
+  Canvas feed(100);
+  RecorderOptions chosen = options();
+  chosen.duration = 0.1s;
+  auto recorder = std::async(std::launch::async, [&] { return std::make_unique<Recorder>(feed, chosen); });
+  EXPECT_TRUE(wait_until([&] { return hub_of(feed)->demand().frames; }));
+  push(feed, solid_image(kSize, 0xffffff));
+  // The recorder lets go of the feed at the end of the duration.
+  EXPECT_TRUE(wait_until([&] { return !hub_of(feed)->demand().frames; }));
+  push(feed, solid_image(kSize, 0));
   end("slow-trial");
   recorder.get()->finish();
-  EXPECT_GT(std::ranges::count(frames(), kWhiteLuma, &Written::luma), 0);
-  EXPECT_GE(frames().back().slot, 50);
+  EXPECT_EQ(std::ranges::count(frames(), kWhiteLuma, &Written::luma), 10);
+}
+
+TEST_F(FfmpegStandIn, TheWatchdogEndsAStreamThatCannotConnectButLetsAListenerWait) {
+  begin("no-reader");
+  // The pipe holds frames of this size, so writing does not block.
+  const VideoFrame frame({16, 16});
+  const auto start = [&](const std::string& url) {
+    auto sink = make_ffmpeg_sink(Destination(url), options(url), {}, /*watchdog_tick=*/5ms);
+    sink->write(frame, {30, 1}, 0);
+    return sink;
+  };
+  const auto listener = start("srt://127.0.0.1:1?mode=listener");
+  // The listener outlasts two whole timeouts that began after its own.
+  for (int later = 0; later < 2; ++later) {
+    const std::string message = message_of([&] { start("rtmp://127.0.0.1:1/a")->finish(); });
+    EXPECT_TRUE(has(message, "ffmpeg was stuck for 10 s")) << message;
+  }
+  EXPECT_TRUE(listener->write(frame, {30, 1}, 1));
 }
 
 TEST_F(FfmpegStandIn, AListenerThatNobodyCalledSaysThatNothingWasRecorded) {

@@ -57,17 +57,25 @@ TEST(StartQueue, HandsOnEveryFrameInOrderAndThenStepsAside) {
 
 TEST(StartQueue, HoldsNoMoreThanItsLimitButAnyNumberOfRepeats) {
   std::stop_source abort;
-  StartQueue queue(abort.get_token(), 4 * kFrameBytes);
-  for (int slot = 0; slot < 100; ++slot) queue.write(numbered_frame(0), {}, slot);
-  std::atomic<int> offered = 1;
-  auto writer = std::async(std::launch::async, [&] {
-    while (!abort.stop_requested()) queue.write(numbered_frame(++offered), {}, 100);
-  });
-  EXPECT_TRUE(wait_until([&] { return offered == 4; }));
-  EXPECT_FALSE(wait_until([&] { return offered > 4; }, 500ms));
+  const auto fill = [&](std::size_t limit_frames, std::atomic<int>& offered) {
+    return std::async(std::launch::async, [&abort, &offered, limit_frames] {
+      StartQueue queue(abort.get_token(), limit_frames * kFrameBytes);
+      for (int slot = 0; slot < 100; ++slot) queue.write(numbered_frame(0), {}, slot);
+      while (!abort.stop_requested()) queue.write(numbered_frame(++offered), {}, 100);
+      return code_of([&] { queue.finish(); });
+    });
+  };
+  std::atomic<int> offered_to_small = 1;
+  auto small_queue = fill(2, offered_to_small);
+  EXPECT_TRUE(wait_until([&] { return offered_to_small >= 2; }));
+  // A larger queue that starts now pauses twice on its way, where the small one would have gone on after one.
+  std::atomic<int> offered_to_large = 1;
+  auto large_queue = fill(6, offered_to_large);
+  EXPECT_TRUE(wait_until([&] { return offered_to_large >= 6; }));
+  EXPECT_EQ(offered_to_small, 2);
   abort.request_stop();
-  writer.get();
-  EXPECT_EQ(code_of([&] { queue.finish(); }), ErrorCode::kCancelled);
+  EXPECT_EQ(small_queue.get(), ErrorCode::kCancelled);
+  EXPECT_EQ(large_queue.get(), ErrorCode::kCancelled);
 }
 
 TEST(StartQueue, PassesAFailureOn) {

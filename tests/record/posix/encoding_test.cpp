@@ -1,9 +1,9 @@
 // What the options for the encoder do to a file, with the real ffmpeg.
 #include <algorithm>
-#include <thread>
 
 #include "framewire/recorder.hpp"
 #include "record/posix/playing.hpp"
+#include "record/posix/simulated_recording.hpp"
 #include "support/canvas.hpp"
 #include "support/messages.hpp"
 
@@ -12,17 +12,13 @@ namespace {
 
 class RealEncoding : public testing::Test {
  protected:
-  // Shows the pictures in turn until the recording's duration is over.
+  // Shows the pictures in turn until the recording's duration is over. A single picture is a still screen.
   void record(RecorderOptions options, const std::vector<Image>& pictures) {
-    Canvas canvas(30);
-    push(canvas, pictures.front());
     options.target = file;
     options.overwrite = true;
-    Recorder recorder(canvas, options);
-    for (std::size_t turn = 0; !recorder.stats().ended; std::this_thread::sleep_for(33ms)) {
-      push(canvas, pictures[turn++ % pictures.size()]);
-    }
-    recorder.finish();
+    record_on_simulated_clock(options, 30, [&](std::size_t slot) {
+      return slot == 0 || pictures.size() > 1 ? &pictures[slot % pictures.size()] : nullptr;
+    });
   }
 
   std::vector<double> packets(const std::string& field) const {
@@ -42,12 +38,16 @@ class RealEncoding : public testing::Test {
 };
 
 TEST_F(RealEncoding, ALosslessEncoderKeepsEveryPixel) {
-  const std::vector<Image> noise = film_of(noise_image, kSize, 1);
+  const Image noise = noise_image(kSize, 0);
   for (const char* encoder : {"ffv1", "utvideo", "png"}) {
-    record({.encoder = encoder, .duration = 0.3s}, noise);
+    Canvas canvas(30);
+    push(canvas, noise);
+    Recorder recorder(canvas, {.target = file, .encoder = encoder, .overwrite = true, .duration = 0.1s});
+    ASSERT_TRUE(wait_until([&] { return recorder.stats().ended; }));
+    recorder.finish();
     const std::vector<Image> frames = decode(file);
     ASSERT_FALSE(frames.empty()) << encoder;
-    EXPECT_TRUE(same_pixels(frames.back().view(), noise.front().view())) << encoder;
+    EXPECT_TRUE(same_pixels(frames.back().view(), noise.view())) << encoder;
   }
 }
 
@@ -61,8 +61,7 @@ TEST_F(RealEncoding, Mpeg4TakesARateThatItsClockCannotCount) {
 }
 
 TEST_F(RealEncoding, ABitrateIsACeiling) {
-  // A few frames of noise pass the ceiling, so it does not matter how many a busy machine drops.
-  const std::vector<Image> film = film_of(noise_image, {640, 360}, 8);
+  const std::vector<Image> film = film_of(noise_image, kSize, 8);
   const auto bits_per_second = [&] { return std::filesystem::file_size(file) * 8 / 3; };
   record({.duration = 3s}, film);
   ASSERT_GT(bits_per_second(), 600'000);

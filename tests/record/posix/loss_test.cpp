@@ -10,6 +10,7 @@
 #include "record/posix/playing.hpp"
 #include "support/canvas.hpp"
 #include "support/posix/cache_folder.hpp"
+#include "support/wide.hpp"
 
 namespace framewire::test {
 namespace {
@@ -36,7 +37,7 @@ nlohmann::json newest(const Process& program, const char* field) {
   return last_json(lines.substr(0, lines.rfind('\n') + 1))[field];
 }
 
-class LostStream : public testing::TestWithParam<const char*> {
+class LostStream : public testing::Test {
  protected:
   void start_server() {
     write_file(user.path("mediamtx.yml"), "hls: false\nwebrtc: false\nrtspTransports: [tcp]\npaths:\n  a:\n");
@@ -44,30 +45,35 @@ class LostStream : public testing::TestWithParam<const char*> {
     ASSERT_TRUE(wait_until([&] { return has(server->out(), "[SRT]"); })) << server->out();
   }
 
+  void lose_twice(const std::string& url) {
+    SCOPED_TRACE(url);
+    ASSERT_NO_FATAL_FAILURE(start_server());
+    const auto program =
+        user.start(Words{"record", "--stats=json", "--encoder", "libx264", url} + kQuietDemo);
+    const auto comes_to_be_lost = [&] {
+      // A watcher's pictures prove that the stream has worked for a while.
+      EXPECT_TRUE(wait_until([&] { return has(server->out(), "stream is available"); })) << program->err();
+      EXPECT_EQ(run(decode_command("rtsp://127.0.0.1:8554/a") + Words{"-t", "1", "-"}).exit_code, 0);
+      EXPECT_TRUE(wait_until([&] { return newest(*program, "record_problem").is_null(); }));
+      server.reset();
+      return wait_until([&] { return has(newest(*program, "record_problem").dump(), "lost"); });
+    };
+    ASSERT_TRUE(comes_to_be_lost()) << program->err();
+    ASSERT_NO_FATAL_FAILURE(start_server());
+    ASSERT_TRUE(comes_to_be_lost()) << program->err();
+    EXPECT_TRUE(ends_in_failure(*program, "was lost before its end"));
+  }
+
   User user;
   std::optional<Process> server;
 };
 
-INSTANTIATE_TEST_SUITE_P(Kinds, LostStream,
-                         testing::Values("rtsp://127.0.0.1:8554/a", "rtmp://127.0.0.1/a",
-                                         "srt://127.0.0.1:8890?streamid=publish:a"));
-
-TEST_P(LostStream, IsAProblemUntilItIsBackAndAFailureIfItEndsSo) {
-  ASSERT_NO_FATAL_FAILURE(start_server());
-  const auto program =
-      user.start(Words{"record", "--stats=json", "--encoder", "libx264", GetParam()} + kQuietDemo);
-  const auto comes_to_be_lost = [&] {
-    // A watcher's pictures prove that the stream has worked for a while.
-    EXPECT_TRUE(wait_until([&] { return has(server->out(), "stream is available"); })) << program->err();
-    EXPECT_EQ(run(decode_command("rtsp://127.0.0.1:8554/a") + Words{"-t", "1", "-"}).exit_code, 0);
-    EXPECT_TRUE(wait_until([&] { return newest(*program, "record_problem").is_null(); }));
-    server.reset();
-    return wait_until([&] { return has(newest(*program, "record_problem").dump(), "lost"); });
-  };
-  ASSERT_TRUE(comes_to_be_lost()) << program->err();
-  ASSERT_NO_FATAL_FAILURE(start_server());
-  ASSERT_TRUE(comes_to_be_lost()) << program->err();
-  EXPECT_TRUE(ends_in_failure(*program, "was lost before its end"));
+// RealMediaMtx takes each protocol through a restart. What the program then says is the same for all.
+TEST_F(LostStream, IsAProblemUntilItIsBackAndAFailureIfItEndsSo) {
+  lose_twice("srt://127.0.0.1:8890?streamid=publish:a");
+  if (!runs_wide()) return;
+  lose_twice("rtsp://127.0.0.1:8554/a");
+  lose_twice("rtmp://127.0.0.1/a");
 }
 
 TEST(LostRecording, AStreamThatWaitedInVainNamesTheCause) {

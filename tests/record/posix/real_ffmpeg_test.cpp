@@ -16,6 +16,7 @@
 #include "record/destination.hpp"
 #include "record/mp4_index.hpp"
 #include "record/posix/playing.hpp"
+#include "record/posix/simulated_recording.hpp"
 #include "support/canvas.hpp"
 #include "support/colours.hpp"
 #include "support/images.hpp"
@@ -50,13 +51,13 @@ INSTANTIATE_TEST_SUITE_P(Formats, RealFile, testing::Values("mkv", "mp4"),
 TEST_P(RealFile, HasTheRightColoursTagsAndLength) {
   Canvas canvas(144);
   push(canvas, colour_bars({321, 181}));
-  Recorder recorder(canvas, {.target = file, .duration = 1.5s});
+  Recorder recorder(canvas, {.target = file, .duration = 0.5s});
   ASSERT_TRUE(wait_until([&] { return recorder.stats().ended; }));
   recorder.finish();
 
   EXPECT_EQ(probe(file, "stream=width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
             "320\n180\nyuv420p\ntv\nbt709\nbt709\nbt709\n");
-  EXPECT_NEAR(std::stod(probe(file, "format=duration")), 1.5, 0.01);
+  EXPECT_NEAR(std::stod(probe(file, "format=duration")), 0.5, 0.01);
   const std::vector<Image> frames = decode(file);
   ASSERT_EQ(frames.size(), recorder.stats().frames_written);
   EXPECT_TRUE(shows_colour_bars(frames.back().view()));
@@ -90,28 +91,24 @@ TEST_P(RealFile, IsCompleteAfterCtrlCOrAKill) {
 }
 
 TEST_P(RealFile, ThatStartsStillIsReadAtItsTrueRateAndSurvivesAConversion) {
-  Canvas canvas(60);
-  push(canvas, solid_image(kSize, 0));
-  Recorder recorder(canvas, {.target = file, .encoder = "libx264"});
   // Longer than ffmpeg looks for the rate.
-  ASSERT_TRUE(wait_until([&] { return recorder.stats().recorded > 5500ms; }));
-  constexpr int kPictures = 40;
-  for (Pixel grey = 1; grey <= kPictures; ++grey) {
-    const std::uint64_t written = recorder.stats().frames_written;
-    push(canvas, solid_image(kSize, 6 * grey * 0x010101));
-    ASSERT_TRUE(wait_until([&] { return recorder.stats().frames_written > written; }));
-  }
-  recorder.finish();
+  constexpr int kStillSlots = 6 * 60;
+  std::vector<Image> greys;
+  for (Pixel grey = 0; grey <= 40; ++grey) greys.push_back(solid_image(kSize, 6 * grey * 0x010101));
+  record_on_simulated_clock({.target = file, .encoder = "libx264", .duration = 7s}, 60, [&](int slot) {
+    const int index = slot - kStillSlots;
+    return slot == 0 ? &greys.front() : index > 0 && index < std::ssize(greys) ? &greys[index] : nullptr;
+  });
   EXPECT_EQ(probe(file, "stream=r_frame_rate"), "60/1\n");
 
   const auto count_pictures = [](const std::string& video) {
-    std::set<Pixel> greys;
-    for (const Image& frame : decode(video)) greys.insert(((*frame.view().data & 0xff) + 3) / 6);
-    return greys.size();
+    std::set<Pixel> levels;
+    for (const Image& frame : decode(video)) levels.insert(((*frame.view().data & 0xff) + 3) / 6);
+    return levels.size();
   };
   const std::string converted = folder / "b.mp4";
   ASSERT_EQ(run({"ffmpeg", "-i", file, "-preset", "ultrafast", "-qp", "0", converted}).exit_code, 0);
-  EXPECT_GT(count_pictures(file), kPictures / 2U);
+  EXPECT_EQ(count_pictures(file), greys.size());
   EXPECT_EQ(count_pictures(converted), count_pictures(file));
 }
 
@@ -152,19 +149,6 @@ TEST_P(RealFile, IsThereAfterCtrlCDuringTheTrials) {
   }
 }
 
-TEST_P(RealFile, APipeThatNobodyReadsGivesNothingAndLeavesNoFfmpeg) {
-  ASSERT_EQ(mkfifo(file.c_str(), 0600), 0);
-  Process program(kRecordDemo + Words{"--encoder", "libx264", file});
-  std::vector<int> children;
-  ASSERT_TRUE(wait_until([&] {
-    return has(program.err(), "when a reader connects") && !(children = children_of(program)).empty();
-  }));
-  program.signal(SIGINT);
-  EXPECT_EQ(program.wait(), 1);
-  EXPECT_TRUE(has(program.err(), "nothing was recorded")) << program.err();
-  EXPECT_NE(kill(children.front(), 0), 0);
-}
-
 TEST_P(RealFile, KeepsItsLinksAndItsModeWhenReplaced) {
   namespace fs = std::filesystem;
   const fs::perms only_mine = fs::perms::owner_read | fs::perms::owner_write;
@@ -193,6 +177,21 @@ TEST_P(RealFile, PlaysAfterTheDiskHasFilled) {
   EXPECT_TRUE(has(message, "No space left")) << message;
   EXPECT_GE(decode(file).size(), 5U);
   umount2(folder.path().c_str(), MNT_DETACH);
+}
+
+TEST(RealFfmpeg, APipeThatNobodyReadsGivesNothingAndLeavesNoFfmpeg) {
+  const TempFolder folder;
+  const std::string file = folder / "a.mp4";
+  ASSERT_EQ(mkfifo(file.c_str(), 0600), 0);
+  Process program(kRecordDemo + Words{"--encoder", "libx264", file});
+  std::vector<int> children;
+  ASSERT_TRUE(wait_until([&] {
+    return has(program.err(), "when a reader connects") && !(children = children_of(program)).empty();
+  }));
+  program.signal(SIGINT);
+  EXPECT_EQ(program.wait(), 1);
+  EXPECT_TRUE(has(program.err(), "nothing was recorded")) << program.err();
+  EXPECT_NE(kill(children.front(), 0), 0);
 }
 
 TEST(RealFfmpeg, AnIndexedMp4StatesItsLengthAndHasTheSameFrames) {
@@ -229,13 +228,11 @@ TEST(RealFfmpeg, AnSrtListenerWaitsForEachCaller) {
   LogBook log;
   Recorder recorder(
       canvas, {.target = "srt://127.0.0.1:9000?mode=listener", .encoder = "libx264", .log = log.sink()});
-  // Longer than a stream's ffmpeg may be stuck.
-  ASSERT_FALSE(wait_until([&] { return recorder.stats().ended; }, 11s));
   for (int caller = 0; caller < 2; ++caller) {
     const Outcome outcome =
-        run(decode_command("srt://127.0.0.1:9000?connect_timeout=20000") + Words{"-t", "2", "-"});
+        run(decode_command("srt://127.0.0.1:9000?connect_timeout=20000") + Words{"-frames:v", "3", "-"});
     const std::vector<Image> frames = frames_in(outcome.out);
-    ASSERT_GT(frames.size(), 5U) << outcome.err << log.text();
+    ASSERT_EQ(frames.size(), 3U) << outcome.err << log.text();
     EXPECT_TRUE(shows_colour_bars(frames.back().view()));
     ASSERT_TRUE(log.comes_to_say("waiting for the next reader", caller + 1));
   }
@@ -270,10 +267,11 @@ Words piped_into(const std::string& reader, const Words& arguments) {
 }
 
 TEST(RealFfmpeg, ReadsEverySlotOfTheStandardOutputEvenAfterAStall) {
-  const Outcome outcome =
-      run(piped_into("(sleep 1; ffprobe -v error -count_frames -of csv -show_entries "
-                     "stream=width,color_range,r_frame_rate,nb_read_frames -)",
-                     {"-", "--fps", "59.94", "--duration", "1.5", "--stats=json"}));
+  // The stall begins once the header has come, however long the program takes to start.
+  const Outcome outcome = run(piped_into(R"((read -r header; sleep 0.5; echo "$header"; cat) | )"
+                                         "ffprobe -v error -count_frames -of csv -show_entries "
+                                         "stream=width,color_range,r_frame_rate,nb_read_frames -",
+                                         {"-", "--fps", "59.94", "--duration", "1.5", "--stats=json"}));
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_EQ(outcome.out, "stream,320,tv,60000/1001,90\n");
   EXPECT_TRUE(has(outcome.err, "recorded_s"));

@@ -1,6 +1,5 @@
-// Recordings over a seeded spread of rate, container, size, encoder, sound and pause, each judged by decoding
-// it.
-// --gtest_random_seed=N gives other cases.
+// Recordings over a spread of rate, container, size, encoder, sound and pause, each judged by decoding it.
+// FRAMEWIRE_TEST_WIDE adds seeded cases, and --gtest_random_seed=N then gives other ones.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -12,6 +11,7 @@
 #include "record/posix/clip.hpp"
 #include "support/canvas.hpp"
 #include "support/messages.hpp"
+#include "support/wide.hpp"
 
 namespace framewire::test {
 namespace {
@@ -49,22 +49,6 @@ const std::vector<Container> kContainers{
 constexpr std::array<std::pair<int, int>, 4> kRangesFps{{{1, 8}, {9, 46}, {47, 144}, {145, 1000}}};
 
 struct Case {
-  Case(std::size_t index, std::uint32_t seed) : container(kContainers[index % kContainers.size()]) {
-    Random random(seed);
-    const auto [lowest_fps, highest_fps] = kRangesFps[index / kContainers.size()];
-    fps = random.between(lowest_fps, highest_fps);
-    // Such as 29.97, and such as 12.5.
-    if (fps > 1 && random.one_in(2)) fps = random.one_in(2) ? fps / 1.001 : fps - random.between(1, 9) / 10.0;
-    size = {random.between(160, 400), random.between(120, 300)};
-    const int last_encoder = static_cast<int>(container.encoders.size()) - 1;
-    encoder = container.encoders[random.one_in(2) ? 0 : random.between(0, last_encoder)];
-    has_sound = !random.one_in(4);
-    pauses = random.one_in(2);
-    moves = random.one_in(2);
-    constant_rate = random.one_in(3);
-    if (!is_lossless() && random.one_in(3)) bits_per_second = random.between(2, 20) * std::int64_t{1'000'000};
-  }
-
   bool is_lossless() const { return encoder == "ffv1" || encoder == "utvideo"; }
   bool is_stream() const { return !container.url.empty(); }
   std::string text() const {
@@ -83,6 +67,59 @@ struct Case {
   bool constant_rate = false;
   std::int64_t bits_per_second = 0;
 };
+
+// One for each container. Together they have each range of rates, each option on and off, odd sizes and a
+// lossless encoder.
+const std::vector<Case> kCoveringCases{{.container = kContainers[0],
+                                        .fps = 7.5,
+                                        .size = {321, 181},
+                                        .encoder = "libx264",
+                                        .has_sound = true,
+                                        .pauses = true},
+                                       {.container = kContainers[1],
+                                        .fps = 240,
+                                        .size = {201, 133},
+                                        .encoder = "ffv1",
+                                        .has_sound = true,
+                                        .moves = true},
+                                       {.container = kContainers[2],
+                                        .fps = 60 / 1.001,
+                                        .size = {320, 180},
+                                        .encoder = "libx265",
+                                        .pauses = true},
+                                       {.container = kContainers[3],
+                                        .fps = 144,
+                                        .size = {255, 160},
+                                        .encoder = "libx264",
+                                        .has_sound = true,
+                                        .moves = true,
+                                        .bits_per_second = 4'000'000},
+                                       {.container = kContainers[4],
+                                        .fps = 30 / 1.001,
+                                        .size = {400, 225},
+                                        .encoder = "libx264",
+                                        .has_sound = true,
+                                        .constant_rate = true}};
+
+Case seeded_case(const Container& container, std::pair<int, int> range_fps, std::uint32_t seed) {
+  Random random(seed);
+  Case made{.container = container};
+  made.fps = random.between(range_fps.first, range_fps.second);
+  // Such as 29.97, and such as 12.5.
+  if (made.fps > 1 && random.one_in(2)) {
+    made.fps = random.one_in(2) ? made.fps / 1.001 : made.fps - random.between(1, 9) / 10.0;
+  }
+  made.size = {random.between(160, 400), random.between(120, 300)};
+  const int last_encoder = static_cast<int>(container.encoders.size()) - 1;
+  made.encoder = container.encoders[random.one_in(2) ? 0 : random.between(0, last_encoder)];
+  made.has_sound = !random.one_in(4);
+  made.pauses = random.one_in(2);
+  made.moves = random.one_in(2);
+  made.constant_rate = random.one_in(3);
+  if (!made.is_lossless() && random.one_in(3))
+    made.bits_per_second = random.between(2, 20) * std::int64_t{1'000'000};
+  return made;
+}
 
 constexpr Pixel kRed = 0xe02020;
 constexpr Pixel kGreen = 0x20e020;
@@ -149,15 +186,30 @@ class Stage {
   std::jthread thread_;
 };
 
-class RecordingSpread : public testing::TestWithParam<std::size_t> {
- protected:
+// Records one case, and checks what a player gets.
+class CaseCheck {
+ public:
+  explicit CaseCheck(Case each) : case_(std::move(each)) {}
+
+  void record_and_check() {
+    SCOPED_TRACE(case_.text());
+    ASSERT_NO_FATAL_FAILURE(case_.is_stream() ? receive_stream() : record());
+    EXPECT_FALSE(has(log_.text(), "lost")) << log_.text();
+    const Clip clip(file_, case_.has_sound);
+    EXPECT_EQ(clip.complaints, "");
+    check_pictures(clip);
+    ASSERT_NO_FATAL_FAILURE(check_frame_times(clip));
+    check_sound(clip);
+  }
+
+ private:
   void record() {
-    std::optional<Stage> stage(std::in_place, chosen);
-    Recorder recorder(stage->canvas, {.target = chosen.is_stream() ? chosen.container.url : file,
-                                      .encoder = chosen.encoder,
-                                      .log = log.sink(),
-                                      .bits_per_second = chosen.bits_per_second,
-                                      .constant_rate = chosen.constant_rate});
+    std::optional<Stage> stage(std::in_place, case_);
+    Recorder recorder(stage->canvas, {.target = case_.is_stream() ? case_.container.url : file_,
+                                      .encoder = case_.encoder,
+                                      .log = log_.sink(),
+                                      .bits_per_second = case_.bits_per_second,
+                                      .constant_rate = case_.constant_rate});
     // The first frame that is counted may have been on its way before the change.
     const auto let_it_be_recorded = [&] {
       const Duration until = recorder.stats().recorded + kSceneLength;
@@ -171,13 +223,13 @@ class RecordingSpread : public testing::TestWithParam<std::size_t> {
     };
     let_it_be_recorded();
     // What comes before a stream has connected is left out of it.
-    if (chosen.is_stream()) {
-      ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(file) || recorder.stats().ended; }));
+    if (case_.is_stream()) {
+      ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(file_) || recorder.stats().ended; }));
     }
     const SoundDuration sounded_before = stage->sounded;
     stage->show(kGreen);
     let_it_be_recorded();
-    if (chosen.pauses) {
+    if (case_.pauses) {
       stage->set_paused(true);
       let_it_be_recorded();
       stage->set_paused(false);
@@ -185,40 +237,39 @@ class RecordingSpread : public testing::TestWithParam<std::size_t> {
       stage->show(kBlue);
     }
     let_it_be_recorded();
-    least_chord = to_duration(stage->sounded.load() - sounded_before) / 2;
+    least_chord_ = to_duration(stage->sounded.load() - sounded_before) / 2;
     // The end of the feed, unlike finish(), leaves a stream all the time that a busy machine needs.
     stage.reset();
     ASSERT_TRUE(wait_until([&] { return recorder.stats().ended; }));
-    ASSERT_NO_THROW(recorder.finish()) << recorder.stats().problem << '\n' << log.text();
-    stats = recorder.stats();
+    ASSERT_NO_THROW(recorder.finish()) << recorder.stats().problem << '\n' << log_.text();
+    stats_ = recorder.stats();
   }
 
   void receive_stream() {
     // With MPEG-TS the listener probes until one track's packets add up to this, and a still screen has few
     // frames.
-    const bool counts_frames = chosen.container.name == "srt" && !chosen.has_sound;
-    const double probe_s = 3 / chosen.fps + (counts_frames ? 0 : 0.3);
+    const bool counts_frames = case_.container.name == "srt" && !case_.has_sound;
+    const double probe_s = 3 / case_.fps + (counts_frames ? 0 : 0.3);
     const std::string probe_us = std::to_string(std::lround(1e6 * probe_s));
     Process listener(Words{"ffmpeg", "-v", "error", "-analyzeduration", probe_us, "-fpsprobesize", "0"} +
-                     chosen.container.listener + Words{"-c", "copy", file});
-    const std::string port = fmt::format(":{} ", chosen.container.port);
+                     case_.container.listener + Words{"-c", "copy", file_});
+    const std::string port = fmt::format(":{} ", case_.container.port);
     ASSERT_TRUE(wait_until([&] { return has(run({"ss", "-Hlntu"}).out, port); })) << listener.err();
     ASSERT_NO_FATAL_FAILURE(record());
     ASSERT_TRUE(listener.wait()) << listener.err();
   }
 
   void check_pictures(const Clip& clip) const {
-    const Size size =
-        chosen.is_lossless() ? chosen.size : Size{chosen.size.width & ~1, chosen.size.height & ~1};
+    const Size size = case_.is_lossless() ? case_.size : Size{case_.size.width & ~1, case_.size.height & ~1};
     EXPECT_EQ(clip.size_text, fmt::format("{}\n{}\n", size.width, size.height));
     auto expected =
-        chosen.pauses ? std::vector{kRed, kGreen, kPausedGreen, kGreen} : std::vector{kRed, kGreen, kBlue};
+        case_.pauses ? std::vector{kRed, kGreen, kPausedGreen, kGreen} : std::vector{kRed, kGreen, kBlue};
     const std::vector scenes = scenes_in(clip.colours, expected);
     // A stream ends on the notice that sharing has ended.
-    if (chosen.is_stream()) expected.push_back(0);
+    if (case_.is_stream()) expected.push_back(0);
     EXPECT_EQ(scenes, expected) << fmt::format("{:06x}", fmt::join(clip.colours, " "));
-    if (!chosen.constant_rate) {
-      EXPECT_EQ(clip.colours.size(), stats.frames_written);
+    if (!case_.constant_rate) {
+      EXPECT_EQ(clip.colours.size(), stats_.frames_written);
     }
   }
 
@@ -226,62 +277,62 @@ class RecordingSpread : public testing::TestWithParam<std::size_t> {
     const std::vector<double>& times_s = clip.frame_times_s;
     ASSERT_EQ(times_s.size(), clip.colours.size());
     ASSERT_FALSE(times_s.empty());
-    const double period_s = 1 / chosen.fps;
+    const double period_s = 1 / case_.fps;
     // ffmpeg's RTSP listener guesses the time of the first frame that it gets.
-    for (std::size_t index = chosen.container.name == "rtsp" ? 2 : 1; index < times_s.size(); ++index) {
+    for (std::size_t index = case_.container.name == "rtsp" ? 2 : 1; index < times_s.size(); ++index) {
       const double step_s = times_s[index] - times_s[index - 1];
       ASSERT_GT(step_s, 0) << "frame " << index;
-      const double periods = chosen.constant_rate ? 1 : std::round(step_s / period_s);
+      const double periods = case_.constant_rate ? 1 : std::round(step_s / period_s);
       ASSERT_NEAR(step_s, periods * period_s, kTimeResolutionS) << "frame " << index;
     }
-    if (chosen.is_stream()) return;
+    if (case_.is_stream()) return;
     EXPECT_EQ(times_s.front(), 0);
-    EXPECT_NEAR(times_s.back() + period_s, to_seconds(stats.recorded), end_slack_s());
-    EXPECT_NEAR(clip.duration_s, to_seconds(stats.recorded),
-                end_slack_s() + (chosen.has_sound ? kSoundPacketS : 0));
+    EXPECT_NEAR(times_s.back() + period_s, to_seconds(stats_.recorded), end_slack_s());
+    EXPECT_NEAR(clip.duration_s, to_seconds(stats_.recorded),
+                end_slack_s() + (case_.has_sound ? kSoundPacketS : 0));
   }
 
   void check_sound(const Clip& clip) const {
     const std::vector<double>& times_s = clip.sound_times_s;
-    ASSERT_EQ(!times_s.empty(), chosen.has_sound);
-    if (!chosen.has_sound) return;
+    ASSERT_EQ(!times_s.empty(), case_.has_sound);
+    if (!case_.has_sound) return;
     for (std::size_t index = 1; index < times_s.size(); ++index) {
       ASSERT_NEAR(times_s[index] - times_s[index - 1], kSoundPacketS, kTimeResolutionS) << "packet " << index;
     }
-    EXPECT_NEAR(times_s.back(), clip.frame_times_s.back() + 1 / chosen.fps,
-                end_slack_s() + 2 * kSoundPacketS);
-    EXPECT_GE(to_ms(length_of_chord(clip.sound)), to_ms(least_chord));
+    EXPECT_NEAR(times_s.back(), clip.frame_times_s.back() + 1 / case_.fps, end_slack_s() + 2 * kSoundPacketS);
+    EXPECT_GE(to_ms(length_of_chord(clip.sound)), to_ms(least_chord_));
   }
 
   // Where frames had to be skipped just before the end, ffmpeg fills in as many again after the last.
-  double end_slack_s() const { return chosen.constant_rate ? 0.5 : kTimeResolutionS; }
+  double end_slack_s() const { return case_.constant_rate ? 0.5 : kTimeResolutionS; }
 
   static constexpr Duration kSceneLength = 300ms;
   // Matroska and FLV count milliseconds.
   static constexpr double kTimeResolutionS = 0.0015;
   static constexpr double kSoundPacketS = 1024.0 / kSoundRateHz;
 
-  const Case chosen{GetParam(),
-                    static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed) * std::size_t{100} + GetParam())};
-  const TempFolder folder;
-  const std::string file = folder / ("a." + (chosen.is_stream() ? "nut" : chosen.container.name));
-  LogBook log;
-  RecorderStats stats;
-  Duration least_chord{};
+  const Case case_;
+  const TempFolder folder_;
+  const std::string file_ = folder_ / ("a." + (case_.is_stream() ? "nut" : case_.container.name));
+  LogBook log_;
+  RecorderStats stats_;
+  Duration least_chord_{};
 };
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RecordingSpread,
-                         testing::Range<std::size_t>(0, kContainers.size() * kRangesFps.size()));
+class RecordingSpreadRealTime : public testing::TestWithParam<std::size_t> {};
 
-TEST_P(RecordingSpread, DecodesToWhatWasShownAndHeard) {
-  SCOPED_TRACE(chosen.text());
-  ASSERT_NO_FATAL_FAILURE(chosen.is_stream() ? receive_stream() : record());
-  EXPECT_FALSE(has(log.text(), "lost")) << log.text();
-  const Clip clip(file, chosen.has_sound);
-  EXPECT_EQ(clip.complaints, "");
-  check_pictures(clip);
-  ASSERT_NO_FATAL_FAILURE(check_frame_times(clip));
-  check_sound(clip);
+INSTANTIATE_TEST_SUITE_P(Containers, RecordingSpreadRealTime,
+                         testing::Range<std::size_t>(0, kContainers.size()),
+                         [](const auto& test) { return kContainers[test.param].name; });
+
+TEST_P(RecordingSpreadRealTime, DecodesToWhatWasShownAndHeard) {
+  CaseCheck(kCoveringCases.at(GetParam())).record_and_check();
+  if (!runs_wide()) return;
+  auto seed = static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed) * std::size_t{100} + GetParam());
+  for (const std::pair<int, int>& range_fps : kRangesFps) {
+    CaseCheck(seeded_case(kContainers[GetParam()], range_fps, seed)).record_and_check();
+    seed += kContainers.size();
+  }
 }
 
 TEST(RecordingOfADuration, ByTheProgramHasTheDemosBeep) {
@@ -295,10 +346,8 @@ TEST(RecordingOfADuration, ByTheProgramHasTheDemosBeep) {
   EXPECT_TRUE(std::ranges::any_of(clip.sound, is_loud));
 }
 
-TEST(RecordingOfADuration, HasItsSoundUpToTheEndOfItsLastFrame) {
-  Case chosen(0, 0);
-  chosen.fps = 1;
-  chosen.has_sound = true;
+TEST(RecordingOfADurationRealTime, HasItsSoundUpToTheEndOfItsLastFrame) {
+  const Case chosen{.container = kContainers[0], .fps = 1, .size = kSize, .has_sound = true};
   Stage stage(chosen);
   const TempFolder folder;
   Recorder recorder(stage.canvas, {.target = folder / "a.mp4", .encoder = "libx264", .duration = 1.6s});

@@ -12,7 +12,8 @@ namespace {
 
 constexpr const char* kRightNames = "DNS:localhost,IP:127.0.0.1";
 
-class TlsStream : public testing::TestWithParam<std::string> {
+// Both schemes go through the same tunnel, so its checks are tested with rtsps, which starts much sooner.
+class TlsStream : public testing::Test {
  protected:
   TlsStream() {
     push(canvas, colour_bars(kSize));
@@ -61,9 +62,8 @@ paths:
   }
 
   std::string url(const std::string& host) const {
-    return GetParam() == "rtsps"
-               ? fmt::format("rtsps://presenter:hunter2@{}:8322/live/screen", host)
-               : fmt::format("rtmps://{}:1936/live/screen?user=presenter&pass=hunter2", host);
+    return scheme == "rtsps" ? fmt::format("rtsps://presenter:hunter2@{}:8322/live/screen", host)
+                             : fmt::format("rtmps://{}:1936/live/screen?user=presenter&pass=hunter2", host);
   }
 
   RecorderOptions options(const std::string& host, const std::string& ca_file) {
@@ -102,28 +102,35 @@ paths:
     expect_refusal(recorder, reason);
   }
 
+  std::string scheme = "rtsps";
   const TempFolder folder;
   LogBook log;
   Canvas canvas{30};
   std::optional<Process> server;
 };
 
-INSTANTIATE_TEST_SUITE_P(Schemes, TlsStream, testing::Values("rtmps", "rtsps"),
+class EitherTlsScheme : public TlsStream, public testing::WithParamInterface<std::string> {
+ protected:
+  EitherTlsScheme() { scheme = GetParam(); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Schemes, EitherTlsScheme, testing::Values("rtmps", "rtsps"),
                          [](const auto& test) { return test.param; });
 
-TEST_P(TlsStream, GoesToAServerWhoseChainLeadsToTheCaFile) {
+TEST_P(EitherTlsScheme, GoesToAServerWhoseChainLeadsToTheCaFile) {
   make_certificate("middle", "root");
   make_certificate("server", "middle", kRightNames);
   write_file(pem("server"), read_file(pem("server")) + read_file(pem("middle")));
-  for (const auto& [host, authority] : {std::pair{"localhost", "root"}, {"127.0.0.1", "server"}}) {
-    ASSERT_NO_FATAL_FAILURE(start_server("server"));
-    Recorder recorder(canvas, options(host, pem(authority)));
-    expect_to_be_watched();
-    recorder.finish();
-  }
+  ASSERT_NO_FATAL_FAILURE(start_server("server"));
+  // One scheme trusts the root and names the host. The other trusts the server's own file and gives an
+  // address.
+  Recorder recorder(
+      canvas, scheme == "rtmps" ? options("localhost", pem("root")) : options("127.0.0.1", pem("server")));
+  expect_to_be_watched();
+  recorder.finish();
 }
 
-TEST_P(TlsStream, TrustsTheSystemsAuthoritiesUnlessThereIsACaFile) {
+TEST_F(TlsStream, TrustsTheSystemsAuthoritiesUnlessThereIsACaFile) {
   make_certificate("server", "root", kRightNames);
   make_certificate("other", "");
   const ScopedVariable system_authorities("SSL_CERT_FILE", pem("root"));
@@ -132,7 +139,7 @@ TEST_P(TlsStream, TrustsTheSystemsAuthoritiesUnlessThereIsACaFile) {
   expect_to_be_watched();
 }
 
-TEST_P(TlsStream, RefusesACertificateThatIsUnknownMisnamedOrOutOfDate) {
+TEST_P(EitherTlsScheme, RefusesACertificateThatIsUnknownMisnamedOrOutOfDate) {
   make_certificate("selfmade", "", kRightNames);
   expect_refusal("selfmade", options("localhost", ""), "self-signed");
 
@@ -152,7 +159,7 @@ TEST_P(TlsStream, RefusesACertificateThatIsUnknownMisnamedOrOutOfDate) {
   expect_refusal("old", options("localhost", pem("old")), "expired");
 }
 
-TEST_P(TlsStream, ChecksTheCertificateAgainEachTimeThatItReconnects) {
+TEST_F(TlsStream, ChecksTheCertificateAgainEachTimeThatItReconnects) {
   make_certificate("server", "root", kRightNames);
   make_certificate("impostor", "", kRightNames);
   Recorder recorder(canvas, options("localhost", pem("root")));
@@ -163,7 +170,7 @@ TEST_P(TlsStream, ChecksTheCertificateAgainEachTimeThatItReconnects) {
   expect_refusal(recorder, "self-signed");
 }
 
-TEST_P(TlsStream, TheProgramNamesItsFlagAndRefusesAUselessCaFile) {
+TEST_P(EitherTlsScheme, TheProgramNamesItsFlagAndRefusesAUselessCaFile) {
   const auto record = [](const Words& more) {
     return run(Words{PROGRAM, "record", "--backend", "demo", "--encoder", "libx264"} + more);
   };
