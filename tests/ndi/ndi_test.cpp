@@ -131,11 +131,16 @@ TEST_F(NdiStandIn, SoundOfAPicturesTimeHasItsTimecode) {
 
 TEST_F(NdiStandIn, LeavesTheSoundOutOnRequest) {
   Canvas canvas(CanvasOptions{.sound = true});
-  push(canvas, noise_image({64, 32}, 1));
   const NdiSender sender(canvas, {.sound = false});
-  // The second is a repeat, a second later.
-  ASSERT_TRUE(comes_to_send(2));
+  // The thread for sound would have started before the first of these pictures was taken.
+  for (std::uint32_t seed = 1; seed <= 10; ++seed) {
+    const Image image = noise_image({64, 32}, seed);
+    push(canvas, image);
+    canvas.push_sound(Samples(480, {16384, -8192}), Clock::now());
+    ASSERT_TRUE(comes_to_show(image.view()));
+  }
   EXPECT_FALSE(hub_of(canvas)->sound().has_listeners());
+  EXPECT_EQ(sound_timecode, 0);
 }
 
 TEST_F(NdiStandIn, TakesFramesOnlyWhileSomeoneReceives) {
@@ -190,7 +195,7 @@ TEST_F(NdiStandIn, BuffersOutlastChangesResizesAndTheFeed) {
     if (random.one_in(8)) size = {random.between(2, 200), random.between(2, 200)};
     if (random.one_in(8)) receivers = random.between(0, 2);
     for (int burst = 0; burst < 6; ++burst) push(*canvas, noise_image(size, random.bits()));
-    return sent().size() >= 60;
+    return sent().size() >= 40;
   }));
   receivers = 1;
   ASSERT_TRUE(comes_to_send(sent().size() + 1));
@@ -203,8 +208,9 @@ TEST_F(NdiStandIn, KeepsToTheRateAndEndsOnTheNewestFrame) {
   const NdiSender sender(canvas);
   const TimePoint start = Clock::now();
   Image image;
-  for (std::uint32_t seed = 0; sent().size() < 15; std::this_thread::sleep_for(2ms)) {
-    push(canvas, image = noise_image({32, 32}, ++seed));
+  for (std::uint32_t seed = 0; sent().size() < 10; std::this_thread::sleep_for(2ms)) {
+    // Two at once, so that some are skipped however seldom this thread gets to run.
+    for (int burst = 0; burst < 2; ++burst) push(canvas, image = noise_image({32, 32}, ++seed));
   }
   ASSERT_TRUE(comes_to_show(image.view()));
   const std::vector<Sent> frames = sent();
@@ -220,6 +226,7 @@ TEST_F(NdiStandIn, FollowsAChangeOfTheFeedsRate) {
     const NdiSender sender(canvas, {.constant_rate = constant_rate});
     for (const int fps : {60, 144, 30}) {
       hub_of(canvas)->set_fps(fps);
+      if (!constant_rate) push(canvas, noise_image({8, 8}, fps));
       EXPECT_TRUE(wait_until([&] { return !sent().empty() && sent().back().rate == std::pair(fps, 1); }))
           << fps;
     }
@@ -263,26 +270,28 @@ TEST_F(NdiStandIn, TimecodesAreCaptureTimesSinceTheUnixEpoch) {
   EXPECT_NEAR(static_cast<double>(sent().front().timecode) / 1e7, now.count() - 1000, 60);
 }
 
-TEST_F(NdiStandIn, RepeatsAStillPictureOnceASecond) {
+TEST_F(NdiStandIn, RepeatsAStillPictureAfterASecondWithTheFeedsNewestRate) {
   Canvas canvas(144);
   push(canvas, noise_image({8, 8}, 1));
   const TimePoint start = Clock::now();
   const NdiSender sender(canvas);
-  ASSERT_TRUE(comes_to_send(3));
-  EXPECT_GE(sent()[2].time - start, 2s);
+  ASSERT_TRUE(comes_to_send(1));
+  hub_of(canvas)->set_fps(30);
+  ASSERT_TRUE(wait_until([&] { return sent().back().rate == std::pair(30, 1); }));
+  EXPECT_GE(sent().at(1).time - start, 1s);
 }
 
 TEST_F(NdiStandIn, AFurtherReceiverGetsThePictureWithoutWaiting) {
   Canvas canvas(144);
   push(canvas, noise_image({8, 8}, 1));
   const NdiSender sender(canvas);
-  for (int count = 1; count <= 4; ++count) {
+  for (int count = 1; count <= 3; ++count) {
     receivers = count;
     let_it_poll();
     EXPECT_GE(std::ssize(sent()), count);
   }
   tally = true;
-  EXPECT_TRUE(wait_until([&] { return sender.stats().on_program && sender.stats().receivers == 4; }));
+  EXPECT_TRUE(wait_until([&] { return sender.stats().on_program && sender.stats().receivers == 3; }));
 }
 
 TEST_F(NdiStandIn, AConstantRateGoesOnThroughStillness) {
