@@ -6,7 +6,7 @@ if(MINGW AND CMAKE_CROSSCOMPILING)
 endif()
 
 if(FRAMEWIRE_PROGRAM AND FRAMEWIRE_X11 AND FRAMEWIRE_AVAHI AND NOT FRAMEWIRE_SANITIZE)
-  framewire_test(avahi LABEL interop LINKS framewire_test_program
+  framewire_test(avahi LABEL interop LINKS framewire_discovery framewire_test_program
                  SOURCES ../support/posix/isolation.cpp posix/avahi_test.cpp)
   add_dependencies(avahi_test framewire_program)
 endif()

@@ -3,10 +3,13 @@
 
 #include <algorithm>
 #include <csignal>
+#include <future>
 #include <map>
 
 #include "app/program.hpp"
+#include "framewire/discovery.hpp"
 #include "support/posix/open_bus.hpp"
+#include "support/wide.hpp"
 
 namespace framewire::test {
 namespace {
@@ -33,7 +36,8 @@ class Computer {
     return std::make_unique<Process>(program(std::move(arguments)), user.variables());
   }
   std::unique_ptr<Process> serve(Words options) const {
-    options.insert(options.begin(), {"serve", "--backend", "demo", "--no-web", "--scale", "64x36"});
+    // A still region, which `shot` need not watch for long.
+    options.insert(options.begin(), {"serve", "--backend", "demo", "--no-web", "--region", "64x36+3+5"});
     return start(options);
   }
 
@@ -45,18 +49,6 @@ class Computer {
     avahi.emplace(here(
         {"/usr/sbin/avahi-daemon", "--no-drop-root", "--no-chroot", "--no-rlimits", "--file=/dev/null"}));
     ASSERT_TRUE(wait_until([&] { return has(avahi->err(), "startup complete"); })) << avahi->err();
-  }
-  // Waits until `find` lists just these.
-  testing::AssertionResult finds(const Words& names) const {
-    Outcome outcome;
-    const bool found = wait_until([&] {
-      outcome = run({"find", "--json"});
-      Words listed;
-      nlohmann::json answer = last_json(outcome.out);
-      for (const auto& server : answer["servers"]) listed.push_back(server["name"]);
-      return listed == names;
-    });
-    return testing::AssertionResult(found) << outcome.out << outcome.err;
   }
 
   User user;
@@ -81,6 +73,27 @@ class TwoComputers : public testing::Test {
     gaming.take_address("192.0.2.1");
     studio.take_address("192.0.2.2");
     studio.start_avahi();
+    // This process has a /run of its own too, where the studio's bus becomes the system's.
+    std::filesystem::remove("/run/dbus");
+    std::filesystem::create_directory_symlink("/proc/" + studio.id() + "/root/run/dbus", "/run/dbus");
+  }
+
+  // Waits until the studio finds just these. It asks through the library, since `find` always listens for
+  // long.
+  static testing::AssertionResult studio_finds(const Words& names) {
+    Words listed;
+    std::string problem;
+    const bool found = wait_until([&] {
+      listed.clear();
+      try {
+        for (const FoundServer& server : find_servers(200ms)) listed.push_back(server.name);
+      } catch (const Error& error) {
+        problem = error.what();
+        return false;
+      }
+      return listed == names;
+    });
+    return testing::AssertionResult(found) << testing::PrintToString(listed) << ' ' << problem;
   }
 
   Computer gaming{"gaming"};
@@ -93,9 +106,11 @@ TEST_F(TwoComputers, AServerIsFoundByNameButTrustedOnlyByItsFingerprint) {
   write_file(studio.user.path("password"), word_after(*server, "Password:"));
   word_after(*server, "cannot find this server by name");
   gaming.start_avahi();
-  ASSERT_TRUE(studio.finds({"Gaming PC 窓"}));
-  EXPECT_TRUE(has(studio.run({"find"}).out, "192.0.2.1:5900"));
+  ASSERT_TRUE(studio_finds({"Gaming PC 窓"}));
+  const auto finder = studio.start({"find"});
   EXPECT_TRUE(has(run(studio.here({"avahi-browse", "-tr", "_rfb._tcp"})).out, "program=framewire"));
+  EXPECT_EQ(finder->wait(), 0) << finder->err();
+  EXPECT_TRUE(has(finder->out(), "192.0.2.1:5900"));
 
   Words shot{"shot",         studio.user.path("a.png"), "--from",
              "gaming pc 窓", "--from-password-file",    studio.user.path("password")};
@@ -104,10 +119,10 @@ TEST_F(TwoComputers, AServerIsFoundByNameButTrustedOnlyByItsFingerprint) {
   EXPECT_EQ(studio.run(shot).exit_code, 0);
 
   EXPECT_TRUE(ends_well_on(SIGINT, *server));
-  EXPECT_TRUE(studio.finds({}));
+  EXPECT_TRUE(studio_finds({}));
   EXPECT_TRUE(fails(studio.run(shot), 1, "no server on this network announces"));
   const auto impostor = studio.serve({"--name", "Gaming PC 窓"});
-  ASSERT_TRUE(studio.finds({"Gaming PC 窓"}));
+  ASSERT_TRUE(studio_finds({"Gaming PC 窓"}));
   EXPECT_TRUE(fails(studio.run(shot), 1, "CERTIFICATE HAS CHANGED"));
 }
 
@@ -115,7 +130,7 @@ TEST_F(TwoComputers, AnOpenViewerExplainsARenewedCertificateOnItsTerminal) {
   gaming.start_avahi();
   auto server = gaming.serve({"--name", "Gaming PC"});
   write_file(studio.user.path("password"), word_after(*server, "Password:"));
-  ASSERT_TRUE(studio.finds({"Gaming PC"}));
+  ASSERT_TRUE(studio_finds({"Gaming PC"}));
   Screen glass({320, 200});
   const Process viewer(
       studio.here({FRAMEWIRE_PROGRAM, "view", "Gaming PC", "--fingerprint",
@@ -140,28 +155,30 @@ TEST_F(TwoComputers, OnlyServersThatMayBeAnnouncedAreAndATakenNameGetsANumber) {
   gaming.start_avahi();
   const auto on_loopback = gaming.serve({"--name", "Private", "--listen", "127.0.0.1:0"});
   const auto unannounced = gaming.serve({"--no-announce", "--listen", "0"});
+  // A server prints its address after it has announced itself, if it does.
+  for (const Process* server : {on_loopback.get(), unannounced.get()}) word_after(*server, "framewire view ");
   const auto first = gaming.serve({});
-  ASSERT_TRUE(studio.finds({"gaming"}));
+  ASSERT_TRUE(studio_finds({"gaming"}));
   {
     const auto on_other_port = gaming.serve({"--listen", "5901"});
-    EXPECT_TRUE(studio.finds({"gaming", "gaming 5901"}));
+    EXPECT_TRUE(studio_finds({"gaming", "gaming 5901"}));
     EXPECT_TRUE(ends_well_on(SIGINT, *on_other_port));
   }
   const auto second = studio.serve({"--name", "gaming"});
   // Avahi does not defend a name against a computer that has just asked for it, so no `find` runs meanwhile.
   EXPECT_EQ(word_after(*second, "so this server is now 'gaming"), "#2'");
-  EXPECT_TRUE(studio.finds({"gaming", "gaming #2"}));
+  EXPECT_TRUE(studio_finds({"gaming", "gaming #2"}));
 
   gaming.avahi.reset();
   EXPECT_TRUE(fails(gaming.run({"find"}), 1, "avahi-daemon is not running"));
-  EXPECT_TRUE(studio.finds({"gaming #2"}));
+  EXPECT_TRUE(studio_finds({"gaming #2"}));
   gaming.start_avahi();
-  EXPECT_TRUE(studio.finds({"gaming", "gaming #2"}));
+  EXPECT_TRUE(studio_finds({"gaming", "gaming #2"}));
 }
 
 TEST_F(TwoComputers, ServersOfOneNameAreAllListedAsTheyCallThemselves) {
   gaming.start_avahi();
-  std::vector<std::unique_ptr<Process>> servers(12);
+  std::vector<std::unique_ptr<Process>> servers(runs_wide() ? 12 : 6);
   for (std::size_t index = 0; index < servers.size(); ++index)
     servers[index] = (index % 2 == 0 ? gaming : studio).serve({"--name", "Desk", "--listen", "0"});
 
@@ -187,8 +204,9 @@ TEST_F(TwoComputers, NothingWaitsForAHungDaemonOrCallsItMissing) {
   const auto early = studio.serve({"--name", "Early", "--listen", "0"});
   word_after(*early, "Name:");
   studio.avahi->signal(SIGSTOP);
-  EXPECT_TRUE(fails(studio.run({"find"}), 1, kHung));
+  auto finding = std::async(std::launch::async, [&] { return studio.run({"find"}); });
   EXPECT_TRUE(fails(studio.run({"shot", studio.user.path("a.png"), "--from", "Some PC"}), 1, kHung));
+  EXPECT_TRUE(fails(finding.get(), 1, kHung));
   EXPECT_TRUE(ends_well_on(SIGINT, *early));
 
   const auto brief = studio.serve({"--name", "Brief", "--listen", "0"});
@@ -199,7 +217,7 @@ TEST_F(TwoComputers, NothingWaitsForAHungDaemonOrCallsItMissing) {
   }
   EXPECT_TRUE(ends_well_on(SIGINT, *brief));
   studio.avahi->signal(SIGCONT);
-  EXPECT_TRUE(studio.finds({"Lasting"}));
+  EXPECT_TRUE(studio_finds({"Lasting"}));
   EXPECT_EQ(word_after(*lasting, "can now find this server as"), "'Lasting'");
 }
 
