@@ -42,7 +42,8 @@ struct PrintQueue::Queue {
   bool closed = false;
 };
 
-PrintQueue::PrintQueue(DropReport report) : queue_(std::make_shared<Queue>()) {
+PrintQueue::PrintQueue(DropReport report, Duration flush_timeout)
+    : queue_(std::make_shared<Queue>()), flush_timeout_(flush_timeout) {
   queue_->report = std::move(report);
 }
 
@@ -80,7 +81,7 @@ void PrintQueue::post(Job job, std::size_t limit) {
 bool PrintQueue::flush() {
   std::unique_lock lock(queue_->mutex);
   // A job that has long been stuck is not waited for again.
-  const TimePoint deadline = queue_->busy_since.value_or(Clock::now()) + kTimeout;
+  const TimePoint deadline = queue_->busy_since.value_or(Clock::now()) + flush_timeout_;
   const std::uint64_t last = queue_->posted;
   return queue_->changed.wait_until(lock, deadline, [&] { return queue_->done >= last; });
 }

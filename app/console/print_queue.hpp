@@ -14,11 +14,8 @@ class PrintQueue {
   using Job = std::function<void()>;
   using DropReport = std::function<void(std::size_t count)>;
 
-  // How long flush() waits at most.
-  static constexpr Duration kTimeout = 2s;
-
   // The report runs where the dropped jobs would have. It and the jobs must own what they use.
-  explicit PrintQueue(DropReport report);
+  explicit PrintQueue(DropReport report, Duration flush_timeout = 2s);
   // Flushes. A job that is still stuck then is left behind, and those after it never run.
   ~PrintQueue();
 
@@ -32,6 +29,7 @@ class PrintQueue {
  private:
   struct Queue;
   const std::shared_ptr<Queue> queue_;
+  const Duration flush_timeout_;
   std::thread thread_;
 };
 

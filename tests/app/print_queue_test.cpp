@@ -11,8 +11,10 @@
 namespace framewire::app {
 namespace {
 
+constexpr Duration kShortTimeout = 20ms;
+
 // Stands for a stream that nobody reads until `reader` is set.
-class SpoolTest : public testing::Test {
+class PrintQueueTest : public testing::Test {
  protected:
   void block(PrintQueue& print_queue) {
     const auto stuck = std::make_shared<std::promise<void>>();
@@ -29,9 +31,10 @@ class SpoolTest : public testing::Test {
   std::promise<void> reader;
 };
 
-TEST_F(SpoolTest, KeepsTheOrderAndCountsWhatItDropsInItsPlace) {
+TEST_F(PrintQueueTest, KeepsTheOrderAndCountsWhatItDropsInItsPlace) {
   std::string seen;
-  PrintQueue print_queue([&](std::size_t count) { seen += '(' + std::to_string(count) + ')'; });
+  PrintQueue print_queue([&](std::size_t count) { seen += '(' + std::to_string(count) + ')'; },
+                         kShortTimeout);
   const auto post = [&](std::string_view letters, std::size_t limit) {
     for (const char letter : letters) print_queue.post([&, letter] { seen += letter; }, limit);
   };
@@ -47,10 +50,10 @@ TEST_F(SpoolTest, KeepsTheOrderAndCountsWhatItDropsInItsPlace) {
   EXPECT_EQ(seen, "abcd(4)XY(1)i");
 }
 
-TEST_F(SpoolTest, AStuckJobDoesNotHoldUpTheEnd) {
+TEST_F(PrintQueueTest, AStuckJobDoesNotHoldUpTheEnd) {
   const auto ran = std::make_shared<std::atomic<bool>>(false);
   {
-    PrintQueue print_queue([](std::size_t) {});
+    PrintQueue print_queue([](std::size_t) {}, kShortTimeout);
     block(print_queue);
     print_queue.post([ran] { *ran = true; }, 1);
   }
