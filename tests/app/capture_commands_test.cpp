@@ -7,6 +7,7 @@
 #include "app/program.hpp"
 #include "support/images.hpp"
 #include "support/posix/limits.hpp"
+#include "support/wide.hpp"
 
 namespace framewire::test {
 namespace {
@@ -60,10 +61,14 @@ TEST(Program, FailsOnAnXServerThatDoesNotAnswer) {
   const User user;
   Screen screen({64, 64});
   kill(screen.server().pid(), SIGSTOP);
-  const auto shot = user.start({"shot", user.path("a.png")}, &screen);
-  const auto list = user.start({"list"}, &screen);
-  const auto doctor = user.start({"doctor"}, &screen);
-  for (Process* process : {shot.get(), list.get(), doctor.get()}) {
+  std::vector<std::unique_ptr<Process>> commands;
+  commands.push_back(user.start({"list"}, &screen));
+  // After the display's own timeout, these two wait some seconds more for a picture.
+  if (runs_wide()) {
+    commands.push_back(user.start({"shot", user.path("a.png")}, &screen));
+    commands.push_back(user.start({"doctor"}, &screen));
+  }
+  for (const auto& process : commands) {
     EXPECT_EQ(process->wait(), 1);
     EXPECT_TRUE(has(process->out() + process->err(), "does not answer")) << process->err();
   }

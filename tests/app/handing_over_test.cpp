@@ -11,7 +11,8 @@ namespace {
 class HandingOver : public testing::Test {
  protected:
   static Words serve(const Words& more = {}) {
-    Words words{"serve", "--backend", "demo", "--scale", "64x36", "--listen", "127.0.0.1:0", "--no-web"};
+    // A still region, which `shot` need not watch for long.
+    Words words{"serve", "--backend", "demo", "--region", "64x36+3+5", "--listen", "127.0.0.1:0", "--no-web"};
     words.insert(words.end(), more.begin(), more.end());
     return words;
   }

@@ -98,7 +98,14 @@ TEST(Demo, AStillRegionGivesOnePicture) {
   desktop.advance_to({});
   desktop.paint(whole.view().bounds(), whole.view(), {});
   EXPECT_TRUE(same_pixels(view_of(*frame), whole.view().crop(kCorner)));
-  EXPECT_FALSE(reader.next(50ms));
+
+  // The rest of the desktop moves on meanwhile.
+  const Capture moving({.backend = "demo"});
+  FrameReader moving_reader(moving);
+  for (int count = 0; count < 10; ++count) {
+    ASSERT_TRUE(moving_reader.next(30s));
+    ASSERT_FALSE(reader.next(0ms));
+  }
 }
 
 Trial trial_of(const Image& first, const Image& last) {

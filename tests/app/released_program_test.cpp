@@ -48,6 +48,7 @@ TEST(Release973ef9f, EveryFlagRemains) {
 
 TEST(Release973ef9f, ListAndDoctorKeepTheirFields) {
   const User user;
+  const auto doctor = user.start({"doctor", "--json", "--backend", "demo"});
   Screen screen({320, 200});
   const auto server =
       user.start({"serve", "--backend", "demo", "--insecure", "--no-web", "--listen", "127.0.0.1:0"});
@@ -64,7 +65,8 @@ TEST(Release973ef9f, ListAndDoctorKeepTheirFields) {
     "backends": [{"name": "", "usable": true, "problem": null}]})"_json);
   EXPECT_TRUE(ends_well_on(SIGINT, *server));
 
-  expect_shape(last_json(user.run({"doctor", "--json", "--backend", "demo"}).out), R"({
+  ASSERT_EQ(doctor->wait(), 0) << doctor->err();
+  expect_shape(last_json(doctor->out()), R"({
     "version": "", "system": "",
     "trials": [{"backend": "", "monitor": "", "works": true, "first_frame_ms": 0, "frames": 0, "fps": 0,
                 "cpu_ms_per_frame": 0, "wait_method": "", "compared_with": null, "agreement_percent": null,
@@ -76,6 +78,8 @@ TEST(Release973ef9f, ListAndDoctorKeepTheirFields) {
 // The fields of NDI need its runtime, so real_ndi_test.cpp checks them.
 TEST(Release973ef9f, StatsKeepTheirFields) {
   const User user;
+  const auto recorder =
+      user.start({"record", "--backend", "demo", "--scale", "64x36", "--fps", "5", "--stats=json", "-"});
   Screen screen({320, 200});
   const auto server = user.start({"serve", "--backend", "demo", "--scale", "320x200", "--fps", "10",
                                   "--insecure", "--no-web", "--listen", "127.0.0.1:0", "--stats=json"});
@@ -91,10 +95,10 @@ TEST(Release973ef9f, StatsKeepTheirFields) {
   expect_shape(first_stats(*viewer), R"({
     "received_fps": 0, "received_mbit_per_s": 0, "decode_ms": 0, "shown_fps": 0, "draw_ms": 0})"_json);
 
-  const Outcome recorded = user.run({"record", "--backend", "demo", "--scale", "64x36", "--fps", "5",
-                                     "--duration", "1.5", "--stats=json", "-"});
-  const std::size_t start = recorded.err.find('{');
-  expect_shape(nlohmann::json::parse(recorded.err.substr(start, recorded.err.find('\n', start) - start)), R"({
+  ASSERT_TRUE(wait_until([&] { return has(recorder->err(), "}\n"); })) << recorder->err();
+  const std::string said = recorder->err();
+  const std::size_t start = said.find('{');
+  expect_shape(nlohmann::json::parse(said.substr(start, said.find('\n', start) - start)), R"({
     "recording": true, "recorded_s": 0, "recorded_bytes": 0, "recorded_fps": 0, "record_skipped_fps": 0})"_json);
 }
 

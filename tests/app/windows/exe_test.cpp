@@ -17,7 +17,7 @@ using testing::HasSubstr;
 class Exe {
  public:
   explicit Exe(const std::wstring& arguments, WORD show = SW_SHOWNORMAL) {
-    std::wstring title = L"framewire " + arguments;
+    std::wstring title = (show == SW_HIDE ? L"hidden " : L"framewire ") + arguments;
     start(arguments, CREATE_NEW_CONSOLE,
           {.lpTitle = title.data(), .dwFlags = STARTF_USESHOWWINDOW, .wShowWindow = show});
     title_ = title;
@@ -77,7 +77,9 @@ class Exe {
 TEST(Exe, TheHelpAndErrorsStayUntilAKeyIsPressed) {
   for (const auto& [arguments, code] : {std::pair{L"--help", 0UL}, std::pair{L"serve --nonsense", 2UL}}) {
     const Exe exe(arguments);
-    ASSERT_EQ(exe.exit_code(2s), std::nullopt);
+    // Hidden runs wait for no key. By the end of two that started later, this run has done its work.
+    for (int later = 0; later < 2; ++later) ASSERT_EQ(Exe(arguments, SW_HIDE).exit_code(), code);
+    ASSERT_EQ(exe.exit_code(0s), std::nullopt);
     EXPECT_TRUE(wait_until([&] {
       exe.press_a_key();
       return exe.exit_code(100ms).has_value();
@@ -86,9 +88,8 @@ TEST(Exe, TheHelpAndErrorsStayUntilAKeyIsPressed) {
   }
 }
 
-TEST(Exe, WaitsForNoKeyThatNobodyCanPress) {
+TEST(Exe, WaitsForNoKeyWithoutAConsole) {
   const TempFolder folder;
-  EXPECT_EQ(Exe(L"serve --nonsense", SW_HIDE).exit_code(), 2UL);
   EXPECT_EQ(Exe(L"serve --nonsense", folder).exit_code(), 2UL);
 }
 
