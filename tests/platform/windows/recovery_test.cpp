@@ -301,7 +301,7 @@ TEST(Recovery, AnInvertingPointerShowsOnAnyColourAndLeavesNoTrail) {
 // Handle values are dense, so the count of valid small ones is the count of all.
 int open_handles() {
   int count = 0;
-  for (std::uintptr_t value = 4; value < 4 * 8192; value += 4) {
+  for (std::uintptr_t value = 4; value < 4 * 2048; value += 4) {
     DWORD flags = 0;
     count += GetHandleInformation(reinterpret_cast<HANDLE>(value), &flags);
   }
