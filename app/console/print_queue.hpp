@@ -14,12 +14,9 @@ class PrintQueue {
   using Job = std::function<void()>;
   using DropReport = std::function<void(std::size_t count)>;
 
-  // How long flush() waits at most.
-  static constexpr Duration kTimeout = 2s;
-
   // `report` runs at the place in the order where jobs were dropped. The report and the jobs must own all
   // that they use.
-  explicit PrintQueue(DropReport report);
+  explicit PrintQueue(DropReport report, Duration flush_timeout = 2s);
   // Flushes the queue. A job that is still stuck then is abandoned, and the jobs after it never run.
   ~PrintQueue();
 
@@ -33,6 +30,7 @@ class PrintQueue {
  private:
   struct Queue;
   const std::shared_ptr<Queue> queue_;
+  const Duration flush_timeout_;
   std::thread thread_;
 };
 

@@ -31,6 +31,8 @@ class Ffmpeg {
     std::optional<std::chrono::seconds> reader_timeout;
     // Gets each of ffmpeg's error lines first, on another thread, and returns the line to keep.
     std::function<std::string(std::string)> filter_line;
+    // The watchdog counts a second of the timeouts for each tick. Only tests shorten the tick.
+    Duration watchdog_tick = 1s;
   };
 
   // A stop of `abort` kills ffmpeg. Throws Error if there is no ffmpeg.
