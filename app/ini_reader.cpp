@@ -87,7 +87,10 @@ std::optional<IniLine> IniReader::read(const std::string& line) {
     return IniLine{.section = section_};
   }
   if (text.size() < kShortestLineBytes) return std::nullopt;
-  return parse_assignment(text, section_);
+  IniLine assignment = parse_assignment(text, section_);
+  // A line such as "-- ==== sound ====" is a separator too.
+  if (assignment.key == "--" || assignment.key == "++") assignment.key.reset();
+  return assignment;
 }
 
 }  // namespace framewire::app

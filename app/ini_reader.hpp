@@ -11,7 +11,7 @@ struct IniLine {
   // The section that the line belongs to, as the names between its dots. The list is empty outside any
   // section. The line "serve.fps = 60" names its section itself.
   std::vector<std::string> section;
-  std::optional<std::string> key;  // nothing for a heading
+  std::optional<std::string> key;  // nothing for a heading or a separator
   std::string value;               // "true" for a key that stands alone
 };
 

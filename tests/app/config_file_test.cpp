@@ -28,7 +28,7 @@ TEST_F(ConfigFile, GivesTheSameHoweverItWasSaved) {
            "[draft]\"\r\ncontrol\r\n",
            "--fps=60\nwindow='Issue #12, [draft]'  ; why\nControl = Yes\nno_web = off\n[view]\nmute = true\n",
            "[[serve]]\n'fps' = \"60\"\n--\n[view]\n[Default]\nwindow = Issue #12, [draft] ;\nserve.control",
-           "[view]\n[]\n//\nview.fullscreen = on\n\"serve\".fps = 60\n['serve'] # mine\ncontrol = 1\n"
+           "[view]\n[]\n//\n-- ==\nview.fullscreen = on\n\"serve\".fps = 60\n['serve'] # mine\ncontrol = 1\n"
            "window = 'Issue #12, [draft]' #why",
        }) {
     const ServeCommand command = serve_with(contents);
