@@ -73,7 +73,9 @@ std::vector<std::string> stored_lines(std::string_view contents, std::string_vie
   auto lines = text_lines(contents);
   std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
   std::string_view rest = lines.empty() ? std::string_view() : lines[0];
-  if (has_zero_byte(rest)) throw Error(fmt::format("it {}", kZeroBytesProblem));
+  // A crash can leave a file of nothing but zeros, which is damage and no encoding.
+  const bool is_all_zeros = contents.find_first_not_of('\0') == contents.npos;
+  if (has_zero_byte(rest) && !is_all_zeros) throw Error(fmt::format("it {}", kZeroBytesProblem));
   const auto take_word = [](std::string_view& text) {
     const auto [word, after] = split_first_word(text);
     text = after;
