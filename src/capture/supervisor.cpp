@@ -36,11 +36,11 @@ std::optional<SourceFailure> attempt(Work work) {
 }  // namespace
 
 Supervisor::Supervisor(Backends backends, std::unique_ptr<Backend> stand_in, SourceRequest request,
-                       Timer& timer, Listener listener)
+                       Timer& timer, Callbacks callbacks)
     : stand_in_(std::move(stand_in)),
       request_(std::move(request)),
       timer_(timer),
-      listener_(std::move(listener)) {
+      callbacks_(std::move(callbacks)) {
   for (auto& backend : backends) {
     Backend::Traits traits = backend->traits();
     candidates_.push_back({std::move(backend), std::move(traits)});
@@ -103,7 +103,7 @@ void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
   stand_in_at_ = timer_.now() + kFirstFrameDeadline;
   const SourceInfo info = source_->info();
   refresh_hz_ = info.refresh_hz;
-  listener_.on_info(info);
+  callbacks_.on_info(info);
 }
 
 void Supervisor::wait_for_grab(Duration timeout) {
@@ -121,14 +121,14 @@ void Supervisor::check_rate() {
   if (timer_.now() < check_rate_at_) return;
   check_rate_at_ = timer_.now() + kRateCheckInterval;
   const SourceInfo info = source_->info();
-  if (std::exchange(refresh_hz_, info.refresh_hz) != info.refresh_hz) listener_.on_info(info);
+  if (std::exchange(refresh_hz_, info.refresh_hz) != info.refresh_hz) callbacks_.on_info(info);
 }
 
 void Supervisor::deliver(Grab& grab) {
   check_lock();
   const bool first = grabs_ == 0;
   if (first) grab.damage = grab.pixels.bounds();
-  listener_.on_grab(grab);
+  callbacks_.on_grab(grab);
   grabs_ = std::min(grabs_ + 1, kSteadyGrabs);
   if (!first) return;
 
@@ -167,7 +167,7 @@ void Supervisor::stand_in() {
       if (!grab) return;
       check_lock();
       grab->damage = grab->pixels.bounds();
-      listener_.on_grab(*grab);
+      callbacks_.on_grab(*grab);
       shown = true;
     });
     if (failure)
@@ -289,7 +289,7 @@ void Supervisor::report(State state, const std::string& reason, ErrorCode code) 
     request_.log.warn("{}; using {}", reason, status.backend);
   }
   status_ = std::move(status);
-  listener_.on_status(status_);
+  callbacks_.on_status(status_);
 }
 
 std::string Supervisor::problems(std::size_t count) const {

@@ -26,7 +26,7 @@ class Supervisor {
   static constexpr int kMaxShortLives = 100;
   static constexpr Duration kUnsteadyProbeInterval = 1min;
 
-  struct Listener {
+  struct Callbacks {
     // The first grab from each source is damaged all over. If this throws, the source has failed.
     std::function<void(const Grab&)> on_grab;
     // When a source has opened, and when its monitor's rate has changed.
@@ -36,7 +36,7 @@ class Supervisor {
 
   // `backends` are best first. `stand_in` may be null.
   Supervisor(Backends backends, std::unique_ptr<Backend> stand_in, SourceRequest request, Timer& timer,
-             Listener listener);
+             Callbacks callbacks);
 
   // Works until there is a first picture, a pause, or a source that is just slow. Throws if it is hopeless.
   void start();
@@ -82,7 +82,7 @@ class Supervisor {
   std::unique_ptr<Backend> stand_in_;
   SourceRequest request_;
   Timer& timer_;
-  Listener listener_;
+  Callbacks callbacks_;
 
   std::size_t current_ = 0;
   std::shared_ptr<void> watching_;  // from Backend::begin_watching()

@@ -100,9 +100,10 @@ class SupervisorTest : public testing::Test {
       grabbed_at = timer.now();
       whole_grabs += grab.damage.covers(grab.pixels.bounds()) ? 1 : 0;
     };
-    supervisor.emplace(
-        std::move(backends), make_plain(), SourceRequest{.log = log, .screen_lock = screen_lock}, timer,
-        Supervisor::Listener{on_grab, [](const SourceInfo&) {}, [this](const Status& now) { status = now; }});
+    supervisor.emplace(std::move(backends), make_plain(),
+                       SourceRequest{.log = log, .screen_lock = screen_lock}, timer,
+                       Supervisor::Callbacks{on_grab, [](const SourceInfo&) {},
+                                             [this](const Status& now) { status = now; }});
     supervisor->start();
   }
 

@@ -2,16 +2,16 @@
 
 namespace framewire::portal {
 
-struct Bus::Listener {
+struct Bus::Slot {
   const SdBus& api;
-  std::function<void(const Message&)> handler;
-  sd_bus_slot* slot = nullptr;
+  std::function<void(const BusMessage&)> handler;
+  sd_bus_slot* handle = nullptr;
 
-  ~Listener() { api.sd_bus_slot_unref(slot); }
+  ~Slot() { api.sd_bus_slot_unref(handle); }
 
   static int receive(sd_bus_message* message, void* data, sd_bus_error*) {
-    const auto& self = *static_cast<Listener*>(data);
-    self.handler(Message(self.api.sd_bus_message_ref(message), self.api.sd_bus_message_unref));
+    const auto& self = *static_cast<Slot*>(data);
+    self.handler(BusMessage(self.api.sd_bus_message_ref(message), self.api.sd_bus_message_unref));
     return 0;
   }
 };
@@ -27,39 +27,39 @@ Bus::Bus(const std::stop_token& stop, Kind kind) : waiter_(stop) {
   });
 }
 
-Message Bus::make_call(const char* interface, const char* method) const {
+BusMessage Bus::make_call(const char* interface, const char* method) const {
   sd_bus_message* message = nullptr;
   check(api_.sd_bus_message_new_method_call(bus_.get(), &message, kPortalName,
                                             "/org/freedesktop/portal/desktop", interface, method));
   return {message, api_.sd_bus_message_unref};
 }
 
-Message Bus::make_question(const std::string& service, const std::string& path, const std::string& interface,
-                           const char* method) const {
+BusMessage Bus::make_question(const std::string& service, const std::string& path,
+                              const std::string& interface, const char* method) const {
   sd_bus_message* made = nullptr;
   check(api_.sd_bus_message_new_method_call(bus_.get(), &made, service.c_str(), path.c_str(),
                                             interface.c_str(), method));
-  Message question(made, api_.sd_bus_message_unref);
+  BusMessage question(made, api_.sd_bus_message_unref);
   check(api_.sd_bus_message_set_auto_start(made, 0));
   return question;
 }
 
-Message Bus::ask(const Message& question) {
-  const Message reply = await_reply(question);
+BusMessage Bus::ask(const BusMessage& question) {
+  const BusMessage reply = await_reply(question);
   if (!reply) throw silent("a service on D-Bus does not answer");
   return api_.sd_bus_message_get_error(reply.get()) ? nullptr : reply;
 }
 
-Message Bus::await_reply(const Message& message) {
-  Message reply;
-  Listener listener{api_, [&](const Message& received) { reply = received; }};
-  check(api_.sd_bus_call_async(bus_.get(), &listener.slot, message.get(), Listener::receive, &listener, 0));
+BusMessage Bus::await_reply(const BusMessage& message) {
+  BusMessage reply;
+  Slot slot{api_, [&](const BusMessage& received) { reply = received; }};
+  check(api_.sd_bus_call_async(bus_.get(), &slot.handle, message.get(), Slot::receive, &slot, 0));
   dispatch_until([&] { return reply != nullptr; }, Clock::now() + kAnswerTimeout);
   return reply;
 }
 
-Message Bus::call(const Message& message) {
-  Message reply = await_reply(message);
+BusMessage Bus::call(const BusMessage& message) {
+  BusMessage reply = await_reply(message);
   if (!reply) throw silent("the desktop portal does not answer");
   if (const sd_bus_error* error = api_.sd_bus_message_get_error(reply.get())) {
     throw unavailable(std::string("the desktop portal cannot share the screen (") +
@@ -69,11 +69,11 @@ Message Bus::call(const Message& message) {
   return reply;
 }
 
-Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(const Message&)> handler) {
-  const std::shared_ptr<Listener> listener(new Listener{api_, std::move(handler)});
-  check(api_.sd_bus_add_match_async(bus_.get(), &listener->slot, ("type='signal'," + rule).c_str(),
-                                    Listener::receive, nullptr, listener.get()));
-  return listener;
+Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(const BusMessage&)> handler) {
+  const std::shared_ptr<Slot> slot(new Slot{api_, std::move(handler)});
+  check(api_.sd_bus_add_match_async(bus_.get(), &slot->handle, ("type='signal'," + rule).c_str(),
+                                    Slot::receive, nullptr, slot.get()));
+  return slot;
 }
 
 // It waits for the answer, since the portal may reorder calls that overlap.
@@ -82,11 +82,11 @@ void Bus::call_from_other_thread(const char* interface, const char* method,
                                  const std::function<void(sd_bus_message*)>& read) {
   constexpr Duration kTimeout = 500ms;
   const std::scoped_lock lock(mutex_);
-  const Message message = make_call(interface, method);
+  const BusMessage message = make_call(interface, method);
   check(append(message.get()));
   sd_bus_message* reply = nullptr;
   const int result = api_.sd_bus_call(bus_.get(), message.get(), kTimeout / 1us, nullptr, &reply);
-  const Message owned(reply, api_.sd_bus_message_unref);
+  const BusMessage owned(reply, api_.sd_bus_message_unref);
   // Signals that came meanwhile have left the socket, so they would not wake the bus's own thread.
   while (api_.sd_bus_process(bus_.get(), nullptr) > 0) continue;
   check(result);

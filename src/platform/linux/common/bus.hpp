@@ -41,7 +41,7 @@ struct SdBus : Library {
   FRAMEWIRE_IMPORT(sd_bus_message_exit_container);
 };
 
-using Message = std::shared_ptr<sd_bus_message>;
+using BusMessage = std::shared_ptr<sd_bus_message>;
 
 // A private connection to a D-Bus, for one thread. Everything here throws SourceFailure.
 class Bus {
@@ -58,21 +58,21 @@ class Bus {
   int descriptor() const { return api_.sd_bus_get_fd(bus_.get()); }
 
   // A call to a service that is not started if it does not run, for the caller to add arguments to.
-  Message make_question(const std::string& service, const std::string& path, const std::string& interface,
-                        const char* method) const;
+  BusMessage make_question(const std::string& service, const std::string& path, const std::string& interface,
+                           const char* method) const;
   // Null if the answer is an error, as from a service that does not run.
-  Message ask(const Message& question);
+  BusMessage ask(const BusMessage& question);
 
   // A call to the desktop portal, for the caller to add arguments to.
-  Message make_call(const char* interface, const char* method) const;
-  Message call(const Message& message);
+  BusMessage make_call(const char* interface, const char* method) const;
+  BusMessage call(const BusMessage& message);
   // A call whose arguments `append` adds, and whose reply goes to `read`. Another thread may use this while
   // the bus's own uses only dispatch() and dispatch_until().
   void call_from_other_thread(const char* interface, const char* method,
                               const std::function<int(sd_bus_message*)>& append,
                               const std::function<void(sd_bus_message*)>& read = {});
   // The handler gets the matching signals while the subscription lives. It must not throw.
-  Subscription subscribe(const std::string& rule, std::function<void(const Message&)> handler);
+  Subscription subscribe(const std::string& rule, std::function<void(const BusMessage&)> handler);
 
   // Handles what has arrived.
   void dispatch();
@@ -83,10 +83,10 @@ class Bus {
   static int check(int result);
 
  private:
-  struct Listener;
+  struct Slot;
 
   // Null if none comes in time.
-  Message await_reply(const Message& message);
+  BusMessage await_reply(const BusMessage& message);
 
   SdBus api_;
   Waiter waiter_;

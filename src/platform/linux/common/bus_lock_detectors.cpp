@@ -11,7 +11,7 @@ namespace framewire {
 namespace {
 
 using portal::Bus;
-using portal::Message;
+using portal::BusMessage;
 
 class BusDetector : public LockDetector {
  public:
@@ -24,15 +24,15 @@ class BusDetector : public LockDetector {
  protected:
   Bus& bus() { return bus_; }
 
-  void subscribe(const std::string& rule, const std::function<void(const Message&)>& handler) {
-    subscriptions_.push_back(bus_.subscribe(rule, [this, handler](const Message& signal) {
+  void subscribe(const std::string& rule, const std::function<void(const BusMessage&)>& handler) {
+    subscriptions_.push_back(bus_.subscribe(rule, [this, handler](const BusMessage& signal) {
       handler(signal);
       has_news_ = true;
     }));
   }
 
   // False also if there is no message, or it holds something else.
-  bool read_flag(const Message& message) const {
+  bool read_flag(const BusMessage& message) const {
     int flag = 0;
     return message && bus_.api().sd_bus_message_read(message.get(), "b", &flag) > 0 && flag != 0;
   }
@@ -51,11 +51,11 @@ class ScreenSaverDetector final : public BusDetector {
       const std::string name = fmt::format("org.{}.ScreenSaver", desktop);
       bool& is_active = is_active_[name];
       subscribe(fmt::format("interface='{}',member='ActiveChanged'", name),
-                [this, &is_active](const Message& signal) { is_active = read_flag(signal); });
+                [this, &is_active](const BusMessage& signal) { is_active = read_flag(signal); });
       // A screen saver that has crashed no longer locks, and cannot say so.
       subscribe(
           fmt::format("sender='org.freedesktop.DBus',member='NameOwnerChanged',arg0='{}',arg2=''", name),
-          [&is_active](const Message&) { is_active = false; });
+          [&is_active](const BusMessage&) { is_active = false; });
       const std::string path = fmt::format("/org/{}/ScreenSaver", desktop);
       if (read_flag(bus().ask(bus().make_question(name, path, name, "GetActive")))) is_active = true;
     }
@@ -72,13 +72,13 @@ class ScreenSaverDetector final : public BusDetector {
 class LogindDetector final : public BusDetector {
  public:
   explicit LogindDetector(const std::stop_token& stop) : BusDetector(Bus::Kind::kSystem, stop) {
-    subscribe(fmt::format("member='PropertiesChanged',arg0='{}'", kSession), [](const Message&) {});
+    subscribe(fmt::format("member='PropertiesChanged',arg0='{}'", kSession), [](const BusMessage&) {});
   }
 
   // Started through ssh or tmux, this process is in another session than the desktop that it captures.
   bool is_locked() override {
     if (is_session_locked("/org/freedesktop/login1/session/auto")) return true;
-    const Message display =
+    const BusMessage display =
         property("/org/freedesktop/login1/user/self", "org.freedesktop.login1.User", "Display");
     const char* id = nullptr;
     const char* path = nullptr;
@@ -92,11 +92,11 @@ class LogindDetector final : public BusDetector {
   bool is_session_locked(const char* path) { return read_flag(property(path, kSession, "LockedHint")); }
 
   // The answer, read up to the value. Null if there is no such property.
-  Message property(const char* path, const char* interface, const char* name) {
-    const Message question =
+  BusMessage property(const char* path, const char* interface, const char* name) {
+    const BusMessage question =
         bus().make_question("org.freedesktop.login1", path, "org.freedesktop.DBus.Properties", "Get");
     Bus::check(bus().api().sd_bus_message_append(question.get(), "ss", interface, name));
-    const Message answer = bus().ask(question);
+    const BusMessage answer = bus().ask(question);
     return answer && bus().api().sd_bus_message_enter_container(answer.get(), 'v', nullptr) > 0 ? answer
                                                                                                 : nullptr;
   }

@@ -28,11 +28,11 @@ inline void write_to_pipe(const Descriptor& pipe, std::string_view text) {
 inline std::string read_from_pipe(const Descriptor& pipe, const Waiter& waiter) {
   const TimePoint deadline = Clock::now() + Clipboard::kTransferTimeout;
   std::string text;
-  for (std::array<char, 4096> piece{}; text.size() < Clipboard::kMaxReadBytes;) {
+  for (std::array<char, 4096> chunk{}; text.size() < Clipboard::kMaxReadBytes;) {
     if (!waiter.wait(deadline, pipe.get())) return "";
-    const ssize_t count = read(pipe.get(), piece.data(), piece.size());
+    const ssize_t count = read(pipe.get(), chunk.data(), chunk.size());
     if (count <= 0) break;
-    text.append(piece.data(), count);
+    text.append(chunk.data(), count);
   }
   return text;
 }

@@ -14,7 +14,7 @@ namespace {
 
 using portal::Answer;
 using portal::Grant;
-using portal::Session;
+using portal::PortalSession;
 
 // Each start may show a dialog, so they must not go on for ever as other backends' retries do.
 constexpr int kMaxUnprovenStarts = 3;
@@ -33,7 +33,7 @@ class PortalBackend : public Backend {
   std::vector<MonitorInfo> monitors() override {
     const portal::PipeWire installed;
     connect_to_services({});
-    Session({}).check_offers({});
+    PortalSession({}).check_offers({});
     return {};
   }
 
@@ -82,7 +82,7 @@ class PortalBackend : public Backend {
 
     const portal::PipeWire installed;
     auto services = connect_to_services(request.stop);
-    auto session = std::make_shared<Session>(request.stop);
+    auto session = std::make_shared<PortalSession>(request.stop);
     session->check_offers(request.options);
     if (request.options.control) portal::check_control_is_possible(*session, request);
     check_unlocked(*session, request);
@@ -105,7 +105,7 @@ class PortalBackend : public Backend {
   }
 
   // GNOME refuses a share on its lock screen, and the attempt would use the token up. KDE grants one.
-  static void check_unlocked(const Session& session, const SourceRequest& request) {
+  static void check_unlocked(const PortalSession& session, const SourceRequest& request) {
     if (!request.screen_lock || !request.screen_lock->is_locked()) return;
     if (request.options.show_lock_screen && session.desktop() == portal::Desktop::kKde) return;
     throw screen_locked();
@@ -129,7 +129,7 @@ class PortalBackend : public Backend {
   }
 
   // The portal forgets a token as soon as it is offered, so ours is dropped until there is a good grant.
-  Grant start(Session& session, const SourceRequest& request) {
+  Grant start(PortalSession& session, const SourceRequest& request) {
     if (++unproven_starts_ > kMaxUnprovenStarts) {
       throw ended("the screen share keeps failing, so you are not asked again: start anew to try once more");
     }
@@ -154,7 +154,7 @@ class PortalBackend : public Backend {
   }
 
   // Where the dialog asks about the clipboard, its answer holds for every other way to it as well.
-  void choose_clipboard(Session& session, const Grant& grant) {
+  void choose_clipboard(PortalSession& session, const Grant& grant) {
     if (!session.offers_clipboard()) {
       make_clipboard_ = open_platform_clipboard;
     } else if (grant.has_clipboard) {
@@ -168,7 +168,7 @@ class PortalBackend : public Backend {
   }
 
   // A token restores a refusal too, so with one the next run would give no chance to allow the clipboard.
-  void keep_token(const Session& session, const Grant& grant, const CaptureOptions& options) {
+  void keep_token(const PortalSession& session, const Grant& grant, const CaptureOptions& options) {
     const bool is_clipboard_refused = options.clipboard && session.offers_clipboard() && !grant.has_clipboard;
     is_clipboard_refused ? token_->keep_for_this_run(grant.restore_token) : token_->keep(grant.restore_token);
   }

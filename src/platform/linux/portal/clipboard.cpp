@@ -13,7 +13,7 @@
 namespace framewire::portal {
 
 // What the portal's signals have told. They come on another thread than the clipboard's.
-struct PortalClipboard::Selection {
+struct PortalClipboard::SignalledState {
   // A program's wish to paste what we offer.
   struct Transfer {
     std::string type;
@@ -71,7 +71,7 @@ struct PortalClipboard::Selection {
 
   std::mutex mutex;  // for all below
   std::condition_variable_any changed;
-  std::weak_ptr<Session> session;
+  std::weak_ptr<PortalSession> session;
   Offer offer;
   bool was_emptied = false;
   int own_offers = 0;
@@ -83,43 +83,41 @@ struct PortalClipboard::Selection {
 // It makes no call with the selection's mutex held, since a call handles the signals that came meanwhile.
 class PortalClipboard::Opened final : public Clipboard {
  public:
-  Opened(std::shared_ptr<Selection> selection, const std::stop_token& stop)
-      : selection_(std::move(selection)), stop_(stop), waiter_(stop) {
-    const std::scoped_lock lock(selection_->mutex);
-    selection_->has_copy = false;
+  Opened(std::shared_ptr<SignalledState> state, const std::stop_token& stop)
+      : state_(std::move(state)), stop_(stop), waiter_(stop) {
+    const std::scoped_lock lock(state_->mutex);
+    state_->has_copy = false;
   }
 
   bool wait_for_copy() override {
-    Selection& selection = *selection_;
-    std::unique_lock lock(selection.mutex);
-    const auto has_news = [&] {
-      return selection.has_copy || selection.is_woken || !selection.transfers.empty();
-    };
-    while (selection.changed.wait(lock, stop_, has_news) && !selection.has_copy) {
-      if (selection.transfers.empty()) {
-        selection.is_woken = false;
+    SignalledState& state = *state_;
+    std::unique_lock lock(state.mutex);
+    const auto has_news = [&] { return state.has_copy || state.is_woken || !state.transfers.empty(); };
+    while (state.changed.wait(lock, stop_, has_news) && !state.has_copy) {
+      if (state.transfers.empty()) {
+        state.is_woken = false;
         lock.unlock();
         open_session()->sync();
         lock.lock();
         break;
       }
-      const std::deque<Selection::Transfer> transfers = std::exchange(selection.transfers, {});
+      const std::deque<SignalledState::Transfer> transfers = std::exchange(state.transfers, {});
       lock.unlock();
-      for (const Selection::Transfer& transfer : transfers) send(transfer);
+      for (const SignalledState::Transfer& transfer : transfers) send(transfer);
       lock.lock();
     }
-    return std::exchange(selection.has_copy, false);
+    return std::exchange(state.has_copy, false);
   }
 
   void wake() override {
-    const std::scoped_lock lock(selection_->mutex);
-    selection_->is_woken = true;
-    selection_->changed.notify_all();
+    const std::scoped_lock lock(state_->mutex);
+    state_->is_woken = true;
+    state_->changed.notify_all();
   }
 
   ClipboardText read(Secrets secrets) override {
-    std::unique_lock lock(selection_->mutex);
-    const Selection::Offer offer = selection_->offer;
+    std::unique_lock lock(state_->mutex);
+    const SignalledState::Offer offer = state_->offer;
     lock.unlock();
     const char* const type = best_text_type(offer.types);
     if (!type || (offer.is_secret && secrets == Secrets::kSkip)) return {.is_secret = offer.is_secret};
@@ -127,12 +125,12 @@ class PortalClipboard::Opened final : public Clipboard {
     std::string text = receive(type);
     // The portal gives the newest copy, which may by now be a secret.
     lock.lock();
-    return {selection_->has_copy ? "" : std::move(text), offer.is_secret};
+    return {state_->has_copy ? "" : std::move(text), offer.is_secret};
   }
 
   void set(const ClipboardText& content) override {
-    std::unique_lock lock(selection_->mutex);
-    const int own_offers = selection_->own_offers;
+    std::unique_lock lock(state_->mutex);
+    const int own_offers = state_->own_offers;
     lock.unlock();
     offered_ = content;
     const int type_count = static_cast<int>(kTextTypes.size()) + (content.is_secret ? 1 : 0);
@@ -144,16 +142,16 @@ class PortalClipboard::Opened final : public Clipboard {
         kTextTypes);
     // The portal answers before the desktop has heard of the call.
     lock.lock();
-    if (!selection_->changed.wait_for(lock, stop_, kTransferTimeout,
-                                      [&] { return selection_->own_offers != own_offers; })) {
+    if (!state_->changed.wait_for(lock, stop_, kTransferTimeout,
+                                  [&] { return state_->own_offers != own_offers; })) {
       throw Error("the desktop does not take it");
     }
   }
 
  private:
-  std::shared_ptr<Session> open_session() const {
-    const std::scoped_lock lock(selection_->mutex);
-    std::shared_ptr<Session> session = selection_->session.lock();
+  std::shared_ptr<PortalSession> open_session() const {
+    const std::scoped_lock lock(state_->mutex);
+    std::shared_ptr<PortalSession> session = state_->session.lock();
     if (!session) throw lost("the share has ended");
     return session;
   }
@@ -170,9 +168,9 @@ class PortalClipboard::Opened final : public Clipboard {
     }
   }
 
-  void send(const Selection::Transfer& transfer) const {
+  void send(const SignalledState::Transfer& transfer) const {
     try {
-      const std::shared_ptr<Session> session = open_session();
+      const std::shared_ptr<PortalSession> session = open_session();
       write_to_pipe(session->call_for_descriptor(kClipboard, "SelectionWrite", "u", transfer.serial),
                     transfer.type == kSecretType ? kSecretTypeContent : offered_.text);
       session->call(kClipboard, "SelectionWriteDone", "ub", transfer.serial, 1);
@@ -181,31 +179,29 @@ class PortalClipboard::Opened final : public Clipboard {
     }
   }
 
-  std::shared_ptr<Selection> selection_;
+  std::shared_ptr<SignalledState> state_;
   std::stop_token stop_;
   Waiter waiter_;
   ClipboardText offered_;
 };
 
-PortalClipboard::PortalClipboard() : selection_(std::make_shared<Selection>()) {}
+PortalClipboard::PortalClipboard() : state_(std::make_shared<SignalledState>()) {}
 
-void PortalClipboard::listen(Session& session) {
-  session.listen(kClipboard, "SelectionOwnerChanged", std::bind_front(&Selection::note_offer, selection_));
-  session.listen(kClipboard, "SelectionTransfer", std::bind_front(&Selection::note_transfer, selection_));
-  const std::scoped_lock lock(selection_->mutex);
-  selection_->offer = {};
-  selection_->transfers.clear();
+void PortalClipboard::listen(PortalSession& session) {
+  session.listen(kClipboard, "SelectionOwnerChanged", std::bind_front(&SignalledState::note_offer, state_));
+  session.listen(kClipboard, "SelectionTransfer", std::bind_front(&SignalledState::note_transfer, state_));
+  const std::scoped_lock lock(state_->mutex);
+  state_->offer = {};
+  state_->transfers.clear();
 }
 
-void PortalClipboard::use(const std::shared_ptr<Session>& session) {
-  const std::scoped_lock lock(selection_->mutex);
-  selection_->session = session;
+void PortalClipboard::use(const std::shared_ptr<PortalSession>& session) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->session = session;
 }
 
 MakeClipboard PortalClipboard::maker() const {
-  return [selection = selection_](const std::stop_token& stop) {
-    return std::make_unique<Opened>(selection, stop);
-  };
+  return [state = state_](const std::stop_token& stop) { return std::make_unique<Opened>(state, stop); };
 }
 
 }  // namespace framewire::portal

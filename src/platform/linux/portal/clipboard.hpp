@@ -13,18 +13,18 @@ class PortalClipboard {
   PortalClipboard();
 
   // For a session that was granted the clipboard, before another thread handles its signals.
-  void listen(Session& session);
+  void listen(PortalSession& session);
   // Once the session is set up, since the clipboard's thread calls it from now on. This does not keep it
   // open.
-  void use(const std::shared_ptr<Session>& session);
+  void use(const std::shared_ptr<PortalSession>& session);
   // Only one of its clipboards may be open at a time.
   MakeClipboard maker() const;
 
  private:
-  struct Selection;
+  struct SignalledState;
   class Opened;
 
-  std::shared_ptr<Selection> selection_;
+  std::shared_ptr<SignalledState> state_;
 };
 
 }  // namespace framewire::portal

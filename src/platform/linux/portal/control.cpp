@@ -35,10 +35,10 @@ std::vector<Monitor> monitors_to_control(const SourceRequest& request) {
   return monitors;
 }
 
-bool can_use_libei(const Session& session) { return session.offers_eis() && is_libei_installed(); }
+bool can_use_libei(const PortalSession& session) { return session.offers_eis() && is_libei_installed(); }
 
 // Without its mapping id, nothing says which of libei's regions is a stream's.
-std::unique_ptr<Devices> open_devices(const std::shared_ptr<Session>& session, const Grant& grant) {
+std::unique_ptr<Devices> open_devices(const std::shared_ptr<PortalSession>& session, const Grant& grant) {
   const bool has_mapping_ids = std::ranges::count(grant.streams, "", &GrantedStream::mapping_id) == 0;
   const Descriptor socket =
       has_mapping_ids && can_use_libei(*session) ? session->connect_to_eis() : Descriptor();
@@ -47,7 +47,7 @@ std::unique_ptr<Devices> open_devices(const std::shared_ptr<Session>& session, c
 
 }  // namespace
 
-void check_control_is_possible(const Session& session, const SourceRequest& request) {
+void check_control_is_possible(const PortalSession& session, const SourceRequest& request) {
   if (request.options.region) throw keys_could_leave("the region", "share the whole monitor");
   const bool is_any_scaled = std::ranges::any_of(monitors_to_control(request), &Monitor::is_scaled);
   if (is_any_scaled && session.desktop() == Desktop::kGnome && !can_use_libei(session)) {
@@ -55,7 +55,7 @@ void check_control_is_possible(const Session& session, const SourceRequest& requ
   }
 }
 
-std::shared_ptr<const Control> take_control(const std::shared_ptr<Session>& session, Grant& grant,
+std::shared_ptr<const Control> take_control(const std::shared_ptr<PortalSession>& session, Grant& grant,
                                             const SourceRequest& request) {
   if (!grant.has_devices) {
     throw ended(

@@ -11,10 +11,10 @@
 namespace framewire::portal {
 
 // Before the user is asked.
-void check_control_is_possible(const Session& session, const SourceRequest& request);
+void check_control_is_possible(const PortalSession& session, const SourceRequest& request);
 
 // Throws if the user has granted too little. Drops the streams that mirror the only monitor.
-std::shared_ptr<const Control> take_control(const std::shared_ptr<Session>& session, Grant& grant,
+std::shared_ptr<const Control> take_control(const std::shared_ptr<PortalSession>& session, Grant& grant,
                                             const SourceRequest& request);
 
 }  // namespace framewire::portal

@@ -29,7 +29,7 @@ std::vector<Monitor> monitors_of(const std::vector<GrantedStream>& streams, cons
 
 }  // namespace
 
-EndingWatcher::EndingWatcher(Session& session, const Services& services,
+EndingWatcher::EndingWatcher(PortalSession& session, const Services& services,
                              const std::vector<GrantedStream>& streams, std::shared_ptr<KeptToken> token,
                              const SourceRequest& request, std::function<void()> on_explained)
     : session_(session),

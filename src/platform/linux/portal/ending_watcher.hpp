@@ -26,7 +26,7 @@ class EndingWatcher {
   static constexpr Duration kLockSignalDelay = 1s;
 
   // `on_explained` runs on the thread. The token is dropped before that if the user has stopped the share.
-  EndingWatcher(Session& session, const Services& services, const std::vector<GrantedStream>& streams,
+  EndingWatcher(PortalSession& session, const Services& services, const std::vector<GrantedStream>& streams,
                 std::shared_ptr<KeptToken> token, const SourceRequest& request,
                 std::function<void()> on_explained);
   // Waits for an explanation that is under way, so that a stop just before the program's end still counts.
@@ -49,7 +49,7 @@ class EndingWatcher {
   bool has_lock_ended_it(TimePoint ended_at) const;
   std::optional<SourceFailure> explain_by_monitors() const;
 
-  Session& session_;
+  PortalSession& session_;
   const Services& services_;
   std::shared_ptr<KeptToken> token_;
   Log log_;

@@ -11,7 +11,7 @@ namespace {
 
 class NotifyDevices final : public Devices {
  public:
-  explicit NotifyDevices(std::shared_ptr<Session> session) : session_(std::move(session)) {}
+  explicit NotifyDevices(std::shared_ptr<PortalSession> session) : session_(std::move(session)) {}
 
   void move_pointer(const GrantedStream& stream, Point pixel, Size pixels) override {
     const Size units = is_valid(stream.logical_size) ? stream.logical_size : pixels;
@@ -51,13 +51,13 @@ class NotifyDevices final : public Devices {
     session_->call(kRemoteDesktop, method, "a{sv}" + types, 0, arguments...);
   }
 
-  std::shared_ptr<Session> session_;
+  std::shared_ptr<PortalSession> session_;
   std::vector<Key> held_;
 };
 
 }  // namespace
 
-std::unique_ptr<Devices> make_notify_devices(std::shared_ptr<Session> session) {
+std::unique_ptr<Devices> make_notify_devices(std::shared_ptr<PortalSession> session) {
   return std::make_unique<NotifyDevices>(std::move(session));
 }
 

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <utility>
 
-#include "platform/linux/common/event.hpp"
+#include "platform/linux/common/wake_event.hpp"
 #include "platform/linux/portal/pipewire.hpp"
 
 namespace framewire::portal {
@@ -37,7 +37,7 @@ class Services::PipeWirePinger {
   explicit PipeWirePinger(const Descriptor& socket) : remote_(socket) {
     static constexpr pw_core_events kEvents{
         .version = PW_VERSION_CORE_EVENTS,
-        .done = [](void* answered, std::uint32_t, int) { static_cast<Event*>(answered)->set(); }};
+        .done = [](void* answered, std::uint32_t, int) { static_cast<WakeEvent*>(answered)->set(); }};
     pw_core_add_listener(remote_.core(), &listener_, &kEvents, &answered_);
     remote_.start();
   }
@@ -52,7 +52,7 @@ class Services::PipeWirePinger {
 
  private:
   spa_hook listener_{};
-  Event answered_;
+  WakeEvent answered_;
   Remote remote_;
 };
 

@@ -29,7 +29,7 @@ std::string portal_signal(const char* interface, const char* member) {
 
 bool has_owner(Bus& bus, const char* name) {
   constexpr const char* kDBus = "org.freedesktop.DBus";
-  const Message question = bus.make_question(kDBus, "/org/freedesktop/DBus", kDBus, "GetNameOwner");
+  const BusMessage question = bus.make_question(kDBus, "/org/freedesktop/DBus", kDBus, "GetNameOwner");
   Bus::check(bus.api().sd_bus_message_append(question.get(), "s", name));
   return bus.ask(question) != nullptr;
 }
@@ -54,7 +54,7 @@ GrantedStream read_stream(MessageReader& reader) {
 
 }  // namespace
 
-Session::Session(const std::stop_token& stop) : bus_(stop) {
+PortalSession::PortalSession(const std::stop_token& stop) : bus_(stop) {
   register_app_id();
   screen_cast_version_ = property(kScreenCast, "version");
   source_types_ = property(kScreenCast, "AvailableSourceTypes");
@@ -66,7 +66,7 @@ Session::Session(const std::stop_token& stop) : bus_(stop) {
 
   subscriptions_.push_back(bus_.subscribe(
       fmt::format("sender='org.freedesktop.DBus',member='NameOwnerChanged',arg0='{}'", kPortalName),
-      [this](const Message&) {
+      [this](const BusMessage&) {
         portal_gone_ = true;
         ended_.request_stop();
       }));
@@ -75,34 +75,34 @@ Session::Session(const std::stop_token& stop) : bus_(stop) {
 // A token works only for the app id that got it. Left to itself, the portal takes the id of whatever started
 // us, such as a terminal. This must be the first call. It fails before portal 1.20, in a sandbox, and unless
 // framewire.desktop is installed.
-void Session::register_app_id() {
-  const Message call = bus_.make_call("org.freedesktop.host.portal.Registry", "Register");
+void PortalSession::register_app_id() {
+  const BusMessage call = bus_.make_call("org.freedesktop.host.portal.Registry", "Register");
   Bus::check(bus_.api().sd_bus_message_append(call.get(), "sa{sv}", "framewire", 0));
   bus_.ask(call);
 }
 
-Message Session::make_property_call(const char* interface, const char* name) const {
-  Message call = bus_.make_call("org.freedesktop.DBus.Properties", "Get");
+BusMessage PortalSession::make_property_call(const char* interface, const char* name) const {
+  BusMessage call = bus_.make_call("org.freedesktop.DBus.Properties", "Get");
   Bus::check(bus_.api().sd_bus_message_append(call.get(), "ss", interface, name));
   return call;
 }
 
-std::uint32_t Session::property(const char* interface, const char* name) {
-  const Message reply = bus_.call(make_property_call(interface, name));
+std::uint32_t PortalSession::property(const char* interface, const char* name) {
+  const BusMessage reply = bus_.call(make_property_call(interface, name));
   std::uint32_t value = 0;
   Bus::check(bus_.api().sd_bus_message_read(reply.get(), "v", "u", &value));
   return value;
 }
 
-std::uint32_t Session::version_of(const char* interface) {
+std::uint32_t PortalSession::version_of(const char* interface) {
   std::uint32_t version = 0;
-  if (const Message reply = bus_.ask(make_property_call(interface, "version"))) {
+  if (const BusMessage reply = bus_.ask(make_property_call(interface, "version"))) {
     Bus::check(bus_.api().sd_bus_message_read(reply.get(), "v", "u", &version));
   }
   return version;
 }
 
-void Session::check_offers(const CaptureOptions& options) {
+void PortalSession::check_offers(const CaptureOptions& options) {
   if (options.control && !options.window.empty()) throw cannot_confine_input();
   if (options.control && (property(kRemoteDesktop, "AvailableDeviceTypes") & kKeyboardAndPointer) == 0) {
     throw unavailable("this desktop's portal cannot give control");
@@ -113,7 +113,7 @@ void Session::check_offers(const CaptureOptions& options) {
 }
 
 // A mode that is not offered would end the session. 0 leaves the choice to the portal.
-std::uint32_t Session::cursor_mode(const CaptureOptions& options) const {
+std::uint32_t PortalSession::cursor_mode(const CaptureOptions& options) const {
   // Mutter 48 sends a stream the cursor whenever another monitor is drawn, and counts that against the
   // stream's rate. Two streams then keep each other from ever getting a picture.
   const bool can_be_apart = (cursor_modes_ & kCursorMetadata) && !wants_all_monitors(options);
@@ -122,33 +122,33 @@ std::uint32_t Session::cursor_mode(const CaptureOptions& options) const {
   return cursor_modes_ & kCursorHidden;
 }
 
-void Session::create(const CaptureOptions& options) {
+void PortalSession::create(const CaptureOptions& options) {
   const Response created =
       request(bus_.make_call(interface_for(options), "CreateSession"),
               {{"session_handle_token", std::string("framewire")}}, Clock::now() + Bus::kAnswerTimeout);
   if (created.grant.answer != Answer::kGranted) throw lost("the desktop portal cannot make a session");
   path_ = created.session_path;
   subscriptions_.push_back(
-      bus_.subscribe(portal_signal(kSessionInterface, "Closed"), [this](const Message& signal) {
+      bus_.subscribe(portal_signal(kSessionInterface, "Closed"), [this](const BusMessage& signal) {
         if (bus_.api().sd_bus_message_get_path(signal.get()) != path_) return;
         closed_ = true;
         ended_.request_stop();
       }));
 }
 
-Message Session::make_plain_call(const char* interface, const char* method) const {
-  Message call = bus_.make_call(interface, method);
+BusMessage PortalSession::make_plain_call(const char* interface, const char* method) const {
+  BusMessage call = bus_.make_call(interface, method);
   Bus::check(appender("a{sv}", 0)(call.get()));
   return call;
 }
 
-Answer Session::select(const char* interface, const char* method, const Options& options) {
-  const Message call = bus_.make_call(interface, method);
+Answer PortalSession::select(const char* interface, const char* method, const Options& options) {
+  const BusMessage call = bus_.make_call(interface, method);
   Bus::check(appender("")(call.get()));
   return request(call, options).grant.answer;
 }
 
-Grant Session::start(const CaptureOptions& options, const std::string& restore_token) {
+Grant PortalSession::start(const CaptureOptions& options, const std::string& restore_token) {
   Options devices{{"types", kKeyboardAndPointer}};
   // With control, KDE's dialog has no choice of monitor, and without `multiple` it joins all in one stream.
   Options sources{
@@ -169,26 +169,27 @@ Grant Session::start(const CaptureOptions& options, const std::string& restore_t
   if (answer == Answer::kGranted) answer = select(kScreenCast, "SelectSources", sources);
   if (answer != Answer::kGranted) return {answer};
 
-  const Message start = bus_.make_call(interface_for(options), "Start");
+  const BusMessage start = bus_.make_call(interface_for(options), "Start");
   Bus::check(appender("s", "")(start.get()));
   Grant grant = request(start, {}).grant;
   std::erase_if(grant.streams, [](const GrantedStream& stream) { return stream.node == 0; });
   return grant.answer == Answer::kGranted && grant.streams.empty() ? Grant{Answer::kFailed} : grant;
 }
 
-Descriptor Session::open_pipewire() {
-  const Message reply = bus_.call(make_plain_call(kScreenCast, "OpenPipeWireRemote"));
+Descriptor PortalSession::open_pipewire() {
+  const BusMessage reply = bus_.call(make_plain_call(kScreenCast, "OpenPipeWireRemote"));
   return MessageReader(bus_.api(), reply.get()).descriptor();
 }
 
-Descriptor Session::connect_to_eis() {
-  const Message reply = bus_.ask(make_plain_call(kRemoteDesktop, "ConnectToEIS"));
+Descriptor PortalSession::connect_to_eis() {
+  const BusMessage reply = bus_.ask(make_plain_call(kRemoteDesktop, "ConnectToEIS"));
   return reply ? MessageReader(bus_.api(), reply.get()).descriptor() : Descriptor();
 }
 
-void Session::listen(const char* interface, const char* member, std::function<void(MessageReader&)> handler) {
+void PortalSession::listen(const char* interface, const char* member,
+                           std::function<void(MessageReader&)> handler) {
   subscriptions_.push_back(bus_.subscribe(portal_signal(interface, member),
-                                          [this, handler = std::move(handler)](const Message& signal) {
+                                          [this, handler = std::move(handler)](const BusMessage& signal) {
                                             try {
                                               MessageReader reader(bus_.api(), signal.get());
                                               if (reader.text() == path_) handler(reader);
@@ -198,11 +199,11 @@ void Session::listen(const char* interface, const char* member, std::function<vo
                                           }));
 }
 
-void Session::sync() {
+void PortalSession::sync() {
   bus_.call_from_other_thread("org.freedesktop.DBus.Peer", "Ping", [](sd_bus_message*) { return 0; });
 }
 
-void Session::dispatch_until(const Waiter& waiter, TimePoint deadline) {
+void PortalSession::dispatch_until(const Waiter& waiter, TimePoint deadline) {
   const int socket = bus_.descriptor();
   do {
     bus_.dispatch();
@@ -210,7 +211,7 @@ void Session::dispatch_until(const Waiter& waiter, TimePoint deadline) {
 }
 
 // The outcome comes as a signal from the object that the reply names, and may come before the reply.
-Session::Response Session::request(const Message& call, Options options, TimePoint deadline) {
+PortalSession::Response PortalSession::request(const BusMessage& call, Options options, TimePoint deadline) {
   const SdBus& api = bus_.api();
   options["handle_token"] = fmt::format("framewire{}", ++requests_);
   Bus::check(api.sd_bus_message_open_container(call.get(), 'a', "{sv}"));
@@ -224,10 +225,10 @@ Session::Response Session::request(const Message& call, Options options, TimePoi
   }
   Bus::check(api.sd_bus_message_close_container(call.get()));
 
-  std::map<std::string, Message> responses;
+  std::map<std::string, BusMessage> responses;
   const Bus::Subscription subscription = bus_.subscribe(
       portal_signal("org.freedesktop.portal.Request", "Response"),
-      [&](const Message& signal) { responses[api.sd_bus_message_get_path(signal.get())] = signal; });
+      [&](const BusMessage& signal) { responses[api.sd_bus_message_get_path(signal.get())] = signal; });
   const std::string path = MessageReader(api, bus_.call(call).get()).text();
   if (!bus_.dispatch_until([&] { return responses.contains(path) || ended_.stop_requested(); }, deadline)) {
     throw silent("the desktop portal does not answer");
@@ -236,7 +237,7 @@ Session::Response Session::request(const Message& call, Options options, TimePoi
   return read_response({api, responses[path].get()});
 }
 
-Session::Response Session::read_response(MessageReader reader) {
+PortalSession::Response PortalSession::read_response(MessageReader reader) {
   Response response;
   Grant& grant = response.grant;
   grant.answer = static_cast<Answer>(std::min(reader.number(), static_cast<std::uint32_t>(Answer::kFailed)));

@@ -23,10 +23,10 @@ inline bool wants_all_monitors(const CaptureOptions& options) { return lowercase
 // One share through the ScreenCast portal, or with control through RemoteDesktop. It ends with this object.
 // One thread sets it up. After that, all threads use only the methods that are marked as thread-safe.
 // Everything here throws SourceFailure.
-class Session {
+class PortalSession {
  public:
   // Finds the portal, and asks nothing of the user.
-  explicit Session(const std::stop_token& stop);
+  explicit PortalSession(const std::stop_token& stop);
 
   Desktop desktop() const { return desktop_; }
   bool offers_eis() const { return remote_desktop_version_ >= 2; }
@@ -82,15 +82,15 @@ class Session {
   }
 
   void register_app_id();
-  Message make_property_call(const char* interface, const char* name) const;
+  BusMessage make_property_call(const char* interface, const char* name) const;
   std::uint32_t property(const char* interface, const char* name);
   // 0 if the portal lacks the interface.
   std::uint32_t version_of(const char* interface);
   // For a method that takes the session and options, of which we give none.
-  Message make_plain_call(const char* interface, const char* method) const;
+  BusMessage make_plain_call(const char* interface, const char* method) const;
   Answer select(const char* interface, const char* method, const Options& options);
   std::uint32_t cursor_mode(const CaptureOptions& options) const;
-  Response request(const Message& call, Options options, TimePoint deadline = kNever);
+  Response request(const BusMessage& call, Options options, TimePoint deadline = kNever);
   static Response read_response(MessageReader reader);
 
   Bus bus_;

@@ -5,7 +5,7 @@
 
 namespace framewire::portal {
 
-Share::Share(std::shared_ptr<Session> session, std::vector<GrantedStream> granted,
+Share::Share(std::shared_ptr<PortalSession> session, std::vector<GrantedStream> granted,
              std::unique_ptr<Services> services, std::shared_ptr<KeptToken> token,
              const MakeReader& make_reader, const SourceRequest& request)
     : waiter_(request.stop),

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "platform/linux/common/event.hpp"
+#include "platform/linux/common/wake_event.hpp"
 #include "platform/linux/portal/ending_watcher.hpp"
 #include "platform/linux/portal/stream.hpp"
 
@@ -20,7 +20,7 @@ class Share {
   using MakeReader = std::function<std::unique_ptr<DmaBufReader>()>;
 
   // From now on, the session's signals are handled on another thread. Throws SourceFailure.
-  Share(std::shared_ptr<Session> session, std::vector<GrantedStream> granted,
+  Share(std::shared_ptr<PortalSession> session, std::vector<GrantedStream> granted,
         std::unique_ptr<Services> services, std::shared_ptr<KeptToken> token, const MakeReader& make_reader,
         const SourceRequest& request);
 
@@ -44,8 +44,8 @@ class Share {
   void note_change(const Stream::State& state);
 
   Waiter waiter_;
-  Event changed_;
-  std::shared_ptr<Session> session_;
+  WakeEvent changed_;
+  std::shared_ptr<PortalSession> session_;
   std::vector<GrantedStream> granted_;
   std::unique_ptr<Services> services_;
   std::optional<EndingWatcher> ending_;

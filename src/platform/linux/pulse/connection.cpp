@@ -19,7 +19,7 @@ constexpr Duration kLongestPoll = 50ms;
 
 }  // namespace
 
-Connection::Connection(std::stop_token stop) : stop_(std::move(stop)) {
+PulseConnection::PulseConnection(std::stop_token stop) : stop_(std::move(stop)) {
   pa_mainloop* loop = api_.pa_mainloop_new();
   if (!loop) throw Error("PulseAudio's client library cannot start");
   loop_ = {loop, api_.pa_mainloop_free};
@@ -28,7 +28,7 @@ Connection::Connection(std::stop_token stop) : stop_(std::move(stop)) {
   has_connected_ = true;
 }
 
-std::shared_ptr<pa_context> Connection::add_client() {
+std::shared_ptr<pa_context> PulseConnection::add_client() {
   prepare_client();
   std::shared_ptr<pa_context> client = std::exchange(spare_client_, nullptr);
   await([&] {
@@ -39,11 +39,11 @@ std::shared_ptr<pa_context> Connection::add_client() {
   return client;
 }
 
-void Connection::prepare_client() {
+void PulseConnection::prepare_client() {
   if (!spare_client_) spare_client_ = start_client();
 }
 
-std::shared_ptr<pa_context> Connection::start_client() {
+std::shared_ptr<pa_context> PulseConnection::start_client() {
   pa_context* context = api_.pa_context_new(api_.pa_mainloop_get_api(loop_.get()), "framewire");
   if (!context) throw std::bad_alloc();
   std::shared_ptr<pa_context> client(context, [this](pa_context* closing) {
@@ -54,7 +54,7 @@ std::shared_ptr<pa_context> Connection::start_client() {
   return client;
 }
 
-bool Connection::run_until(const std::function<bool()>& condition, TimePoint deadline) {
+bool PulseConnection::run_until(const std::function<bool()>& condition, TimePoint deadline) {
   // Once at least, so that what has already arrived counts even after the deadline.
   for (bool is_first_turn = true;; is_first_turn = false) {
     if (!PA_CONTEXT_IS_GOOD(api_.pa_context_get_state(context()))) {
@@ -73,11 +73,11 @@ bool Connection::run_until(const std::function<bool()>& condition, TimePoint dea
   }
 }
 
-void Connection::await(const std::function<bool()>& is_answered) {
+void PulseConnection::await(const std::function<bool()>& is_answered) {
   if (!run_until(is_answered, Clock::now() + kAnswerTimeout)) throw Error("the sound server is silent");
 }
 
-void Connection::finish(std::initializer_list<pa_operation*> requests) {
+void PulseConnection::finish(std::initializer_list<pa_operation*> requests) {
   // Their callbacks write to the caller's variables, so none must run after a failure here.
   const auto cancel = [this](pa_operation* ending) {
     if (api_.pa_operation_get_state(ending) == PA_OPERATION_RUNNING) api_.pa_operation_cancel(ending);
@@ -93,7 +93,7 @@ void Connection::finish(std::initializer_list<pa_operation*> requests) {
   }
 }
 
-Error Connection::failure(std::string_view what) const {
+Error PulseConnection::failure(std::string_view what) const {
   const char* reason = api_.pa_strerror(api_.pa_context_errno(context()));
   return Error(printable(fmt::format("{} ({})", what, lowercase(reason ? reason : "no reason given"))));
 }

@@ -59,9 +59,9 @@ inline std::string text_of(const char* text) { return text ? text : ""; }
 
 // A connection to the sound server. Its callbacks run on the caller's thread, while that waits here. All of
 // it throws Error.
-class Connection {
+class PulseConnection {
  public:
-  explicit Connection(std::stop_token stop);
+  explicit PulseConnection(std::stop_token stop);
 
   const Api& api() const { return api_; }
   pa_context* context() const { return context_.get(); }

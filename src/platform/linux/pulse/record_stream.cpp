@@ -35,7 +35,7 @@ std::vector<WideSample> wide_samples_from(const void* data, std::size_t bytes) {
 
 }  // namespace
 
-RecordStream::RecordStream(Connection& connection, const Tap& tap)
+RecordStream::RecordStream(PulseConnection& connection, const Tap& tap)
     : api_(connection.api()),
       use_(tap.use),
       own_client_(tap.needs_own_client ? connection.add_client() : nullptr) {

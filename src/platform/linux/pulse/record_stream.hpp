@@ -33,7 +33,7 @@ struct Tap {
 class RecordStream {
  public:
   // Throws Error.
-  RecordStream(Connection& connection, const Tap& tap);
+  RecordStream(PulseConnection& connection, const Tap& tap);
   RecordStream(const RecordStream&) = delete;
   RecordStream& operator=(const RecordStream&) = delete;
 

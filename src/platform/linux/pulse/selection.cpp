@@ -72,7 +72,8 @@ class OutputSelection final : public Selection {
 
 class ProgramSelection final : public Selection {
  public:
-  ProgramSelection(Connection& connection, Program& program) : connection_(connection), program_(program) {}
+  ProgramSelection(PulseConnection& connection, Program& program)
+      : connection_(connection), program_(program) {}
 
   std::set<Tap> choose(const Survey& server) override {
     update_owners(server);
@@ -130,7 +131,7 @@ class ProgramSelection final : public Selection {
                           : monitor_problem_of(sink, server);
   }
 
-  Connection& connection_;
+  PulseConnection& connection_;
   Program& program_;
   StreamOwners processes_;
   std::uint64_t revision_ = 0;
@@ -148,7 +149,7 @@ std::unique_ptr<Selection> select_output(std::string name) {
   return std::make_unique<OutputSelection>(std::move(name));
 }
 
-std::unique_ptr<Selection> select_program(Connection& connection, Program& program) {
+std::unique_ptr<Selection> select_program(PulseConnection& connection, Program& program) {
   return std::make_unique<ProgramSelection>(connection, program);
 }
 

@@ -24,6 +24,6 @@ class Selection {
 
 std::unique_ptr<Selection> select_microphone(std::string name);
 std::unique_ptr<Selection> select_output(std::string name);
-std::unique_ptr<Selection> select_program(Connection& connection, Program& program);
+std::unique_ptr<Selection> select_program(PulseConnection& connection, Program& program);
 
 }  // namespace framewire::pulse

@@ -62,7 +62,7 @@ class Service final : public SoundService {
     return current;
   }
 
-  Connection connection_;
+  PulseConnection connection_;
 };
 
 }  // namespace

@@ -14,7 +14,7 @@ constexpr Duration kTapRetryInterval = 250ms;
 // Notes that the server's devices or playing streams have changed.
 class Subscription {
  public:
-  explicit Subscription(Connection& connection) {
+  explicit Subscription(PulseConnection& connection) {
     const Api& api = connection.api();
     const auto on_event = [](pa_context* /*context*/, pa_subscription_event_type_t /*type*/,
                              std::uint32_t /*index*/,
@@ -40,7 +40,7 @@ class Subscription {
 
 class SelectedSource final : public SoundSource {
  public:
-  SelectedSource(Connection& connection, std::unique_ptr<Selection> selection)
+  SelectedSource(PulseConnection& connection, std::unique_ptr<Selection> selection)
       : connection_(connection), selection_(std::move(selection)), subscription_(connection) {
     update_taps();
   }
@@ -59,7 +59,7 @@ class SelectedSource final : public SoundSource {
 
  private:
   struct OpenTap {
-    OpenTap(Connection& connection, const Tap& tap, std::uint32_t number, bool is_new_stream)
+    OpenTap(PulseConnection& connection, const Tap& tap, std::uint32_t number, bool is_new_stream)
         : stream(connection, tap), id(number), is_at_start(is_new_stream) {}
 
     RecordStream stream;
@@ -122,7 +122,7 @@ class SelectedSource final : public SoundSource {
     return blocks;
   }
 
-  Connection& connection_;
+  PulseConnection& connection_;
   std::unique_ptr<Selection> selection_;
   Subscription subscription_;
   std::set<Tap> wanted_;
@@ -134,7 +134,7 @@ class SelectedSource final : public SoundSource {
 
 }  // namespace
 
-std::unique_ptr<SoundSource> open_source(Connection& connection, std::unique_ptr<Selection> selection) {
+std::unique_ptr<SoundSource> open_source(PulseConnection& connection, std::unique_ptr<Selection> selection) {
   return std::make_unique<SelectedSource>(connection, std::move(selection));
 }
 

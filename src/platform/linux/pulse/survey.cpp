@@ -86,7 +86,7 @@ void set_client_process(pa_context* /*context*/, const pa_client_info* client, i
 
 }  // namespace
 
-Survey survey(Connection& connection) {
+Survey survey(PulseConnection& connection) {
   const Api& api = connection.api();
   Answer<Survey> answer{api};
   connection.finish({api.pa_context_get_sink_info_list(connection.context(), add_sink, &answer),
@@ -95,7 +95,7 @@ Survey survey(Connection& connection) {
   return std::move(answer.result);
 }
 
-ProcessClaim process_of_client(Connection& connection, std::uint32_t client) {
+ProcessClaim process_of_client(PulseConnection& connection, std::uint32_t client) {
   Answer<ProcessClaim> answer{connection.api()};
   connection.finish({connection.api().pa_context_get_client_info(connection.context(), client,
                                                                  set_client_process, &answer)});

@@ -49,8 +49,8 @@ struct Survey {
   std::vector<SinkInput> sink_inputs;
 };
 
-Survey survey(Connection& connection);
+Survey survey(PulseConnection& connection);
 // Its id is 0 if the client has gone.
-ProcessClaim process_of_client(Connection& connection, std::uint32_t client);
+ProcessClaim process_of_client(PulseConnection& connection, std::uint32_t client);
 
 }  // namespace framewire::pulse

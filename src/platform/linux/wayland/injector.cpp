@@ -111,7 +111,7 @@ class VirtualDevices final : public Injector {
 
   Compositor compositor_;
   Proxy<wl_seat> seat_ = compositor_.bind(wl_seat_interface, 1, wl_seat_destroy);
-  Keyboard keyboard_{compositor_, seat_.get()};
+  VirtualKeyboard keyboard_{compositor_, seat_.get()};
   Proxy<zwlr_virtual_pointer_v1> pointer_;
 };
 

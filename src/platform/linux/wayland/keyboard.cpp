@@ -48,7 +48,7 @@ std::string default_keymap(xkb_context* context) {
 
 }  // namespace
 
-Keyboard::Keyboard(Compositor& compositor, wl_seat* seat)
+VirtualKeyboard::VirtualKeyboard(Compositor& compositor, wl_seat* seat)
     : unchanged_keymap_(keymap_of_seat(compositor, seat)) {
   if (unchanged_keymap_.empty()) unchanged_keymap_ = default_keymap(context_.get());
   const auto manager =
@@ -58,14 +58,14 @@ Keyboard::Keyboard(Compositor& compositor, wl_seat* seat)
   use_keymap(unchanged_keymap_);
 }
 
-void Keyboard::send(xkb_keycode_t keycode, bool down) {
+void VirtualKeyboard::send(xkb_keycode_t keycode, bool down) {
   zwp_virtual_keyboard_v1_key(device_.get(), now_ms(), keycode - kEvdevOffset, down ? 1 : 0);
   std::erase(down_, keycode);
   if (down) down_.push_back(keycode);
   if (xkb_state_update_key(state_.get(), keycode, down ? XKB_KEY_DOWN : XKB_KEY_UP) != 0) send_modifiers();
 }
 
-void Keyboard::bind(const Binding& /*binding*/) {
+void VirtualKeyboard::bind(const Binding& /*binding*/) {
   std::string keys;
   for (const Binding& binding : bindings()) {
     keys += fmt::format("key <{}> {{ [ {:#x} ] }};",
@@ -77,7 +77,7 @@ void Keyboard::bind(const Binding& /*binding*/) {
   if (opening != std::string::npos) use_keymap(text.insert(opening + 1, keys));
 }
 
-void Keyboard::use_keymap(const std::string& text) {
+void VirtualKeyboard::use_keymap(const std::string& text) {
   const XkbKeymap keymap(xkb_keymap_new_from_string(context_.get(), text.c_str(), XKB_KEYMAP_FORMAT_TEXT_V1,
                                                     XKB_KEYMAP_COMPILE_NO_FLAGS));
   XkbState state(keymap ? xkb_state_new(keymap.get()) : nullptr);
@@ -100,7 +100,7 @@ void Keyboard::use_keymap(const std::string& text) {
   send_modifiers();
 }
 
-void Keyboard::send_modifiers() {
+void VirtualKeyboard::send_modifiers() {
   xkb_state* const state = state_.get();
   zwp_virtual_keyboard_v1_modifiers(device_.get(), xkb_state_serialize_mods(state, XKB_STATE_MODS_DEPRESSED),
                                     xkb_state_serialize_mods(state, XKB_STATE_MODS_LATCHED),

@@ -11,9 +11,9 @@ namespace framewire::wayland {
 inline std::uint32_t now_ms() { return static_cast<std::uint32_t>(Clock::now().time_since_epoch() / 1ms); }
 
 // A virtual keyboard with the layout of the seat's own, or else that of the XKB_DEFAULT variables.
-class Keyboard final : public XkbKeyboard {
+class VirtualKeyboard final : public XkbKeyboard {
  public:
-  Keyboard(Compositor& compositor, wl_seat* seat);
+  VirtualKeyboard(Compositor& compositor, wl_seat* seat);
 
  private:
   xkb_state* current_state() override { return state_.get(); }

@@ -18,9 +18,9 @@
 namespace framewire::x11 {
 namespace {
 
-class Selection final : public Clipboard {
+class SelectionClipboard final : public Clipboard {
  public:
-  explicit Selection(const std::stop_token& stop)
+  explicit SelectionClipboard(const std::stop_token& stop)
       : display_(Connector(environment("DISPLAY")).connect(stop), stop), waiter_(stop) {
     if (!woken_) throw system_failure("cannot make an event");
     if (!display_.extensions().fixes) throw unavailable("this X server lacks XFIXES");
@@ -140,22 +140,22 @@ class Selection final : public Clipboard {
     if (!answer) return std::nullopt;
     if (answer->property == XCB_NONE) return Converted{};
     Converted whole = take_property(property);
-    return whole.type == in_pieces_ ? take_pieces(property) : std::move(whole);
+    return whole.type == in_chunks_ ? take_chunks(property) : std::move(whole);
   }
 
-  // A long text comes in pieces. Deleting each asks for the next, and the last is empty. All are taken, also
+  // A long text comes in chunks. Deleting each asks for the next, and the last is empty. All are taken, also
   // beyond the limit, since some owners serve nobody else until then.
-  std::optional<Converted> take_pieces(xcb_atom_t property) {
-    const auto is_next_piece = [&](const xcb_property_notify_event_t& event) {
+  std::optional<Converted> take_chunks(xcb_atom_t property) {
+    const auto is_next_chunk = [&](const xcb_property_notify_event_t& event) {
       return event.atom == property && event.state == XCB_PROPERTY_NEW_VALUE;
     };
     const TimePoint deadline = Clock::now() + 2 * kTransferTimeout;
     Converted whole;
-    while (wait_for<xcb_property_notify_event_t>(XCB_PROPERTY_NOTIFY, is_next_piece, deadline)) {
-      const Converted piece = take_property(property);
-      if (piece.bytes.empty()) return whole;
-      whole.type = piece.type;
-      if (whole.bytes.size() < kMaxReadBytes) whole.bytes += piece.bytes;
+    while (wait_for<xcb_property_notify_event_t>(XCB_PROPERTY_NOTIFY, is_next_chunk, deadline)) {
+      const Converted chunk = take_property(property);
+      if (chunk.bytes.empty()) return whole;
+      whole.type = chunk.type;
+      if (whole.bytes.size() < kMaxReadBytes) whole.bytes += chunk.bytes;
     }
     return std::nullopt;
   }
@@ -208,7 +208,7 @@ class Selection final : public Clipboard {
   xcb_atom_t utf8_ = display_.atom("UTF8_STRING");
   xcb_atom_t plain_text_ = display_.atom("text/plain;charset=utf-8");
   xcb_atom_t secret_ = display_.atom(kSecretType);
-  xcb_atom_t in_pieces_ = display_.atom("INCR");
+  xcb_atom_t in_chunks_ = display_.atom("INCR");
   std::array<xcb_atom_t, 2> manager_selections_{display_.atom("CLIPBOARD_MANAGER"), display_.atom("WM_S0")};
   int owner_event_ = -1;
   unsigned int questions_ = 0;
@@ -221,7 +221,7 @@ class Selection final : public Clipboard {
 
 std::unique_ptr<Clipboard> open_clipboard(const std::stop_token& stop) {
   const SigpipeGuard guard;
-  return std::make_unique<Selection>(stop);
+  return std::make_unique<SelectionClipboard>(stop);
 }
 
 }  // namespace framewire::x11

@@ -17,7 +17,7 @@ namespace {
 // A thread that has held the lock for this long has read the authority file, and waits for its server.
 constexpr Duration kLongestTurn = 250ms;
 
-void open_connection(Connection& connection) {
+void open_connection(XcbConnection& connection) {
   // libXau builds the authority file's name in one static buffer.
   static std::timed_mutex one_at_a_time;
   const std::unique_lock turn(one_at_a_time, std::chrono::system_clock::now() + kLongestTurn);
@@ -30,7 +30,7 @@ void open_connection(Connection& connection) {
 struct Connector::Attempt {
   std::mutex mutex;
   std::condition_variable_any finished;
-  std::optional<Connection> result;
+  std::optional<XcbConnection> result;
 };
 
 SourceFailure no_answer_from(const std::string& display_name) {
@@ -39,7 +39,7 @@ SourceFailure no_answer_from(const std::string& display_name) {
       display_name));
 }
 
-Connection Connector::connect(const std::stop_token& stop) {
+XcbConnection Connector::connect(const std::stop_token& stop) {
   if (display_name_.empty()) {
     throw unavailable("there is no X display (DISPLAY is not set): run this on a desktop, or set DISPLAY");
   }
@@ -60,7 +60,7 @@ Connection Connector::connect(const std::stop_token& stop) {
 
 std::shared_ptr<Connector::Attempt> Connector::start_attempt() const {
   auto attempt = std::make_shared<Attempt>();
-  std::thread([attempt, connection = Connection{display_name_, timeout_}]() mutable {
+  std::thread([attempt, connection = XcbConnection{display_name_, timeout_}]() mutable {
     open_connection(connection);
     const std::scoped_lock lock(attempt->mutex);
     attempt->result = std::move(connection);

@@ -11,7 +11,7 @@
 
 namespace framewire::x11 {
 
-struct Connection {
+struct XcbConnection {
   std::string display_name;
   Duration timeout{};  // how long the server may take to answer
   Handle<xcb_connection_t, xcb_disconnect> handle;
@@ -28,7 +28,7 @@ class Connector {
       : display_name_(std::move(display_name)), timeout_(timeout) {}
 
   // Throws SourceFailure.
-  Connection connect(const std::stop_token& stop);
+  XcbConnection connect(const std::stop_token& stop);
 
  private:
   struct Attempt;

@@ -35,7 +35,7 @@ bool at_least(const Owned<Reply>& version, unsigned major, unsigned minor) {
 
 }  // namespace
 
-Display::Display(Connection connection, const std::stop_token& stop)
+Display::Display(XcbConnection connection, const std::stop_token& stop)
     : connection_(std::move(connection)),
       waiter_(stop),
       on_stop_(stop, [descriptor = socket()] { shutdown(descriptor, SHUT_RDWR); }) {

@@ -56,7 +56,7 @@ struct Extensions {
 class Display {
  public:
   // Throws SourceFailure.
-  Display(Connection connection, const std::stop_token& stop);
+  Display(XcbConnection connection, const std::stop_token& stop);
 
   xcb_connection_t* get() const { return connection_.handle.get(); }
   int socket() const { return xcb_get_file_descriptor(get()); }
@@ -98,7 +98,7 @@ class Display {
   bool has_extension(std::string_view name) const;
   const xcb_format_t& layout_of(int depth) const;
 
-  Connection connection_;
+  XcbConnection connection_;
   Waiter waiter_;
   // Once a reply has begun, XCB waits for its rest by itself. Only cutting the connection ends that.
   std::stop_callback<std::function<void()>> on_stop_;

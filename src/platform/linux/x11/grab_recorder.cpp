@@ -34,7 +34,7 @@ std::vector<xcb_record_range_t> ranges_for_grabs(std::uint8_t xinput_opcode) {
 
 }  // namespace
 
-GrabRecorder::GrabRecorder(Connection connection, const std::stop_token& stop)
+GrabRecorder::GrabRecorder(XcbConnection connection, const std::stop_token& stop)
     : display_(std::move(connection), stop), holders_(opcode_of(display_, xcb_input_id)) {
   if (opcode_of(display_, xcb_record_id) == 0) return;
   const std::vector<xcb_record_range_t> ranges = ranges_for_grabs(opcode_of(display_, xcb_input_id));

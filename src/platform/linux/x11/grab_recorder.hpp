@@ -15,7 +15,7 @@ namespace framewire::x11 {
 class GrabRecorder {
  public:
   // Throws SourceFailure. Use it under a SigpipeGuard.
-  GrabRecorder(Connection connection, const std::stop_token& stop);
+  GrabRecorder(XcbConnection connection, const std::stop_token& stop);
 
   // False once the server has gone, or if it lacks RECORD.
   bool is_running() const;

@@ -83,7 +83,7 @@ class XtestInjector final : public Injector {
   }
 
   bool is_claimed(Key key, std::span<const Key> held) override {
-    const std::optional<Keyboard::Chord> chord = keyboard_->chord_of(key, held);
+    const std::optional<XtestKeyboard::Chord> chord = keyboard_->chord_of(key, held);
     return chord && scope_.is_key_claimed(chord->keycode, chord->modifiers);
   }
 
@@ -110,7 +110,7 @@ class XtestInjector final : public Injector {
   const SigpipeGuard guard_;
   Display display_;
   InputScope scope_;
-  std::optional<Keyboard> keyboard_;
+  std::optional<XtestKeyboard> keyboard_;
 };
 
 }  // namespace

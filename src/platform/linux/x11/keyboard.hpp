@@ -6,13 +6,13 @@
 namespace framewire::x11 {
 
 // The X server's own keyboard, through XTEST.
-class Keyboard final : public XkbKeyboard {
+class XtestKeyboard final : public XkbKeyboard {
  public:
-  explicit Keyboard(const Display& display);
-  Keyboard(const Keyboard&) = delete;
-  Keyboard& operator=(const Keyboard&) = delete;
+  explicit XtestKeyboard(const Display& display);
+  XtestKeyboard(const XtestKeyboard&) = delete;
+  XtestKeyboard& operator=(const XtestKeyboard&) = delete;
   // Takes back the meanings that it gave to keys.
-  ~Keyboard() override;
+  ~XtestKeyboard() override;
 
  private:
   xkb_state* current_state() override;

@@ -21,7 +21,7 @@ std::string_view without_screen(std::string_view display_name) {
 
 class LockerWindowDetector final : public LockDetector {
  public:
-  LockerWindowDetector(Connection connection, const std::stop_token& stop)
+  LockerWindowDetector(XcbConnection connection, const std::stop_token& stop)
       : display_name_(connection.display_name), display_(std::move(connection), stop), waiter_(stop) {
     xcb_create_window(display_.get(), 0, unmapped_window_, display_.root(), 0, 0, 1, 1, 0,
                       XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, 0, nullptr);

@@ -12,7 +12,7 @@ namespace framewire::x11 {
 // window's end also while nobody watches. Use it under a SigpipeGuard.
 class WindowFollower final : public WindowSystem {
  public:
-  WindowFollower(Connection connection, const std::stop_token& stop)
+  WindowFollower(XcbConnection connection, const std::stop_token& stop)
       : display_(std::move(connection), stop) {}
 
   std::vector<WindowInfo> windows() override;

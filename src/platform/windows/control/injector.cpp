@@ -55,7 +55,7 @@ bool lies_in(HWND top_level, const SharedPart& part) {
 }
 
 // Windows refuses a hot key that another program has registered.
-bool is_hot_key(Keyboard::Chord chord) {
+bool is_hot_key(SendInputKeyboard::Chord chord) {
   // Windows keeps these two for a debugger and refuses them to all, but passes them on to the window.
   if (chord.virtual_key == VK_F12 && (chord.modifiers & ~UINT{MOD_SHIFT}) == 0) return false;
   constexpr int kId = 1;
@@ -77,7 +77,7 @@ class SendInputInjector final : public Injector {
   SendInputInjector() {
     attach_input_desktop();
     // A UAC prompt may have kept the previous injector from releasing them.
-    send_all(Keyboard::release_modifiers());
+    send_all(SendInputKeyboard::release_modifiers());
   }
 
   void move_pointer(Point to) override {
@@ -136,7 +136,7 @@ class SendInputInjector final : public Injector {
   }
 
   bool is_claimed(Key key, std::span<const Key> held) override {
-    const std::optional<Keyboard::Chord> chord = keyboard_.chord_of(key, held);
+    const std::optional<SendInputKeyboard::Chord> chord = keyboard_.chord_of(key, held);
     return chord && is_hot_key(*chord);
   }
 
@@ -145,7 +145,7 @@ class SendInputInjector final : public Injector {
   static void refuse_lock_screen() { attach_input_desktop(); }
 
   PhysicalPixels physical_;
-  Keyboard keyboard_;
+  SendInputKeyboard keyboard_;
 };
 
 }  // namespace

@@ -51,7 +51,7 @@ UINT hot_key_modifier(std::uint8_t scan_code) {
 
 }  // namespace
 
-std::vector<INPUT> Keyboard::press(Key key) {
+std::vector<INPUT> SendInputKeyboard::press(Key key) {
   if (key.scan_code != 0) return hold(key, key.scan_code);
   if (const DeadKey dead = dead_key_of(key.keysym); dead.combining != 0) {
     const DeadKey before = std::exchange(pending_, dead);
@@ -67,7 +67,7 @@ std::vector<INPUT> Keyboard::press(Key key) {
   return character != 0 ? type(utf8_of(character)) : std::vector<INPUT>{};
 }
 
-std::vector<INPUT> Keyboard::release(Key key) {
+std::vector<INPUT> SendInputKeyboard::release(Key key) {
   const auto held =
       std::ranges::find_if(held_, [&](const auto& each) { return is_same_key(each.first, key); });
   if (held == held_.end()) return {};
@@ -76,7 +76,8 @@ std::vector<INPUT> Keyboard::release(Key key) {
   return {key_input(scan_code, false)};
 }
 
-std::optional<Keyboard::Chord> Keyboard::chord_of(Key key, std::span<const Key> held) const {
+std::optional<SendInputKeyboard::Chord> SendInputKeyboard::chord_of(Key key,
+                                                                    std::span<const Key> held) const {
   const std::uint8_t scan_code = scan_code_of(key);
   if (scan_code == 0) return std::nullopt;
   Chord chord{.virtual_key = key_input(scan_code, true).ki.wVk};
@@ -84,7 +85,7 @@ std::optional<Keyboard::Chord> Keyboard::chord_of(Key key, std::span<const Key> 
   return chord;
 }
 
-std::vector<INPUT> Keyboard::release_modifiers() {
+std::vector<INPUT> SendInputKeyboard::release_modifiers() {
   constexpr auto kModifiers = std::to_array<std::pair<int, ModifierKey>>({{VK_LSHIFT, kLeftShiftKey},
                                                                           {VK_RSHIFT, kRightShiftKey},
                                                                           {VK_LCONTROL, kLeftControlKey},
@@ -101,7 +102,7 @@ std::vector<INPUT> Keyboard::release_modifiers() {
   return inputs;
 }
 
-std::vector<INPUT> Keyboard::hold(Key key, std::uint8_t scan_code) {
+std::vector<INPUT> SendInputKeyboard::hold(Key key, std::uint8_t scan_code) {
   const auto held =
       std::ranges::find_if(held_, [&](const auto& each) { return is_same_key(each.first, key); });
   if (held != held_.end()) return {key_input(held->second, true)};
@@ -111,7 +112,7 @@ std::vector<INPUT> Keyboard::hold(Key key, std::uint8_t scan_code) {
 
 // With AltGr held, a layout that has none would take the text for a menu's shortcut. So it is lifted
 // meanwhile, and Ctrl is tapped so that the menu does not open on its release.
-std::vector<INPUT> Keyboard::type(const std::string& text) const {
+std::vector<INPUT> SendInputKeyboard::type(const std::string& text) const {
   std::vector<INPUT> inputs;
   const auto tap_control = [&] {
     for (const bool down : {true, false}) inputs.push_back(key_input(kRightControlKey, down));
@@ -134,14 +135,14 @@ std::vector<INPUT> Keyboard::type(const std::string& text) const {
   return inputs;
 }
 
-std::uint8_t Keyboard::scan_code_of(Key key) const {
+std::uint8_t SendInputKeyboard::scan_code_of(Key key) const {
   if (key.scan_code != 0) return key.scan_code;
   if (const std::uint8_t fixed = fixed_scan_code(key.keysym); fixed != 0) return fixed;
   const char32_t character = character_of(key.keysym);
   return character != 0 ? scan_code_for(character) : 0;
 }
 
-std::uint8_t Keyboard::scan_code_for(char32_t character) const {
+std::uint8_t SendInputKeyboard::scan_code_for(char32_t character) const {
   if (character > 0xffff || holds(kRightAltKey)) return 0;
   const HKL layout = active_layout();
   const SHORT found = VkKeyScanExW(static_cast<wchar_t>(character), layout);
@@ -162,7 +163,7 @@ std::uint8_t Keyboard::scan_code_for(char32_t character) const {
                                  : 0;
 }
 
-bool Keyboard::holds(std::uint8_t scan_code) const {
+bool SendInputKeyboard::holds(std::uint8_t scan_code) const {
   return std::ranges::any_of(held_, [&](const auto& each) { return each.second == scan_code; });
 }
 

@@ -14,7 +14,7 @@ namespace framewire::win32 {
 
 // Turns keys into what SendInput takes. A character is typed with its key if the modifiers that are held give
 // it there, so that games and shortcuts see a key, and otherwise as text.
-class Keyboard {
+class SendInputKeyboard {
  public:
   // A press, as RegisterHotKey names it.
   struct Chord {

@@ -167,7 +167,7 @@ TEST_P(ProgramSound, IsNotMistakenForASandboxThatHasItsProcessId) {
 
 // Left to itself, PipeWire would give the default device instead.
 TEST_P(ProgramSound, AStreamThatEndedJustBeforeItsTapIsNotReplaced) {
-  pulse::Connection connection({});
+  pulse::PulseConnection connection({});
   const pulse::RecordStream stream(connection, {.source = "speakers.monitor", .sink_input = 9999});
   EXPECT_TRUE(connection.run_until([&] { return stream.has_ended() || stream.has_sound(); },
                                    Clock::now() + kTimeout));

@@ -8,9 +8,9 @@
 namespace framewire::portal {
 
 // Lets one thread wake another that sleeps on descriptors. Its constructor throws SourceFailure.
-class Event {
+class WakeEvent {
  public:
-  Event() {
+  WakeEvent() {
     if (!event_) throw system_failure("cannot make an event");
   }
 
