@@ -3,7 +3,7 @@ option(FRAMEWIRE_WAYLAND "Capture sway and its kin (needs libwayland and wayland
 option(FRAMEWIRE_PORTAL "Capture GNOME and KDE (needs libwayland, and the headers of PipeWire, sd-bus, EGL and OpenGL ES)" ON)
 option(FRAMEWIRE_PULSE "Capture sound from PulseAudio and PipeWire (needs the headers of libpulse)" ON)
 
-target_sources(framewire_capture PRIVATE backends.cpp lock_detectors.cpp common/desktop.cpp common/locker_processes.cpp)
+target_sources(framewire_capture PRIVATE platform.cpp lock_detectors.cpp common/desktop.cpp common/locker_processes.cpp)
 if(FRAMEWIRE_X11 OR FRAMEWIRE_WAYLAND OR FRAMEWIRE_PORTAL)
   # Only the headers: the library is loaded at run time.
   pkg_check_modules(sd_bus REQUIRED libsystemd)
@@ -18,7 +18,7 @@ foreach(backend IN ITEMS x11 wayland portal pulse)
   string(TOUPPER FRAMEWIRE_${backend} option)
   if(${option})
     add_subdirectory(${backend})
-    set_property(SOURCE backends.cpp lock_detectors.cpp TARGET_DIRECTORY framewire_capture
+    set_property(SOURCE platform.cpp lock_detectors.cpp TARGET_DIRECTORY framewire_capture
                  APPEND PROPERTY COMPILE_DEFINITIONS ${option})
   endif()
 endforeach()

@@ -1,5 +1,5 @@
 target_sources(framewire_capture PRIVATE
-  backends.cpp
+  platform.cpp
   common/desktop.cpp common/dib.cpp common/failure.cpp common/input_desktop.cpp common/pointer.cpp common/priority.cpp
   common/target_memory.cpp common/top_level.cpp common/win32.cpp common/window_tracker.cpp common/windows_backend.cpp
   gdi/gdi.cpp
