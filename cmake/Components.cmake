@@ -5,7 +5,7 @@
 set(FRAMEWIRE_COMPONENTS capture outputs)
 set(core_folders feed sound motion change image os base)
 set(core_modules fmt libhwy libutf8proc libxxhash speexdsp)
-set(capture_folders capture)
+set(capture_folders platform capture listen control lock)
 set(capture_modules "")
 set(outputs_folders ndi record)
 set(stream_folders server receiver discovery trust rfb codec encode)

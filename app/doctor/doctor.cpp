@@ -11,6 +11,7 @@
 #include "app/doctor/sound_trials.hpp"
 #include "app/doctor/trial.hpp"
 #include "framewire/version.hpp"
+#include "platform/platform.hpp"
 
 namespace framewire::app {
 namespace {

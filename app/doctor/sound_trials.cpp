@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "listen/device_choice.hpp"
+#include "platform/platform.hpp"
 
 namespace framewire::app {
 namespace {
@@ -52,7 +53,7 @@ std::vector<SoundTrial> try_sound_devices(const std::string& backend) {
   std::vector<SoundTrial> trials;
   try {
     for (const SoundDeviceInfo& device : list_sound_devices(backend)) {
-      trials.push_back(try_sound_device(sound_of_backend(backend), device));
+      trials.push_back(try_sound_device(platform_for(backend).connect_to_sound, device));
     }
   } catch (const Error& error) {
     trials.push_back({.problem = error.what()});

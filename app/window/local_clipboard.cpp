@@ -1,6 +1,7 @@
 #include "app/window/local_clipboard.hpp"
 
 #include "base/unicode.hpp"
+#include "platform/window_clipboard.hpp"
 
 namespace framewire::app {
 

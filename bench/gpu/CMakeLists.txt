@@ -12,5 +12,5 @@ if(MINGW)
 
   add_executable(gpu_load gpu_load.cpp)
   framewire_configure(gpu_load)
-  target_link_libraries(gpu_load PRIVATE framewire_capture)
+  target_link_libraries(gpu_load PRIVATE framewire_platform)
 endif()

@@ -1,5 +1,5 @@
 if(WIN32)
   add_executable(readback_bench readback.cpp)
   framewire_configure(readback_bench)
-  target_link_libraries(readback_bench PRIVATE framewire_capture)
+  target_link_libraries(readback_bench PRIVATE framewire_platform)
 endif()

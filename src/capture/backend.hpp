@@ -41,6 +41,8 @@ class Backend {
     bool private_target = false;
     // open() may wait for the user's answer, and nothing must be shared meanwhile.
     bool may_ask_user = false;
+    // The backend shows no real screen, so "auto" never takes it.
+    bool only_by_name = false;
   };
 
   virtual ~Backend() = default;
@@ -53,10 +55,12 @@ class Backend {
   virtual std::unique_ptr<Source> open(const SourceRequest& request) = 0;
   // The monitor or window that open() has settled on, in words for people. Empty until it has.
   virtual std::string target() const = 0;
-  // For control, of the source that was opened last. The second is empty if it takes no input.
+  // Where on the desktop the pictures of the source that was opened last come from.
   virtual PictureOrigin picture_origin(const CaptureOptions& /*options*/) const { return {}; }
+  // Empty if the backend takes no input.
   virtual MakeInjector injector_maker() const { return {}; }
-  virtual MakeClipboard clipboard_maker() const { return open_platform_clipboard; }
+  // Empty unless the backend has a way to the clipboard that must replace the platform's.
+  virtual MakeClipboard clipboard_maker() const { return {}; }
   // While no source is open, keeps up with the window that open() has settled on, as TargetIdentity needs.
   virtual void look_at_window(const SourceRequest& /*request*/) {}
   // The process that owns the window that open() has settled on. Nothing while that is not known.
@@ -67,20 +71,5 @@ class Backend {
 };
 
 using Backends = std::vector<std::unique_ptr<Backend>>;
-
-// This system's backends, the best for these options first. Each platform folder defines it.
-Backends platform_backends(const CaptureOptions& options);
-
-// What options.backend allows, best first. Throws UsageError for an unknown name.
-Backends choose_backends(const CaptureOptions& options);
-
-struct BackendChoice {
-  Backends candidates;  // as from choose_backends()
-  // A prompt backend that suits this desktop, whatever options.backend says; null if there is none. It
-  // remembers the same target as the candidates, and must not be used once they are gone.
-  std::unique_ptr<Backend> stand_in;
-};
-
-BackendChoice choose_with_stand_in(const CaptureOptions& options);
 
 }  // namespace framewire

@@ -1,20 +1,13 @@
-#include "capture/backend.hpp"
+#include "capture/backend_choice.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "os/abandonable.hpp"
-#include "platform/demo/demo_backend.hpp"
-
 namespace framewire {
 namespace {
 
-Backends all_backends(const CaptureOptions& options) {
-  Backends all = platform_backends(options);
-  all.push_back(make_demo_backend());
-  return all;
-}
+bool suits_auto(const Backend::Traits& traits) { return traits.unsuitable.empty() && !traits.only_by_name; }
 
 // Lets a candidate be the stand-in too.
 class BorrowedBackend : public Backend {
@@ -36,9 +29,9 @@ Backends take_chosen(Backends& offered, const CaptureOptions& options) {
   Backends chosen;
   std::string passed_over;
   const bool automatic = options.backend == "auto";
-  if (!automatic) offered.push_back(make_demo_backend());
   for (auto& backend : offered) {
     const Backend::Traits traits = backend->traits();
+    if (automatic && traits.only_by_name) continue;
     if (automatic ? traits.unsuitable.empty() : traits.name == options.backend) {
       chosen.push_back(std::move(backend));
     } else {
@@ -51,23 +44,17 @@ Backends take_chosen(Backends& offered, const CaptureOptions& options) {
       fmt::format("this build has no backend '{}'; choose auto{}", printable(options.backend), passed_over));
 }
 
-// Throws UsageError for an unknown one.
-void check_backend_name(const CaptureOptions& options) {
-  if (options.backend != "auto") choose_backends(options);
-}
-
 }  // namespace
 
-Backends choose_backends(const CaptureOptions& options) {
-  Backends offered = platform_backends(options);
+Backends choose_backends(const Platform& platform, const CaptureOptions& options) {
+  Backends offered = platform.make_backends(options);
   return take_chosen(offered, options);
 }
 
-BackendChoice choose_with_stand_in(const CaptureOptions& options) {
-  Backends offered = platform_backends(options);
-  const auto found = std::ranges::find_if(offered, [](const auto& backend) {
-    return backend->traits().prompt && backend->traits().unsuitable.empty();
-  });
+BackendChoice choose_with_stand_in(const Platform& platform, const CaptureOptions& options) {
+  Backends offered = platform.make_backends(options);
+  const auto found = std::ranges::find_if(
+      offered, [](const auto& backend) { return backend->traits().prompt && suits_auto(backend->traits()); });
   Backend* const stand_in = found == offered.end() ? nullptr : found->get();
 
   BackendChoice choice{.candidates = take_chosen(offered, options)};
@@ -81,20 +68,16 @@ BackendChoice choose_with_stand_in(const CaptureOptions& options) {
   return choice;
 }
 
-Targets list_targets_unless_stopped(const std::string& backend, const std::stop_token& stop) {
-  return run_until_stopped([backend] { return list_targets(backend); }, stop);
-}
-
-Targets list_targets(const std::string& backend) {
+Targets find_targets(const Platform& platform, const std::string& backend) {
   const CaptureOptions options{.backend = backend};
-  check_backend_name(options);
+  // The choice throws for an unknown name.
+  if (backend != "auto") choose_backends(platform, options);
 
   Targets targets;
   std::optional<std::string> silence;
-  for (const auto& each : all_backends(options)) {
+  for (const auto& each : platform.make_backends(options)) {
     const Backend::Traits traits = each->traits();
-    const bool wanted =
-        backend == "auto" ? traits.unsuitable.empty() && traits.name != "demo" : traits.name == backend;
+    const bool wanted = backend == "auto" ? suits_auto(traits) : traits.name == backend;
     targets.backends.push_back({traits.name, traits.unsuitable});
     try {
       std::vector<MonitorInfo> monitors = each->monitors();

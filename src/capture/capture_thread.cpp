@@ -1,10 +1,11 @@
-#include "framewire/capture.hpp"
+#include "capture/capture_thread.hpp"
 
 #include <future>
 #include <mutex>
 #include <thread>
 
 #include "base/explanation.hpp"
+#include "capture/backend_choice.hpp"
 #include "capture/pacer.hpp"
 #include "capture/status_publisher.hpp"
 #include "capture/supervisor.hpp"
@@ -40,32 +41,38 @@ class SharedText {
   std::string text_;
 };
 
-// What the capture thread tells the others, beside the hub's pictures and status.
-struct Reports {
+}  // namespace
+
+// What the capture thread shares with other threads, beside the hub.
+struct CaptureThread::Shared {
+  Shared(const CaptureOptions& options, Hub& hub)
+      : offload(Log(options.log), [&hub] { return hub.analysis_request(); }) {}
+
   SharedText target;
   Offload offload;
   std::optional<DesktopControl> control;
   std::optional<SoundCapture> sound;
 };
 
+namespace {
+
 // Everything that lives on the capture thread.
 class CaptureLoop {
  public:
-  CaptureLoop(const CaptureOptions& options, BackendChoice choice, Hub& hub, Reports& reports,
-              const std::stop_token& stop)
+  CaptureLoop(const Platform& platform, const CaptureOptions& options, BackendChoice choice, Hub& hub,
+              CaptureThread::Shared& shared, const std::stop_token& stop)
       : options_(options),
+        open_clipboard_(platform.open_clipboard),
         hub_(hub),
-        target_(reports.target),
-        control_(reports.control),
-        sound_(reports.sound),
+        target_(shared.target),
+        control_(shared.control),
+        sound_(shared.sound),
         stop_(stop),
         status_(hub, options.show_lock_screen),
-        // The demo shows nothing of this computer's screen.
-        lock_watch_(options.backend == "demo" ? LockDetectors{} : platform_lock_detectors(),
-                    *status_.screen_lock(), Log(options.log), stop),
+        lock_watch_(platform.lock_detectors, *status_.screen_lock(), Log(options.log), stop),
         supervisor_(std::move(choice.candidates), std::move(choice.stand_in),
                     {options, Log(options.log), stop,
-                     options.gpu == GpuUse::kAuto ? &reports.offload : nullptr, status_.screen_lock()},
+                     options.gpu == GpuUse::kAuto ? &shared.offload : nullptr, status_.screen_lock()},
                     timer_,
                     {.on_grab = [this](const Grab& grab) { take(grab); },
                      .on_info = [this](const SourceInfo& info) { set_info(info); },
@@ -130,7 +137,8 @@ class CaptureLoop {
     set_rate(info.refresh_hz);
     if (control_) {
       control_->set_injector_maker(supervisor_.backend().injector_maker());
-      control_->set_clipboard_maker(supervisor_.backend().clipboard_maker());
+      const MakeClipboard of_backend = supervisor_.backend().clipboard_maker();
+      control_->set_clipboard_maker(of_backend ? of_backend : open_clipboard_);
     }
     publish_target();
   }
@@ -153,6 +161,7 @@ class CaptureLoop {
   }
 
   CaptureOptions options_;
+  MakeClipboard open_clipboard_;
   Hub& hub_;
   SharedText& target_;
   std::optional<DesktopControl>& control_;
@@ -167,11 +176,11 @@ class CaptureLoop {
   std::optional<Pipeline> pipeline_;
 };
 
-void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub& hub, Reports& reports,
-                 std::promise<void> started) {
+void run_capture(const std::stop_token& stop, const Platform& platform, const CaptureOptions& options,
+                 Hub& hub, CaptureThread::Shared& shared, std::promise<void> started) {
   std::optional<CaptureLoop> loop;
   try {
-    loop.emplace(options, choose_with_stand_in(options), hub, reports, stop);
+    loop.emplace(platform, options, choose_with_stand_in(platform, options), hub, shared, stop);
   } catch (...) {
     return started.set_exception(std::current_exception());
   }
@@ -188,47 +197,38 @@ void run_capture(const std::stop_token& stop, const CaptureOptions& options, Hub
 
 }  // namespace
 
-struct Capture::Impl {
-  Impl(const CaptureOptions& options, Hub& hub)
-      : reports{.offload{Log(options.log), [&hub] { return hub.analysis_request(); }}} {}
-
-  Reports reports;
-  std::jthread thread;
-};
-
-Capture::Capture(const CaptureOptions& options) : Capture(options, {}) {}
-
-Capture::Capture(const CaptureOptions& options, const std::stop_token& stop)
-    : impl_(std::make_unique<Impl>(options, *hub_of(*this))) {
+CaptureThread::CaptureThread(const Platform& platform, const CaptureOptions& options,
+                             const std::shared_ptr<Hub>& hub, const std::stop_token& cancel)
+    : shared_(std::make_unique<Shared>(options, *hub)) {
   validate(options);
   // First, so that a wrong name is found before a desktop asks the user what to share.
   if (options.sound || options.microphone || !options.sound_of.empty()) {
-    impl_->reports.sound.emplace(options, sound_of_backend(options.backend), *hub_of(*this), stop);
+    shared_->sound.emplace(options, platform.connect_to_sound, *hub, cancel);
   }
-  if (options.control) impl_->reports.control.emplace(*hub_of(*this), options.clipboard, Log(options.log));
+  if (options.control) shared_->control.emplace(*hub, options.clipboard, Log(options.log));
   std::promise<void> started;
   std::future<void> outcome = started.get_future();
-  impl_->thread = std::jthread(run_capture, options, std::ref(*hub_of(*this)), std::ref(impl_->reports),
-                               std::move(started));
-  std::stop_source thread_stop = impl_->thread.get_stop_source();
+  thread_ =
+      std::jthread(run_capture, platform, options, std::ref(*hub), std::ref(*shared_), std::move(started));
+  std::stop_source thread_stop = thread_.get_stop_source();
   {
-    const std::stop_callback cancel(stop, [&] { thread_stop.request_stop(); });
+    const std::stop_callback on_cancel(cancel, [&] { thread_stop.request_stop(); });
     outcome.wait();
   }
   // The thread shares the exception until it ends.
   try {
     outcome.get();
   } catch (...) {
-    impl_->thread.join();
+    thread_.join();
     throw;
   }
   if (thread_stop.stop_requested()) throw cancelled();
 }
 
-Capture::~Capture() = default;
+CaptureThread::~CaptureThread() = default;
 
-std::string Capture::target() const { return impl_->reports.target.get(); }
+std::string CaptureThread::target() const { return shared_->target.get(); }
 
-GpuStats Capture::gpu_stats() const { return impl_->reports.offload.stats(); }
+GpuStats CaptureThread::gpu_stats() const { return shared_->offload.stats(); }
 
 }  // namespace framewire

@@ -46,9 +46,4 @@ class Clipboard {
 // It may be called on any thread, and after its backend is gone. The stop ends the clipboard's waits.
 using MakeClipboard = std::function<std::unique_ptr<Clipboard>(const std::stop_token&)>;
 
-// Each platform folder defines these two. The first reaches the clipboard of all the desktop's programs, and
-// the second at least that of a window of ours while it has the focus.
-std::unique_ptr<Clipboard> open_platform_clipboard(const std::stop_token& stop);
-std::unique_ptr<Clipboard> open_clipboard_for_window(const std::stop_token& stop);
-
 }  // namespace framewire

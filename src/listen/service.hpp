@@ -55,10 +55,4 @@ class SoundService {
 // A stop ends any wait in it, or in the service, with cancelled().
 using ConnectToSound = std::function<std::unique_ptr<SoundService>(const std::stop_token& stop)>;
 
-// Each platform folder defines it.
-std::unique_ptr<SoundService> connect_to_platform_sound(const std::stop_token& stop);
-
-// The demo's sound for that backend, and this machine's for any other.
-ConnectToSound sound_of_backend(const std::string& backend);
-
 }  // namespace framewire

@@ -1,1 +1,1 @@
-target_sources(framewire_capture PRIVATE lock_watch.cpp screen_lock.cpp)
+framewire_library(lock SOURCES lock_watch.cpp screen_lock.cpp LINKS framewire_os)

@@ -27,9 +27,6 @@ class LockDetector {
 using MakeLockDetector = std::function<std::unique_ptr<LockDetector>(const std::stop_token&)>;
 using LockDetectors = std::map<std::string, MakeLockDetector>;  // by name
 
-// Each platform folder defines it.
-LockDetectors platform_lock_detectors();
-
 // Keeps a ScreenLock up to date, with a thread for each detector.
 class LockWatch {
  public:

@@ -1,7 +1,7 @@
 # What each release promised. The folders named after a release are frozen: add to them, and change nothing.
 find_package(ZLIB REQUIRED)
 framewire_test(released SOURCES conversations_test.cpp stored_files_test.cpp
-               LINKS framewire_server framewire_receiver framewire_capture ZLIB::ZLIB)
+               LINKS framewire_server framewire_receiver framewire_platform ZLIB::ZLIB)
 target_compile_definitions(released_test PRIVATE RELEASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
                            HAS_PORTAL=$<BOOL:${FRAMEWIRE_PORTAL}>)
 

@@ -1,1 +1,1 @@
-target_sources(framewire_capture PRIVATE demo_backend.cpp demo_sound.cpp desktop.cpp)
+target_sources(framewire_platform PRIVATE demo_backend.cpp demo_sound.cpp desktop.cpp)

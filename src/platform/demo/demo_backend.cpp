@@ -64,7 +64,7 @@ class DemoSource final : public Source {
 
 class DemoBackend final : public Backend {
  public:
-  Traits traits() const override { return {.name = "demo", .prompt = true}; }
+  Traits traits() const override { return {.name = kDemoBackendName, .prompt = true, .only_by_name = true}; }
 
   std::vector<MonitorInfo> monitors() override {
     return {{.name = "demo",

@@ -1,4 +1,4 @@
-target_sources(framewire_capture PRIVATE
+target_sources(framewire_platform PRIVATE
   platform.cpp
   common/desktop.cpp common/dib.cpp common/failure.cpp common/input_desktop.cpp common/pointer.cpp common/priority.cpp
   common/target_memory.cpp common/top_level.cpp common/win32.cpp common/window_tracker.cpp common/windows_backend.cpp
@@ -12,4 +12,4 @@ target_sources(framewire_capture PRIVATE
   control/clipboard.cpp control/injector.cpp control/keyboard.cpp control/keysyms.cpp
   sound/audio_result.cpp sound/audio_stream.cpp sound/mute_watch.cpp sound/process_loopback.cpp
   sound/wasapi_service.cpp sound/wasapi_source.cpp)
-target_link_libraries(framewire_capture PUBLIC advapi32 avrt d3d11 dwmapi dxgi gdi32 ole32 runtimeobject user32 winmm wtsapi32)
+target_link_libraries(framewire_platform PUBLIC advapi32 avrt d3d11 dwmapi dxgi gdi32 ole32 runtimeobject user32 winmm wtsapi32)

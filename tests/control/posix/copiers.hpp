@@ -3,6 +3,7 @@
 #include <list>
 
 #include "control/clipboard_thread.hpp"
+#include "platform/platform.hpp"
 #include "support/posix/process.hpp"
 #include "support/posix/scoped_variables.hpp"
 
@@ -19,8 +20,8 @@ class Copiers {
   // Neither tool can offer two types, so the backend stands in for a password manager.
   void copy_secret(const std::string& text) {
     const ScopedVariables scoped(variables_);
-    password_manager_.emplace(ClipboardThread::Handlers{open_platform_clipboard, [](Clipboard&) {}, [] {}},
-                              Log());
+    password_manager_.emplace(
+        ClipboardThread::Handlers{native_platform().open_clipboard, [](Clipboard&) {}, [] {}}, Log());
     password_manager_->call([&](Clipboard& clipboard) { clipboard.set({text, true}); });
     if (!holds_secret()) throw std::runtime_error("the secret is not marked");
   }

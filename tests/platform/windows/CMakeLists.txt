@@ -51,8 +51,8 @@ if(TARGET framewire_program)
   set_tests_properties(windows_program_test PROPERTIES LABELS core TIMEOUT 600)
 endif()
 
-framewire_test(wasapi SOURCES sound/wasapi_test.cpp LINKS framewire_capture framewire_sim)
+framewire_test(wasapi SOURCES sound/wasapi_test.cpp LINKS framewire_platform framewire_sim)
 
-framewire_test(send_input SOURCES control/send_input_test.cpp LINKS framewire_capture)
+framewire_test(send_input SOURCES control/send_input_test.cpp LINKS framewire_platform)
 # On a display of its own, where no other test takes the focus.
 set_target_properties(send_input_test PROPERTIES CROSSCOMPILING_EMULATOR "${PROJECT_SOURCE_DIR}/scripts/with-wine;wine")

@@ -1,5 +1,7 @@
 #include "platform/windows/fixture.hpp"
 
+#include "platform/platform.hpp"
+
 namespace framewire::test {
 
 std::unique_ptr<Backend> backend_named(const std::string& name) {

@@ -1,8 +1,10 @@
 // Faults, as a reader of the public Capture sees them. The reader stays connected throughout.
 
+#include "capture/backend_choice.hpp"
 #include "capture/supervisor.hpp"
 #include "feed/hub.hpp"
 #include "image/cursor.hpp"
+#include "platform/platform.hpp"
 #include "platform/windows/watcher.hpp"
 
 namespace framewire::test {
@@ -162,7 +164,7 @@ TEST_P(EveryBackend, SharesItsMonitorWithTheStandIn) {
   const sim::Monitor wanted{.area = {200, 0, 90, 70}, .number = 2};
   SimulatedDesktop desktop(GetParam(), {primary, wanted});
   desktop.capture_options.monitor = "2";
-  const BackendChoice choice = choose_with_stand_in(desktop.options());
+  const BackendChoice choice = choose_with_stand_in(native_platform(), desktop.options());
   choice.candidates.front()->open({desktop.options()});
   desktop.plug({primary, {.area = {-80, 0, 80, 64}, .number = 3}, wanted});
   const auto source = choice.stand_in->open({desktop.options()});

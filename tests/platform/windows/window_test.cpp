@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "image/cursor.hpp"
+#include "platform/platform.hpp"
 #include "platform/windows/common/pointer.hpp"
 #include "platform/windows/fixture.hpp"
 #include "platform/windows/test_window.hpp"

@@ -156,7 +156,7 @@ class PortalBackend : public Backend {
   // Where the dialog asks about the clipboard, its answer holds for every other way to it as well.
   void choose_clipboard(PortalSession& session, const Grant& grant) {
     if (!session.offers_clipboard()) {
-      make_clipboard_ = open_platform_clipboard;
+      make_clipboard_ = nullptr;
     } else if (grant.has_clipboard) {
       clipboard_.listen(session);
       make_clipboard_ = clipboard_.maker();
@@ -185,7 +185,7 @@ class PortalBackend : public Backend {
   std::string target_;
   std::shared_ptr<const portal::Control> control_;  // null without control
   portal::PortalClipboard clipboard_;
-  MakeClipboard make_clipboard_;
+  MakeClipboard make_clipboard_;  // empty if the portal has no clipboard
 };
 
 }  // namespace

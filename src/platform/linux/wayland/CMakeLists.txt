@@ -21,8 +21,8 @@ framewire_wayland_protocol(image-copy-capture ${CMAKE_CURRENT_SOURCE_DIR}/image-
 framewire_wayland_protocol(screencopy ${CMAKE_CURRENT_SOURCE_DIR}/screencopy.xml)
 framewire_wayland_protocol(xdg-output ${protocols_folder}/unstable/xdg-output/xdg-output-unstable-v1.xml)
 
-target_sources(framewire_capture PRIVATE backend.cpp clipboard.cpp compositor.cpp copy_buffers.cpp image_copier.cpp
+target_sources(framewire_platform PRIVATE backend.cpp clipboard.cpp compositor.cpp copy_buffers.cpp image_copier.cpp
                focus.cpp injector.cpp keyboard.cpp lock_detector.cpp protocols.cpp
                screencopy_copier.cpp source.cpp toplevels.cpp)
-target_include_directories(framewire_capture SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(framewire_capture PRIVATE PkgConfig::wayland)
+target_include_directories(framewire_platform SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(framewire_platform PRIVATE PkgConfig::wayland)

@@ -4,14 +4,20 @@
 
 #include "capture/backend.hpp"
 #include "platform/windows/common/target_memory.hpp"
-#include "platform/windows/control/injector.hpp"
 
 namespace framewire::win32 {
+
+// What the backends of one capture share.
+struct BackendParts {
+  std::shared_ptr<TargetMemory> memory;
+  MakeInjector make_injector;
+};
 
 // What the three backends have in common.
 class WindowsBackend : public Backend {
  public:
-  explicit WindowsBackend(std::shared_ptr<TargetMemory> memory) : memory_(std::move(memory)) {}
+  explicit WindowsBackend(BackendParts parts)
+      : memory_(std::move(parts.memory)), make_injector_(std::move(parts.make_injector)) {}
 
   std::vector<WindowInfo> windows() override;
   std::string target() const override { return memory_->description(); }
@@ -20,7 +26,7 @@ class WindowsBackend : public Backend {
   }
   void look_at_window(const SourceRequest& request) override { memory_->window(request.options.window); }
   std::optional<std::uint32_t> window_process() const override { return memory_->window_process(); }
-  MakeInjector injector_maker() const override { return make_injector; }
+  MakeInjector injector_maker() const override { return make_injector_; }
   // Keeps the machine and its display awake, and raises the priority of this thread.
   std::shared_ptr<void> begin_watching(const CaptureOptions& options) override;
 
@@ -29,6 +35,7 @@ class WindowsBackend : public Backend {
 
  private:
   std::shared_ptr<TargetMemory> memory_;
+  MakeInjector make_injector_;
 };
 
 }  // namespace framewire::win32

@@ -1,4 +1,4 @@
-#include "control/clipboard.hpp"
+#include "platform/windows/control/clipboard.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,7 +13,7 @@
 #include "os/windows/wide.hpp"
 #include "platform/windows/common/failure.hpp"
 
-namespace framewire {
+namespace framewire::win32 {
 namespace {
 
 // Keeps other programs from the clipboard while it lives, and is the only way to its content.
@@ -85,7 +85,7 @@ class WindowsClipboard final : public Clipboard {
  public:
   explicit WindowsClipboard(std::stop_token stop) : stop_(std::move(stop)) {
     if (!window_ || !AddClipboardFormatListener(window_.get()))
-      throw win32::last_failure_of("AddClipboardFormatListener");
+      throw last_failure_of("AddClipboardFormatListener");
     SetWindowLongPtrW(window_.get(), GWLP_USERDATA, reinterpret_cast<LONG_PTR>(&roused_));
     SetWindowLongPtrW(window_.get(), GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(receive));
   }
@@ -97,7 +97,7 @@ class WindowsClipboard final : public Clipboard {
       const bool is_woken = is_woken_.exchange(false);
       if (take_copy()) return true;
       if (is_woken || stop_.stop_requested()) return false;
-      win32::dispatch_messages_until(roused_);
+      dispatch_messages_until(roused_);
     }
   }
 
@@ -122,7 +122,7 @@ class WindowsClipboard final : public Clipboard {
   void set(const ClipboardText& content) override {
     const std::wstring units = widened(with_crlf(content.text));
     const OpenedClipboard opened(window_.get());
-    if (!EmptyClipboard()) throw win32::last_failure_of("EmptyClipboard");
+    if (!EmptyClipboard()) throw last_failure_of("EmptyClipboard");
     if (content.is_secret) marks_.put_on(opened);
     opened.put<wchar_t>(CF_UNICODETEXT, {units.c_str(), units.size() + 1});
   }
@@ -134,7 +134,7 @@ class WindowsClipboard final : public Clipboard {
 
   static LRESULT CALLBACK receive(HWND window, UINT message, WPARAM word, LPARAM pointer) {
     if (message == WM_CLIPBOARDUPDATE)
-      reinterpret_cast<win32::Event*>(GetWindowLongPtrW(window, GWLP_USERDATA))->set();
+      reinterpret_cast<Event*>(GetWindowLongPtrW(window, GWLP_USERDATA))->set();
     return DefWindowProcW(window, message, word, pointer);
   }
 
@@ -147,7 +147,7 @@ class WindowsClipboard final : public Clipboard {
   }
 
   std::stop_token stop_;
-  win32::Event roused_;  // by a change of the clipboard, a wake or the stop
+  Event roused_;  // by a change of the clipboard, a wake or the stop
   std::atomic<bool> is_woken_ = false;
   DWORD seen_sequence_ = GetClipboardSequenceNumber();
   SecretMarks marks_;
@@ -157,12 +157,8 @@ class WindowsClipboard final : public Clipboard {
 
 }  // namespace
 
-std::unique_ptr<Clipboard> open_platform_clipboard(const std::stop_token& stop) {
+std::unique_ptr<Clipboard> open_clipboard(const std::stop_token& stop) {
   return std::make_unique<WindowsClipboard>(stop);
 }
 
-std::unique_ptr<Clipboard> open_clipboard_for_window(const std::stop_token& stop) {
-  return open_platform_clipboard(stop);
-}
-
-}  // namespace framewire
+}  // namespace framewire::win32

@@ -1,6 +1,7 @@
 // The Desktop Duplication backend.
 
-#include "platform/windows/backends.hpp"
+#include "platform/windows/dxgi/dxgi.hpp"
+
 #include "platform/windows/common/desktop.hpp"
 #include "platform/windows/common/dib.hpp"
 #include "platform/windows/common/failure.hpp"
@@ -73,8 +74,8 @@ class RemoteDuplication : public Duplication {
 
 class DxgiBackend : public WindowsBackend {
  public:
-  DxgiBackend(std::shared_ptr<TargetMemory> memory, bool for_window)
-      : WindowsBackend(std::move(memory)), for_window_(for_window) {}
+  DxgiBackend(BackendParts parts, bool for_window)
+      : WindowsBackend(std::move(parts)), for_window_(for_window) {}
 
   Traits traits() const override { return {.name = "dxgi", .unsuitable = for_window_ ? kNoWindows : ""}; }
 
@@ -139,8 +140,8 @@ class DxgiBackend : public WindowsBackend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_dxgi_backend(std::shared_ptr<TargetMemory> memory, bool for_window) {
-  return std::make_unique<DxgiBackend>(std::move(memory), for_window);
+std::unique_ptr<Backend> make_dxgi_backend(BackendParts parts, bool for_window) {
+  return std::make_unique<DxgiBackend>(std::move(parts), for_window);
 }
 
 }  // namespace framewire::win32

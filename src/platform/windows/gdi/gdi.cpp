@@ -1,9 +1,10 @@
 // GDI works everywhere but reports no changes, so it takes whole pictures on a timer and compares them.
 
+#include "platform/windows/gdi/gdi.hpp"
+
 #include <optional>
 
 #include "os/windows/waiter.hpp"
-#include "platform/windows/backends.hpp"
 #include "platform/windows/common/desktop.hpp"
 #include "platform/windows/common/dib.hpp"
 #include "platform/windows/common/failure.hpp"
@@ -167,8 +168,8 @@ class GdiBackend : public WindowsBackend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_gdi_backend(std::shared_ptr<TargetMemory> memory) {
-  return std::make_unique<GdiBackend>(std::move(memory));
+std::unique_ptr<Backend> make_gdi_backend(BackendParts parts) {
+  return std::make_unique<GdiBackend>(std::move(parts));
 }
 
 }  // namespace framewire::win32

@@ -1,3 +1,5 @@
+#include "platform/windows/sound/wasapi_service.hpp"
+
 #include <objbase.h>
 #include <propsys.h>
 
@@ -95,8 +97,9 @@ class WasapiService final : public SoundService {
 };
 
 }  // namespace
-}  // namespace framewire::win32
 
-std::unique_ptr<framewire::SoundService> framewire::connect_to_platform_sound(const std::stop_token& stop) {
-  return std::make_unique<win32::WasapiService>(stop);
+std::unique_ptr<SoundService> connect_to_wasapi(const std::stop_token& stop) {
+  return std::make_unique<WasapiService>(stop);
 }
+
+}  // namespace framewire::win32

@@ -1,5 +1,7 @@
 // The Windows.Graphics.Capture backend.
 
+#include "platform/windows/wgc/wgc.hpp"
+
 #include <roapi.h>
 #include <winstring.h>
 
@@ -7,7 +9,6 @@
 #include <optional>
 
 #include "os/windows/apartment.hpp"
-#include "platform/windows/backends.hpp"
 #include "platform/windows/common/desktop.hpp"
 #include "platform/windows/common/failure.hpp"
 #include "platform/windows/common/input_desktop.hpp"
@@ -67,8 +68,8 @@ constexpr const char* kHidesPopups =
 
 class WgcBackend : public WindowsBackend {
  public:
-  WgcBackend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window)
-      : WindowsBackend(std::move(memory)), for_controlled_window_(for_controlled_window) {}
+  WgcBackend(BackendParts parts, bool for_controlled_window)
+      : WindowsBackend(std::move(parts)), for_controlled_window_(for_controlled_window) {}
 
   Traits traits() const override {
     return {.name = "wgc", .unsuitable = for_controlled_window_ ? kHidesPopups : ""};
@@ -119,8 +120,8 @@ class WgcBackend : public WindowsBackend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_wgc_backend(std::shared_ptr<TargetMemory> memory, bool for_controlled_window) {
-  return std::make_unique<WgcBackend>(std::move(memory), for_controlled_window);
+std::unique_ptr<Backend> make_wgc_backend(BackendParts parts, bool for_controlled_window) {
+  return std::make_unique<WgcBackend>(std::move(parts), for_controlled_window);
 }
 
 }  // namespace framewire::win32

@@ -6,6 +6,7 @@
 #include "platform/linux/pulse/sound_server.hpp"
 #include "platform/linux/wayland/sway.hpp"
 #include "platform/linux/x11/x11_client.hpp"
+#include "platform/platform.hpp"
 #include "sound/signals.hpp"
 #include "support/posix/scoped_variables.hpp"
 
@@ -136,7 +137,7 @@ TEST(LockerWindow, NeedsBothTheKeyboardAndEveryMonitorAndIsNoGame) {
   const Xvfb server({640, 480});
   const ScopedVariables variables(server.variables());
   const X11Client program(server.display());
-  const auto detector = platform_lock_detectors().at("the X server")({});
+  const auto detector = native_platform().lock_detectors.at("the X server")({});
 
   const xcb_window_t overlay = program.open_popup({0, 0, 640, 480}, 0);
   EXPECT_FALSE(detector->is_locked()) << "an overlay";
@@ -167,7 +168,7 @@ TEST(LockerProcess, CountsOnlyOnItsOwnCompositor) {
   const Sway other({320, 240});
   const auto detector_of = [](const Sway& sway) {
     const ScopedVariables variables(sway.variables());
-    return platform_lock_detectors().at("the process list")({});
+    return native_platform().lock_detectors.at("the process list")({});
   };
   const Process locker({"swaylock"}, other.variables());
   ASSERT_TRUE(wait_until([&] { return detector_of(other)->is_locked(); })) << locker.err();

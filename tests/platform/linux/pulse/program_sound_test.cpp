@@ -10,6 +10,7 @@
 #include "listen/sound_capture.hpp"
 #include "platform/linux/pulse/record_stream.hpp"
 #include "platform/linux/pulse/sound_server.hpp"
+#include "platform/platform.hpp"
 #include "sound/signals.hpp"
 #include "support/canvas.hpp"
 #include "support/images.hpp"
@@ -27,7 +28,7 @@ constexpr std::array kGamePitchesHz{500, 900, 1300};
 class Listener {
  public:
   explicit Listener(const CaptureOptions& options)
-      : capture_(options, connect_to_platform_sound, *hub_of(canvas_), {}) {
+      : capture_(options, native_platform().connect_to_sound, *hub_of(canvas_), {}) {
     // Sound is taken only while there is a live picture.
     push(canvas_, solid_image({2, 2}, 0));
   }

@@ -6,6 +6,7 @@
 #include "base/handle.hpp"
 #include "control/clipboard_thread.hpp"
 #include "os/posix/waiter.hpp"
+#include "platform/platform.hpp"
 #include "support/messages.hpp"
 #include "support/posix/scoped_variables.hpp"
 #include "support/posix/xvfb.hpp"
@@ -94,7 +95,7 @@ class ClipboardCompositor {
 TEST(DataControl, TheStandardProtocolComesFirstAndItsPrimarySelectionIsLeftAlone) {
   const ClipboardCompositor compositor({"zwlr_data_control_manager_v1", "ext_data_control_manager_v1"});
   const ScopedVariables variables({{"WAYLAND_DISPLAY", compositor.socket_path()}, {"DISPLAY", std::nullopt}});
-  const std::unique_ptr<Clipboard> clipboard = open_platform_clipboard({});
+  const std::unique_ptr<Clipboard> clipboard = native_platform().open_clipboard({});
   clipboard->wake();
   EXPECT_FALSE(clipboard->wait_for_copy());
   EXPECT_EQ(clipboard->read(Clipboard::Secrets::kSkip).text, "copied");
@@ -107,12 +108,13 @@ TEST(DataControl, WithoutItOnlyMuttersXwaylandStandsForTheDesktop) {
   };
   const ClipboardCompositor mutter({"gtk_shell1"});
   const ScopedVariables on_mutter(variables_of(mutter));
-  EXPECT_TRUE(open_platform_clipboard({}));
+  EXPECT_TRUE(native_platform().open_clipboard({}));
 
   const ClipboardCompositor other({});
   const ScopedVariables on_other(variables_of(other));
-  EXPECT_TRUE(has(message_of<Error>([] { open_platform_clipboard({}); }), "neither ext-data-control"));
-  EXPECT_TRUE(open_clipboard_for_window({}));
+  EXPECT_TRUE(
+      has(message_of<Error>([] { native_platform().open_clipboard({}); }), "neither ext-data-control"));
+  EXPECT_TRUE(native_platform().open_clipboard_for_window({}));
 }
 
 }  // namespace

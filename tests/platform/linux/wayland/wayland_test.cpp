@@ -4,6 +4,7 @@
 #include "capture/conformance.hpp"
 #include "platform/linux/wayland/backend.hpp"
 #include "platform/linux/wayland/fake_compositor.hpp"
+#include "platform/platform.hpp"
 #include "support/messages.hpp"
 #include "support/posix/scoped_variables.hpp"
 #include "support/posix/xvfb.hpp"

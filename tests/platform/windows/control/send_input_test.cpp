@@ -6,11 +6,11 @@
 #include <map>
 #include <thread>
 
-#include "capture/backend.hpp"
 #include "control/input_router.hpp"
 #include "framewire/capture.hpp"
 #include "framewire/control.hpp"
 #include "os/windows/wide.hpp"
+#include "platform/platform.hpp"
 #include "platform/windows/control/injector.hpp"
 #include "support/messages.hpp"
 
