@@ -1,7 +1,7 @@
 #include "platform/windows/platform.hpp"
 
-#include "platform/windows/control/clipboard.hpp"
-#include "platform/windows/control/injector.hpp"
+#include "platform/windows/control/send_input_injector.hpp"
+#include "platform/windows/control/windows_clipboard.hpp"
 #include "platform/windows/dxgi/dxgi.hpp"
 #include "platform/windows/gdi/gdi.hpp"
 #include "platform/windows/sound/wasapi_service.hpp"

@@ -11,7 +11,7 @@
 #include "framewire/control.hpp"
 #include "os/windows/wide.hpp"
 #include "platform/platform.hpp"
-#include "platform/windows/control/injector.hpp"
+#include "platform/windows/control/send_input_injector.hpp"
 #include "support/messages.hpp"
 
 namespace framewire::test {

@@ -1,4 +1,4 @@
-#include "platform/windows/control/injector.hpp"
+#include "platform/windows/control/send_input_injector.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "platform/windows/control/clipboard.hpp"
+#include "platform/windows/control/windows_clipboard.hpp"
 
 #include <algorithm>
 #include <array>
