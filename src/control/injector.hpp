@@ -27,8 +27,14 @@ class Injector {
   virtual void move_pointer(Point to) = 0;
   virtual void set_button(MouseButton button, bool down) = 0;
   virtual void scroll(Point notches) = 0;
-  // A key that is down may be pressed again, to repeat it.
-  virtual void set_key(Key key, bool down) = 0;
+
+  // The router knows which keys are down. It presses only a key that is up, and repeats and releases only a
+  // key that is down. Before each press or repeat it calls prepare_for_key(), which throws if no key may be
+  // sent now.
+  virtual void prepare_for_key() {}
+  virtual void press_key(Key key) = 0;
+  virtual void repeat_key(Key key) = 0;
+  virtual void release_key(Key key) = 0;
 
   // Whether the area holds every monitor, as they are now. If so, none of the questions below is asked.
   virtual bool is_whole_desktop(Rect /*area*/) { return true; }

@@ -1,18 +1,9 @@
 #include "control/input_router.hpp"
 
-#include <algorithm>
-
 #include "control/keys.hpp"
 #include "image/geometry.hpp"
 
 namespace framewire {
-namespace {
-
-auto same_key_as(Key key) {
-  return [key](Key other) { return is_same_key(other, key); };
-}
-
-}  // namespace
 
 InputRouter::~InputRouter() {
   try {
@@ -37,21 +28,27 @@ void InputRouter::route(const Input& input, const PictureMapping& mapping) {
 
 void InputRouter::route_key_press(Key key, const PictureMapping& mapping) {
   if (key.scan_code == 0 && is_lock_keysym(key.keysym)) return;
-  std::vector<Key> held_next = keys_;
-  if (!holds(key)) held_next.push_back(key);
+  const bool is_repeat = keys_.holds(key);
   if (const std::optional<SharedPart> part = shared_part(mapping)) {
-    if (is_shortcut(key, keys_) || !injector_->would_get_keys(*part)) return;
-    if (!holds(key)) release_shortcuts(held_next);
+    if (is_shortcut(key, keys_.keys()) || !injector_->would_get_keys(*part)) return;
+    if (!is_repeat) {
+      HeldKeys<> held_next = keys_;
+      held_next.add(key);
+      release_shortcuts(held_next.keys());
+    }
   }
-  if (!holds(key)) keys_.push_back(key);
-  injector_->set_key(key, true);
+  injector_->prepare_for_key();
+  if (is_repeat) return injector_->repeat_key(key);
+  // A press that throws may still have reached the desktop, so the key counts as down beforehand.
+  keys_.add(key);
+  injector_->press_key(key);
 }
 
 void InputRouter::route_key_release(Key key, const PictureMapping& mapping) {
-  if (!holds(key)) return;
-  std::vector<Key> held_next = keys_;
-  std::erase_if(held_next, same_key_as(key));
-  if (!held_next.empty() && shared_part(mapping)) release_shortcuts(held_next);
+  if (!keys_.holds(key)) return;
+  HeldKeys<> held_next = keys_;
+  held_next.remove(key);
+  if (!held_next.empty() && shared_part(mapping)) release_shortcuts(held_next.keys());
   release_key(key);
 }
 
@@ -62,7 +59,7 @@ bool InputRouter::is_shortcut(Key key, std::span<const Key> held) {
 // A key that is held repeats, so a modifier that comes or goes later could make a shortcut of it.
 void InputRouter::release_shortcuts(std::span<const Key> held_next) {
   for (const Key key : held_next) {
-    if (holds(key) && !is_modifier(key) && is_shortcut(key, held_next)) release_key(key);
+    if (keys_.holds(key) && !is_modifier(key) && is_shortcut(key, held_next)) release_key(key);
   }
 }
 
@@ -116,16 +113,15 @@ void InputRouter::release_all() {
   release_keys();
 }
 
+// A release that throws may not have reached the desktop, so the key counts as down until it has succeeded.
 void InputRouter::release_key(Key key) {
-  const auto held = std::ranges::find_if(keys_, same_key_as(key));
-  injector_->set_key(*held, false);
-  keys_.erase(held);
+  HeldKeys<> held_next = keys_;
+  injector_->release_key(held_next.remove(key));
+  keys_ = std::move(held_next);
 }
 
 void InputRouter::release_keys() {
-  for (; !keys_.empty(); keys_.pop_back()) injector_->set_key(keys_.back(), false);
+  while (!keys_.empty()) release_key(keys_.keys().back());
 }
-
-bool InputRouter::holds(Key key) const { return std::ranges::any_of(keys_, same_key_as(key)); }
 
 }  // namespace framewire

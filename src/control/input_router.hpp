@@ -1,8 +1,8 @@
 #pragma once
 
 #include <set>
-#include <vector>
 
+#include "control/held_keys.hpp"
 #include "control/injector.hpp"
 #include "feed/input_hub.hpp"
 #include "lock/screen_lock.hpp"
@@ -45,10 +45,9 @@ class InputRouter {
   void release_shortcuts(std::span<const Key> held_next);
   void release_key(Key key);
   void release_keys();
-  bool holds(Key key) const;
 
   std::unique_ptr<Injector> injector_;
-  std::vector<Key> keys_;
+  HeldKeys<> keys_;
   std::set<MouseButton> buttons_;
   std::optional<Point> window_corner_;
 };

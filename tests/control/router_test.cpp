@@ -15,6 +15,7 @@ struct FakeDesktop {
   Rect cover;  // another window, above it
   bool window_has_focus = true;
   bool is_grabbed = false;
+  bool refuses_keys = false;
   Rect monitors{0, 0, 1000, 1000};
 };
 
@@ -27,9 +28,12 @@ class FakeInjector final : public Injector {
     desktop_.events += down ? "+button " : "-button ";
   }
   void scroll(Point /*notches*/) override { desktop_.events += "wheel "; }
-  void set_key(Key key, bool down) override {
-    desktop_.events += fmt::format("{}{:x} ", down ? '+' : '-', key.scan_code);
+  void prepare_for_key() override {
+    if (desktop_.refuses_keys) throw Error("no keys now");
   }
+  void press_key(Key key) override { note('+', key); }
+  void repeat_key(Key key) override { note('=', key); }
+  void release_key(Key key) override { note('-', key); }
   std::optional<Point> corner_of(std::uint64_t /*window*/) override { return desktop_.window.origin(); }
   bool is_on_top(std::uint64_t /*window*/, Point at) override {
     return contains(desktop_.window, rect_at(at, {1, 1})) && !contains(desktop_.cover, rect_at(at, {1, 1}));
@@ -41,6 +45,10 @@ class FakeInjector final : public Injector {
   }
 
  private:
+  void note(char action, Key key) {
+    desktop_.events += fmt::format("{}{:x} ", action, key.scan_code + key.keysym);
+  }
+
   FakeDesktop& desktop_;
 };
 
@@ -110,6 +118,22 @@ TEST_F(Router, ConfinesAnAreaOnlyWhileItIsNotTheWholeDesktop) {
   EXPECT_EQ(use(), "+db +1e wheel ");
   desktop.monitors.width = 2000;
   EXPECT_EQ(use(), "-1e -db ");
+}
+
+TEST_F(Router, PressesAKeyOnceAndReleasesItAsItWasPressed) {
+  for (const KeyInput input : {KeyInput{{.keysym = 'A'}, true}, KeyInput{{.keysym = 'a'}, true},
+                               KeyInput{{.keysym = 'a'}, false}, KeyInput{{.keysym = 'a'}, false}}) {
+    router->route(input, window);
+  }
+  EXPECT_EQ(desktop.events, "+41 =61 -41 ");
+}
+
+TEST_F(Router, DoesNotReleaseAKeyThatTheInjectorRefused) {
+  press(0x1d);
+  desktop.refuses_keys = true;
+  EXPECT_THROW(press(0x1e), Error);
+  router.reset();
+  EXPECT_EQ(desktop.events, "+1d -1d ");
 }
 
 TEST_F(Router, ReleasesWhenTheFocusOrTheRouterGoes) {

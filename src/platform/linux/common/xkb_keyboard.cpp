@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "feed/input_hub.hpp"
 #include "framewire/error.hpp"
 #include "os/timer.hpp"
 #include "platform/linux/common/key_codes.hpp"
@@ -86,20 +85,10 @@ XkbContext make_xkb_context() {
   return context;
 }
 
-void XkbKeyboard::set_key(Key key, bool down) {
-  const auto held =
-      std::ranges::find_if(held_, [&](const auto& each) { return is_same_key(each.first, key); });
-  // The desktop repeats a held key by itself.
-  if (down && held == held_.end()) press(key);
-  if (down || held == held_.end()) return;
-  send(held->second, false);
-  held_.erase(held);
-}
-
 std::optional<XkbKeyboard::Chord> XkbKeyboard::chord_of(Key key, std::span<const Key> held) {
   xkb_state* const state = current_state();
   xkb_mod_mask_t modifiers = xkb_state_serialize_mods(state, XKB_STATE_MODS_EFFECTIVE);
-  for (const auto& [down, keycode] : held_) modifiers &= ~modifiers_set_by(keycode, state);
+  for (const xkb_keycode_t keycode : held_.codes()) modifiers &= ~modifiers_set_by(keycode, state);
   for (const Key other : held) {
     if (is_same_key(other, key)) continue;
     if (const auto chord = chord_for(other, state, 0)) modifiers |= modifiers_set_by(chord->keycode, state);
@@ -108,6 +97,7 @@ std::optional<XkbKeyboard::Chord> XkbKeyboard::chord_of(Key key, std::span<const
 }
 
 void XkbKeyboard::press(Key key) {
+  if (held_.holds(key)) return;
   if (const int code = evdev_code_of(key.scan_code); code != 0) return hold(key, code + kEvdevOffset);
   if (key.keysym == XKB_KEY_NoSymbol || press_keysym(key)) return;
   bind_spare_key(key.keysym);
@@ -115,9 +105,16 @@ void XkbKeyboard::press(Key key) {
   if (!press_keysym(key)) press_keysym({.keysym = xkb_keysym_to_upper(key.keysym)});
 }
 
+void XkbKeyboard::release(Key key) {
+  const std::optional<xkb_keycode_t> keycode = held_.code_of(key);
+  if (!keycode) return;
+  send(*keycode, false);
+  held_.remove(key);
+}
+
 void XkbKeyboard::hold(Key key, xkb_keycode_t keycode) {
   send(keycode, true);
-  held_.emplace_back(key, keycode);
+  held_.add(key, keycode);
 }
 
 bool XkbKeyboard::press_keysym(Key key) {
@@ -165,7 +162,7 @@ std::optional<XkbKeyboard::Changes> XkbKeyboard::changes_to_flip(xkb_state* stat
     if (const std::optional<xkb_keycode_t> keycode = key_for(its_keysym, state, 0))
       changes.emplace_back(*keycode, true);
   } else {
-    for (const auto& [key, keycode] : held_) {
+    for (const xkb_keycode_t keycode : held_.codes()) {
       if ((modifiers_set_by(keycode, state) & mask) != 0) changes.emplace_back(keycode, false);
     }
   }

@@ -2,14 +2,13 @@
 
 #include <xkbcommon/xkbcommon.h>
 
-#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "base/handle.hpp"
 #include "base/time.hpp"
-#include "framewire/control.hpp"
+#include "control/held_keys.hpp"
 
 namespace framewire {
 
@@ -35,7 +34,10 @@ class XkbKeyboard {
 
   virtual ~XkbKeyboard() = default;
 
-  void set_key(Key key, bool down);
+  // press() also serves for a repeat. The desktop repeats a key that is held down by itself, and a key that
+  // could only be tapped is tapped again.
+  void press(Key key);
+  void release(Key key);
   // What the desktop would see of the key, if the viewer held just `held`. Nothing if the layout lacks it.
   std::optional<Chord> chord_of(Key key, std::span<const Key> held);
 
@@ -58,7 +60,6 @@ class XkbKeyboard {
   // What must be sent before a key, and undone after it.
   using Changes = std::vector<std::pair<xkb_keycode_t, bool>>;
 
-  void press(Key key);
   // Returns false if no key gives it.
   bool press_keysym(Key key);
   std::optional<Changes> changes_to_flip(xkb_state* state, const char* modifier,
@@ -66,7 +67,7 @@ class XkbKeyboard {
   void bind_spare_key(xkb_keysym_t keysym);
   void hold(Key key, xkb_keycode_t keycode);
 
-  std::vector<std::pair<Key, xkb_keycode_t>> held_;
+  HeldKeys<xkb_keycode_t> held_;
   std::vector<Binding> bindings_;
 };
 

@@ -15,7 +15,10 @@ class Devices {
   virtual void move_pointer(const GrantedStream& stream, Point pixel, Size pixels) = 0;
   virtual void set_button(MouseButton button, bool down) = 0;
   virtual void scroll(Point notches) = 0;
-  virtual void set_key(Key key, bool down) = 0;
+  // The keys come as they do for an Injector.
+  virtual void press_key(Key key) = 0;
+  virtual void repeat_key(Key key) = 0;
+  virtual void release_key(Key key) = 0;
 };
 
 }  // namespace framewire::portal

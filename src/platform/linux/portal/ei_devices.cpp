@@ -65,16 +65,28 @@ class EiDevices final : public Devices, private XkbKeyboard {
     end_frame(pointer);
   }
 
-  void set_key(Key key, bool down) override {
-    std::unique_lock lock(mutex_);
-    keyboard_ = await_device(lock, "keyboard", ei::Capability::kKeyboard);
-    if (!state_) throw Error("the keyboard's layout cannot be read");
-    XkbKeyboard::set_key(key, down);
+  void press_key(Key key) override {
+    const std::unique_lock lock = lock_with_keyboard();
+    press(key);
+  }
+
+  void repeat_key(Key key) override { press_key(key); }
+
+  void release_key(Key key) override {
+    const std::unique_lock lock = lock_with_keyboard();
+    release(key);
   }
 
  private:
   template <typename T>
   using Owned = std::unique_ptr<T, T* (*)(T*)>;
+
+  std::unique_lock<std::mutex> lock_with_keyboard() {
+    std::unique_lock lock(mutex_);
+    keyboard_ = await_device(lock, "keyboard", ei::Capability::kKeyboard);
+    if (!state_) throw Error("the keyboard's layout cannot be read");
+    return lock;
+  }
 
   xkb_state* current_state() override { return state_.get(); }
 

@@ -34,15 +34,18 @@ class RemoteDesktop final : public Injector {
     if (is_pointer_on_monitor_) open_control()->devices->scroll(notches);
   }
 
-  void set_key(Key key, bool down) override {
+  void prepare_for_key() override {
     const auto control = open_control();
-    if (down && monitors_.list().size() > control->monitor_count) {
+    if (monitors_.list().size() > control->monitor_count) {
       throw Error(
           "a monitor that is not shared was plugged in, and keys could go to a window there: unplug it, or "
           "share all monitors anew");
     }
-    control->devices->set_key(key, down);
   }
+
+  void press_key(Key key) override { open_control()->devices->press_key(key); }
+  void repeat_key(Key key) override { open_control()->devices->repeat_key(key); }
+  void release_key(Key key) override { open_control()->devices->release_key(key); }
 
  private:
   std::shared_ptr<const Control> open_control() const {

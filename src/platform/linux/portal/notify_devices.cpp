@@ -1,8 +1,5 @@
 #include "platform/linux/portal/notify_devices.hpp"
 
-#include <vector>
-
-#include "feed/input_hub.hpp"
 #include "image/geometry.hpp"
 #include "platform/linux/common/key_codes.hpp"
 
@@ -33,11 +30,13 @@ class NotifyDevices final : public Devices {
     if (notches.x != 0) notify("NotifyPointerAxisDiscrete", "ui", kHorizontal, notches.x * steps_per_notch);
   }
 
-  void set_key(Key key, bool down) override {
-    // Programs repeat a held key by themselves.
-    const bool was_down = std::erase_if(held_, [&](Key each) { return is_same_key(each, key); }) > 0;
-    if (down) held_.push_back(key);
-    if (down == was_down) return;
+  void press_key(Key key) override { notify_key(key, true); }
+  // Programs repeat a held key by themselves.
+  void repeat_key(Key /*key*/) override {}
+  void release_key(Key key) override { notify_key(key, false); }
+
+ private:
+  void notify_key(Key key, bool down) {
     if (const int code = evdev_code_of(key.scan_code); code != 0) {
       notify("NotifyKeyboardKeycode", "iu", code, down ? 1U : 0U);
     } else if (key.keysym != 0) {
@@ -45,14 +44,12 @@ class NotifyDevices final : public Devices {
     }
   }
 
- private:
   template <typename... Arguments>
   void notify(const char* method, const std::string& types, Arguments... arguments) {
     session_->call(kRemoteDesktop, method, "a{sv}" + types, 0, arguments...);
   }
 
   std::shared_ptr<PortalSession> session_;
-  std::vector<Key> held_;
 };
 
 }  // namespace

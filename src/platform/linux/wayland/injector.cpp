@@ -74,8 +74,15 @@ class VirtualDevices final : public Injector {
     }
   }
 
-  void set_key(Key key, bool down) override {
-    keyboard_.set_key(key, down);
+  void press_key(Key key) override {
+    keyboard_.press(key);
+    compositor_.sync();
+  }
+
+  void repeat_key(Key key) override { press_key(key); }
+
+  void release_key(Key key) override {
+    keyboard_.release(key);
     compositor_.sync();
   }
 

@@ -58,8 +58,15 @@ class XtestInjector final : public Injector {
     finish();
   }
 
-  void set_key(Key key, bool down) override {
-    keyboard_->set_key(key, down);
+  void press_key(Key key) override {
+    keyboard_->press(key);
+    finish();
+  }
+
+  void repeat_key(Key key) override { press_key(key); }
+
+  void release_key(Key key) override {
+    keyboard_->release(key);
     finish();
   }
 

@@ -5,7 +5,6 @@
 
 #include "base/unicode.hpp"
 #include "control/keys.hpp"
-#include "feed/input_hub.hpp"
 #include "os/windows/wide.hpp"
 
 namespace framewire::win32 {
@@ -68,12 +67,10 @@ std::vector<INPUT> SendInputKeyboard::press(Key key) {
 }
 
 std::vector<INPUT> SendInputKeyboard::release(Key key) {
-  const auto held =
-      std::ranges::find_if(held_, [&](const auto& each) { return is_same_key(each.first, key); });
-  if (held == held_.end()) return {};
-  const std::uint8_t scan_code = held->second;
-  held_.erase(held);
-  return {key_input(scan_code, false)};
+  const std::optional<std::uint8_t> scan_code = held_.code_of(key);
+  if (!scan_code) return {};
+  held_.remove(key);
+  return {key_input(*scan_code, false)};
 }
 
 std::optional<SendInputKeyboard::Chord> SendInputKeyboard::chord_of(Key key,
@@ -103,11 +100,8 @@ std::vector<INPUT> SendInputKeyboard::release_modifiers() {
 }
 
 std::vector<INPUT> SendInputKeyboard::hold(Key key, std::uint8_t scan_code) {
-  const auto held =
-      std::ranges::find_if(held_, [&](const auto& each) { return is_same_key(each.first, key); });
-  if (held != held_.end()) return {key_input(held->second, true)};
-  held_.emplace_back(key, scan_code);
-  return {key_input(scan_code, true)};
+  if (!held_.holds(key)) held_.add(key, scan_code);
+  return {key_input(*held_.code_of(key), true)};
 }
 
 // With AltGr held, a layout that has none would take the text for a menu's shortcut. So it is lifted
@@ -164,7 +158,7 @@ std::uint8_t SendInputKeyboard::scan_code_for(char32_t character) const {
 }
 
 bool SendInputKeyboard::holds(std::uint8_t scan_code) const {
-  return std::ranges::any_of(held_, [&](const auto& each) { return each.second == scan_code; });
+  return std::ranges::count(held_.codes(), scan_code) > 0;
 }
 
 }  // namespace framewire::win32

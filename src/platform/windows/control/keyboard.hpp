@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "framewire/control.hpp"
+#include "control/held_keys.hpp"
 #include "platform/windows/control/keysyms.hpp"
 
 namespace framewire::win32 {
@@ -37,8 +37,8 @@ class SendInputKeyboard {
   std::uint8_t scan_code_of(Key key) const;
   bool holds(std::uint8_t scan_code) const;
 
-  std::vector<std::pair<Key, std::uint8_t>> held_;  // each with its scan code
-  DeadKey pending_;                                 // waits for its letter
+  HeldKeys<std::uint8_t> held_;  // with their scan codes
+  DeadKey pending_;              // waits for its letter
 };
 
 }  // namespace framewire::win32

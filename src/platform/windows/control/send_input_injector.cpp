@@ -72,6 +72,8 @@ bool wheel_follows_focus() {
   return routing != MOUSEWHEEL_ROUTING_MOUSE_POS;
 }
 
+// Capture takes up to half a second to notice a lock screen or a UAC prompt, so each press first attaches to
+// the desktop that is on the screen. That throws for an ordinary user, and lets LocalSystem type there.
 class SendInputInjector final : public Injector {
  public:
   SendInputInjector() {
@@ -87,7 +89,7 @@ class SendInputInjector final : public Injector {
   }
 
   void set_button(MouseButton button, bool down) override {
-    if (down) refuse_lock_screen();
+    if (down) attach_input_desktop();
     const bool is_swapped = GetSystemMetrics(SM_SWAPBUTTON) != 0;
     if (button == MouseButton::kMiddle) {
       send_mouse(down ? MOUSEEVENTF_MIDDLEDOWN : MOUSEEVENTF_MIDDLEUP);
@@ -106,10 +108,11 @@ class SendInputInjector final : public Injector {
     if (notches.x != 0) send_mouse(MOUSEEVENTF_HWHEEL, notches.x * WHEEL_DELTA);
   }
 
-  void set_key(Key key, bool down) override {
-    if (down) refuse_lock_screen();
-    send_all(down ? keyboard_.press(key) : keyboard_.release(key));
-  }
+  void prepare_for_key() override { attach_input_desktop(); }
+  void press_key(Key key) override { send_all(keyboard_.press(key)); }
+  // Windows does not repeat a key that SendInput holds down.
+  void repeat_key(Key key) override { press_key(key); }
+  void release_key(Key key) override { send_all(keyboard_.release(key)); }
 
   bool is_whole_desktop(Rect area) override { return contains(area, whole_desktop()); }
 
@@ -141,9 +144,6 @@ class SendInputInjector final : public Injector {
   }
 
  private:
-  // Capture takes up to half a second to notice it.
-  static void refuse_lock_screen() { attach_input_desktop(); }
-
   PhysicalPixels physical_;
   SendInputKeyboard keyboard_;
 };
