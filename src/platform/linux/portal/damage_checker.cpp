@@ -26,7 +26,7 @@ Grab DamageChecker::update(Size size, const std::optional<Region>& reported, con
 
 Grab DamageChecker::draw_into_buffer(bool is_new, const Draw& draw) {
   copy_is_current_ = false;
-  check_at_ = kNever;
+  schedule_.note_whole_picture();
   const Region damage = is_new ? rect_of(pool_->size()) : Rect{};
   pool_->add_damage(damage);
   const std::shared_ptr<Buffer> buffer = pool_->acquire();
@@ -43,15 +43,15 @@ Grab DamageChecker::draw_into_copy(const std::optional<Region>& reported, const 
   Region damage = copy_is_current_ ? reported.value_or(Region()) : whole;
   copy_is_current_ = true;
   if (damage.covers(whole)) {
-    check_at_ = kNever;
+    schedule_.note_whole_picture();
   } else if (reported) {
-    check_at_ = std::min(check_at_, now + kCheckDelay);
+    schedule_.note_trusted_damage(now);
   }
 
-  if (now < check_at_) {
+  if (!schedule_.is_due(now)) {
     draw(damage, copy_.view());
   } else {
-    check_at_ = kNever;
+    schedule_.note_whole_picture();
     if (spare_.size() != whole.size()) spare_ = Image(whole.size());
     draw(whole, spare_.view());
     damage = find_differences(copy_.view(), spare_.view(), whole);

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "base/time.hpp"
+#include "capture/repair_schedule.hpp"
 #include "feed/buffer_pool.hpp"
 #include "feed/grab.hpp"
 
@@ -25,7 +25,7 @@ class DamageChecker {
   // grab's pixels, buffer and damage.
   Grab update(Size size, const std::optional<Region>& reported, const Draw& draw, TimePoint now);
   // When to update although no picture has come; kNever once the last one has been checked.
-  TimePoint check_at() const { return check_at_; }
+  TimePoint check_at() const { return schedule_.due_at(); }
 
  private:
   Grab draw_into_buffer(bool is_new, const Draw& draw);
@@ -37,7 +37,7 @@ class DamageChecker {
   Image copy_;
   bool copy_is_current_ = false;
   Image spare_;
-  TimePoint check_at_ = kNever;
+  RepairSchedule schedule_{kCheckDelay};
 };
 
 }  // namespace framewire::portal

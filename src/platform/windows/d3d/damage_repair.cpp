@@ -1,5 +1,7 @@
 #include "platform/windows/d3d/damage_repair.hpp"
 
+#include "capture/repair_schedule.hpp"
+
 namespace framewire::win32 {
 namespace {
 
@@ -9,10 +11,10 @@ class RepairedScreen : public Screen {
       : gpu_(std::move(gpu)), screen_(std::move(screen)) {}
 
   bool poll(Waiter& waiter, TimePoint deadline, const Use& use) override {
-    const bool updated = screen_->poll(waiter, std::min(deadline, repair_due_),
+    const bool updated = screen_->poll(waiter, std::min(deadline, schedule_.due_at()),
                                        [this, &use](const Surface& surface) { pass_on(surface, use); });
-    if (Clock::now() < repair_due_) return updated;
-    repair_due_ = kNever;
+    if (!schedule_.is_due(Clock::now())) return updated;
+    schedule_.note_whole_picture();
     kept_.time = Clock::now();
     use(kept_);
     return true;
@@ -28,11 +30,11 @@ class RepairedScreen : public Screen {
     // The first surface is drawn whole, whatever its list says.
     const bool is_first = std::exchange(awaits_first_, false);
     if (is_first || (surface.damage & rect_of(surface.size)).area() == area(surface.size)) {
-      repair_due_ = kNever;
+      schedule_.note_whole_picture();
       return;
     }
     keep(surface);
-    repair_due_ = std::min(repair_due_, Clock::now() + kRepairDelay);
+    schedule_.note_trusted_damage(Clock::now());
   }
 
   // Windows takes each surface back, and sends no other while the screen is still. The copy stays on the GPU.
@@ -50,7 +52,7 @@ class RepairedScreen : public Screen {
   std::shared_ptr<Gpu> gpu_;
   std::unique_ptr<Screen> screen_;
   bool awaits_first_ = true;
-  TimePoint repair_due_ = kNever;
+  RepairSchedule schedule_{kRepairDelay};
   ComPtr<ID3D11Texture2D> copy_;
   Surface kept_;  // the newest surface, while a repair is due
 };
