@@ -8,7 +8,7 @@ namespace framewire::app {
 LocalClipboard::LocalClipboard(Log log)
     : thread_({.open = open_clipboard_for_window,
                .on_copy = std::bind_front(&LocalClipboard::note_copy, this),
-               .on_close = [this] { own_text_.reset(); }},
+               .on_close = [this] { own_text_.forget(); }},
               std::move(log)) {}
 
 std::optional<LocalClipboard::Copy> LocalClipboard::read() {
@@ -25,20 +25,17 @@ std::optional<LocalClipboard::Copy> LocalClipboard::read() {
 void LocalClipboard::set(const std::string& text) {
   thread_.call([this, text](Clipboard& clipboard) {
     // A server on this same desktop would take it for a new copy, and send it again.
-    if (text == own_text_) return;
-    clipboard.set({text});
-    own_text_ = text;
-    set_at_ = Clock::now();
+    if (own_text_.is(text) && own_text_.has_landed()) return;
+    own_text_.put_on(clipboard, {text});
     copied_at_ = TimePoint::min();
   });
 }
 
 void LocalClipboard::note_copy(Clipboard& clipboard) {
   const TimePoint now = Clock::now();
-  const bool is_takeover = own_text_ && now < set_at_ + ClipboardThread::kTakeoverTime &&
-                           clipboard_text(clipboard.read(Clipboard::Secrets::kSkip).text) == own_text_;
-  if (is_takeover) return;
-  own_text_.reset();
+  const auto read_text = [&] { return clipboard_text(clipboard.read(Clipboard::Secrets::kSkip).text); };
+  if (own_text_.is_taken_over(now, read_text)) return;
+  own_text_.forget();
   copied_at_ = now;
 }
 

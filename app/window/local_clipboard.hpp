@@ -4,6 +4,7 @@
 #include <string>
 
 #include "control/clipboard_thread.hpp"
+#include "control/own_text.hpp"
 
 namespace framewire::app {
 
@@ -29,8 +30,7 @@ class LocalClipboard {
 
   // Of the clipboard's thread.
   TimePoint copied_at_ = Clock::now();
-  std::optional<std::string> own_text_;  // while the clipboard holds it
-  TimePoint set_at_{};
+  OwnText own_text_;  // forgotten once the clipboard no longer holds it
 
   ClipboardThread thread_;
 };

@@ -23,6 +23,8 @@ class Clipboard {
   static constexpr std::size_t kMaxReadBytes = 2 * kMaxClipboardBytes + 2;
   // How long another program may take to hand a text over, or to take ours.
   static constexpr Duration kTransferTimeout = 2s;
+  // How long a clipboard manager may take to copy a text again, after the text was set or its owner ended.
+  static constexpr Duration kTakeoverTime = 1s;
 
   enum class Secrets { kSkip, kRead };
 

@@ -16,10 +16,6 @@ namespace framewire {
 // warns while the clipboard cannot be opened, and keeps trying.
 class ClipboardThread {
  public:
-  // Within this time, a clipboard manager may take over a text that we have set. That is no copy of the
-  // user's.
-  static constexpr Duration kTakeoverTime = 1s;
-
   using Task = std::function<void(Clipboard&)>;
   // All three run on the thread.
   struct Handlers {

@@ -53,10 +53,8 @@ bool SharedClipboard::paste(const ClipboardInput& input) {
   wait_for_programs();
   return thread_.call([this, input](Clipboard& clipboard) {
     if (!is_live() || hub_.input().has_newer_copy_than(input)) return;
-    pasted_text_ = input.text;
-    clipboard.set({input.text, input.is_secret});
-    pasted_at_ = Clock::now();
-    hub_.input().publish_copy({.time = input.copied_at.value_or(pasted_at_), .is_pasted = true});
+    pasted_.put_on(clipboard, {input.text, input.is_secret});
+    hub_.input().publish_copy({.time = input.copied_at.value_or(Clock::now()), .is_pasted = true});
   });
 }
 
@@ -73,7 +71,7 @@ std::string SharedClipboard::read_shareable_text(Clipboard& clipboard) const {
 void SharedClipboard::note_copy(Clipboard& clipboard) {
   const TimePoint now = Clock::now();
   const std::string text = is_live() ? read_shareable_text(clipboard) : "";
-  if (!text.empty() && text == pasted_text_ && now < pasted_at_ + ClipboardThread::kTakeoverTime) return;
+  if (pasted_.is_taken_over(now, [&] { return text; })) return;
 
   hub_.input().publish_copy({.time = now});
   {
@@ -86,8 +84,8 @@ void SharedClipboard::note_copy(Clipboard& clipboard) {
 
 void SharedClipboard::publish_text(const std::string& text) {
   // A page cannot tell whether it pastes a secret, so no pasted text goes to other viewers.
-  if (text.empty() || text == pasted_text_ || !is_live()) return;
-  pasted_text_.clear();
+  if (text.empty() || pasted_.is(text) || !is_live()) return;
+  pasted_.forget();
   if (text.size() > kMaxClipboardBytes) {
     return log_.warn("the text that was copied is not shared: it is over {} kB", kMaxClipboardBytes / 1024);
   }

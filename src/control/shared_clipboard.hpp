@@ -6,6 +6,7 @@
 
 #include "control/clipboard_thread.hpp"
 #include "control/copy_delay.hpp"
+#include "control/own_text.hpp"
 #include "feed/hub.hpp"
 
 namespace framewire {
@@ -43,9 +44,7 @@ class SharedClipboard {
   TimePoint may_copy_until_{};  // a program, in answer to input
   std::condition_variable_any changed_;
 
-  // Of the clipboard's thread. Clipboard managers copy a pasted text again, at once or when its owner ends.
-  std::string pasted_text_;
-  TimePoint pasted_at_{};
+  OwnText pasted_;  // only the clipboard's thread uses it
 
   ClipboardThread thread_;
   std::stop_callback<std::function<void()>> on_stop_{stop_, [this] { thread_.stop(); }};

@@ -5,7 +5,7 @@
 #include "os/posix/descriptor.hpp"
 #include "platform/linux/common/failure.hpp"
 
-namespace framewire::portal {
+namespace framewire {
 
 // Lets one thread wake another that sleeps on descriptors. Its constructor throws SourceFailure.
 class WakeEvent {
@@ -26,4 +26,4 @@ class WakeEvent {
   Descriptor event_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
 };
 
-}  // namespace framewire::portal
+}  // namespace framewire

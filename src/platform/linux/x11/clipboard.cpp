@@ -1,6 +1,5 @@
 #include "platform/linux/x11/clipboard.hpp"
 
-#include <sys/eventfd.h>
 #include <xcb/xfixes.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "platform/linux/common/clipboard_types.hpp"
 #include "platform/linux/common/desktop.hpp"
 #include "platform/linux/common/failure.hpp"
+#include "platform/linux/common/wake_event.hpp"
 #include "platform/linux/x11/display.hpp"
 
 namespace framewire::x11 {
@@ -22,7 +22,6 @@ class SelectionClipboard final : public Clipboard {
  public:
   explicit SelectionClipboard(const std::stop_token& stop)
       : display_(Connector(environment("DISPLAY")).connect(stop), stop), waiter_(stop) {
-    if (!woken_) throw system_failure("cannot make an event");
     if (!display_.extensions().fixes) throw unavailable("this X server lacks XFIXES");
     owner_event_ =
         xcb_get_extension_data(display_.get(), &xcb_xfixes_id)->first_event + XCB_XFIXES_SELECTION_NOTIFY;
@@ -39,16 +38,15 @@ class SelectionClipboard final : public Clipboard {
   bool wait_for_copy() override {
     const SigpipeGuard guard;
     while (true) {
-      eventfd_t count = 0;
-      const bool is_woken = eventfd_read(woken_.get(), &count) == 0;
+      const bool is_woken = woken_.take();
       if (is_woken) display_.sync();
       while (next_event()) continue;
       if (is_woken || has_copy_) return std::exchange(has_copy_, false);
-      if (!waiter_.wait(kNever, display_.socket(), woken_.get())) return false;
+      if (!waiter_.wait(kNever, display_.socket(), woken_.descriptor())) return false;
     }
   }
 
-  void wake() override { eventfd_write(woken_.get(), 1); }
+  void wake() override { woken_.set(); }
 
   ClipboardText read(Secrets secrets) override {
     const SigpipeGuard guard;
@@ -95,7 +93,7 @@ class SelectionClipboard final : public Clipboard {
   // Once the program that copied a text has gone, Mutter and other managers offer that text themselves,
   // without the mark of a secret. That is no new copy.
   void note_owner(const xcb_xfixes_selection_notify_event_t& change) {
-    constexpr xcb_timestamp_t kTakeoverMs = 1000;
+    constexpr xcb_timestamp_t kTakeoverMs = kTakeoverTime / 1ms;
     const bool was_just_emptied = emptied_at_ms_ && change.timestamp - *emptied_at_ms_ < kTakeoverMs;
     emptied_at_ms_ = change.owner == XCB_NONE ? std::optional(change.timestamp) : std::nullopt;
     if (change.owner == XCB_NONE || change.owner == window_) return;
@@ -201,7 +199,7 @@ class SelectionClipboard final : public Clipboard {
 
   Display display_;
   Waiter waiter_;
-  Descriptor woken_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  WakeEvent woken_;
   xcb_window_t window_ = display_.new_id();
   xcb_atom_t selection_ = display_.atom("CLIPBOARD");
   xcb_atom_t targets_ = display_.atom("TARGETS");
