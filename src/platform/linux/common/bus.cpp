@@ -1,6 +1,6 @@
 #include "platform/linux/common/bus.hpp"
 
-namespace framewire::portal {
+namespace framewire {
 
 struct Bus::Slot {
   const SdBus& api;
@@ -27,45 +27,26 @@ Bus::Bus(const std::stop_token& stop, Kind kind) : waiter_(stop) {
   });
 }
 
-BusMessage Bus::make_call(const char* interface, const char* method) const {
-  sd_bus_message* message = nullptr;
-  check(api_.sd_bus_message_new_method_call(bus_.get(), &message, kPortalName,
-                                            "/org/freedesktop/portal/desktop", interface, method));
-  return {message, api_.sd_bus_message_unref};
-}
-
-BusMessage Bus::make_question(const std::string& service, const std::string& path,
-                              const std::string& interface, const char* method) const {
+BusMessage Bus::make_call(const BusObject& object, const char* interface, const char* method) const {
   sd_bus_message* made = nullptr;
-  check(api_.sd_bus_message_new_method_call(bus_.get(), &made, service.c_str(), path.c_str(),
-                                            interface.c_str(), method));
-  BusMessage question(made, api_.sd_bus_message_unref);
-  check(api_.sd_bus_message_set_auto_start(made, 0));
-  return question;
+  check(
+      api_.sd_bus_message_new_method_call(bus_.get(), &made, object.service, object.path, interface, method));
+  BusMessage call(made, api_.sd_bus_message_unref);
+  check(api_.sd_bus_message_set_auto_start(made, object.starts_service ? 1 : 0));
+  return call;
 }
 
-BusMessage Bus::ask(const BusMessage& question) {
-  const BusMessage reply = await_reply(question);
+BusMessage Bus::ask(const BusMessage& call) {
+  const BusMessage reply = await_reply(call);
   if (!reply) throw silent("a service on D-Bus does not answer");
   return api_.sd_bus_message_get_error(reply.get()) ? nullptr : reply;
 }
 
-BusMessage Bus::await_reply(const BusMessage& message) {
+BusMessage Bus::await_reply(const BusMessage& call) {
   BusMessage reply;
   Slot slot{api_, [&](const BusMessage& received) { reply = received; }};
-  check(api_.sd_bus_call_async(bus_.get(), &slot.handle, message.get(), Slot::receive, &slot, 0));
+  check(api_.sd_bus_call_async(bus_.get(), &slot.handle, call.get(), Slot::receive, &slot, 0));
   dispatch_until([&] { return reply != nullptr; }, Clock::now() + kAnswerTimeout);
-  return reply;
-}
-
-BusMessage Bus::call(const BusMessage& message) {
-  BusMessage reply = await_reply(message);
-  if (!reply) throw silent("the desktop portal does not answer");
-  if (const sd_bus_error* error = api_.sd_bus_message_get_error(reply.get())) {
-    throw unavailable(std::string("the desktop portal cannot share the screen (") +
-                      (error->message ? error->message : error->name) +
-                      "): install xdg-desktop-portal and your desktop's part of it");
-  }
   return reply;
 }
 
@@ -77,12 +58,12 @@ Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(con
 }
 
 // It waits for the answer, since the portal may reorder calls that overlap.
-void Bus::call_from_other_thread(const char* interface, const char* method,
+void Bus::call_from_other_thread(const BusObject& object, const char* interface, const char* method,
                                  const std::function<int(sd_bus_message*)>& append,
                                  const std::function<void(sd_bus_message*)>& read) {
   constexpr Duration kTimeout = 500ms;
   const std::scoped_lock lock(mutex_);
-  const BusMessage message = make_call(interface, method);
+  const BusMessage message = make_call(object, interface, method);
   check(append(message.get()));
   sd_bus_message* reply = nullptr;
   const int result = api_.sd_bus_call(bus_.get(), message.get(), kTimeout / 1us, nullptr, &reply);
@@ -109,7 +90,7 @@ bool Bus::dispatch_until(const std::function<bool()>& condition, TimePoint deadl
 
 int Bus::check(int result) {
   if (result >= 0) return result;
-  throw lost("talking to the desktop portal failed: " + std::generic_category().message(-result));
+  throw lost("talking to the desktop over D-Bus failed: " + std::generic_category().message(-result));
 }
 
-}  // namespace framewire::portal
+}  // namespace framewire

@@ -10,7 +10,7 @@
 #include "os/posix/waiter.hpp"
 #include "platform/linux/common/library.hpp"
 
-namespace framewire::portal {
+namespace framewire {
 
 struct SdBus : Library {
   SdBus() : Library("sd-bus", {"libsystemd.so.0", "libelogind.so.0", "libbasu.so.0"}) {}
@@ -43,13 +43,20 @@ struct SdBus : Library {
 
 using BusMessage = std::shared_ptr<sd_bus_message>;
 
+// The object that a call goes to.
+struct BusObject {
+  const char* service;
+  const char* path;
+  bool starts_service = false;  // whether D-Bus is to start the service if it does not run
+};
+
 // A private connection to a D-Bus, for one thread. Everything here throws SourceFailure.
 class Bus {
  public:
   enum class Kind { kUser, kSystem };
   using Subscription = std::shared_ptr<void>;
 
-  // The first call may have to start the portal.
+  // The first call may have to start its service.
   static constexpr Duration kAnswerTimeout = 6s;
 
   explicit Bus(const std::stop_token& stop, Kind kind = Kind::kUser);
@@ -57,18 +64,15 @@ class Bus {
   const SdBus& api() const { return api_; }
   int descriptor() const { return api_.sd_bus_get_fd(bus_.get()); }
 
-  // A call to a service that is not started if it does not run, for the caller to add arguments to.
-  BusMessage make_question(const std::string& service, const std::string& path, const std::string& interface,
-                           const char* method) const;
-  // Null if the answer is an error, as from a service that does not run.
-  BusMessage ask(const BusMessage& question);
-
-  // A call to the desktop portal, for the caller to add arguments to.
-  BusMessage make_call(const char* interface, const char* method) const;
-  BusMessage call(const BusMessage& message);
+  // The caller adds the arguments to the call.
+  BusMessage make_call(const BusObject& object, const char* interface, const char* method) const;
+  // The reply may be an error. It is null if none comes in time.
+  BusMessage await_reply(const BusMessage& call);
+  // Null if the reply is an error, as from a service that does not run.
+  BusMessage ask(const BusMessage& call);
   // A call whose arguments `append` adds, and whose reply goes to `read`. Another thread may use this while
   // the bus's own uses only dispatch() and dispatch_until().
-  void call_from_other_thread(const char* interface, const char* method,
+  void call_from_other_thread(const BusObject& object, const char* interface, const char* method,
                               const std::function<int(sd_bus_message*)>& append,
                               const std::function<void(sd_bus_message*)>& read = {});
   // The handler gets the matching signals while the subscription lives. It must not throw.
@@ -85,15 +89,10 @@ class Bus {
  private:
   struct Slot;
 
-  // Null if none comes in time.
-  BusMessage await_reply(const BusMessage& message);
-
   SdBus api_;
   Waiter waiter_;
   std::mutex mutex_;
   std::shared_ptr<sd_bus> bus_;
 };
 
-inline constexpr const char* kPortalName = "org.freedesktop.portal.Desktop";
-
-}  // namespace framewire::portal
+}  // namespace framewire

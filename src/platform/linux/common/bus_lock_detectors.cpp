@@ -10,9 +10,6 @@
 namespace framewire {
 namespace {
 
-using portal::Bus;
-using portal::BusMessage;
-
 class BusDetector : public LockDetector {
  public:
   BusDetector(Bus::Kind kind, const std::stop_token& stop) : bus_(stop, kind) {}
@@ -57,7 +54,8 @@ class ScreenSaverDetector final : public BusDetector {
           fmt::format("sender='org.freedesktop.DBus',member='NameOwnerChanged',arg0='{}',arg2=''", name),
           [&is_active](const BusMessage&) { is_active = false; });
       const std::string path = fmt::format("/org/{}/ScreenSaver", desktop);
-      if (read_flag(bus().ask(bus().make_question(name, path, name, "GetActive")))) is_active = true;
+      if (read_flag(bus().ask(bus().make_call({name.c_str(), path.c_str()}, name.c_str(), "GetActive"))))
+        is_active = true;
     }
   }
 
@@ -94,7 +92,7 @@ class LogindDetector final : public BusDetector {
   // The answer, read up to the value. Null if there is no such property.
   BusMessage property(const char* path, const char* interface, const char* name) {
     const BusMessage question =
-        bus().make_question("org.freedesktop.login1", path, "org.freedesktop.DBus.Properties", "Get");
+        bus().make_call({"org.freedesktop.login1", path}, "org.freedesktop.DBus.Properties", "Get");
     Bus::check(bus().api().sd_bus_message_append(question.get(), "ss", interface, name));
     const BusMessage answer = bus().ask(question);
     return answer && bus().api().sd_bus_message_enter_container(answer.get(), 'v', nullptr) > 0 ? answer

@@ -24,12 +24,24 @@ std::uint32_t source_type(const CaptureOptions& options) {
 }
 
 std::string portal_signal(const char* interface, const char* member) {
-  return fmt::format("sender='{}',interface='{}',member='{}'", kPortalName, interface, member);
+  return fmt::format("sender='{}',interface='{}',member='{}'", kPortal.service, interface, member);
+}
+
+// Throws if the reply is an error.
+BusMessage call_portal(Bus& bus, const BusMessage& call) {
+  BusMessage reply = bus.await_reply(call);
+  if (!reply) throw silent("the desktop portal does not answer");
+  if (const sd_bus_error* error = bus.api().sd_bus_message_get_error(reply.get())) {
+    throw unavailable(std::string("the desktop portal cannot share the screen (") +
+                      (error->message ? error->message : error->name) +
+                      "): install xdg-desktop-portal and your desktop's part of it");
+  }
+  return reply;
 }
 
 bool has_owner(Bus& bus, const char* name) {
   constexpr const char* kDBus = "org.freedesktop.DBus";
-  const BusMessage question = bus.make_question(kDBus, "/org/freedesktop/DBus", kDBus, "GetNameOwner");
+  const BusMessage question = bus.make_call({kDBus, "/org/freedesktop/DBus"}, kDBus, "GetNameOwner");
   Bus::check(bus.api().sd_bus_message_append(question.get(), "s", name));
   return bus.ask(question) != nullptr;
 }
@@ -65,7 +77,7 @@ PortalSession::PortalSession(const std::stop_token& stop) : bus_(stop) {
   if (has_owner(bus_, "org.kde.KWin")) desktop_ = Desktop::kKde;
 
   subscriptions_.push_back(bus_.subscribe(
-      fmt::format("sender='org.freedesktop.DBus',member='NameOwnerChanged',arg0='{}'", kPortalName),
+      fmt::format("sender='org.freedesktop.DBus',member='NameOwnerChanged',arg0='{}'", kPortal.service),
       [this](const BusMessage&) {
         portal_gone_ = true;
         ended_.request_stop();
@@ -76,19 +88,19 @@ PortalSession::PortalSession(const std::stop_token& stop) : bus_(stop) {
 // us, such as a terminal. This must be the first call. It fails before portal 1.20, in a sandbox, and unless
 // framewire.desktop is installed.
 void PortalSession::register_app_id() {
-  const BusMessage call = bus_.make_call("org.freedesktop.host.portal.Registry", "Register");
+  const BusMessage call = bus_.make_call(kPortal, "org.freedesktop.host.portal.Registry", "Register");
   Bus::check(bus_.api().sd_bus_message_append(call.get(), "sa{sv}", "framewire", 0));
   bus_.ask(call);
 }
 
 BusMessage PortalSession::make_property_call(const char* interface, const char* name) const {
-  BusMessage call = bus_.make_call("org.freedesktop.DBus.Properties", "Get");
+  BusMessage call = bus_.make_call(kPortal, "org.freedesktop.DBus.Properties", "Get");
   Bus::check(bus_.api().sd_bus_message_append(call.get(), "ss", interface, name));
   return call;
 }
 
 std::uint32_t PortalSession::property(const char* interface, const char* name) {
-  const BusMessage reply = bus_.call(make_property_call(interface, name));
+  const BusMessage reply = call_portal(bus_, make_property_call(interface, name));
   std::uint32_t value = 0;
   Bus::check(bus_.api().sd_bus_message_read(reply.get(), "v", "u", &value));
   return value;
@@ -124,7 +136,7 @@ std::uint32_t PortalSession::cursor_mode(const CaptureOptions& options) const {
 
 void PortalSession::create(const CaptureOptions& options) {
   const Response created =
-      request(bus_.make_call(interface_for(options), "CreateSession"),
+      request(bus_.make_call(kPortal, interface_for(options), "CreateSession"),
               {{"session_handle_token", std::string("framewire")}}, Clock::now() + Bus::kAnswerTimeout);
   if (created.grant.answer != Answer::kGranted) throw lost("the desktop portal cannot make a session");
   path_ = created.session_path;
@@ -137,13 +149,13 @@ void PortalSession::create(const CaptureOptions& options) {
 }
 
 BusMessage PortalSession::make_plain_call(const char* interface, const char* method) const {
-  BusMessage call = bus_.make_call(interface, method);
+  BusMessage call = bus_.make_call(kPortal, interface, method);
   Bus::check(appender("a{sv}", 0)(call.get()));
   return call;
 }
 
 Answer PortalSession::select(const char* interface, const char* method, const Options& options) {
-  const BusMessage call = bus_.make_call(interface, method);
+  const BusMessage call = bus_.make_call(kPortal, interface, method);
   Bus::check(appender("")(call.get()));
   return request(call, options).grant.answer;
 }
@@ -163,13 +175,14 @@ Grant PortalSession::start(const CaptureOptions& options, const std::string& res
     persisting["persist_mode"] = kPersistUntilRevoked;
     if (!restore_token.empty()) persisting["restore_token"] = restore_token;
   }
-  if (options.clipboard && offers_clipboard()) bus_.call(make_plain_call(kClipboard, "RequestClipboard"));
+  if (options.clipboard && offers_clipboard())
+    call_portal(bus_, make_plain_call(kClipboard, "RequestClipboard"));
   // Some desktops show their dialog here, and others at the start.
   Answer answer = options.control ? select(kRemoteDesktop, "SelectDevices", devices) : Answer::kGranted;
   if (answer == Answer::kGranted) answer = select(kScreenCast, "SelectSources", sources);
   if (answer != Answer::kGranted) return {answer};
 
-  const BusMessage start = bus_.make_call(interface_for(options), "Start");
+  const BusMessage start = bus_.make_call(kPortal, interface_for(options), "Start");
   Bus::check(appender("s", "")(start.get()));
   Grant grant = request(start, {}).grant;
   std::erase_if(grant.streams, [](const GrantedStream& stream) { return stream.node == 0; });
@@ -177,7 +190,7 @@ Grant PortalSession::start(const CaptureOptions& options, const std::string& res
 }
 
 Descriptor PortalSession::open_pipewire() {
-  const BusMessage reply = bus_.call(make_plain_call(kScreenCast, "OpenPipeWireRemote"));
+  const BusMessage reply = call_portal(bus_, make_plain_call(kScreenCast, "OpenPipeWireRemote"));
   return MessageReader(bus_.api(), reply.get()).descriptor();
 }
 
@@ -200,7 +213,8 @@ void PortalSession::listen(const char* interface, const char* member,
 }
 
 void PortalSession::sync() {
-  bus_.call_from_other_thread("org.freedesktop.DBus.Peer", "Ping", [](sd_bus_message*) { return 0; });
+  bus_.call_from_other_thread(kPortal, "org.freedesktop.DBus.Peer", "Ping",
+                              [](sd_bus_message*) { return 0; });
 }
 
 void PortalSession::dispatch_until(const Waiter& waiter, TimePoint deadline) {
@@ -229,7 +243,7 @@ PortalSession::Response PortalSession::request(const BusMessage& call, Options o
   const Bus::Subscription subscription = bus_.subscribe(
       portal_signal("org.freedesktop.portal.Request", "Response"),
       [&](const BusMessage& signal) { responses[api.sd_bus_message_get_path(signal.get())] = signal; });
-  const std::string path = MessageReader(api, bus_.call(call).get()).text();
+  const std::string path = MessageReader(api, call_portal(bus_, call).get()).text();
   if (!bus_.dispatch_until([&] { return responses.contains(path) || ended_.stop_requested(); }, deadline)) {
     throw silent("the desktop portal does not answer");
   }

@@ -14,6 +14,7 @@
 
 namespace framewire::portal {
 
+inline constexpr BusObject kPortal{"org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop", true};
 inline constexpr const char* kScreenCast = "org.freedesktop.portal.ScreenCast";
 inline constexpr const char* kRemoteDesktop = "org.freedesktop.portal.RemoteDesktop";
 inline constexpr const char* kClipboard = "org.freedesktop.portal.Clipboard";
@@ -47,15 +48,15 @@ class PortalSession {
   // These are thread-safe. The calls' arguments are those after the session's path.
   template <typename... Arguments>
   void call(const char* interface, const char* method, const std::string& types, Arguments... arguments) {
-    bus_.call_from_other_thread(interface, method, appender(types, arguments...));
+    bus_.call_from_other_thread(kPortal, interface, method, appender(types, arguments...));
   }
   template <typename... Arguments>
   Descriptor call_for_descriptor(const char* interface, const char* method, const std::string& types,
                                  Arguments... arguments) {
     Descriptor result;
-    bus_.call_from_other_thread(interface, method, appender(types, arguments...), [&](sd_bus_message* reply) {
-      result = MessageReader(bus_.api(), reply).descriptor();
-    });
+    bus_.call_from_other_thread(
+        kPortal, interface, method, appender(types, arguments...),
+        [&](sd_bus_message* reply) { result = MessageReader(bus_.api(), reply).descriptor(); });
     return result;
   }
   // Returns once all signals that the portal has sent so far have been handled.
