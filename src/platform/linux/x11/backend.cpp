@@ -3,6 +3,7 @@
 #include "capture/target.hpp"
 #include "os/posix/sigpipe.hpp"
 #include "platform/linux/common/desktop.hpp"
+#include "platform/linux/common/failure.hpp"
 #include "platform/linux/x11/injector.hpp"
 #include "platform/linux/x11/screen.hpp"
 #include "platform/linux/x11/source.hpp"
@@ -84,8 +85,8 @@ class X11Backend : public Backend {
     const auto window = static_cast<xcb_window_t>(identity_.window(options.window, *follower_));
     auto display = connect(request.stop);
     auto target = x11::make_window_target(*display, window, options);
-    // The target hears of the window's end from now on. This throws if its id changed hands just before.
-    identity_.window(options.window, *follower_);
+    // The target hears of the window's end from now on, but the id may have changed hands just before.
+    if (!follower_->is_of_followed_program(window)) throw lost("the window was closed");
     return x11::make_source(std::move(display), std::move(target), request);
   }
 
