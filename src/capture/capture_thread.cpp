@@ -205,7 +205,7 @@ CaptureThread::CaptureThread(const Platform& platform, const CaptureOptions& opt
   if (options.sound || options.microphone || !options.sound_of.empty()) {
     shared_->sound.emplace(options, platform.connect_to_sound, *hub, cancel);
   }
-  if (options.control) shared_->control.emplace(*hub, options.clipboard, Log(options.log));
+  if (options.control) shared_->control.emplace(hub, options.clipboard, Log(options.log));
   std::promise<void> started;
   std::future<void> outcome = started.get_future();
   thread_ =

@@ -4,6 +4,7 @@
 
 #include "base/explanation.hpp"
 #include "control/keys.hpp"
+#include "feed/mailbox.hpp"
 
 namespace framewire {
 namespace {
@@ -14,9 +15,11 @@ constexpr Duration kTimeToRelease = 500ms;
 
 }  // namespace
 
-DesktopControl::DesktopControl(Hub& hub, bool with_clipboard, Log log) : hub_(hub), log_(std::move(log)) {
-  if (with_clipboard) clipboard_.emplace(hub, log_, give_up_.get_token());
-  hub_.input().set_status({.offered = true, .clipboard = with_clipboard});
+DesktopControl::DesktopControl(std::shared_ptr<Hub> hub, bool with_clipboard, Log log,
+                               Duration mapping_timeout)
+    : hub_(std::move(hub)), log_(std::move(log)), mapping_timeout_(mapping_timeout) {
+  if (with_clipboard) clipboard_.emplace(*hub_, log_, give_up_.get_token());
+  hub_->input().set_status({.offered = true, .clipboard = with_clipboard});
   thread_ = std::async(std::launch::async, [this] { run(); });
 }
 
@@ -25,7 +28,7 @@ DesktopControl::~DesktopControl() {
   thread_.wait_for(kTimeToRelease);
   give_up_.request_stop();
   thread_.wait();
-  hub_.input().set_status({});
+  hub_->input().set_status({});
 }
 
 void DesktopControl::set_injector_maker(MakeInjector make) {
@@ -39,11 +42,12 @@ void DesktopControl::set_clipboard_maker(MakeClipboard make) {
 
 void DesktopControl::set_mapping(const std::optional<PictureMapping>& mapping) {
   const std::scoped_lock lock(mutex_);
+  if (mapping && !mapping_) mapping_came_.request_stop();
   mapping_ = mapping;
 }
 
 std::optional<PictureMapping> DesktopControl::live_mapping() const {
-  if (hub_.state() != Status::State::kRunning) return std::nullopt;
+  if (hub_->state() != Status::State::kRunning) return std::nullopt;
   const std::scoped_lock lock(mutex_);
   return mapping_;
 }
@@ -55,7 +59,7 @@ void DesktopControl::run() {
     const bool is_holding = router_ && router_->holds_anything();
     const TimePoint deadline = is_holding ? Clock::now() + kHeldCheckInterval : kNever;
     try {
-      for (const Input& input : hub_.input().take(deadline, finish_.get_token())) inject(input);
+      inject_all(hub_->input().take(deadline, finish_.get_token()));
       check_held();
     } catch (const std::exception& error) {
       router_.reset();
@@ -65,6 +69,50 @@ void DesktopControl::run() {
     }
   }
   router_.reset();
+}
+
+void DesktopControl::inject_all(std::span<const Input> inputs) {
+  for (; !inputs.empty(); inputs = inputs.subspan(1)) {
+    if (lacks_only_mapping()) {
+      check_held();
+      // The controller that gave the input may be gone before the capture has noticed it.
+      const Mailbox demand(hub_);
+      if (!await_mapping()) {
+        drop(inputs);
+        return drop(hub_->input().take());
+      }
+    }
+    inject(inputs.front());
+  }
+}
+
+bool DesktopControl::lacks_only_mapping() const {
+  if (hub_->state() != Status::State::kRunning) return false;
+  const std::scoped_lock lock(mutex_);
+  return !mapping_;
+}
+
+// The wait needs no timer, since a capture that is watched soon gives either a picture or a pause.
+bool DesktopControl::await_mapping() {
+  const TimePoint deadline = Clock::now() + mapping_timeout_;
+  std::stop_source end_of_wait;
+  {
+    const std::scoped_lock lock(mutex_);
+    mapping_came_ = end_of_wait;
+    if (mapping_) end_of_wait.request_stop();
+  }
+  const std::stop_callback on_finish(finish_.get_token(), [&] { end_of_wait.request_stop(); });
+  Status status = hub_->status();
+  while (status.state == Status::State::kRunning && !end_of_wait.stop_requested()) {
+    status = hub_->wait_for_status(status, end_of_wait.get_token());
+  }
+  return status.state == Status::State::kRunning && live_mapping() && Clock::now() < deadline;
+}
+
+// The clipboard must still learn which modifiers are down.
+void DesktopControl::drop(std::span<const Input> inputs) {
+  if (!clipboard_) return;
+  for (const Input& input : inputs) clipboard_->note_input(input);
 }
 
 void DesktopControl::inject(const Input& input) {

@@ -2,17 +2,25 @@
 
 #include <future>
 #include <mutex>
+#include <span>
 
 #include "control/input_router.hpp"
 #include "control/shared_clipboard.hpp"
 
 namespace framewire {
 
-// Injects a hub's input while its picture is live. It has a thread of its own, so that input never waits for
-// a grab.
+// Injects a hub's input while the hub's picture is live. It has a thread of its own, so that input never
+// waits for a grab.
+//
+// A capture that rests still counts as running, but has no mapping and would not notice a lock. Input then
+// wakes the capture, and waits in the hub's bounded queue for the first picture.
 class DesktopControl {
  public:
-  DesktopControl(Hub& hub, bool with_clipboard, Log log);
+  // Input that has waited this long is dropped, since its user no longer expects it to act.
+  static constexpr Duration kMappingTimeout = 5s;
+
+  DesktopControl(std::shared_ptr<Hub> hub, bool with_clipboard, Log log,
+                 Duration mapping_timeout = kMappingTimeout);
   DesktopControl(const DesktopControl&) = delete;
   DesktopControl& operator=(const DesktopControl&) = delete;
   // Releases all that is held, unless the desktop does not answer.
@@ -25,17 +33,24 @@ class DesktopControl {
 
  private:
   void run();
+  void inject_all(std::span<const Input> inputs);
+  bool lacks_only_mapping() const;
+  // Returns false if the mapping came too late, or if a pause or the end came first.
+  bool await_mapping();
+  void drop(std::span<const Input> inputs);
   void inject(const Input& input);
   void check_held();
   // Nothing unless the picture is live.
   std::optional<PictureMapping> live_mapping() const;
   void open_router();
 
-  Hub& hub_;
+  std::shared_ptr<Hub> hub_;
   Log log_;
-  mutable std::mutex mutex_;  // for the next two
+  Duration mapping_timeout_;
+  mutable std::mutex mutex_;  // for the next three
   MakeInjector make_injector_;
   std::optional<PictureMapping> mapping_;
+  std::stop_source mapping_came_;  // ends the wait in await_mapping()
 
   std::optional<SharedClipboard> clipboard_;
   std::optional<InputRouter> router_;
