@@ -168,14 +168,14 @@ class Examination {
     if (!monitor) context_.console.say(fmt::format("{} may ask which screen to share.", finding.backend));
     finding.trial = run_trial(backend, monitor ? monitor->name : "", kTrialLength, Log(context_.log));
 
-    // Backends may name a monitor differently, but not place it so.
+    // Two backends may give a monitor different names, but they give it the same place.
     const auto earlier = std::ranges::find_if(references_, [&](const Finding& reference) {
       return monitor && reference.monitor->area == monitor->area && reference.backend != finding.backend;
     });
     if (earlier != references_.end()) {
       if (const auto share = agreement(earlier->trial, finding.trial)) {
         finding.compared_with = earlier->backend;
-        // Rounded down, so that 100 means every pixel.
+        // The share is rounded down, so that 100 means every pixel.
         finding.agreement_percent = std::floor(*share * 10000) / 100;
       }
     }

@@ -15,7 +15,7 @@ struct MachineCheck {
   std::string text;
 };
 
-// Only Windows has any. Each platform folder defines it.
+// Only Windows has any checks. Each platform folder of the doctor defines this function.
 std::vector<MachineCheck> check_machine();
 
 }  // namespace framewire::app

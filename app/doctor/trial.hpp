@@ -13,7 +13,7 @@ namespace framewire::app {
 struct Trial {
   std::optional<Duration> first_frame;  // from opening it
   std::string wait_method;
-  // These four count from the first frame on.
+  // The counts and times below begin with the first frame.
   std::uint64_t frames = 0;
   Duration elapsed{};
   Duration cpu{};

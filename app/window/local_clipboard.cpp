@@ -24,7 +24,7 @@ std::optional<LocalClipboard::Copy> LocalClipboard::read() {
 
 void LocalClipboard::set(const std::string& text) {
   thread_.call([this, text](Clipboard& clipboard) {
-    // A server on this same desktop would take it for a new copy, and send it again.
+    // A server on this same desktop would take the same text for a new copy, and send it again.
     if (own_text_.is(text) && own_text_.has_landed()) return;
     own_text_.put_on(clipboard, {text});
     copied_at_ = TimePoint::min();

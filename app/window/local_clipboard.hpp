@@ -14,8 +14,8 @@ class LocalClipboard {
  public:
   struct Copy {
     ClipboardText content;
-    // What was there before this was made counts as copied then. A text that set() has put there is older
-    // than any other.
+    // What the clipboard held before the LocalClipboard was made counts as copied at that moment. A text that
+    // set() has put there is older than any other.
     TimePoint time;
   };
 
@@ -28,7 +28,7 @@ class LocalClipboard {
  private:
   void note_copy(Clipboard& clipboard);
 
-  // Of the clipboard's thread.
+  // Only the clipboard's thread uses the next two members.
   TimePoint copied_at_ = Clock::now();
   OwnText own_text_;  // forgotten once the clipboard no longer holds it
 

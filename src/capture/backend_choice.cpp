@@ -24,7 +24,7 @@ class BorrowedBackend : public Backend {
   Backend& backend_;
 };
 
-// Moves out what options.backend allows. The platform's other backends keep their places.
+// Moves the backends that options.backend allows out of `offered`. The other backends keep their places.
 Backends take_chosen(Backends& offered, const CaptureOptions& options) {
   Backends chosen;
   std::string passed_over;

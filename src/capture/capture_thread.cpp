@@ -19,12 +19,13 @@
 namespace framewire {
 namespace {
 
-// Covers the moment between making a capture and its first reader, and between one viewer and the next.
+// An unwatched capture goes on for this long before it rests. That covers the moment between making a capture
+// and its first reader, and between one viewer and the next.
 constexpr Duration kLinger = 500ms;
 // Even for a consumer that has stalled, a pause or the end of a share is noticed within this time.
 constexpr Duration kLongestHold = 1s;
 
-// Written by the capture thread, and read by any.
+// A text that the capture thread writes, and any thread reads.
 class SharedText {
  public:
   void set(std::string text) {
@@ -201,7 +202,7 @@ CaptureThread::CaptureThread(const Platform& platform, const CaptureOptions& opt
                              const std::shared_ptr<Hub>& hub, const std::stop_token& cancel)
     : shared_(std::make_unique<Shared>(options, *hub)) {
   validate(options);
-  // First, so that a wrong name is found before a desktop asks the user what to share.
+  // Sound starts first, so that a wrong device name is found before a desktop asks the user what to share.
   if (options.sound || options.microphone || !options.sound_of.empty()) {
     shared_->sound.emplace(options, platform.connect_to_sound, *hub, cancel);
   }
@@ -215,7 +216,7 @@ CaptureThread::CaptureThread(const Platform& platform, const CaptureOptions& opt
     const std::stop_callback on_cancel(cancel, [&] { thread_stop.request_stop(); });
     outcome.wait();
   }
-  // The thread shares the exception until it ends.
+  // The thread shares the exception until it ends, so the thread is joined before the exception is passed on.
   try {
     outcome.get();
   } catch (...) {

@@ -11,8 +11,8 @@
 
 namespace framewire {
 
-// Connects a capture with those of its sources that can analyse pictures on a GPU: it tells them what is
-// requested, and hears how they fare. It outlives them. Thread-safe.
+// Connects a capture with those of its sources that can analyse pictures on a GPU: it tells the sources what
+// is requested, and hears how they fare. It outlives the sources. Thread-safe.
 class Offload {
  public:
   // Held by a source while its GPU does the work.
@@ -32,14 +32,14 @@ class Offload {
 
   AnalysisRequest analysis_request() const { return analysis_request_(); }
   void count_frame(Duration gpu_time);
-  // A source leaves the work to the CPU. Only the first problem is logged, since each new source meets it
-  // again.
+  // A source reports that it leaves the work to the CPU. Only the first problem is logged, since each new
+  // source meets the same problem again.
   void report_problem(const std::string& problem);
 
-  // It may only be busy, or saving power, so it gets another try after a rest that doubles each time.
+  // The GPU may only be busy, or saving power, so it gets another try after a rest that doubles each time.
   void report_too_slow(const std::string& problem, TimePoint now);
-  // The device was reset while it had our shaders to run. If those are the cause, each further try would
-  // reset it again, for the user's game too.
+  // The device was reset while it had our shaders to run. If the shaders are the cause, each further try
+  // would reset the device again, for the user's game too.
   void report_reset();
 
   // When a source may begin to use its GPU; kNever if none may.

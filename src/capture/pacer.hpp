@@ -12,7 +12,7 @@ class Pacer {
   // The 1% to spare lets a source at exactly this rate work off the delay that a hiccup left.
   void set_fps(double fps) { period_ = from_seconds(1 / (1.01 * fps)); }
 
-  // One period ahead of the schedule, so that jitter and a change after a quiet spell never wait.
+  // The time is one period ahead of the schedule, so that jitter and a change after a quiet spell never wait.
   TimePoint next_allowed() const { return allowed_; }
 
   void count_frame(TimePoint now) {

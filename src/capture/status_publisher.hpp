@@ -16,7 +16,7 @@ class StatusPublisher {
  public:
   StatusPublisher(Hub& hub, bool shows_lock_screen) : hub_(hub), shows_lock_screen_(shows_lock_screen) {}
 
-  // Nothing may report to it once this publisher is gone.
+  // Nothing may report to the lock once this publisher is gone.
   const std::shared_ptr<ScreenLock>& screen_lock() const { return screen_lock_; }
 
   void set_status(const Status& status) {

@@ -12,15 +12,17 @@ namespace {
 using Kind = SourceFailure::Kind;
 using State = Status::State;
 
-// Long enough for a probed source to show that it fails at once, short enough to pass for a hiccup.
+// A probe waits long enough for a source to show that it fails at once, and briefly enough to pass for a
+// hiccup in the picture.
 constexpr Duration kProbeTimeout = 20ms;
 
-// 0, 5, 10, 20, 40, 80, 80... ms: all tries together take about half a second.
+// The waits are 0, 5, 10, 20, 40, 80, 80... ms, so all kMaxTries together take about half a second.
 Duration back_off(int failed_tries) {
   return failed_tries <= 1 ? 0ms : 5ms * (1 << std::min(failed_tries - 2, 4));
 }
 
-// Whatever else a source throws, such as a failed allocation, reopening it is the best answer.
+// Runs the work, and returns its failure. Any other exception, such as a failed allocation, counts as a lost
+// source, since reopening is the best answer.
 template <typename Work>
 std::optional<SourceFailure> attempt(Work work) {
   try {
@@ -56,12 +58,12 @@ void Supervisor::step(Duration timeout) {
   const auto failure = attempt([&] {
     if (!watching_) watching_ = candidates_[current_].backend->begin_watching(request_.options);
     if (!source_ && is_paused_by_lock()) timer_.sleep_until(open_at_, request_.stop);
-    check_lock();
-    if (current_ > 0 && timer_.now() >= probe_at_ && probe_better()) return;
+    throw_if_locked();
+    if (current_ > 0 && timer_.now() >= probe_at_ && return_to_better_backend()) return;
     if (!source_) {
       timer_.sleep_until(open_at_, request_.stop);
       if (request_.stop.stop_requested()) return;
-      check_lock();
+      throw_if_locked();
       if (candidates_[current_].traits.may_ask_user && status_.state == State::kRunning) {
         report(State::kPaused, "the screen share is starting again", ErrorCode::kOther);
       }
@@ -80,7 +82,7 @@ void Supervisor::suspend() {
   watching_.reset();
   if (is_steady(grabs_)) candidates_[current_].short_lives = 0;
   grabs_ = 0;
-  // Nobody will notice when the pause ends.
+  // A suspended capture will not notice when the pause ends, so it must not go on claiming one.
   if (status_.state == State::kPaused) report(State::kStarting, "");
 }
 
@@ -92,7 +94,7 @@ bool Supervisor::is_paused_by_lock() const {
   return !request_.options.show_lock_screen && request_.screen_lock && request_.screen_lock->is_locked();
 }
 
-void Supervisor::check_lock() const {
+void Supervisor::throw_if_locked() const {
   if (is_paused_by_lock()) throw screen_locked();
 }
 
@@ -112,7 +114,7 @@ void Supervisor::wait_for_grab(Duration timeout) {
   if (std::optional<Grab> grab = source_->next(deadline)) {
     deliver(*grab);
   } else if (timer_.now() >= stand_in_at_) {
-    stand_in();
+    show_stand_in();
   }
 }
 
@@ -125,7 +127,7 @@ void Supervisor::check_rate() {
 }
 
 void Supervisor::deliver(Grab& grab) {
-  check_lock();
+  throw_if_locked();
   const bool first = grabs_ == 0;
   if (first) grab.damage = grab.pixels.bounds();
   callbacks_.on_grab(grab);
@@ -154,8 +156,9 @@ void Supervisor::drop_backends_of_other_targets() {
   current_ = static_cast<std::size_t>(std::ranges::find_if(candidates_, is_shown) - candidates_.begin());
 }
 
-// Desktop Duplication, for one, can stay silent until the screen changes.
-void Supervisor::stand_in() {
+// Shows one picture from the stand-in while the open source has given none. Desktop Duplication, for one, can
+// stay silent until the screen changes.
+void Supervisor::show_stand_in() {
   stand_in_at_ = kNever;
   starting_ = false;
   bool shown = false;
@@ -165,7 +168,7 @@ void Supervisor::stand_in() {
       const std::unique_ptr<Source> source = stand_in_->open(request_);
       std::optional<Grab> grab = source->next(timer_.now() + kFirstFrameDeadline);
       if (!grab) return;
-      check_lock();
+      throw_if_locked();
       grab->damage = grab->pixels.bounds();
       callbacks_.on_grab(*grab);
       shown = true;
@@ -182,11 +185,13 @@ void Supervisor::stand_in() {
   }
 }
 
-bool Supervisor::probe_better() {
+bool Supervisor::return_to_better_backend() {
   for (std::size_t index = 0; index < current_; ++index) {
-    // An unsteady backend passes any probe, so it is left alone for a while, unless nothing else works.
-    const bool resting = timer_.now() < candidates_[index].no_probe_before && status_.state != State::kPaused;
-    if (candidates_[index].refused || resting) continue;
+    // A backend whose sources are short-lived passes any probe, so it is left alone for a while, unless
+    // nothing else works.
+    const bool is_left_alone =
+        timer_.now() < candidates_[index].no_probe_before && status_.state != State::kPaused;
+    if (candidates_[index].refused || is_left_alone) continue;
     std::unique_ptr<Source> source;
     std::optional<Grab> grab;
     const auto failure = attempt([&] {
@@ -228,8 +233,9 @@ void Supervisor::handle(const SourceFailure& failure) {
   }
 }
 
-// Resizing and mode changes make short lives too. So those never lead to a pause by themselves, as failed
-// tries do, and to another backend only after a long run.
+// Two counts lead away from a backend. Failed tries are sources that gave no picture, and a few in a row give
+// the backend up. Short lives are sources that were lost soon after their first picture. Resizing and mode
+// changes cause short lives too, so they lead to another backend only after a long run, and never to a pause.
 void Supervisor::retry(const std::string& reason, int grabs) {
   if (++failed_tries_ >= kMaxTries) return give_up_backend(reason);
   const TimePoint now = timer_.now();
@@ -274,7 +280,8 @@ void Supervisor::give_up_backend(const std::string& reason) {
 void Supervisor::pause(ErrorCode code, const std::string& reason) {
   starting_ = false;
   failed_tries_ = 0;
-  // No backend works now, so each gets a fresh chance afterwards, also one that kept failing before.
+  // No backend works now, so each backend gets a fresh chance after the pause, also one that kept failing
+  // before.
   for (Candidate& candidate : candidates_) candidate.short_lives = 0;
   open_at_ = timer_.now() + kPausedRetry;
   report(State::kPaused, reason, code);

@@ -10,26 +10,32 @@
 
 namespace framewire {
 
-// Keeps some source open and delivering: retries, pauses, falls back, and returns to the better backend.
-// It is all policy, and knows no OS. One thread makes, uses and destroys it.
+// Keeps some source open and delivering: retries, pauses, falls back, and returns to the better backend. It
+// is all policy, and knows no OS. One thread makes, uses and destroys it.
 class Supervisor {
  public:
+  // A backend is given up once this many sources in a row were lost without a picture in between.
   static constexpr int kMaxTries = 10;
+  // If a source's first picture takes longer than this, the stand-in gives one.
   static constexpr Duration kFirstFrameDeadline = 500ms;
+  // A paused capture tries to open its source this often.
   static constexpr Duration kPausedRetry = 500ms;
+  // After a fallback, the better backends are tried again this often.
   static constexpr Duration kProbeInterval = 1500ms;
+  // A source is asked this often whether its monitor's rate has changed.
   static constexpr Duration kRateCheckInterval = 250ms;
-  // A source that is lost before it has given this many pictures, or run this long, was short-lived.
+  // A source is short-lived if it is lost before it has given this many pictures, or run this long.
   static constexpr int kSteadyGrabs = 3;
   static constexpr Duration kSteadyTime = 200ms;
-  // About ten seconds of them without a break, which is longer than a user drags a window's edge.
+  // This many short lives in a row take about ten seconds, which is longer than a user drags a window's edge.
   static constexpr int kMaxShortLives = 100;
+  // A backend that was left for its short lives is not tried again for this long.
   static constexpr Duration kUnsteadyProbeInterval = 1min;
 
   struct Callbacks {
-    // The first grab from each source is damaged all over. If this throws, the source has failed.
+    // The first grab from each source is damaged all over. If on_grab throws, the source has failed.
     std::function<void(const Grab&)> on_grab;
-    // When a source has opened, and when its monitor's rate has changed.
+    // on_info is called when a source has opened, and when its monitor's rate has changed.
     std::function<void(const SourceInfo&)> on_info;
     std::function<void(const Status&)> on_status;
   };
@@ -38,13 +44,15 @@ class Supervisor {
   Supervisor(Backends backends, std::unique_ptr<Backend> stand_in, SourceRequest request, Timer& timer,
              Callbacks callbacks);
 
-  // Works until there is a first picture, a pause, or a source that is just slow. Throws if it is hopeless.
+  // Steps until there is a first picture, a pause, or a source that is just slow. Throws if no backend can
+  // work, or the options name no target.
   void start();
-  // Delivers at most one grab, and waits for it for at most `timeout`.
+  // Delivers at most one grab, and waits no longer than `timeout` for it.
   void step(Duration timeout = 1s);
   // Stops capturing until the next step().
   void suspend();
-  // For a suspended capture that waits for its window. What goes wrong shows again at the next step().
+  // Lets the backend of a suspended capture keep up with its window. A failure is ignored, since it shows
+  // again at the next step().
   void look_at_window();
   bool ended() const { return status_.state == Status::State::kEnded; }
   const Backend& backend() const { return *candidates_[current_].backend; }
@@ -62,14 +70,14 @@ class Supervisor {
 
   bool is_paused_by_lock() const;
   // While the screen is locked, no source is opened and no grab delivered.
-  void check_lock() const;
+  void throw_if_locked() const;
   void adopt(std::size_t index, std::unique_ptr<Source> source);
   void wait_for_grab(Duration timeout);
   void check_rate();
   void deliver(Grab& grab);
   void drop_backends_of_other_targets();
-  void stand_in();
-  bool probe_better();
+  void show_stand_in();
+  bool return_to_better_backend();
   void handle(const SourceFailure& failure);
   void retry(const std::string& reason, int grabs);
   bool is_steady(int grabs) const;

@@ -13,7 +13,7 @@
 namespace framewire {
 namespace {
 
-// For a monitor that does not tell its rate, such as a virtual one.
+// This rate is assumed for a monitor that does not tell its own, such as a virtual monitor.
 constexpr double kUnknownRefreshHz = 60;
 
 [[noreturn]] void fail(const std::string& reason) {
@@ -43,7 +43,7 @@ Rect whole_target(std::span<const MonitorInfo> monitors, const std::string& want
   return all;
 }
 
-// A side of 0 follows the other, as in `shape`.
+// A side of 0 is worked out from the other side, in the proportions of `shape`.
 Size in_proportion(Size size, Size shape) {
   const auto follow = [](double side) { return static_cast<int>(std::clamp(std::round(side), 1.0, 1e9)); };
   if (size.width == 0) return {follow(1.0 * size.height * shape.width / shape.height), size.height};
@@ -111,7 +111,7 @@ std::optional<std::uint64_t> window_id_in(const std::string& id_or_title) {
 WindowInfo select_window(std::span<const WindowInfo> windows, const std::string& id_or_title) {
   const std::string key = search_key(id_or_title);
   const std::optional<std::uint64_t> id = window_id_in(id_or_title);
-  // From the closest kind of match to the loosest.
+  // The lists go from the closest kind of match to the loosest.
   std::vector<WindowInfo> as_listed;
   std::vector<WindowInfo> whole;
   std::vector<WindowInfo> partly;

@@ -21,7 +21,7 @@ struct DesktopArea {
 // The monitor that a number means now, or the primary one for an empty text. Null for any other text.
 const MonitorInfo* monitor_by_rank(std::span<const MonitorInfo> monitors, const std::string& wanted);
 
-// These three throw a SourceFailure of kind kNoTarget, which lists the choices.
+// The three select functions throw a SourceFailure of kind kNoTarget, which lists the choices.
 DesktopArea select_area(std::span<const MonitorInfo> monitors, const CaptureOptions& options);
 WindowInfo select_window(std::span<const WindowInfo> windows, const std::string& id_or_title);
 // The part of a monitor or window of this size that options.region leaves.
@@ -30,19 +30,21 @@ Rect select_region(Size target, const CaptureOptions& options);
 // The number that the option spells, in decimal or with 0x; nothing if it is only a title.
 std::optional<std::uint64_t> window_id_in(const std::string& id_or_title);
 
-// Of the part of a window that options.region leaves.
+// The corner of the part of a window that options.region leaves.
 inline Point region_corner(const CaptureOptions& options) { return options.region.value_or(Rect{}).origin(); }
 
-// These name a target for people.
+// describe() names a target for people.
 std::string describe(const WindowInfo& window);
 std::string describe(std::span<const MonitorInfo> monitors, const std::string& wanted);
 
-// The size of the frames made from a picture of this size. Throws as above if that is beyond the limits.
+// The size of the frames made from a picture of this size. Throws a SourceFailure of kind kNoTarget if the
+// frames would be beyond the limits.
 Size output_size(Size unscaled, const CaptureOptions& options);
-// For refusing that before any memory is taken.
+// Throws as output_size() does, so that a source can refuse before it takes any memory.
 void check_output_size(Size unscaled, const CaptureOptions& options);
 
-// The most frames a second that the options ask of a monitor at this rate, which is 0 if unknown.
+// The most frames a second that the options ask of a monitor. `refresh_hz` is 0 if the monitor's rate is
+// unknown.
 double frame_rate(const CaptureOptions& options, double refresh_hz);
 inline Duration frame_period(const CaptureOptions& options, double refresh_hz) {
   return from_seconds(1 / frame_rate(options, refresh_hz));

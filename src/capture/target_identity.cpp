@@ -90,7 +90,8 @@ void TargetIdentity::look_at_open_window(WindowSystem& system, TimePoint now) {
   }
 }
 
-// Only between two looks can the program have been started again, and then as another process.
+// The program can have been started again only between two looks, and then as another process. Every other
+// window that is open at the closing was there before, and is not the one that the user meant.
 void TargetIdentity::pass_over_windows_at_closing(WindowSystem& system, TimePoint now) {
   const bool may_have_restarted = now < seen_at_ + 3 * kWindowLookInterval;
   for (const WindowInfo& other : system.windows()) {
@@ -100,7 +101,7 @@ void TargetIdentity::pass_over_windows_at_closing(WindowSystem& system, TimePoin
   }
 }
 
-// Games and players swap their window on entering full screen. Another program's is never taken.
+// Games and players swap their window on entering full screen. Another program's window is never taken.
 void TargetIdentity::replace_closed_window(WindowSystem& system, TimePoint now) {
   using Kind = SourceFailure::Kind;
   std::vector<WindowInfo> windows = system.windows();
@@ -120,7 +121,7 @@ void TargetIdentity::replace_closed_window(WindowSystem& system, TimePoint now) 
         Kind::kPaused, ErrorCode::kNoTarget,
         printable("the window was closed; waiting for " + owner_.program + " to open it again"));
   }
-  // Some destroy the old window before they show the new one.
+  // Some programs destroy the old window before they show the new one.
   if (system.may_replace_window() && now < *gone_since_ + kReplacementTimeout) {
     throw SourceFailure(Kind::kPaused, ErrorCode::kNoTarget,
                         "the window was closed; waiting a moment for its program to open another");

@@ -28,14 +28,14 @@ class WindowSystem {
   // Starts to follow a window, and the program that owns it. Systems reuse ids, so an id alone proves
   // nothing.
   virtual void follow(std::uint64_t window) = 0;
-  // Whether the window exists, and belongs to that program.
+  // Whether the window exists, and belongs to the followed program.
   virtual bool is_of_followed_program(std::uint64_t window) = 0;
-  // Whether that program may yet open another window in its place.
+  // Whether the followed program may yet open another window in the place of a closed one.
   virtual bool may_replace_window() = 0;
 };
 
 // Keeps a capture on the monitor or window that its options first meant, while numbers, ids and titles
-// change. It knows no OS. These throw SourceFailure.
+// change. It knows no OS. area() and window() throw SourceFailure.
 class TargetIdentity {
  public:
   // What a monitor's number, or the primary monitor, means once none of the first monitors is left.
@@ -43,13 +43,15 @@ class TargetIdentity {
     kNothing,
     kSameNumber,  // as on Windows, where a remote desktop replaces them all
   };
+  // A closed window's program has this long to open another in its place, before the share ends.
   static constexpr Duration kReplacementTimeout = 2s;
   static constexpr Duration kWindowLookInterval = 1s;
 
   explicit TargetIdentity(NewMonitors new_monitors = NewMonitors::kNothing) : new_monitors_(new_monitors) {}
 
-  // From now on a closed window is a pause, until its program opens such a window again. To tell that from
-  // one that was open already, call window() as soon as the window closes, or else every kWindowLookInterval.
+  // From now on a closed window is a pause, until its program opens such a window again. To tell a reopened
+  // window from one that was open already, call window() as soon as the window closes, or else every
+  // kWindowLookInterval.
   void wait_for_closed_window() { waits_for_window_ = true; }
 
   DesktopArea area(std::span<const MonitorInfo> monitors, const CaptureOptions& options);
@@ -82,7 +84,8 @@ class TargetIdentity {
   std::optional<std::uint64_t> window_;
   WindowOwner owner_;
   std::string title_;  // which a reopened window must match
-  // The windows that were open beside this one, each with its process. The user did not mean those.
+  // The windows that were open beside the chosen one, each with its process. The user did not mean any of
+  // them.
   std::set<std::pair<std::uint64_t, std::optional<std::uint32_t>>> passed_over_;
   TimePoint seen_at_{};
   std::optional<TimePoint> gone_since_;

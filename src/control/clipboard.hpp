@@ -15,8 +15,8 @@ struct ClipboardText {
   bool is_secret = false;  // marked so by a password manager or a browser
 };
 
-// One OS interface to the desktop's clipboard, with no policy. One thread makes, uses and destroys it. All of
-// it throws Error, and it is made anew once wait_for_copy() has.
+// One OS interface to the desktop's clipboard, with no policy. One thread makes, uses and destroys it. Every
+// method throws Error, and the clipboard is made anew once wait_for_copy() has thrown.
 class Clipboard {
  public:
   // A text may have CRLF between lines, so read() goes this far and no further.
@@ -31,9 +31,9 @@ class Clipboard {
   virtual ~Clipboard() = default;
 
   // Sleeps, and hands our text to the programs that paste. Returns true once another program has copied
-  // anything, text or not, since the last call or since this was made. Emptying the clipboard is no copy.
-  // Returns false on a stop, and after wake() once the desktop has confirmed that there is no copy to tell
-  // of.
+  // anything, text or not, since the last call or since the clipboard was opened. Emptying the clipboard is
+  // no copy. Returns false on a stop, and after wake() once the desktop has confirmed that there is no copy
+  // to tell of.
   virtual bool wait_for_copy() = 0;
   // Ends the current wait_for_copy(), or the next. The only method for other threads; it never throws.
   virtual void wake() = 0;
@@ -45,7 +45,7 @@ class Clipboard {
   virtual void set(const ClipboardText& content) = 0;
 };
 
-// It may be called on any thread, and after its backend is gone. The stop ends the clipboard's waits.
+// A maker may be called on any thread, and after its backend is gone. The stop ends the clipboard's waits.
 using MakeClipboard = std::function<std::unique_ptr<Clipboard>(const std::stop_token&)>;
 
 }  // namespace framewire

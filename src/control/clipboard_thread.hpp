@@ -17,19 +17,19 @@ namespace framewire {
 class ClipboardThread {
  public:
   using Task = std::function<void(Clipboard&)>;
-  // All three run on the thread.
+  // All the handlers run on the clipboard's thread.
   struct Handlers {
     MakeClipboard open;
     Task on_copy;
-    // When the clipboard has failed, so that what is known of its content no longer holds.
+    // on_close is called when the clipboard has failed, so that what is known of its content no longer holds.
     std::function<void()> on_close;
   };
 
   ClipboardThread(Handlers handlers, Log log);
 
-  // Runs the task on the thread, once on_copy has run for every copy so far, and waits for its end. Returns
-  // false if the clipboard cannot be opened, or the task has thrown. It also gives up on a clipboard that
-  // another program holds up, so the task must own all that it uses.
+  // Runs the task on the clipboard's thread, once on_copy has run for every copy so far, and waits for the
+  // task's end. Returns false if the clipboard cannot be opened, or the task has thrown. call() also gives up
+  // on a clipboard that another program holds up, so the task must own all that it uses.
   bool call(Task task);
   // Ends all waits, for good.
   void stop() { thread_.request_stop(); }

@@ -9,8 +9,9 @@
 namespace framewire {
 namespace {
 
-// Shorter than the delay before a key repeats.
+// Held keys are checked against the focus sooner than a key begins to repeat.
 constexpr Duration kHeldCheckInterval = 50ms;
+// At the end, a desktop that does not answer has this long to take the releases.
 constexpr Duration kTimeToRelease = 500ms;
 
 }  // namespace
@@ -53,7 +54,7 @@ std::optional<PictureMapping> DesktopControl::live_mapping() const {
 }
 
 void DesktopControl::run() {
-  // One more round after the stop, for what a controller did just before the capture was destroyed.
+  // One more round follows the stop, for what a controller did just before the capture was destroyed.
   for (bool is_last_round = false; !is_last_round;) {
     is_last_round = finish_.stop_requested();
     const bool is_holding = router_ && router_->holds_anything();

@@ -26,7 +26,8 @@ class DesktopControl {
   // Releases all that is held, unless the desktop does not answer.
   ~DesktopControl();
 
-  // The capture thread calls these when a source has opened, before each picture, and when it rests.
+  // The capture thread sets the makers when a source has opened. It sets the mapping before each picture, and
+  // clears the mapping when it rests.
   void set_injector_maker(MakeInjector make);
   void set_clipboard_maker(MakeClipboard make);
   void set_mapping(const std::optional<PictureMapping>& mapping);

@@ -19,7 +19,7 @@ struct PictureOrigin {
 };
 
 // One OS interface for making input, with no policy. One thread makes, uses and destroys it. Points are on
-// the desktop, as MonitorInfo's are. All of it throws Error, after which it is made anew.
+// the desktop, as MonitorInfo's are. Every method throws Error, after which the injector is made anew.
 class Injector {
  public:
   virtual ~Injector() = default;
@@ -39,20 +39,22 @@ class Injector {
   // Whether the area holds every monitor, as they are now. If so, none of the questions below is asked.
   virtual bool is_whole_desktop(Rect /*area*/) { return true; }
 
-  // The rest count a window's own popups as part of it. Nothing if it is gone.
+  // The questions below count a window's own popups as part of the window. corner_of() gives nothing if the
+  // window is gone.
   virtual std::optional<Point> corner_of(std::uint64_t /*window*/) { return std::nullopt; }
   virtual bool is_on_top(std::uint64_t /*window*/, Point /*at*/) { return false; }
   // Whether keys would now go to a window of the part, and not to one outside or to another program's grab.
   virtual bool would_get_keys(const SharedPart& /*part*/) { return false; }
-  // The same for a press where the pointer is. No button stands for the wheel.
+  // Whether a press where the pointer is would go to a window of the part. No button stands for the wheel.
   virtual bool would_get_click(const SharedPart& /*part*/, std::optional<MouseButton> /*button*/) {
     return false;
   }
-  // Whether another program has claimed the key as a shortcut, for when the viewer holds just `held`.
+  // Whether another program has claimed the key as a shortcut, given that the viewer holds just the keys
+  // `held`.
   virtual bool is_claimed(Key /*key*/, std::span<const Key> /*held*/) { return false; }
 };
 
-// It may be called on any thread, and after its backend is gone. The stop ends the injector's waits.
+// A maker may be called on any thread, and after its backend is gone. The stop ends the injector's waits.
 using MakeInjector = std::function<std::unique_ptr<Injector>(const std::stop_token&)>;
 
 }  // namespace framewire

@@ -88,12 +88,13 @@ bool is_function_key(std::uint8_t place) {
   return (place >= kF1 && place <= kF10) || place == kF11 || place == kF12;
 }
 
-// Those that a program's window is meant to get: not Super or Print, and no key for media or power.
+// Whether a program's window is meant to get the key. Super, Print and the keys for media and power are not
+// for programs.
 bool is_for_programs(Key key) {
   constexpr auto kExtended =
       std::to_array<std::uint8_t>({0x9c, kRightControl, 0xb5, kRightAlt, 0xc6, 0xc7, 0xc8, 0xc9, 0xcb, 0xcd,
                                    0xcf, 0xd0, 0xd1, 0xd2, 0xd3, 0xdd});
-  // Those of Japanese and Brazilian keyboards.
+  // These are the extra keys of Japanese and Brazilian keyboards.
   constexpr auto kNational = std::to_array<std::uint8_t>({0x70, 0x73, 0x79, 0x7b, 0x7d, 0x7e});
   const std::uint8_t place = place_of(key);
   if (place != 0) {
@@ -135,7 +136,7 @@ bool is_desktop_shortcut(Key pressed, std::span<const Key> held) {
   const bool control = holds_control(held);
   const bool alt = holds_place(held, kLeftAlt) || holds_place(held, kRightAlt);
   const std::uint8_t place = place_of(pressed);
-  // Some layouts have characters on the last two with AltGr.
+  // Some layouts have characters on AltGr with the grave or the space key, so only the left Alt counts there.
   const bool switches = place == kTab || place == kEscape || is_function_key(place) ||
                         (holds_place(held, kLeftAlt) && (place == kGrave || place == kSpace));
   return !is_for_programs(pressed) || (control && alt) || (alt && switches) || (control && place == kEscape);

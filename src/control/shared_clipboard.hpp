@@ -11,17 +11,17 @@
 
 namespace framewire {
 
-// The desktop's clipboard, as controllers may have it. It publishes when each copy was made, and the text of
-// those that are made while the picture is live, but for secrets and what a controller has pasted.
+// The desktop's clipboard, as controllers may have it. The time of every copy is published. A copy's text is
+// published only while the picture is live, and never for a secret or for what a controller has pasted.
 class SharedClipboard {
  public:
-  // The stop ends all its waits.
+  // The stop ends all the clipboard's waits.
   SharedClipboard(Hub& hub, Log log, std::stop_token stop);
 
-  // The clipboard opens once there is a maker. Each later opening takes the newest. Thread-safe.
+  // The clipboard opens once there is a maker. Each later opening takes the newest maker. Thread-safe.
   void set_maker(MakeClipboard make);
 
-  // These two are for the thread that injects. The first comes before each input.
+  // Only the thread that injects calls note_input() and paste(). It calls note_input() before each input.
   void note_input(const Input& input);
   // Returns once the text has landed, or has given way to a newer copy. False if neither has happened.
   bool paste(const ClipboardInput& input);

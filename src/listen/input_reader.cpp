@@ -7,7 +7,9 @@
 namespace framewire {
 namespace {
 
+// A device that is lost is looked for this often.
 constexpr Duration kReopenInterval = 500ms;
+// A change of the default device is followed within this time.
 constexpr Duration kDefaultCheckInterval = 250ms;
 
 }  // namespace
@@ -69,7 +71,8 @@ void InputReader::open_device(WantedDevice& wanted) {
   open_id_ = device.id;
 }
 
-// It is asked also for a named device or a program, since that shows whether the service still answers.
+// The service is asked also for a named device or a program, since that shows whether the service still
+// answers.
 bool InputReader::has_default_changed() {
   if (Clock::now() < check_default_at_) return false;
   const auto* device = std::get_if<WantedDevice>(&wanted_);

@@ -44,7 +44,8 @@ const ProcessTree::Member* ProcessTree::forebear_of(const ProcessInfo& process) 
   for (const std::uint32_t id : {process.parent_id, process.group_id, process.session_id}) {
     const auto found = members_.find(id);
     if (found == members_.end()) continue;
-    // A member that is younger than the process has only got the id of its parent.
+    // A member that is younger than the process cannot be its parent, and has only been given the parent's
+    // id.
     const std::uint64_t start_time = found->second.process.start_time;
     if (start_time != 0 && start_time <= process.start_time) return &found->second;
   }

@@ -7,13 +7,13 @@
 
 namespace framewire {
 
-// Some processes and all that descend from them. It remembers its members, since the system forgets where an
-// orphan came from. It asks the system nothing.
+// Some processes and all that descend from them. The tree remembers its members, since the system forgets
+// where an orphan came from. The tree itself asks the system nothing.
 class ProcessTree {
  public:
   // Takes the process in if it is a root or descends from a member. Parents must come before their children.
   void consider(const ProcessInfo& process, bool is_root);
-  // All other members have exited. The ids are in ascending order.
+  // Notes that every member with another id has exited. The ids are in ascending order.
   void keep_only(std::span<const std::uint32_t> running_ids);
 
   bool contains(std::uint32_t id) const;
@@ -30,7 +30,7 @@ class ProcessTree {
   const Member* forebear_of(const ProcessInfo& process) const;
   void mark_exited(Member& member);
 
-  // One that has exited stays while its process group or its session has members.
+  // A member that has exited stays while its process group or its session has members.
   std::map<std::uint32_t, Member> members_;
 };
 

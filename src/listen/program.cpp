@@ -13,7 +13,8 @@
 namespace framewire {
 namespace {
 
-// Neither system tells a program without privileges that a process has started.
+// Neither Linux nor Windows tells a program without privileges that a process has started, so the list of
+// processes is read this often.
 constexpr Duration kLookInterval = 200ms;
 
 // The process and its ancestors.
@@ -65,7 +66,7 @@ std::uint64_t Program::revision() const {
 
 bool Program::includes(std::uint32_t process_id) {
   look();
-  // A look may have met one of these between its fork and its exec, under another name.
+  // A look may have met the process or an ancestor between its fork and its exec, under another name.
   std::vector<ProcessInfo> lineage = lineage_of(process_id);
   const std::lock_guard lock(mutex_);
   consider(std::move(lineage));
@@ -104,7 +105,8 @@ void Program::look() {
   std::vector<ProcessInfo> new_processes = find_processes(new_ids);
 
   const std::lock_guard lock(mutex_);
-  // First, while a launcher that has just exited still vouches for its children.
+  // New processes come first, while a launcher that has just exited is still a member for its children to
+  // descend from.
   consider(std::move(new_processes));
   tree_.keep_only(ids);
   seen_ids_ = std::move(ids);

@@ -19,17 +19,17 @@ class Program {
   explicit Program(const std::string& name_or_id);
 
   void set_process(std::optional<std::uint32_t> id);
-  // It changes whenever set_process() has made earlier answers of includes() wrong.
+  // The revision changes whenever set_process() has made earlier answers of includes() wrong.
   std::uint64_t revision() const;
 
-  // It asks the system, so the answer holds for a process that has only just started.
+  // includes() asks the system, so the answer holds for a process that has only just started.
   bool includes(std::uint32_t process_id);
   // As ProcessTree::tops(), at the last look.
   std::vector<std::uint32_t> top_processes() const;
 
   // For messages: "'firefox'", "process 12" or "the window's program".
   const std::string& label() const { return label_; }
-  // Empty while it has a process.
+  // Empty while the program has a process.
   std::string problem() const;
 
  private:

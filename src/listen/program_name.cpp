@@ -16,7 +16,7 @@ namespace {
 constexpr std::array<std::string_view, 11> kUnspokenEndings{
     ".appimage", ".bin", ".jar", ".js", ".pl", ".py", ".sh", ".x86", ".x86_64", "-bin", "-esr"};
 
-// Without their version numbers.
+// The interpreters are named without their version numbers.
 constexpr std::array<std::string_view, 17> kInterpreters{
     "bash", "busybox", "dash", "dotnet", "fish",   "java", "ksh", "lua", "luajit",
     "mono", "node",    "perl", "php",    "python", "ruby", "sh",  "zsh"};
@@ -35,7 +35,8 @@ bool is_interpreter(std::string_view executable) {
   return std::ranges::find(kInterpreters, name) != kInterpreters.end();
 }
 
-// Empty for any other program, whose arguments are only what it works on.
+// The script that an interpreter runs. Empty for any other program, whose arguments are only what it works
+// on.
 std::string_view script_of(const ProcessInfo& process) {
   if (process.command.empty() || !is_interpreter(process.executable)) return {};
   for (const std::string& word : std::span(process.command).subspan(1)) {

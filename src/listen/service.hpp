@@ -30,29 +30,31 @@ class SoundSource {
   // Sleeps until there is sound, and returns all that has come. Returns nothing at `deadline`. Throws Error
   // once the device is lost.
   virtual std::vector<StreamBlock> next(TimePoint deadline) = 0;
-  // Why it gives silence although it works, such as a mute. Empty if nothing is known to be in the way.
+  // Why the source gives silence although it works, such as a mute. Empty if nothing is known to be in the
+  // way.
   virtual std::string problem() const { return ""; }
 };
 
 // A connection to the system's sound service. One thread makes, uses and destroys it, and it outlives its
-// sources. All of it throws Error, after which it is of no more use.
+// sources. Every method throws Error, after which the connection is of no more use.
 class SoundService {
  public:
   virtual ~SoundService() = default;
 
   virtual std::vector<SoundDeviceInfo> devices() = 0;
-  // Empty if there is none. It is cheap enough to be asked a few times a second.
+  // Empty if there is no default device. The call is cheap enough to be made a few times a second.
   virtual std::string default_id(SoundDeviceKind kind) = 0;
   // An output is read at its full level, whatever its volume, where the system allows that.
   virtual std::unique_ptr<SoundSource> open(const SoundDeviceInfo& device) = 0;
 
   // Throws UsageError if this system cannot give one program's sound.
   virtual void require_program_sound() = 0;
-  // What the program plays on any output, from now on, and nothing else. It must outlive the source.
+  // The source gives what the program plays on any output, from now on, and nothing else. The program must
+  // outlive the source.
   virtual std::unique_ptr<SoundSource> open_program(Program& program) = 0;
 };
 
-// A stop ends any wait in it, or in the service, with cancelled().
+// A stop ends any wait with cancelled(), in connecting and later in the service.
 using ConnectToSound = std::function<std::unique_ptr<SoundService>(const std::stop_token& stop)>;
 
 }  // namespace framewire

@@ -12,6 +12,7 @@ namespace {
 constexpr Mixer::Timing kCaptureTiming{.timeout = 80ms, .lag = 20ms};
 // Silence is published this often while no device gives any.
 constexpr Duration kLongestSoundWait = 20ms;
+// The inputs are an output or a program, and a microphone.
 constexpr std::size_t kMaxInputs = 2;
 
 WantedDevice wanted_device(SoundDeviceKind kind, const std::string& name) {
@@ -128,14 +129,14 @@ void SoundCapture::mix(std::size_t input, const std::vector<StreamBlock>& blocks
   }
 }
 
-// One warning for each spell of trouble, however its reason changes meanwhile.
+// Each spell of trouble gets one warning, however its reason changes meanwhile.
 void SoundCapture::report(std::size_t input, const std::string& problem) {
   if (set_problem(input, problem).empty() && !problem.empty()) {
     log_.warn("sound: {}; it is silent for now", problem);
   }
 }
 
-// Returns the one before.
+// Returns the input's previous problem.
 std::string SoundCapture::set_problem(std::size_t input, const std::string& problem) {
   const std::lock_guard lock(mutex_);
   std::string before = std::exchange(problems_[input], problem);

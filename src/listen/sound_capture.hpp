@@ -14,8 +14,8 @@ inline bool wants_sound_of_window(const CaptureOptions& options) {
   return !options.window.empty() && options.sound && options.sound->empty();
 }
 
-// Reads each device or program that the options name on a thread of its own, and publishes the mix. They are
-// open only while someone listens and the pictures are live.
+// Reads each device or program that the options name on a thread of its own, and publishes the mix. The
+// devices are open only while someone listens and the pictures are live.
 class SoundCapture {
  public:
   // Throws UsageError for a name that fits no device, and for a program where the system cannot single one

@@ -7,10 +7,12 @@
 namespace framewire {
 namespace {
 
+// A detector that does not answer holds up the start of a capture for no longer than this.
 constexpr Duration kFirstLookTimeout = 1s;
+// A detector that has failed is made anew this often.
 constexpr Duration kDetectorReopenInterval = 500ms;
 
-// A desktop that does not answer may still be locked. One that has gone has taken its lock with it.
+// A desktop that does not answer may still be locked. A desktop that has gone has taken its lock with it.
 bool may_still_be_locked(const std::exception& failure) {
   const auto* error = dynamic_cast<const Error*>(&failure);
   return error == nullptr || error->code() == ErrorCode::kDisplaySilent;

@@ -12,8 +12,8 @@
 
 namespace framewire {
 
-// One sign of a locked screen, from one OS interface. One thread makes, uses and destroys a detector. All of
-// it throws Error, after which the detector is made anew.
+// One sign of a locked screen, from one OS interface. One thread makes, uses and destroys a detector. Every
+// method throws Error, after which the detector is made anew.
 class LockDetector {
  public:
   virtual ~LockDetector() = default;
@@ -23,7 +23,7 @@ class LockDetector {
   virtual void wait_for_change() = 0;
 };
 
-// Gives null where this desktop lacks the interface. The stop ends the detector's waits.
+// A maker gives null where this desktop lacks the interface. The stop ends the detector's waits.
 using MakeLockDetector = std::function<std::unique_ptr<LockDetector>(const std::stop_token&)>;
 using LockDetectors = std::map<std::string, MakeLockDetector>;  // by name
 

@@ -5,7 +5,7 @@
 namespace framewire {
 
 void ScreenLock::report(const std::string& detector, bool is_locked, TimePoint now) {
-  // More than a year of ordinary use.
+  // This many locks take more than a year of ordinary use.
   constexpr std::size_t kMaxSpans = 10'000;
   {
     const std::scoped_lock lock(mutex_);

@@ -20,7 +20,7 @@ class ScreenLock {
   void report(const std::string& detector, bool is_locked, TimePoint now = Clock::now());
 
   bool is_locked() const;
-  // Whether it was locked at any moment of this span.
+  // Whether the screen was locked at any moment of this span.
   bool was_locked_during(TimePoint from, TimePoint to) const;
 
  private:

@@ -11,7 +11,7 @@
 namespace framewire::app {
 namespace {
 
-// Null if there is none; the trials tell why.
+// Returns null if there is no GPU; the trials tell why.
 std::shared_ptr<win32::Gpu> primary_gpu() {
   try {
     win32::Displays displays;

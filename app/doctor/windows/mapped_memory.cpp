@@ -9,7 +9,7 @@ namespace {
 constexpr Size kPictureSize{1920, 1080};
 constexpr int kReadRounds = 5;
 
-// Sleeps until the queued copy into it is done.
+// Sleeps until the queued copy into the staging texture is done.
 ImageView map_when_ready(win32::Gpu& gpu, ID3D11Texture2D* staging, D3D11_MAP access) {
   gpu.flush();
   for (const TimePoint deadline = Clock::now() + 10s; Clock::now() < deadline;

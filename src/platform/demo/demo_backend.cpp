@@ -84,7 +84,7 @@ class DemoBackend final : public Backend {
   std::string target() const override { return "the demo desktop"; }
 
  private:
-  // On a whole second, as the beep is.
+  // The demo starts on a whole second, as its beep does.
   TimePoint start_ = std::chrono::floor<std::chrono::seconds>(Clock::now());
 };
 

@@ -9,7 +9,7 @@ inline constexpr Duration kDemoBeepLength = 100ms;
 inline constexpr int kDemoLeftHz = 660;
 inline constexpr int kDemoRightHz = 880;
 
-// It has one output and no microphone.
+// The demo's sound service has one output and no microphone.
 std::unique_ptr<SoundService> connect_to_demo_sound(const std::stop_token& stop);
 
 }  // namespace framewire

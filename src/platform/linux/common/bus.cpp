@@ -57,10 +57,11 @@ Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(con
   return slot;
 }
 
-// It waits for the answer, since the portal may reorder calls that overlap.
+// The call waits for its reply, since the portal may reorder calls that overlap.
 void Bus::call_from_other_thread(const BusObject& object, const char* interface, const char* method,
                                  const std::function<int(sd_bus_message*)>& append,
                                  const std::function<void(sd_bus_message*)>& read) {
+  // The bus's own thread cannot handle signals during the call, so the timeout is short.
   constexpr Duration kTimeout = 500ms;
   const std::scoped_lock lock(mutex_);
   const BusMessage message = make_call(object, interface, method);

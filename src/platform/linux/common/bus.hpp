@@ -50,7 +50,7 @@ struct BusObject {
   bool starts_service = false;  // whether D-Bus is to start the service if it does not run
 };
 
-// A private connection to a D-Bus, for one thread. Everything here throws SourceFailure.
+// A private connection to a D-Bus, for one thread. Every method throws SourceFailure.
 class Bus {
  public:
   enum class Kind { kUser, kSystem };
@@ -70,12 +70,12 @@ class Bus {
   BusMessage await_reply(const BusMessage& call);
   // Null if the reply is an error, as from a service that does not run.
   BusMessage ask(const BusMessage& call);
-  // A call whose arguments `append` adds, and whose reply goes to `read`. Another thread may use this while
-  // the bus's own uses only dispatch() and dispatch_until().
+  // Makes a call whose arguments `append` adds, and whose reply goes to `read`. Another thread may use this
+  // method while the bus's own thread uses only dispatch() and dispatch_until().
   void call_from_other_thread(const BusObject& object, const char* interface, const char* method,
                               const std::function<int(sd_bus_message*)>& append,
                               const std::function<void(sd_bus_message*)>& read = {});
-  // The handler gets the matching signals while the subscription lives. It must not throw.
+  // The handler gets the matching signals while the subscription lives. The handler must not throw.
   Subscription subscribe(const std::string& rule, std::function<void(const BusMessage&)> handler);
 
   // Handles what has arrived.

@@ -28,7 +28,7 @@ class BusDetector : public LockDetector {
     }));
   }
 
-  // False also if there is no message, or it holds something else.
+  // Returns false also if there is no message, or if the message holds no flag.
   bool read_flag(const BusMessage& message) const {
     int flag = 0;
     return message && bus_.api().sd_bus_message_read(message.get(), "b", &flag) > 0 && flag != 0;
@@ -89,7 +89,7 @@ class LogindDetector final : public BusDetector {
 
   bool is_session_locked(const char* path) { return read_flag(property(path, kSession, "LockedHint")); }
 
-  // The answer, read up to the value. Null if there is no such property.
+  // Returns the reply, read up to the property's value, or null if there is no such property.
   BusMessage property(const char* path, const char* interface, const char* name) {
     const BusMessage question =
         bus().make_call({"org.freedesktop.login1", path}, "org.freedesktop.DBus.Properties", "Get");

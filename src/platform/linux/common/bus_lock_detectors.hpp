@@ -2,7 +2,7 @@
 
 #include "lock/lock_watch.hpp"
 
-// The lockers of whole desktops announce a lock on D-Bus. Each of these gives null where there is no such
+// The lockers of whole desktops announce a lock on D-Bus. Each function gives null where there is no such
 // bus.
 namespace framewire {
 

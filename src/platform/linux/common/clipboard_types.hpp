@@ -8,7 +8,7 @@
 // The MIME types under which Linux programs offer what they have copied.
 namespace framewire {
 
-// Those of UTF-8 text, the best first.
+// The types of UTF-8 text, the best first.
 inline constexpr std::array<const char*, 3> kTextTypes{"text/plain;charset=utf-8", "UTF8_STRING",
                                                        "text/plain"};
 
@@ -21,7 +21,7 @@ bool has_secret_type(const auto& types) {
   return std::ranges::count(types, std::string_view(kSecretType)) > 0;
 }
 
-// Null if none of them is text.
+// Returns null if none of the types is text.
 const char* best_text_type(const auto& types) {
   const auto found = std::ranges::find_first_of(kTextTypes, types, std::equal_to<std::string_view>());
   return found == kTextTypes.end() ? nullptr : *found;

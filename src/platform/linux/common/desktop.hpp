@@ -8,7 +8,7 @@
 // What the environment says about the desktop that we run on.
 namespace framewire {
 
-// Empty if it is not set.
+// Returns an empty text if the variable is not set.
 std::string environment(const char* name);
 
 // Looks a variable up, for this process or another.

@@ -11,7 +11,7 @@ namespace framewire {
 // Tells a still screen from a server that has stopped. Both send nothing, so a quiet server is pinged.
 class Heartbeat {
  public:
-  // Together they leave time to tell the viewers within three seconds.
+  // The interval and the timeout together leave time to tell the viewers within three seconds.
   static constexpr Duration kInterval = 500ms;
   static constexpr Duration kTimeout = 2s;
 

@@ -11,7 +11,7 @@
 // The kernel's numbers for keys and buttons, which Wayland and the portal use, and X11 with 8 added.
 namespace framewire {
 
-// 0 if there is none.
+// Returns 0 if the kernel has no such key.
 inline int evdev_code_of(std::uint8_t scan_code) {
   using Pair = std::pair<int, int>;
   constexpr auto kOthers = std::to_array<Pair>({

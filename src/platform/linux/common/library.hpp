@@ -5,7 +5,7 @@
 
 namespace framewire {
 
-// Its constructor throws SourceFailure.
+// A Library's constructor throws SourceFailure.
 using Library = ImportedLibrary<unavailable>;
 
 }  // namespace framewire

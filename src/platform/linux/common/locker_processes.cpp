@@ -14,8 +14,8 @@
 namespace framewire {
 namespace {
 
-// Forks add to the end of these names, and NixOS's wrappers put a dot before them. Most lockers for X11 need
-// no entry, since their windows show them.
+// Forks of a locker add to the end of its name, and NixOS's wrappers put a dot before the name. Most lockers
+// for X11 need no entry, since their windows give them away.
 bool is_locker_name(std::string_view name) {
   constexpr auto kLockers = std::to_array<std::string_view>(
       {"swaylock", "gtklock", "waylock", "hyprlock", "xtrlock", "xsecurelock", "alock"});
@@ -25,7 +25,7 @@ bool is_locker_name(std::string_view name) {
   });
 }
 
-// By the real user, since a locker may be setuid.
+// The real user decides, since a locker may be setuid.
 bool is_ours(const ProcessInfo& process) {
   std::ifstream status(fmt::format("/proc/{}/status", process.id));
   const std::string our_line = fmt::format("Uid:\t{}\t", getuid());

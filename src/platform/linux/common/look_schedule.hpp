@@ -10,6 +10,7 @@ namespace framewire {
 // locker a moment. So each hint is followed by looks at growing intervals.
 class LookSchedule {
  public:
+  // The intervals after a hint grow from the shortest to the longest, which is time enough for a slow locker.
   static constexpr Duration kShortestInterval = 20ms;
   static constexpr Duration kLongestInterval = 3s;
   // A locker may leave with no hint at all.

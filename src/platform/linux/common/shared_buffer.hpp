@@ -16,7 +16,7 @@ struct SharedBuffer : Buffer {
     pixels = {reinterpret_cast<Pixel*>(memory->data()), stride_px, size};
   }
 
-  // Shared, so that whoever told the server of it can see it go.
+  // The pointer is shared, so that whoever told the server of the memory can see the memory go.
   std::shared_ptr<SharedMemory> memory;
 };
 

@@ -14,7 +14,7 @@ class WakeEvent {
     if (!event_) throw system_failure("cannot make an event");
   }
 
-  // Readable from set() until take(), which tells whether it was set.
+  // The descriptor is readable from set() until take(), which tells whether the event was set.
   int descriptor() const { return event_.get(); }
   void set() const { eventfd_write(event_.get(), 1); }
   bool take() const {

@@ -12,7 +12,7 @@
 namespace framewire {
 namespace {
 
-// X11 programs know no higher one, under Wayland too.
+// X11 programs know no higher keycode, under Wayland too.
 constexpr xkb_keycode_t kLastKeycode = 255;
 constexpr const char* kAltGrModifier = "Mod5";
 // A program looks a key's meaning up only when it gets round to the press.
@@ -51,14 +51,14 @@ bool is_function_keysym(xkb_keysym_t keysym) {
   return keysym == XKB_KEY_ISO_Level3_Shift || (keysym >> 8 == 0xff && !is_on_keypad);
 }
 
-// Those that the key sets by itself while it is down, in the state's layout.
+// The modifiers that the key sets by itself while it is down, in the state's layout.
 xkb_mod_mask_t modifiers_set_by(xkb_keycode_t keycode, xkb_state* state) {
   const XkbState alone = state_with(state, 0);
   xkb_state_update_key(alone.get(), keycode, XKB_KEY_DOWN);
   return xkb_state_serialize_mods(alone.get(), XKB_STATE_MODS_EFFECTIVE);
 }
 
-// It looks for a keysym in the order in which XkbKeyboard::press_keysym() does.
+// This function looks for a keysym in the same order as XkbKeyboard::press_keysym().
 std::optional<XkbKeyboard::Chord> chord_for(Key key, xkb_state* state, xkb_mod_mask_t modifiers) {
   using Chord = XkbKeyboard::Chord;
   if (const int code = evdev_code_of(key.scan_code); code != 0)
@@ -143,7 +143,7 @@ bool XkbKeyboard::press_keysym(Key key) {
       hold(key, *keycode);
       return true;
     }
-    // It is not held, since it would repeat with another meaning.
+    // The key is only tapped, since a held key would repeat with another meaning.
     for (const auto& [modifier_key, down] : *changes) send(modifier_key, down);
     send(*keycode, true);
     send(*keycode, false);
@@ -153,7 +153,7 @@ bool XkbKeyboard::press_keysym(Key key) {
   return false;
 }
 
-// Nothing if it cannot be done, as when the desktop's own user holds the modifier.
+// Returns nothing if the modifier cannot be flipped, as when the desktop's own user holds it.
 std::optional<XkbKeyboard::Changes> XkbKeyboard::changes_to_flip(xkb_state* state, const char* modifier,
                                                                  xkb_keysym_t its_keysym) const {
   const xkb_mod_mask_t mask = mask_of(state, modifier);

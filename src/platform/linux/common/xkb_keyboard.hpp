@@ -16,11 +16,11 @@ using XkbContext = Handle<xkb_context, xkb_context_unref>;
 using XkbKeymap = Handle<xkb_keymap, xkb_keymap_unref>;
 using XkbState = Handle<xkb_state, xkb_state_unref>;
 
-// It prints nothing. Throws Error.
+// The context prints nothing. Throws Error.
 XkbContext make_xkb_context();
 
 // Turns keys into presses of an XKB keyboard. For a keysym it finds the key, and presses or lifts Shift and
-// AltGr around it. One that the layout lacks is bound to a key that has no meaning.
+// AltGr around that key. A keysym that the layout lacks is bound to a key that has no meaning.
 class XkbKeyboard {
  public:
   // XKB's keycodes are the kernel's plus this.
@@ -48,10 +48,10 @@ class XkbKeyboard {
     TimePoint pressed_at{};
   };
 
-  // With the keymap and the modifiers as they are now. It lasts until the next bind().
+  // The state has the keymap and the modifiers as they are now, and lasts until the next bind().
   virtual xkb_state* current_state() = 0;
   virtual void send(xkb_keycode_t keycode, bool down) = 0;
-  // This is one of bindings(), and new or changed.
+  // The binding is one of bindings(), and is new or changed.
   virtual void bind(const Binding& binding) = 0;
 
   const std::vector<Binding>& bindings() const { return bindings_; }
@@ -60,7 +60,7 @@ class XkbKeyboard {
   // What must be sent before a key, and undone after it.
   using Changes = std::vector<std::pair<xkb_keycode_t, bool>>;
 
-  // Returns false if no key gives it.
+  // Returns false if no key gives the keysym.
   bool press_keysym(Key key);
   std::optional<Changes> changes_to_flip(xkb_state* state, const char* modifier,
                                          xkb_keysym_t its_keysym) const;

@@ -16,7 +16,7 @@ using portal::Answer;
 using portal::Grant;
 using portal::PortalSession;
 
-// Each start may show a dialog, so they must not go on for ever as other backends' retries do.
+// Each start may show a dialog, so starts must not go on for ever as other backends' retries do.
 constexpr int kMaxUnprovenStarts = 3;
 
 class PortalBackend : public Backend {
@@ -39,7 +39,7 @@ class PortalBackend : public Backend {
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     if (ending_) throw SourceFailure(*ending_);
-    // Before the dialog, so that the user does not choose a window in vain.
+    // This is checked before the dialog, so that the user does not choose a window in vain.
     if (wants_sound_of_window(request.options)) throw unknown_window_process();
     try {
       // The stop token tells one capture from another.
@@ -70,12 +70,13 @@ class PortalBackend : public Backend {
   };
 
   void start_share(const SourceRequest& request) {
-    // Only a share that works and can be restored in silence may be started again without limit. A window's
-    // is never restored, and a lock takes the user's own hand each time.
+    // Only a share that works and can be restored in silence may be started again without limit. Two more
+    // cases cannot loop by themselves: a window's share is never restored, and a lock takes the user's own
+    // hand each time.
     const bool is_proven =
         share_ && share_->has_shown() && (!token_->get().empty() || !request.options.window.empty());
     if (is_proven || was_locked_since_start(request)) unproven_starts_ = 0;
-    // DMA-BUF may be why the last one broke off before its first picture.
+    // DMA-BUF may be why the last share broke off before its first picture.
     const bool try_dma_buf = !share_ || share_->has_shown() || !share_->was_lost();
     control_.reset();
     share_.reset();
@@ -111,7 +112,7 @@ class PortalBackend : public Backend {
     throw screen_locked();
   }
 
-  // A start while one of them is down would fail or hang, and use the token up.
+  // A start while the compositor or PipeWire is down would fail or hang, and use the token up.
   std::unique_ptr<portal::Services> connect_to_services(const std::stop_token& stop) {
     auto services = std::make_unique<portal::Services>(compositor_.connect(), pipewire_.connect());
     services->await_answers(Waiter(stop));
@@ -147,13 +148,15 @@ class PortalBackend : public Backend {
                             kind.ends_with('s') ? "were" : "was");
       return grant;
     }
-    // Some desktops report a dismissed dialog as a failure, so it is tried again only if none can have been.
+    // Some desktops report a dismissed dialog as a failure. So a start is tried again only where the user
+    // cannot have dismissed a dialog.
     if (!token.empty()) throw lost("the desktop could not restore the screen share");
     if (was_locked_since_start(request)) throw lost("the screen was locked while the share began");
     throw ended("the desktop did not start the screen share: see the log of xdg-desktop-portal");
   }
 
-  // Where the dialog asks about the clipboard, its answer holds for every other way to it as well.
+  // Where the dialog asks about the clipboard, the user's answer holds for every other way to the clipboard
+  // as well.
   void choose_clipboard(PortalSession& session, const Grant& grant) {
     if (!session.offers_clipboard()) {
       make_clipboard_ = nullptr;
@@ -167,7 +170,8 @@ class PortalBackend : public Backend {
     }
   }
 
-  // A token restores a refusal too, so with one the next run would give no chance to allow the clipboard.
+  // A token restores a refusal too, so a stored token would give the next run no chance to allow the
+  // clipboard.
   void keep_token(const PortalSession& session, const Grant& grant, const CaptureOptions& options) {
     const bool is_clipboard_refused = options.clipboard && session.offers_clipboard() && !grant.has_clipboard;
     is_clipboard_refused ? token_->keep_for_this_run(grant.restore_token) : token_->keep(grant.restore_token);

@@ -12,7 +12,7 @@
 
 namespace framewire::portal {
 
-// What the portal's signals have told. They come on another thread than the clipboard's.
+// What the portal's signals have told. The signals come on another thread than the clipboard's.
 struct PortalClipboard::SignalledState {
   // A program's wish to paste what we offer.
   struct Transfer {
@@ -80,7 +80,8 @@ struct PortalClipboard::SignalledState {
   std::deque<Transfer> transfers;
 };
 
-// It makes no call with the selection's mutex held, since a call handles the signals that came meanwhile.
+// This class makes no call to the portal with the state's mutex held, since a call handles the signals that
+// came meanwhile.
 class PortalClipboard::Opened final : public Clipboard {
  public:
   Opened(std::shared_ptr<SignalledState> state, const std::stop_token& stop)
@@ -163,7 +164,7 @@ class PortalClipboard::Opened final : public Clipboard {
       open_session()->sync();
       return text;
     } catch (const SourceFailure&) {
-      // The program that copied it has gone, or the session has.
+      // The program that copied the text has gone, or the session has.
       return "";
     }
   }

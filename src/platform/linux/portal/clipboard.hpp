@@ -7,17 +7,19 @@
 
 namespace framewire::portal {
 
-// The desktop's clipboard through the portal. An open one goes on with the next session, as after a lock.
+// The desktop's clipboard through the portal. A clipboard that is open goes on with the next session, as
+// after a lock.
 class PortalClipboard {
  public:
   PortalClipboard();
 
-  // For a session that was granted the clipboard, before another thread handles its signals.
+  // Call this for a session that was granted the clipboard, before another thread handles the session's
+  // signals.
   void listen(PortalSession& session);
-  // Once the session is set up, since the clipboard's thread calls it from now on. This does not keep it
-  // open.
+  // Call this only once the session is set up, since the clipboard's thread uses the session from now on. The
+  // clipboard does not keep the session open.
   void use(const std::shared_ptr<PortalSession>& session);
-  // Only one of its clipboards may be open at a time.
+  // Only one of the maker's clipboards may be open at a time.
   MakeClipboard maker() const;
 
  private:

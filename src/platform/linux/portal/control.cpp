@@ -17,7 +17,7 @@ SourceFailure keys_could_leave(std::string_view what_is_shared, std::string_view
       what_is_shared, remedy));
 }
 
-// Throws unless the options ask for all of them.
+// Returns the desktop's monitors, and throws unless the options ask for all of them.
 std::vector<Monitor> monitors_to_control(const SourceRequest& request) {
   std::vector<Monitor> monitors;
   try {
@@ -37,7 +37,7 @@ std::vector<Monitor> monitors_to_control(const SourceRequest& request) {
 
 bool can_use_libei(const PortalSession& session) { return session.offers_eis() && is_libei_installed(); }
 
-// Without its mapping id, nothing says which of libei's regions is a stream's.
+// Without a stream's mapping id, nothing says which of libei's regions is that stream's.
 std::unique_ptr<Devices> open_devices(const std::shared_ptr<PortalSession>& session, const Grant& grant) {
   const bool has_mapping_ids = std::ranges::count(grant.streams, "", &GrantedStream::mapping_id) == 0;
   const Descriptor socket =
@@ -61,7 +61,7 @@ std::shared_ptr<const Control> take_control(const std::shared_ptr<PortalSession>
     throw ended(
         "control was not allowed in the desktop's dialog: start anew, and allow remote interaction there");
   }
-  // One may have been plugged in while the dialog was open.
+  // A monitor may have been plugged in while the dialog was open.
   const std::size_t monitor_count = monitors_to_control(request).size();
   if (grant.streams.size() < monitor_count) {
     throw keys_could_leave(

@@ -9,13 +9,15 @@
 
 namespace framewire::portal {
 
-// Makes grabs from pictures whose damage is only a hint: Mutter 50 and KWin lose or misplace some. It keeps a
-// copy that changes exactly where the grabs say, and compares all of that with the picture a little later.
+// Makes grabs from pictures whose damage is only a hint: Mutter 50 and KWin lose or misplace some. The
+// checker keeps a copy that changes exactly where the grabs say, and compares the whole copy with the picture
+// when its RepairSchedule says.
 class DamageChecker {
  public:
+  // A change that was not reported shows within this time, at the cost of four comparisons a second.
   static constexpr Duration kCheckDelay = 250ms;
-  // After this many pictures in a row that are mostly damaged, they count as wholly damaged. That needs no
-  // copy, and no check.
+  // After this many pictures in a row that are mostly damaged, each picture counts as wholly damaged. That
+  // needs no copy, and no check.
   static constexpr int kLargeInARow = 8;
 
   // Fills a region of the view from the newest picture. It may throw.
@@ -24,7 +26,7 @@ class DamageChecker {
   // `reported` is the damage of a new picture, and nothing if the picture is the one before. Sets only the
   // grab's pixels, buffer and damage.
   Grab update(Size size, const std::optional<Region>& reported, const Draw& draw, TimePoint now);
-  // When to update although no picture has come; kNever once the last one has been checked.
+  // When to update although no picture has come; kNever once the last picture has been checked.
   TimePoint check_at() const { return schedule_.due_at(); }
 
  private:

@@ -5,8 +5,8 @@
 
 namespace framewire::portal {
 
-// One way to a session's keyboard and pointer, with no policy. One thread at a time uses it. All of it throws
-// Error.
+// One way to a session's keyboard and pointer, with no policy. One thread at a time uses it. Every method
+// throws Error.
 class Devices {
  public:
   virtual ~Devices() = default;

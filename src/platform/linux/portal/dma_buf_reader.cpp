@@ -6,7 +6,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GLES3/gl3.h>
-// This needs the types of the one above.
+// This header needs the types of the header above.
 #include <GLES2/gl2ext.h>
 #include <fmt/format.h>
 
@@ -18,7 +18,7 @@
 namespace framewire::portal {
 namespace {
 
-// More than any driver has for one format.
+// No driver has this many modifiers for one format.
 constexpr EGLint kMaxModifiers = 64;
 
 struct PlaneKeys {
@@ -102,8 +102,8 @@ struct DmaBufReader::Functions {
   FRAMEWIRE_IMPORT(glReadPixels);
 };
 
-// Makes a buffer the one that glReadPixels reads. The context is current only meanwhile, so that the next
-// thread can have it.
+// Makes a buffer the one that glReadPixels reads. The GL context is current only while the Import lives, so
+// that the next thread can have the context.
 class DmaBufReader::Import {
  public:
   explicit Import(const DmaBufReader& reader) : api_(*reader.api_), display_(reader.display_) {
@@ -166,7 +166,7 @@ std::vector<std::uint64_t> DmaBufReader::modifiers(std::uint32_t fourcc) const {
   for (EGLint index = 0; index < count; ++index) {
     if (!external_only[index]) modifiers.push_back(listed[index]);
   }
-  // Older GPUs have no other, and Mutter 45 offers no other.
+  // Older GPUs have only the implicit modifier, and Mutter 45 offers no other.
   modifiers.push_back(kImplicitModifier);
   return modifiers;
 }

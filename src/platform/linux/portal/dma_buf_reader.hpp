@@ -11,7 +11,7 @@
 
 namespace framewire::portal {
 
-// From drm_fourcc.h.
+// These codes are those of drm_fourcc.h.
 inline constexpr std::uint32_t kDrmXrgb8888 = 0x34325258;
 inline constexpr std::uint32_t kDrmArgb8888 = 0x34325241;
 inline constexpr std::uint64_t kImplicitModifier = 0x00ffffffffffffff;  // The driver knows the layout.
@@ -42,7 +42,7 @@ class DmaBufFailure : public Error {
 
 // eglGetProcAddress, through which all of EGL and OpenGL ES is reached.
 using FindEglFunction = SharedLibrary::Function (*)(const char* name);
-// The system's. Null for every name if it has no EGL.
+// Looks in the system's EGL. Returns null for every name if the system has no EGL.
 SharedLibrary::Function find_egl_function(const char* name);
 
 // Has the compositor's GPU copy parts of DMA-BUFs into ordinary memory. Mapping them would need no driver,
@@ -55,7 +55,7 @@ class DmaBufReader {
   DmaBufReader& operator=(const DmaBufReader&) = delete;
   ~DmaBufReader();
 
-  // The layouts that it can read of this format.
+  // The layouts of this format that the GPU can read.
   std::vector<std::uint64_t> modifiers(std::uint32_t fourcc) const;
   // Fills `region` of `to`, whose corner lies at `corner` in the buffer. Each rectangle waits for the GPU.
   void read(const DmaBuf& buffer, const Region& region, Point corner, MutableImageView to);

@@ -40,7 +40,7 @@ class EiDevices final : public Devices, private XkbKeyboard {
              region_of(device, stream.mapping_id);
     });
     ei::Region* const region = region_of(pointer, stream.mapping_id);
-    // A little way into the pixel, so that no rounding leaves it.
+    // The point lies a little way into the pixel, so that no rounding takes it out.
     const auto logical = [](std::uint32_t origin, std::uint32_t side, int position_px, int side_px) {
       return origin + (position_px + 0.25) * side / side_px;
     };
@@ -130,7 +130,7 @@ class EiDevices final : public Devices, private XkbKeyboard {
       const Waiter waiter(stop);
       while (waiter.wait(kNever, descriptor) && handle_events()) continue;
     } catch (const Error&) {
-      // The next input reports that.
+      // The next input reports the disconnection.
     }
     const std::scoped_lock lock(mutex_);
     is_disconnected_ = true;
@@ -175,7 +175,7 @@ class EiDevices final : public Devices, private XkbKeyboard {
     }
   }
 
-  // Without one from the compositor, XKB's default is the best guess.
+  // Without a keymap from the compositor, XKB's default is the best guess.
   void use_keymap(ei::Keymap* given) {
     std::string text(given ? api_.keymap_get_size(given) : 0, '\0');
     const bool has_text = given && pread(api_.keymap_get_fd(given), text.data(), text.size(), 0) > 0;

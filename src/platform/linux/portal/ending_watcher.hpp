@@ -18,14 +18,15 @@
 namespace framewire::portal {
 
 // Finds out why a share has ended. The user's stop, a lock and a crash all close the session and its streams,
-// and only what happens at about the same time tells them apart. So this has a thread of its own, which
-// handles the session's signals also while nobody watches. All methods are thread-safe.
+// and only what happens at about the same time tells them apart. So the watcher has a thread of its own,
+// which handles the session's signals also while nobody watches. All methods are thread-safe.
 class EndingWatcher {
  public:
   // GNOME closes the session first, and tells of the lock once its animation is over.
   static constexpr Duration kLockSignalDelay = 1s;
 
-  // `on_explained` runs on the thread. The token is dropped before that if the user has stopped the share.
+  // `on_explained` runs on the watcher's thread. If the user has stopped the share, the token is dropped
+  // first.
   EndingWatcher(PortalSession& session, const Services& services, const std::vector<GrantedStream>& streams,
                 std::shared_ptr<KeptToken> token, const SourceRequest& request,
                 std::function<void()> on_explained);
@@ -38,7 +39,8 @@ class EndingWatcher {
   void report(const std::string& cause, bool was_stream_removed = false);
 
   bool is_over() const { return over_.stop_requested(); }
-  // Nothing until the ending is explained. With the kind kLost, another share may be started in its place.
+  // Returns nothing until the ending is explained. After a failure of the kind kLost, another share may be
+  // started.
   std::optional<SourceFailure> failure() const;
 
  private:

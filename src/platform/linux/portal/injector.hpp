@@ -9,7 +9,7 @@
 
 namespace framewire::portal {
 
-// What control has of one share. It covers all monitors that there were at its start.
+// What control has of one share. The share covers all monitors that there were at its start.
 struct Control {
   std::unique_ptr<Devices> devices;
   std::vector<GrantedStream> streams;
@@ -17,7 +17,7 @@ struct Control {
   std::size_t monitor_count = 0;
 };
 
-// Its injectors do not keep the session open. They take points in the picture.
+// The maker's injectors do not keep the session open. They take points in the picture.
 MakeInjector injector_maker(const std::weak_ptr<const Control>& control);
 
 }  // namespace framewire::portal

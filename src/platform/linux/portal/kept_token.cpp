@@ -13,7 +13,7 @@ KeptToken::KeptToken(CaptureOptions options, Log log) : options_(std::move(optio
   } catch (const Error& error) {
     log_.warn("cannot recall your choice of what to share: {}", error.what());
   }
-  // Earlier versions kept tokens for windows, which may restore another window.
+  // The file may hold a token for a window, which is not used, since it may restore another window.
   if (options_.window.empty()) in_memory_ = in_file_;
 }
 

@@ -42,7 +42,7 @@ struct Api : Library {
   FRAMEWIRE_IMPORT_EI(unref, Context*(Context*));
   FRAMEWIRE_IMPORT_EI(configure_name, void(Context*, const char*));
   FRAMEWIRE_IMPORT_EI(log_set_handler, void(Context*, LogHandler));
-  // It takes the socket over.
+  // libei takes the socket over.
   FRAMEWIRE_IMPORT_EI(setup_backend_fd, int(Context*, int socket));
   FRAMEWIRE_IMPORT_EI(get_fd, int(Context*));
   FRAMEWIRE_IMPORT_EI(dispatch, void(Context*));
@@ -72,7 +72,7 @@ struct Api : Library {
   FRAMEWIRE_IMPORT_EI(keymap_get_fd, int(Keymap*));
   FRAMEWIRE_IMPORT_EI(keymap_get_size, std::size_t(Keymap*));
 
-  // Null after the last.
+  // Returns null after the last region.
   FRAMEWIRE_IMPORT_EI(device_get_region, Region*(Device*, std::size_t index));
   FRAMEWIRE_IMPORT_EI(region_get_mapping_id, const char*(Region*));
   FRAMEWIRE_IMPORT_EI(region_get_x, std::uint32_t(Region*));

@@ -26,13 +26,13 @@ class MessageReader {
   Point pair();
   Descriptor descriptor();
 
-  // These call `read` inside the next container.
+  // The methods below call `read` inside the next container.
   void structure(const std::function<void()>& read);
   void each_element(const std::function<void()>& read);
   void each_entry(const ReadEntry& read);
 
  private:
-  // Returns the types of its contents.
+  // Enters the next container, and returns the types of its contents.
   const char* enter();
   void leave();
   bool at_end();

@@ -25,7 +25,7 @@ class Monitors {
   explicit Monitors(std::stop_token stop);
   ~Monitors();
 
-  // As they are now. Those that mirror each other count as one. Throws SourceFailure.
+  // Lists the monitors as they are now. Monitors that mirror each other count as one. Throws SourceFailure.
   std::vector<Monitor> list();
 
  private:

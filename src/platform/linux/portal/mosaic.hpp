@@ -9,17 +9,17 @@
 
 namespace framewire::portal {
 
-// Joins the pictures of several monitors into one. Each keeps its own pixels, their logical places are
-// multiplied by the largest scale, and gaps are black. Where the portal tells no places, they stand in a row.
-// Its methods throw SourceFailure if the picture is too large, or the region does not fit.
+// Joins the pictures of several monitors into one. Each monitor keeps its own pixels, the logical places are
+// multiplied by the largest scale, and gaps are black. Where the portal tells no places, the monitors stand
+// in a row. The methods throw SourceFailure if the picture is too large, or the region does not fit.
 class Mosaic {
  public:
   explicit Mosaic(std::vector<GrantedStream> streams);
 
   // `grab` is the whole of the stream at this index, with any cursor in its pixels.
   void add(std::size_t index, const Grab& grab);
-  // Nothing until each stream has added a grab, and while none has added another. Only the options' region
-  // counts.
+  // Returns nothing until each stream has added a grab, and afterwards while no stream has added a new grab.
+  // Of the options, only the region counts.
   std::optional<Grab> take(const CaptureOptions& options);
   // Where each stream lies, before the region is applied.
   const std::vector<Rect>& areas() const { return areas_; }

@@ -48,7 +48,8 @@ std::optional<AgreedFormat> parse_agreed_format(const spa_pod& format) {
   spa_video_info_raw info{};
   spa_format_video_raw_parse(&format, &info);
   const Size size{static_cast<int>(info.size.width), static_cast<int>(info.size.height)};
-  // As a number: a newer PipeWire may send one that the enum of these headers cannot hold.
+  // The format is read as a number, since a newer PipeWire may send one that the enum of these headers cannot
+  // hold.
   const auto spa_formats = values_of<std::uint32_t>(format, SPA_FORMAT_VIDEO_format, SPA_TYPE_Id);
   if (spa_formats.empty()) return std::nullopt;
   const std::optional<PackedFormat> pixels = packed_format(spa_formats.front());
@@ -57,7 +58,7 @@ std::optional<AgreedFormat> parse_agreed_format(const spa_pod& format) {
                       .pixels = *pixels,
                       .max_fps = to_hertz(info.max_framerate.num > 0 ? info.max_framerate : info.framerate)};
 
-  // While there are several, the compositor has yet to pick one, and another format follows.
+  // While there are several modifiers, the compositor has yet to pick one, and another format follows.
   const auto modifiers = values_of<std::uint64_t>(format, SPA_FORMAT_VIDEO_modifier, SPA_TYPE_Long);
   if (modifiers.empty()) return agreed;
   const auto* const gpu_format = std::ranges::find(kGpuFormats, spa_formats.front(), &GpuFormat::spa_format);

@@ -13,7 +13,7 @@
 // What is negotiated with the compositor's end of a PipeWire stream.
 namespace framewire::portal {
 
-// We keep one, and PipeWire loses a frame whose buffer came back only a moment ago.
+// We keep one buffer, and PipeWire loses a frame whose buffer came back only a moment ago.
 inline constexpr int kLeastBuffers = 4;
 
 // What one of the compositor's formats says about its rate.
@@ -32,14 +32,14 @@ struct AgreedFormat {
 // Nothing for a format that we do not offer.
 std::optional<AgreedFormat> parse_agreed_format(const spa_pod& format);
 
-// Builds the parameters that are sent to PipeWire. They last as long as this does.
+// Builds the parameters that are sent to PipeWire. They last as long as this object does.
 class Parameters {
  public:
   Parameters() { spa_pod_builder_init(&builder_, memory_.data(), sizeof memory_); }
   Parameters(const Parameters&) = delete;
   Parameters& operator=(const Parameters&) = delete;
 
-  // Best first. With no reader, only those in ordinary memory.
+  // The best format comes first. With no reader, only formats in ordinary memory are offered.
   std::vector<const spa_pod*> formats(const DmaBufReader* reader, const OfferedRate& rate);
   std::vector<const spa_pod*> buffers(const AgreedFormat& format);
 

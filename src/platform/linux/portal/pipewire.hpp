@@ -42,7 +42,8 @@ class Remote {
   const PipeWire& api() const { return api_; }
   pw_core* core() const { return core_; }
 
-  // The owner starts the thread once it has added its listeners, and stops it before they go.
+  // The owner starts the thread once it has added its listeners, and stops the thread before the listeners
+  // go.
   void start();
   void stop() { api_.pw_thread_loop_stop(thread_.get()); }
   // The thread holds this lock in every callback.

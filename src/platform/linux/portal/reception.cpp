@@ -11,8 +11,11 @@
 namespace framewire::portal {
 namespace {
 
+// Damage is simplified beyond this, so that a ragged report cannot make each frame slow.
 constexpr std::size_t kMaxDamageRects = 256;
+// Each rectangle that is read from a DMA-BUF waits for the GPU.
 constexpr std::size_t kMaxGpuReads = 8;
+// No real cursor is larger, so a larger size is taken for a broken buffer.
 constexpr std::uint32_t kMaxCursorSide = 1024;
 
 template <typename Meta>
@@ -104,7 +107,8 @@ bool Reception::add(const spa_buffer& buffer) {
   return has_pixels;
 }
 
-// A buffer that was lost took its damage with it. A compositor that does not count could lose one unnoticed.
+// A buffer that was lost took its damage with it. A compositor that does not number its buffers could lose
+// one unnoticed, so its damage is not trusted.
 void Reception::check_sequence(const spa_buffer& buffer) {
   const auto* header = find_meta<spa_meta_header>(buffer, SPA_META_Header);
   if (!header || !sequence_ || header->seq != *sequence_ + 1) missed_ = rect_of(size_);
@@ -165,8 +169,8 @@ bool Reception::set_picture(const spa_buffer& buffer) {
 }
 
 // The compositor takes its buffers in turn, and drops a frame whose buffer is still out. So the picture
-// cannot stay in one while the cursor's updates go round the others.
-// All of it is saved, since its damage may be incomplete.
+// cannot stay in one buffer while the cursor's updates go round the others. The whole picture is saved, since
+// its damage may be incomplete.
 void Reception::save_picture() {
   if (!picture_ || (!dma_buf_ && picture_->data == reinterpret_cast<const std::uint8_t*>(saved_.view().data)))
     return;

@@ -23,17 +23,18 @@ class Reception {
 
   void set_format(Size size, const PackedFormat& format, std::optional<DmaBuf::Format> dma_buf = {});
 
-  // True if the buffer holds the newest picture. It must then stay until the next add() or drop_picture().
+  // Returns true if the buffer holds the newest picture. The caller must then keep the buffer until the next
+  // add() or drop_picture().
   bool add(const spa_buffer& buffer);
   void drop_picture();
 
-  // Cropped and upright. Nothing while there is no picture.
+  // The size of the picture, cropped and upright. Nothing while there is no picture.
   std::optional<Size> picture_size() const;
   // Fills `region` of `to`, whose corner lies at `corner` in the picture.
   void draw(const Region& region, Point corner, MutableImageView to);
   TimePoint time() const { return time_; }
   Cursor cursor() const;
-  // In the upright picture.
+  // The damage is given in the coordinates of the upright picture.
   Region take_damage();
 
  private:
@@ -48,7 +49,8 @@ class Reception {
   PackedFormat format_;
   std::optional<DmaBuf::Format> dma_buf_format_;
   std::optional<std::uint64_t> sequence_;
-  // Damage in the buffers' coordinates: of the pictures that came, and of those only announced.
+  // Both regions are in the buffers' coordinates. `damage_` is that of the pictures that came, and `missed_`
+  // that of pictures that were only announced.
   Region damage_;
   Region missed_;
 

@@ -8,17 +8,17 @@
 
 namespace framewire::portal {
 
-// Connections of our own to the compositor and to PipeWire. A stream does not tell whether those are merely
-// quiet, have stopped or have died, and these do. Throws SourceFailure.
+// Connections of our own to the compositor and to PipeWire. A stream does not tell whether these two services
+// are merely quiet, have stopped or have died, and the connections do. Throws SourceFailure.
 class Services {
  public:
-  // Either can be empty, as in a sandbox. That service is not watched.
+  // Either descriptor can be empty, as in a sandbox. That service is then not watched.
   Services(Descriptor compositor, Descriptor pipewire);
   ~Services();
 
-  // Throws unless both answer, or the waiter is stopped first.
+  // Throws unless both services answer, or the waiter is stopped first.
   void await_answers(const Waiter& waiter);
-  // Throws if one has stopped answering. It never waits, and must be called again at next_check().
+  // Throws if a service has stopped answering. check() never waits, and must be called again at next_check().
   void check();
   TimePoint next_check() const { return next_check_; }
   // Any thread may ask.
@@ -27,7 +27,7 @@ class Services {
  private:
   class PipeWirePinger;
 
-  // These return when they are due again.
+  // Each check returns the time at which it is due again.
   TimePoint check_compositor();
   TimePoint check_pipewire();
   bool awaits_answer() const;

@@ -7,6 +7,7 @@
 namespace framewire::portal {
 namespace {
 
+// The portal's specification gives these numbers.
 constexpr std::uint32_t kMonitorSource = 1, kWindowSource = 2;
 constexpr std::uint32_t kCursorHidden = 1, kCursorEmbedded = 2, kCursorMetadata = 4;
 constexpr std::uint32_t kPersistUntilRevoked = 2;
@@ -85,8 +86,8 @@ PortalSession::PortalSession(const std::stop_token& stop) : bus_(stop) {
 }
 
 // A token works only for the app id that got it. Left to itself, the portal takes the id of whatever started
-// us, such as a terminal. This must be the first call. It fails before portal 1.20, in a sandbox, and unless
-// framewire.desktop is installed.
+// us, such as a terminal. Registering must be the first call. It fails before portal 1.20, in a sandbox, and
+// unless framewire.desktop is installed.
 void PortalSession::register_app_id() {
   const BusMessage call = bus_.make_call(kPortal, "org.freedesktop.host.portal.Registry", "Register");
   Bus::check(bus_.api().sd_bus_message_append(call.get(), "sa{sv}", "framewire", 0));
@@ -162,7 +163,8 @@ Answer PortalSession::select(const char* interface, const char* method, const Op
 
 Grant PortalSession::start(const CaptureOptions& options, const std::string& restore_token) {
   Options devices{{"types", kKeyboardAndPointer}};
-  // With control, KDE's dialog has no choice of monitor, and without `multiple` it joins all in one stream.
+  // With control, KDE's dialog has no choice of monitor, and without `multiple` KDE joins all monitors in one
+  // stream.
   Options sources{
       {"types", source_type(options)},
       {"multiple", wants_all_monitors(options) || (options.control && desktop_ != Desktop::kGnome)}};

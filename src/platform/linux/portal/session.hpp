@@ -21,9 +21,9 @@ inline constexpr const char* kClipboard = "org.freedesktop.portal.Clipboard";
 
 inline bool wants_all_monitors(const CaptureOptions& options) { return lowercase(options.monitor) == "all"; }
 
-// One share through the ScreenCast portal, or with control through RemoteDesktop. It ends with this object.
-// One thread sets it up. After that, all threads use only the methods that are marked as thread-safe.
-// Everything here throws SourceFailure.
+// One share through the ScreenCast portal, or with control through RemoteDesktop. The share ends with this
+// object. One thread sets the session up. After that, all threads use only the methods that are marked as
+// thread-safe. Every method throws SourceFailure.
 class PortalSession {
  public:
   // Finds the portal, and asks nothing of the user.
@@ -33,19 +33,20 @@ class PortalSession {
   bool offers_eis() const { return remote_desktop_version_ >= 2; }
   bool offers_clipboard() const { return has_clipboard_interface_ && remote_desktop_version_ >= 2; }
 
-  // Throws if the portal does not offer what the options want. This does not ask the user either.
+  // Throws if the portal does not offer what the options want. The user is not asked.
   void check_offers(const CaptureOptions& options);
-  // Nor does this, which must come before start().
+  // create() must come before start(). The user is not asked.
   void create(const CaptureOptions& options);
   // Unless the token is good, this waits for as long as the user takes to choose.
   Grant start(const CaptureOptions& options, const std::string& restore_token);
   Descriptor open_pipewire();
-  // Holds nothing if the desktop refuses. Otherwise the portal's own calls for input fail from now on.
+  // The descriptor holds nothing if the desktop refuses. Otherwise the portal's own calls for input fail from
+  // now on.
   Descriptor connect_to_eis();
   // The handler reads a signal's arguments after the session's path, on whichever thread dispatches.
   void listen(const char* interface, const char* member, std::function<void(MessageReader&)> handler);
 
-  // These are thread-safe. The calls' arguments are those after the session's path.
+  // The methods from here on are thread-safe. A call's arguments are those after the session's path.
   template <typename... Arguments>
   void call(const char* interface, const char* method, const std::string& types, Arguments... arguments) {
     bus_.call_from_other_thread(kPortal, interface, method, appender(types, arguments...));
@@ -63,7 +64,8 @@ class PortalSession {
   void sync();
   // Handles signals until the waiter's stop or the deadline.
   void dispatch_until(const Waiter& waiter, TimePoint deadline);
-  // These change as signals are handled. The token fires when either of the others becomes true.
+  // The session's state changes as signals are handled. end_token() fires when closed() or portal_gone()
+  // becomes true.
   bool closed() const { return closed_; }
   bool portal_gone() const { return portal_gone_; }
   std::stop_token end_token() const { return ended_.get_token(); }

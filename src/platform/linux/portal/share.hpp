@@ -12,11 +12,11 @@
 
 namespace framewire::portal {
 
-// A share that the user has granted, with a stream for each monitor or window. It outlives a source that
-// pauses, since starting another may ask the user again.
+// A share that the user has granted, with a stream for each monitor or window. The share outlives a source
+// that pauses, since starting another share may ask the user again.
 class Share {
  public:
-  // It may give null.
+  // The maker may give null.
   using MakeReader = std::function<std::unique_ptr<DmaBufReader>()>;
 
   // From now on, the session's signals are handled on another thread. Throws SourceFailure.
@@ -30,14 +30,14 @@ class Share {
   // Sleeps until a stream or is_live() may have changed. False at the deadline or on a stop.
   bool wait(TimePoint deadline);
 
-  // These two are in the same order.
+  // The granted streams and the open streams are in the same order.
   const std::vector<GrantedStream>& granted() const { return granted_; }
   std::deque<Stream>& streams() { return streams_; }
 
-  // The source has got a picture out of it.
+  // The source has got a picture out of the share.
   void note_picture() { ending_->note_picture(); }
   bool has_shown() const { return ending_->has_shown(); }
-  // Whether it is over, and another may be started in its place.
+  // Whether the share is over, and another may be started in its place.
   bool was_lost() const;
 
  private:

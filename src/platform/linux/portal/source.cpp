@@ -10,6 +10,7 @@
 namespace framewire::portal {
 namespace {
 
+// A stream that has agreed on no format within this time is given up.
 constexpr Duration kFormatTimeout = 5s;
 
 class PortalSource : public Source {

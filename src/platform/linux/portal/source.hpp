@@ -8,7 +8,7 @@
 
 namespace framewire::portal {
 
-// It leaves the share inactive when it goes. `areas` is null without control.
+// The source leaves the share inactive when it is destroyed. `areas` is null without control.
 std::unique_ptr<Source> make_source(std::shared_ptr<Share> share, std::shared_ptr<StreamAreas> areas,
                                     const SourceRequest& request);
 

@@ -65,8 +65,8 @@ class Stream::Impl {
   static Impl& of(void* data) { return *static_cast<Impl*>(data); }
   const PipeWire& api() const { return remote_.api(); }
 
-  // A format with no limit on its rate does not tell the monitor's. The compositor's offers do, so we connect
-  // once those have come.
+  // A format with no limit on its rate does not tell the monitor's rate. The compositor's offers do, so we
+  // connect once the offers have come.
   void watch_node() {
     static constexpr pw_registry_events kRegistryEvents{
         .version = PW_VERSION_REGISTRY_EVENTS,

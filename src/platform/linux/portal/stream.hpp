@@ -30,7 +30,7 @@ class Stream {
     bool removed = false;         // The compositor's end is gone.
   };
 
-  // Any thread may call this, also while nobody visits. The state holds still meanwhile.
+  // Any thread may call the handler, also outside visit(). The state holds still during the call.
   using OnChange = std::function<void(const State&)>;
 
   // Throws SourceFailure. `reader` may be null.
@@ -38,8 +38,8 @@ class Stream {
          OnChange on_change);
   ~Stream();
 
-  // The state and its picture hold still during the call, which a stream that has failed leaves out. A
-  // DmaBufFailure ends the call, and leads to give_up_dma_buf().
+  // The state and its picture hold still while the visitor runs. The visitor is not called if the stream has
+  // failed. A DmaBufFailure ends the visitor, and leads to give_up_dma_buf().
   void visit(const std::function<void(State&)>& visitor);
   // An inactive stream costs the compositor nothing.
   void set_active(bool active);

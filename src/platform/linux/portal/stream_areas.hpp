@@ -8,8 +8,8 @@
 
 namespace framewire::portal {
 
-// Where each stream lies in the picture, in the grant's order. The source sets it, and the injector reads it
-// on another thread.
+// Where each stream lies in the picture, in the grant's order. The source sets the areas, and the injector
+// reads them on another thread.
 class StreamAreas {
  public:
   void set(std::span<const Rect> areas) {

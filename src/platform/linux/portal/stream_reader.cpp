@@ -8,7 +8,9 @@
 namespace framewire::portal {
 namespace {
 
+// The wait for a picture doubles with each request that brings none, up to this limit.
 constexpr Duration kLongestPictureTimeout = 5s;
+// A stream is made inactive for this long, so that the compositor sees it pause and resume.
 constexpr Duration kShortestRest = 50ms;
 // If the stream pauses or resumes just as the compositor changes its format, PipeWire 0.3.65 can leave the
 // link without buffers. Only a new negotiation mends that.

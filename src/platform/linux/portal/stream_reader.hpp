@@ -8,8 +8,8 @@
 
 namespace framewire::portal {
 
-// Makes grabs from one stream, and gets a picture out of one that is silent. It never waits, and leaves the
-// stream inactive when it goes.
+// Makes grabs from one stream, and gets a picture out of a stream that is silent. The reader never waits, and
+// leaves the stream inactive when it is destroyed.
 class StreamReader {
  public:
   // Only the options' region counts. `has_shown` says whether an earlier reader got a picture.
@@ -19,11 +19,11 @@ class StreamReader {
   ~StreamReader() { stream_.set_active(false); }
 
   bool has_format();
-  // What is new, if anything. It must be called again at next_poll(), if the stream does not change before.
-  // Throws SourceFailure if the region does not fit.
+  // Returns what is new, if anything. poll() must be called again at next_poll(), if the stream does not
+  // change before. Throws SourceFailure if the region does not fit.
   std::optional<Grab> poll();
   TimePoint next_poll() const;
-  // Until the next poll(), after which a whole picture comes.
+  // Makes the stream inactive until the next poll(), after which a whole picture comes.
   void suspend();
 
   double refresh_hz() const { return refresh_hz_.value_or(0); }

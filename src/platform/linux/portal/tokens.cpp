@@ -19,7 +19,8 @@ constexpr std::string_view kTokensKind = "portal tokens";
 
 std::filesystem::path token_file() { return config_folder() / "portal-tokens"; }
 
-// With single spaces between its words, as people may not keep them in editing.
+// Returns the text with single spaces between its words, since people who edit the file may change the
+// spacing.
 std::string single_spaced(std::string_view text) {
   std::string words;
   while (!text.empty()) {
@@ -31,7 +32,8 @@ std::string single_spaced(std::string_view text) {
 }
 
 std::string purpose_of(const CaptureOptions& options) {
-  // GNOME restores a choice as it was, so one that was made without the clipboard would never gain it.
+  // GNOME restores a choice as it was, so a choice that was made without the clipboard would never gain the
+  // clipboard.
   if (options.clipboard) return single_spaced("clipboard " + printable(options.monitor));
   if (options.control) return single_spaced("control " + printable(options.monitor));
   return single_spaced(options.window.empty() ? "monitor " + printable(options.monitor)
@@ -42,7 +44,7 @@ bool is_for(const std::string& line, const std::string& purpose) {
   return !line.starts_with('#') && single_spaced(split_first_word(line).second) == purpose;
 }
 
-// With the first one and the comments. Throws if the file is not one that this version can read.
+// The first line and the comments are included. Throws if the file is not one that this version can read.
 std::vector<std::string> all_lines(const std::optional<std::string>& contents) {
   std::vector<std::string> lines = text_lines(contents.value_or(""));
   if (lines.empty()) return text_lines(stored_header(kTokensKind));

@@ -10,7 +10,7 @@ namespace framewire::portal {
 
 // Empty if there is none.
 std::string load_token(const CaptureOptions& options);
-// An empty token removes it.
+// Storing an empty token removes the stored one.
 void store_token(const CaptureOptions& options, const std::string& token);
 
 }  // namespace framewire::portal

@@ -13,6 +13,7 @@
 namespace framewire::pulse {
 namespace {
 
+// A server that owes an answer for this long counts as silent.
 constexpr Duration kAnswerTimeout = 3s;
 // A stop is noticed within this time.
 constexpr Duration kLongestPoll = 50ms;
@@ -55,7 +56,7 @@ std::shared_ptr<pa_context> PulseConnection::start_client() {
 }
 
 bool PulseConnection::run_until(const std::function<bool()>& condition, TimePoint deadline) {
-  // Once at least, so that what has already arrived counts even after the deadline.
+  // The loop runs at least once, so that what has already arrived counts even after the deadline.
   for (bool is_first_turn = true;; is_first_turn = false) {
     if (!PA_CONTEXT_IS_GOOD(api_.pa_context_get_state(context()))) {
       throw failure(has_connected_ ? "the sound server has gone"
@@ -78,7 +79,7 @@ void PulseConnection::await(const std::function<bool()>& is_answered) {
 }
 
 void PulseConnection::finish(std::initializer_list<pa_operation*> requests) {
-  // Their callbacks write to the caller's variables, so none must run after a failure here.
+  // The requests' callbacks write to the caller's variables, so no callback must run after a failure here.
   const auto cancel = [this](pa_operation* ending) {
     if (api_.pa_operation_get_state(ending) == PA_OPERATION_RUNNING) api_.pa_operation_cancel(ending);
     api_.pa_operation_unref(ending);

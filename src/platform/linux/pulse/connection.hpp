@@ -57,8 +57,8 @@ struct Api : Library {
 
 inline std::string text_of(const char* text) { return text ? text : ""; }
 
-// A connection to the sound server. Its callbacks run on the caller's thread, while that waits here. All of
-// it throws Error.
+// A connection to the sound server. Its callbacks run on the caller's thread, while that thread waits in one
+// of these methods. Every method throws Error.
 class PulseConnection {
  public:
   explicit PulseConnection(std::stop_token stop);
@@ -66,19 +66,20 @@ class PulseConnection {
   const Api& api() const { return api_; }
   pa_context* context() const { return context_.get(); }
 
-  // One more client of the server, whose callbacks run here too. It must not outlive the connection.
+  // Adds one more client of the server, whose callbacks run in the same waits. The client must not outlive
+  // the connection.
   std::shared_ptr<pa_context> add_client();
-  // Lets the next such client connect ahead, so that asking for it takes no time.
+  // Lets the client of the next add_client() connect ahead, so that asking for it takes no time.
   void prepare_client();
 
   // Returns whether the condition came to hold by the deadline.
   bool run_until(const std::function<bool()>& condition, TimePoint deadline);
-  // For what the server owes an answer to.
+  // Waits for an answer that the server owes, and throws if the server is silent.
   void await(const std::function<bool()>& is_answered);
   // Takes requests, and waits until their callbacks have run for the last time.
   void finish(std::initializer_list<pa_operation*> requests);
 
-  // With the server's reason.
+  // The error includes the server's reason.
   Error failure(std::string_view what) const;
 
  private:

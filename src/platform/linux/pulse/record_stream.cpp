@@ -8,8 +8,8 @@
 namespace framewire::pulse {
 namespace {
 
-// The server's mix of loud programs, or of six channels into two, can pass full scale. Asked for integers, it
-// would clip that.
+// The server's mix of loud programs, or of six channels into two, can pass full scale. If we asked for
+// integers, the server would clip the mix.
 struct FloatSample {
   float left;
   float right;
@@ -22,7 +22,7 @@ std::int32_t to_wide_level(float level) {
       std::lrint(std::clamp(level, -kMostTimesFullScale, kMostTimesFullScale) * 32768));
 }
 
-// Silence for no data.
+// Null data gives silence.
 std::vector<WideSample> wide_samples_from(const void* data, std::size_t bytes) {
   std::vector<WideSample> samples(bytes / sizeof(FloatSample));
   for (std::size_t index = 0; data && index < samples.size(); ++index) {
@@ -53,13 +53,13 @@ RecordStream::RecordStream(PulseConnection& connection, const Tap& tap)
                api.pa_stream_disconnect(closing);
                api.pa_stream_unref(closing);
              }};
-  // At once, since a stream that has ended no longer gives what it holds.
+  // The sound is taken at once, since a stream that has ended no longer gives what it holds.
   const auto on_sound = [](pa_stream* /*stream*/, std::size_t /*bytes*/, void* self) noexcept {
     static_cast<RecordStream*>(self)->gather();
   };
   api_.pa_stream_set_read_callback(stream, on_sound, this);
 
-  // The default is two seconds at a time.
+  // By default, the server would send two seconds at a time.
   constexpr pa_buffer_attr kBuffer{.maxlength = UINT32_MAX,
                                    .fragsize = kSoundPeriod.count() * sizeof(FloatSample)};
   // With ADJUST_LATENCY in place of EARLY_REQUESTS, PulseAudio sends half as much twice as often.
@@ -87,7 +87,8 @@ void RecordStream::gather() {
     gathered_.insert(gathered_.end(), fragment.begin(), fragment.end());
     api_.pa_stream_drop(stream_.get());
   }
-  // The server passes sound on as it gets it, and its own estimates of the delay are no steadier than this.
+  // The server passes sound on as it gets it, and its own estimates of the delay are no steadier than the
+  // time of arrival.
   gathered_until_ = Clock::now();
 }
 

@@ -17,7 +17,8 @@ struct Tap {
   };
 
   std::string source;
-  // If set, only this one stream of those that the source monitors, before the output's volume and mute.
+  // If this is set, the tap records only this one of the streams that the source monitors, before the
+  // output's volume and mute.
   std::uint32_t sink_input = PA_INVALID_INDEX;
   Use use = Use::kSound;
   // PipeWire holds one recording back for seconds while it has sound of another to send to the same client.
@@ -29,7 +30,7 @@ struct Tap {
   }
 };
 
-// Records from one tap. It waits for nothing, and gathers sound whenever the connection runs.
+// Records from one tap. The stream waits for nothing, and gathers sound whenever the connection runs.
 class RecordStream {
  public:
   // Throws Error.
@@ -40,7 +41,7 @@ class RecordStream {
   bool is_ready() const { return api_.pa_stream_get_state(stream_.get()) == PA_STREAM_READY; }
   bool has_ended() const { return !PA_STREAM_IS_GOOD(api_.pa_stream_get_state(stream_.get())); }
   bool has_sound() const { return !gathered_.empty(); }
-  // All that has come since the last time.
+  // Returns all the sound that has come since the last call.
   SoundBlock take();
 
  private:

@@ -8,7 +8,7 @@
 namespace framewire::pulse {
 namespace {
 
-// For a tap that the server keeps refusing.
+// A tap that the server keeps refusing is tried again this often.
 constexpr Duration kTapRetryInterval = 250ms;
 
 // Notes that the server's devices or playing streams have changed.
@@ -103,7 +103,7 @@ class SelectedSource final : public SoundSource {
     }
   }
 
-  // It also closes the taps that have ended or are no longer wanted.
+  // This also closes the taps that have ended or are no longer wanted.
   std::vector<StreamBlock> take_blocks() {
     std::vector<StreamBlock> blocks;
     for (auto each = open_.begin(); each != open_.end();) {

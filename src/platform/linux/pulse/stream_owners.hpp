@@ -13,7 +13,7 @@ class StreamOwners {
  public:
   StreamOwners() { look(); }
 
-  // Our ids of all the processes that could have made this claim. Usually that is one.
+  // Our ids of all the processes that could have made this claim. Usually there is just one.
   std::vector<std::uint32_t> candidates_for(const ProcessClaim& claim);
 
  private:

@@ -13,7 +13,7 @@ struct Sink {
   std::string name;
   std::string description;
   std::string monitor;  // the source that gives what it plays
-  // Its volume or its mute reaches that source too.
+  // The sink's volume or mute reaches its monitor too.
   bool is_monitor_turned_down = false;
   bool is_pipewire = false;
 };
@@ -50,7 +50,7 @@ struct Survey {
 };
 
 Survey survey(PulseConnection& connection);
-// Its id is 0 if the client has gone.
+// The claim's id is 0 if the client has gone.
 ProcessClaim process_of_client(PulseConnection& connection, std::uint32_t client);
 
 }  // namespace framewire::pulse

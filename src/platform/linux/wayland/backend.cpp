@@ -46,7 +46,7 @@ class WaylandBackend : public Backend {
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     if (request.options.control) wayland::check_takes_input({socket_path_, request.stop}, request.options);
     if (request.options.waits_for_window) chosen_.identity.wait_for_closed_window();
-    // The next run of the compositor may give the window's identifier to another.
+    // The next run of the compositor may give the window's identifier to another window.
     if (!chosen_.window_identifier.empty() &&
         (socket_id(socket_path_) != window_socket_ || !connect_to_socket(socket_path_))) {
       if (!request.options.waits_for_window) throw ended("the window was closed with its compositor");

@@ -133,7 +133,8 @@ class DataControl final : public Clipboard {
   Proxy<ext_data_control_device_v1> device_ =
       own(ext_data_control_manager_v1_get_data_device(manager_.get(), seat_.get()),
           ext_data_control_device_v1_destroy);
-  // The compositor offers us our own text too. The number tells it from that of another framewire.
+  // The compositor offers us our own text too. This type marks the text as ours, and the number tells it from
+  // the text of another framewire.
   std::string own_type_ = fmt::format("application/x-framewire-{:08x}", std::random_device()());
 
   Offer announced_;  // until the compositor says which selection it is for

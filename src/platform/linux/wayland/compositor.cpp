@@ -124,7 +124,8 @@ void Compositor::watch(Output& output) {
   zxdg_output_v1_add_listener(output.layout.get(), &kLayoutListener, this);
 }
 
-// Wayland lays outputs out in logical units. Spread by the largest scale, they all keep their own pixels.
+// Wayland lays outputs out in logical units. Multiplying their places by the largest scale leaves each output
+// room for its own pixels.
 std::vector<MonitorInfo> Compositor::monitors() const {
   double scale = 0;
   for (const Output& output : outputs_) {

@@ -35,7 +35,8 @@ Proxy<T> own(T* object, void (*destroy)(T*)) {
   return Proxy<T>(object, {destroy});
 }
 
-// A connection to a compositor, and what it says of its outputs. Everything here throws SourceFailure.
+// A connection to a compositor, and what the compositor says of its outputs. Every method throws
+// SourceFailure.
 class Compositor {
  public:
   struct Output {
@@ -57,13 +58,13 @@ class Compositor {
 
   wl_shm* shm() const { return shm_.get(); }
   bool offers(const wl_interface& interface, std::uint32_t version = 1) const;
-  // Throws if it is not offered.
+  // Throws if the compositor does not offer the interface.
   template <typename T>
   Proxy<T> bind(const wl_interface& interface, std::uint32_t version, void (*destroy)(T*)) const {
     return own(static_cast<T*>(bind_global(interface, version)), destroy);
   }
 
-  // These two are in the same order.
+  // outputs() and monitors() are in the same order.
   const std::vector<Output>& outputs() const { return outputs_; }
   std::vector<MonitorInfo> monitors() const;
   // Whether an output has come, gone or changed since the connection was made.

@@ -15,8 +15,9 @@ class Copier {
  public:
   virtual ~Copier() = default;
 
-  // Asks for a copy unless one is under way: the first at once, the others once something has changed. It
-  // cannot until the compositor has described the buffer, so call it after every dispatch.
+  // Asks for a copy unless one is under way. The first copy comes at once, and each later copy once something
+  // has changed. No request can be made until the compositor has described the buffer, so call this after
+  // every dispatch.
   virtual void request() = 0;
   // The finished copy, if there is one.
   virtual std::optional<Copy> take() = 0;

@@ -14,7 +14,8 @@ namespace framewire::wayland {
 // One picture of one output or window.
 struct Copy {
   RawPicture picture;
-  // Owns that memory. Its `pixels` are set only if they are the picture as it is wanted, with no conversion.
+  // The buffer owns the picture's memory. Its `pixels` are set only if they are the picture as it is wanted,
+  // with no conversion.
   std::shared_ptr<Buffer> buffer;
   Region damage;  // upright
   TimePoint time;

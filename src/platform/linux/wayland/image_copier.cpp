@@ -50,7 +50,7 @@ class ImageCopier : public Copier {
     frame_->buffer = buffers_.acquire(*layout_);
     ext_image_copy_capture_frame_v1* const proxy = frame_->proxy.get();
     ext_image_copy_capture_frame_v1_attach_buffer(proxy, frame_->buffer->proxy);
-    // Buffers are used in any order, so all of this one counts as stale.
+    // Buffers are used in any order, so the whole of this buffer counts as stale.
     ext_image_copy_capture_frame_v1_damage_buffer(proxy, 0, 0, layout_->size.width, layout_->size.height);
     ext_image_copy_capture_frame_v1_capture(proxy);
   }
@@ -72,7 +72,8 @@ class ImageCopier : public Copier {
  private:
   using Word = std::uint32_t;
 
-  // The protocol makes an object for each copy, one at a time, and its events fill this in.
+  // The protocol makes an object for each copy, one at a time, and that object's events fill this structure
+  // in.
   struct Frame {
     Proxy<ext_image_copy_capture_frame_v1> proxy;
     std::shared_ptr<CopyBuffers::ShmBuffer> buffer;
@@ -85,7 +86,7 @@ class ImageCopier : public Copier {
 
   static ImageCopier& of(void* data) { return *static_cast<ImageCopier*>(data); }
 
-  // Rows have no padding, since wlroots reads a GPU's picture row by row into any others.
+  // The rows have no padding, since wlroots reads a GPU's picture row by row into padded rows.
   void choose_layout() {
     const std::vector<Word> formats = std::exchange(offered_formats_, {});
     offers_no_memory_ = formats.empty();
@@ -116,7 +117,7 @@ class ImageCopier : public Copier {
     ext_image_copy_capture_frame_v1_add_listener(frame_->proxy.get(), &kListener, this);
   }
 
-  // Returns only if a buffer of the new layout is all that it takes, as after a window's resize.
+  // Throws unless a buffer of the new layout is all that the copy needs, as after a window's resize.
   void give_up_frame() {
     if (frame_->failure == Word{EXT_IMAGE_COPY_CAPTURE_FRAME_V1_FAILURE_REASON_UNKNOWN})
       throw hidden(why_hidden_);

@@ -15,11 +15,12 @@
 namespace framewire::wayland {
 namespace {
 
+// libinput reports a notch of a wheel as this many degrees.
 constexpr int kScrollPerNotch = 15;
-// The pointer's place is sent in such parts of a logical unit, so that it reaches each pixel of a scaled
+// The pointer's place is sent in such fractions of a logical unit, so that it reaches each pixel of a scaled
 // output.
 constexpr int kPartsPerUnit = 16;
-// On a seat that had no devices, programs must first ask for the new ones.
+// On a seat that had no devices, programs must first ask for the new devices.
 constexpr Duration kTimeToNoticeDevices = 100ms;
 
 class VirtualDevices final : public Injector {
@@ -91,7 +92,8 @@ class VirtualDevices final : public Injector {
                                [&](const MonitorInfo& monitor) { return contains(area, monitor.area); });
   }
 
-  // Wayland does not tell how much of a window lies on each of its monitors, so all of them must be shared.
+  // Wayland does not tell how much of a window lies on each of its monitors, so all of the window's monitors
+  // must be shared.
   bool would_get_keys(const SharedPart& part) override {
     const std::optional<Rect> focused = focused_monitors(compositor_);
     return focused ? !focused->empty() && contains(part.area, *focused) : part.shows_locker;

@@ -11,7 +11,7 @@
 namespace framewire::wayland {
 namespace {
 
-// Empty if the seat has no keyboard. It must be called just after the seat was bound.
+// Returns an empty text if the seat has no keyboard. Call this just after the seat was bound.
 std::string keymap_of_seat(Compositor& compositor, wl_seat* seat) {
   static constexpr wl_seat_listener kSeatListener{
       .capabilities = [](void* data, wl_seat*, std::uint32_t capabilities) {

@@ -8,7 +8,7 @@
 namespace framewire::wayland {
 namespace {
 
-// The first that reports damage.
+// This is the first version that reports damage.
 constexpr std::uint32_t kScreencopyVersion = 2;
 
 class ScreencopyCopier : public Copier {
@@ -50,7 +50,7 @@ class ScreencopyCopier : public Copier {
   const char* protocol() const override { return "wlr-screencopy"; }
 
  private:
-  // The protocol makes an object for each copy, and its events fill this in.
+  // The protocol makes an object for each copy, and that object's events fill this structure in.
   struct Frame {
     Proxy<zwlr_screencopy_frame_v1> proxy;
     std::optional<CopyBuffers::Layout> layout;
@@ -96,8 +96,8 @@ class ScreencopyCopier : public Copier {
   const Compositor::Output& output_;
   bool with_cursor_;
   bool first_ = true;
-  // Each output has its own, since niri serves a manager's copies in turn: a still output would hold up the
-  // rest.
+  // Each output has a manager of its own, since niri serves a manager's copies in turn: a still output would
+  // hold up the rest.
   Proxy<zwlr_screencopy_manager_v1> manager_;
   CopyBuffers buffers_;
   std::unique_ptr<Frame> copying_;

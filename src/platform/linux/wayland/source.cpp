@@ -73,14 +73,14 @@ class WaylandSource : public Source {
   void add_window(Chosen& chosen) {
     WindowFollower follower(toplevels_.emplace(*compositor_), chosen.window_identifier);
     window_ = toplevels_->find(chosen.identity.window(options_.window, follower));
-    // Wayland does not tell which monitor it is on.
+    // Wayland does not tell which monitor a window is on.
     for (const Compositor::Output& output : compositor_->outputs()) {
       refresh_hz_ = std::max(refresh_hz_, output.refresh_hz);
     }
     parts_.push_back({.copier = make_image_copier(*compositor_, window_->handle.get(), with_cursor())});
   }
 
-  // Only its copies tell how large a window is.
+  // Only a window's copies tell how large the window is.
   void resize(Part& part, Size size) {
     if (!window_) throw lost("the monitor's mode changed");
     const Rect region = select_region(size, options_);
@@ -95,8 +95,8 @@ class WaylandSource : public Source {
     for (Part& part : parts_) part.copier->request();
   }
 
-  // What was asked for in advance has grown old while the caller held back. A newer copy comes with the next
-  // refresh, unless the screen has stood still since.
+  // A copy that was asked for in advance has grown old while the caller held back. A newer copy comes with
+  // the next refresh, unless the screen has stood still since.
   void refresh_copies(TimePoint deadline) {
     asked_ahead_ = false;
     compositor_->dispatch(Clock::now());
@@ -121,8 +121,8 @@ class WaylandSource : public Source {
   }
 
   Grab make_grab() {
-    // To catch every refresh, the next request must be out while this picture is worked on. Under a lower cap
-    // its answer would only grow old.
+    // To catch every refresh, the next request must be out while this picture is worked on. Under a lower
+    // cap, that request's copy would only grow old.
     last_grab_ = Clock::now();
     asked_ahead_ = request_ahead_ && !caller_is_late_;
     if (asked_ahead_) {
@@ -150,11 +150,11 @@ class WaylandSource : public Source {
   std::shared_ptr<Buffer> compose() {
     std::shared_ptr<Buffer> buffer = pool_->acquire();
     for (const Part& part : parts_) {
-      const Region piece = buffer->stale & part.area;
-      for (const Rect rect : piece) {
+      const Region stale_part = buffer->stale & part.area;
+      for (const Rect rect : stale_part) {
         part.newest->picture.draw(rect.origin() - part.area.origin(), buffer->pixels.crop(rect));
       }
-      buffer->stale -= piece;
+      buffer->stale -= stale_part;
     }
     for (const Rect gap : buffer->stale) fill_pixels(buffer->pixels.crop(gap), kOpaque);
     buffer->stale = {};

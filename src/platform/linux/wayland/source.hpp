@@ -9,7 +9,7 @@
 
 namespace framewire::wayland {
 
-// What the options first meant. It outlives the sources.
+// The monitor or window that the options first meant. The choice outlives the sources.
 struct Chosen {
   TargetIdentity identity;
   std::string window_identifier;  // empty while no window is followed

@@ -11,7 +11,7 @@
 namespace framewire::wayland {
 namespace {
 
-// Short enough to type, and to be exact as a number in JSON.
+// The id is short enough to type, and to be exact as a number in JSON.
 std::uint64_t id_of(const Toplevels::Toplevel& toplevel) {
   return std::hash<std::string>()(toplevel.identifier) & 0xffffffff;
 }

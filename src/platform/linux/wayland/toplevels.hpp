@@ -30,7 +30,7 @@ class Toplevels {
 
   // Wayland tells nobody where a window is, so the areas are empty.
   std::vector<WindowInfo> windows() const;
-  // By a WindowInfo's id. Null if it has been closed.
+  // `window` is a WindowInfo's id. Returns null if the window has been closed.
   const Toplevel* find(std::uint64_t window) const;
 
  private:

@@ -8,12 +8,12 @@ namespace framewire::wayland {
 // Answers TargetIdentity from one connection's windows.
 class WindowFollower final : public WindowSystem {
  public:
-  // `followed` is a window's identifier, which outlives the connection. It is empty for none.
+  // `followed` is the identifier of the followed window, or empty for none. It outlives the connection.
   WindowFollower(const Toplevels& toplevels, std::string& followed)
       : toplevels_(toplevels), followed_(followed) {}
 
   std::vector<WindowInfo> windows() override { return toplevels_.windows(); }
-  // Wayland tells no process.
+  // Wayland does not tell a window's process.
   WindowOwner owner_of(std::uint64_t window) override { return {.program = toplevels_.find(window)->app_id}; }
   void follow(std::uint64_t window) override { followed_ = toplevels_.find(window)->identifier; }
   bool is_of_followed_program(std::uint64_t window) override {

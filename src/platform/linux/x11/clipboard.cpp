@@ -76,7 +76,7 @@ class SelectionClipboard final : public Clipboard {
     std::string bytes;
   };
 
-  // Null if none is waiting. Copies are noted and pastes are answered on the way.
+  // Returns null if no event is waiting. Copies are noted and pastes are answered on the way.
   Owned<xcb_generic_event_t> next_event() {
     xcb_flush(display_.get());
     Owned<xcb_generic_event_t> event(xcb_poll_for_event(display_.get()));
@@ -108,7 +108,7 @@ class SelectionClipboard final : public Clipboard {
     });
   }
 
-  // Null if the owner is too slow, or is replaced meanwhile.
+  // Returns null if the clipboard's owner is too slow, or is replaced meanwhile.
   template <typename Event>
   Owned<Event> wait_for(int type, const std::function<bool(const Event&)>& is_awaited, TimePoint deadline) {
     do {
@@ -121,7 +121,7 @@ class SelectionClipboard final : public Clipboard {
     return nullptr;
   }
 
-  // Asks the owner. Nothing if wait_for() gives none.
+  // Asks the clipboard's owner for its content as this target. Returns nothing if the owner gives no answer.
   std::optional<Converted> convert(xcb_atom_t target) {
     // A former owner may still answer an earlier question, and its list of targets must not pass for a
     // secret's.
@@ -141,8 +141,8 @@ class SelectionClipboard final : public Clipboard {
     return whole.type == in_chunks_ ? take_chunks(property) : std::move(whole);
   }
 
-  // A long text comes in chunks. Deleting each asks for the next, and the last is empty. All are taken, also
-  // beyond the limit, since some owners serve nobody else until then.
+  // A long text comes in chunks. Deleting a chunk asks for the next, and the last chunk is empty. Every chunk
+  // is taken, also beyond our limit, since some owners serve nobody else until then.
   std::optional<Converted> take_chunks(xcb_atom_t property) {
     const auto is_next_chunk = [&](const xcb_property_notify_event_t& event) {
       return event.atom == property && event.state == XCB_PROPERTY_NEW_VALUE;

@@ -20,8 +20,9 @@ struct XcbConnection {
 
 SourceFailure no_answer_from(const std::string& display_name);
 
-// Connects to one X display. xcb_connect() waits for ever for a server that is stopped or grabbed, so it runs
-// on a thread of its own. An attempt that is too slow is left running, and the next call waits for it again.
+// Connects to one X display. xcb_connect() waits for ever for a server that is stopped or grabbed, so each
+// attempt runs on a thread of its own. An attempt that is too slow is left running, and the next call waits
+// for that attempt again.
 class Connector {
  public:
   explicit Connector(std::string display_name, Duration timeout = Heartbeat::kTimeout)

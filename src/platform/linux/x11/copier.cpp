@@ -9,7 +9,8 @@
 namespace framewire::x11 {
 namespace {
 
-// Few enough that a frame's requests leave in one write, so the server never waits for us while grabbed.
+// With so few rectangles a frame's requests leave in one write, so the server never waits for us while it is
+// grabbed.
 constexpr std::size_t kMaxStaleRects = 256;
 
 }  // namespace
@@ -94,7 +95,7 @@ Grab Copier::finish() {
   Region from_server = damage;
   from_server |= buffer_->stale - from_previous_;
   if (!from_previous_.empty()) {
-    // Not less `damage`, which can be larger than what the server has copied.
+    // `damage` is not what is subtracted here, since it can be larger than what the server has copied.
     copy_pixels(previous_.lock()->pixels, buffer_->pixels, from_previous_ - Region(damaged));
     from_previous_ = {};
   }

@@ -26,9 +26,10 @@ class Copier {
   const Placement& placement() const { return placement_; }
   std::string_view method() const { return readback_->name(); }
 
-  // Queues the requests for one frame. Those queued next share its round trip.
+  // Queues the requests for one frame. Whatever the caller queues next shares their round trip.
   void begin();
-  // Waits for that frame. Its damage is everything the first time, and can be empty later.
+  // Waits for the frame that begin() asked for. The first frame is damaged all over, and a later one may have
+  // no damage.
   Grab finish();
 
  private:

@@ -45,8 +45,8 @@ Display::Display(XcbConnection connection, const std::stop_token& stop)
   find_extensions();
 }
 
-// XCB closes the connection on a request to an absent extension, and the server refuses those that come
-// before the versions are agreed.
+// XCB closes the connection on a request to an absent extension, and the server refuses an extension's
+// requests until the versions are agreed.
 void Display::find_extensions() {
   xcb_connection_t* const c = get();
   for (xcb_extension_t* id : {&xcb_xfixes_id, &xcb_damage_id, &xcb_randr_id, &xcb_input_id, &xcb_composite_id,
@@ -156,7 +156,7 @@ void* Display::wait_for_reply(unsigned int sequence) const {
   xcb_flush(get());
   void* answer = nullptr;
   xcb_generic_error_t* error = nullptr;
-  // Events do not put it off, since they keep coming while another program has grabbed the server.
+  // Events do not put the deadline off, since they keep coming while another program has grabbed the server.
   const TimePoint deadline = Clock::now() + connection_.timeout;
   for (bool in_time = true; !xcb_poll_for_reply(get(), sequence, &answer, &error);) {
     if (!in_time) {

@@ -43,7 +43,7 @@ struct Extensions {
   bool shared_pixmaps = false;
   bool gpu = false;  // DRI3 or NVIDIA's GLX, which only a server that draws on a GPU has
 
-  // How their events are told apart; -1 where there is none.
+  // The type numbers of the extensions' events; -1 where the extension is absent.
   int damage_event = -1;
   int cursor_event = -1;
   int screen_event = -1;
@@ -67,7 +67,8 @@ class Display {
   xcb_atom_t atom(std::string_view name) const;
   // Whether one connection made both windows.
   bool have_same_client(xcb_window_t a, xcb_window_t b) const;
-  // Asks for these events as well. False if there is no such window.
+  // Asks for these events of the window, beside any that were asked for before. Returns false if there is no
+  // such window.
   bool add_events(xcb_window_t window, std::uint32_t mask) const;
   // Throws SourceFailure for a visual whose pixels are not colours.
   PackedFormat format_of(xcb_visualid_t visual) const;
@@ -83,7 +84,8 @@ class Display {
                      Cookie cookie) const {
     return Owned<Reply>(static_cast<Reply*>(wait_for_reply(cookie.sequence)));
   }
-  // Waits until the server has carried out every request, and so has sent the events of those too.
+  // Waits until the server has carried out every request, and so has sent the events that the requests
+  // caused.
   void sync() const;
   bool succeeded(xcb_void_cookie_t checked_request) const;
   // For a request on a window that may be gone.
@@ -100,7 +102,7 @@ class Display {
 
   XcbConnection connection_;
   Waiter waiter_;
-  // Once a reply has begun, XCB waits for its rest by itself. Only cutting the connection ends that.
+  // Once a reply has begun, XCB waits for the rest by itself. Only cutting the connection ends that wait.
   std::stop_callback<std::function<void()>> on_stop_;
   const xcb_screen_t* screen_ = nullptr;
   Extensions extensions_;

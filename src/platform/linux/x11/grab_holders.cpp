@@ -15,7 +15,7 @@ struct RequestHeader {
   std::uint16_t length_words;
 };
 
-// What the bytes are too short for is zero.
+// The fields that the bytes do not reach are zero.
 template <typename Message>
 Message message_from(std::span<const std::uint8_t> bytes) {
   Message message{};

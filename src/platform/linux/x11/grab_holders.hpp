@@ -13,8 +13,8 @@ struct Grabber {
   xcb_window_t window = XCB_NONE;
 };
 
-// Works out who last grabbed each device, from every client's requests for grabs and the replies to those.
-// A grab also ends without a request when its window goes, and a press begins one without any.
+// Works out who last grabbed each device, from every client's grab requests and their replies. That is not
+// the whole truth: a grab also ends when its window goes, and a press begins a grab, both without a request.
 class GrabHolders {
  public:
   explicit GrabHolders(std::uint8_t xinput_opcode) : xinput_opcode_(xinput_opcode) {}

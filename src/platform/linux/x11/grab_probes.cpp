@@ -5,8 +5,9 @@
 namespace framewire::x11 {
 namespace {
 
-// The desktop's own user may make the same press in the instant for which a probe holds its grab. So that
-// grab freezes the device, and this hands the press on. Otherwise it does nothing.
+// The desktop's own user may make the same press in the instant for which a probe holds its grab. So the
+// probe's grab freezes the device, and this function hands such a press on. Without a caught press it does
+// nothing.
 void replay_caught_press(const Display& display, Device device) {
   xcb_allow_events(display.get(),
                    device == Device::kKeyboard ? XCB_ALLOW_REPLAY_KEYBOARD : XCB_ALLOW_REPLAY_POINTER,

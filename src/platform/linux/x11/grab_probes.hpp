@@ -2,8 +2,8 @@
 
 #include "platform/linux/x11/display.hpp"
 
-// X has no request that tells of other clients' grabs, but refuses a grab that would clash with one. These
-// ask in ways that send no event to anybody.
+// X has no request that tells of other clients' grabs, but refuses a grab that would clash with one. The
+// probes below try such grabs in ways that send no event to anybody.
 namespace framewire::x11 {
 
 enum class Device { kPointer, kKeyboard };

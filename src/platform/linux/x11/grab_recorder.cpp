@@ -10,7 +10,7 @@ namespace {
 
 enum RecordCategory : std::uint8_t { kFromServer = 0, kFromClient = 1 };
 
-// 0 if the server lacks it.
+// Returns 0 if the server lacks the extension.
 std::uint8_t opcode_of(const Display& display, xcb_extension_t& extension) {
   xcb_prefetch_extension_data(display.get(), &extension);
   display.sync();  // Or the lookup would wait with no limit.
@@ -53,8 +53,8 @@ bool GrabRecorder::is_running() const {
   return is_running_;
 }
 
-// The recording lags, so the asker puts a mark into it. The server sends what it has recorded only when it
-// next writes to some client, which each round trip brings about.
+// The recording lags, so the asker puts a mark into the recording and waits for the mark. The server sends
+// what it has recorded only when it next writes to some client, which each round trip brings about.
 std::optional<Grabber> GrabRecorder::holder_of(Device device, const Display& asker) {
   constexpr Duration kRoundTripInterval = 1ms;
   const TimePoint deadline = Clock::now() + Heartbeat::kTimeout;
@@ -80,7 +80,7 @@ void GrabRecorder::run(const std::stop_token& stop, unsigned int sequence) {
       read(*Owned<xcb_record_enable_context_reply_t>(static_cast<xcb_record_enable_context_reply_t*>(reply)));
       continue;
     }
-    // Every client is told of each new keymap.
+    // Every client is told of each new keymap, and those events would pile up.
     while (Owned<xcb_generic_event_t>(xcb_poll_for_queued_event(display_.get()))) continue;
     if (!waiter.wait(kNever, display_.socket())) break;
   }

@@ -10,14 +10,14 @@
 
 namespace framewire::x11 {
 
-// X tells that a device is grabbed, but not by whom. So this follows all requests for grabs through the
-// RECORD extension, on a connection and a thread of its own. It records no input. Thread-safe.
+// X tells that a device is grabbed, but not by whom. So the recorder follows all requests for grabs through
+// the RECORD extension, on a connection and a thread of its own. It records no input. Thread-safe.
 class GrabRecorder {
  public:
-  // Throws SourceFailure. Use it under a SigpipeGuard.
+  // Throws SourceFailure. The caller must hold a SigpipeGuard.
   GrabRecorder(XcbConnection connection, const std::stop_token& stop);
 
-  // False once the server has gone, or if it lacks RECORD.
+  // False once the server has gone, or if the server lacks RECORD.
   bool is_running() const;
   // Who grabbed the device last, as of all that `asker` has been told. Nothing if that grab was given up, or
   // began before the recording. Throws SourceFailure.

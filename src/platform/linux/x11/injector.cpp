@@ -108,7 +108,8 @@ class XtestInjector final : public Injector {
     }
   }
 
-  // Waits, so that a lost server shows now. Every client is told of each new keymap, and nobody reads that.
+  // Waits for the server, so that a lost server shows now. It also drops the events about new keymaps, which
+  // every client gets and nobody here reads.
   void finish() {
     display_.sync();
     while (Owned<xcb_generic_event_t>(xcb_poll_for_queued_event(display_.get()))) continue;

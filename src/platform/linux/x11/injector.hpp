@@ -10,7 +10,7 @@ namespace framewire::x11 {
 // Throws SourceFailure under a Wayland compositor's X server, which knows nothing of the other windows.
 void check_sees_all_windows(const Display& display);
 
-// Through XTEST.
+// The injector sends its input through the XTEST extension.
 std::unique_ptr<Injector> make_injector(const std::string& display_name,
                                         const std::shared_ptr<GrabRecorder>& grabs,
                                         const std::stop_token& stop);

@@ -13,7 +13,7 @@ constexpr std::uint16_t kCapsAndNumLock = XCB_MOD_MASK_LOCK | XCB_MOD_MASK_2;
 // How long a window manager may take to pass on a click.
 constexpr Duration kClickTimeout = 1s;
 
-// The deepest one; the root if there is no other.
+// Returns the deepest window at the point, or the root if there is no other.
 xcb_window_t window_at(const Display& display, Point at) {
   xcb_window_t deepest = XCB_NONE;
   for (xcb_window_t child = display.root(); child != XCB_NONE;) {
@@ -41,7 +41,8 @@ Pointed query_pointer(const Display& display) {
           static_cast<std::uint16_t>(pointer->mask & kAllModifiers)};
 }
 
-// Where keys go while nobody has grabbed them. Without a window manager, that is under the pointer.
+// The window that gets the keys while nobody has grabbed the keyboard. Without a window manager, that is the
+// window under the pointer.
 xcb_window_t focused_window(const Display& display) {
   const auto focus = display.reply(xcb_get_input_focus_reply, xcb_get_input_focus(display.get()));
   if (!focus) return XCB_NONE;
@@ -88,7 +89,8 @@ bool is_backdrop(const Display& display, std::span<const xcb_window_t> chain) {
   });
 }
 
-// Of the top-level window or frame that holds the window. Menus and tooltips do not count as covering it.
+// The place of the top-level window or frame that holds the window. Menus and tooltips do not count as
+// covering it.
 WindowPlace top_level_place(const Display& display, xcb_window_t window) {
   const std::vector<xcb_window_t> chain = ancestry(display, window);
   const std::optional<Rect> screen = area_on_screen(display, display.root());
@@ -109,7 +111,8 @@ bool lies_in(const Display& display, xcb_window_t window, const SharedPart& part
                           : counts_as_inside(top_level_place(display, window), part.area);
 }
 
-// Those whose passive grabs would take a press away from the window's program: the root, and any frames.
+// The windows whose passive grabs would take a press away from the window's program: the root, and any
+// frames.
 std::vector<xcb_window_t> foreign_ancestors(const Display& display, xcb_window_t window) {
   std::vector<xcb_window_t> windows = ancestry(display, window);
   std::erase_if(windows, [&](xcb_window_t each) { return display.have_same_client(each, window); });
@@ -117,7 +120,7 @@ std::vector<xcb_window_t> foreign_ancestors(const Display& display, xcb_window_t
   return windows;
 }
 
-// Window managers grab plain clicks too, but only to move the focus, and then pass those on.
+// Window managers grab plain clicks too, but only to move the focus, and then pass the click on.
 bool is_button_claimed(const Display& display, const Pointed& pointed, std::uint8_t button) {
   const auto locks = static_cast<std::uint16_t>(pointed.modifiers & kCapsAndNumLock);
   if (button == XCB_BUTTON_INDEX_1 && pointed.modifiers == locks) return false;
@@ -178,7 +181,7 @@ void InputScope::note_button(bool down) {
   click_ends_by_ = Clock::now() + kClickTimeout;
 }
 
-// Nothing for a grab that a press began. A grab whose window has gone from the screen has ended.
+// Returns nothing for a grab that a press began. A grab whose window has gone from the screen has ended.
 std::optional<Grabber> InputScope::holder_of(Device device) const {
   const std::optional<Grabber> holder = grabs_->holder_of(device, display_);
   const auto attributes = holder ? attributes_of(display_, holder->window) : nullptr;
@@ -193,7 +196,7 @@ bool InputScope::is_own_grab(Device device, const SharedPart& part) const {
   const xcb_window_t focused = focused_window(display_);
   if (display_.have_same_client(holder->client, focused) && is_in_ordinary_window(display_, focused))
     return lies_in(display_, focused, part);
-  // The next program gets the ids of one that has ended.
+  // The server gives the ids of a program that has ended to the next program.
   const auto used = static_cast<xcb_window_t>(part.window != 0 ? part.window : last_used_);
   return display_.have_same_client(holder->client, used) && attributes_of(display_, used);
 }

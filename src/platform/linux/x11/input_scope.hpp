@@ -14,13 +14,14 @@ class InputScope {
  public:
   InputScope(const Display& display, std::shared_ptr<GrabRecorder> grabs);
 
-  // These answer Injector's questions. A click may be of any of the buttons, which go by X's numbers.
+  // The three methods below answer Injector's questions. A click may be of any of the buttons, which go by
+  // X's numbers.
   bool is_on_top(xcb_window_t window, Point at) const;
   bool would_get_keys(const SharedPart& part);
   bool would_get_click(const SharedPart& part, std::span<const std::uint8_t> buttons);
   bool is_key_claimed(std::uint8_t keycode, std::uint16_t modifiers) const;
 
-  // For each press and release that is injected.
+  // The injector calls this for each press and release that it sends.
   void note_button(bool down);
 
  private:

@@ -11,7 +11,7 @@ class XtestKeyboard final : public XkbKeyboard {
   explicit XtestKeyboard(const Display& display);
   XtestKeyboard(const XtestKeyboard&) = delete;
   XtestKeyboard& operator=(const XtestKeyboard&) = delete;
-  // Takes back the meanings that it gave to keys.
+  // Takes back the meanings that bind() gave to spare keys.
   ~XtestKeyboard() override;
 
  private:

@@ -12,9 +12,9 @@
 namespace framewire::x11 {
 namespace {
 
-// Set in a report's level if more rectangles of the same drawing follow.
+// This bit is set in a report's level if more rectangles of the same drawing follow.
 constexpr int kMoreReportsFollow = 0x80;
-// Holds any window.
+// This rectangle holds any window.
 constexpr Rect kEverywhere = inflated({}, 1 << 16);
 
 Rect rect_from(const xcb_rectangle_t& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
@@ -24,7 +24,7 @@ bool is_before(unsigned int sequence, unsigned int other) {
   return static_cast<std::int32_t>(sequence - other) < 0;
 }
 
-// Those that a program sends, as window managers do, have another type.
+// Only the server's own events count. An event that a program sends, as window managers do, has another type.
 bool rearranges_windows(const xcb_generic_event_t& event) {
   return event.response_type == XCB_CONFIGURE_NOTIFY || event.response_type == XCB_UNMAP_NOTIFY ||
          event.response_type == XCB_CIRCULATE_NOTIFY;
@@ -44,7 +44,7 @@ OwnPixels::OwnPixels(const Display& display, xcb_window_t window) : display_(dis
     display.ignore_failure(
         xcb_damage_create_checked(c, damage_, window, XCB_DAMAGE_REPORT_LEVEL_RAW_RECTANGLES));
   }
-  // That has reported the whole window, and so events count only from here on.
+  // The server has just reported the whole window as damaged, so events count only from here on.
   const auto geometry_asked = xcb_get_geometry(c, window);
   start_sequence_ = geometry_asked.sequence;
 
@@ -93,7 +93,7 @@ void OwnPixels::handle(const xcb_generic_event_t& event) {
 void OwnPixels::begin_copy() {
   if (!std::exchange(changed_, false)) return;
   in_copy_ = shape_ ? painted_ & *shape_ : painted_;
-  // In case a report was the program's after all.
+  // A doubtful report may have been of the program's own painting after all.
   ask_to_paint(std::exchange(doubtful_, {}) - painted_);
 }
 
@@ -126,7 +126,7 @@ void OwnPixels::add(const xcb_damage_notify_event_t& report, unsigned int sequen
   const bool servers_own = is_servers_own(report, sequence);
   std::erase_if(ignored_, [&](SequenceRange range) { return is_before(range.last, sequence); });
   if (painted_.covers(rect)) return;
-  // Only the server paints the border, and it reports the rectangle around that.
+  // Only the server paints the border, and it reports the rectangle around the border.
   if (!contains(rect_of(place_.size()), rect)) return;
   if (servers_own) {
     painted_ |= rearrangement_->painted_before & rect;
@@ -151,7 +151,7 @@ void OwnPixels::expect_servers_reports(unsigned int sequence) {
   if (!rearrangement_ || rearrangement_->sequence != sequence)
     rearrangement_ = Rearrangement{.sequence = sequence};
   rearrangement_->first_report_due = true;
-  // The requests for a frame end the wait for them.
+  // The requests for a frame end the wait for the server's own reports.
   changed_ |= !painted_.covers(rect_of(place_.size()));
 }
 
@@ -174,7 +174,7 @@ void OwnPixels::reconfigure(const xcb_configure_notify_event_t& event) {
   if (resized && (has_false_reports || damage_ == XCB_NONE)) repaint(rearrangement_->sequence);
 }
 
-// Before it tells of a new shape, the server has reported what that adds, painted or not.
+// Before the server tells of a new shape, it has reported what the shape adds as damage, painted or not.
 void OwnPixels::reshape(unsigned int sequence) {
   const bool is_read_already = is_before(sequence, shape_sequence_);
   if (!is_read_already) old_shape_ = shape_;

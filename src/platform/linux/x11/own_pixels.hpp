@@ -20,8 +20,8 @@ namespace framewire::x11 {
 // is blackened first instead. Regions count from the corner of the window's inside.
 class OwnPixels {
  public:
-  // The caller must ask for the structure events of the window and of the root's children, and must drop
-  // this when it is unmapped.
+  // The caller must ask for the structure events of the window and of the root's children, and must destroy
+  // this object when the window is unmapped.
   OwnPixels(const Display& display, xcb_window_t window);
   OwnPixels(const OwnPixels&) = delete;
   OwnPixels& operator=(const OwnPixels&) = delete;
@@ -32,8 +32,8 @@ class OwnPixels {
   bool is_complete() const;
   void handle(const xcb_generic_event_t& event);
 
-  // Call this before copying the pixels. Once the events up to the copy are handled, in_copy() tells which
-  // of them are the window's.
+  // Call this before copying the pixels. Once the events up to the copy are handled, in_copy() tells which of
+  // the copied pixels are the window's.
   void begin_copy();
   const Region& in_copy() const { return in_copy_; }
   bool changed_since_copy() const { return changed_; }
@@ -59,7 +59,7 @@ class OwnPixels {
   void reconfigure(const xcb_configure_notify_event_t& event);
   void reshape(unsigned int sequence);
   void read_shape();
-  // No report counts that came between that request and the repainting.
+  // Reports of damage do not count if they came between the request `doubtful_since` and the repainting.
   void repaint(std::optional<unsigned int> doubtful_since);
   void ask_to_paint(const Region& region) const;
 

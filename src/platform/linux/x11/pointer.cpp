@@ -14,6 +14,7 @@ namespace {
 // A program that warps the pointer causes no raw motion, and the window under it may swallow the ordinary
 // event. A warp to another X screen causes no event at all.
 constexpr Duration kWarpPollInterval = 500ms;
+// Without events for the pointer's motion, its place is asked for about 60 times a second.
 constexpr Duration kPollIntervalWithoutEvents = 16ms;
 
 void select_raw_motion(const Display& display) {

@@ -10,7 +10,7 @@
 
 namespace framewire::x11 {
 
-// Follows the pointer's shape and its place. Asking and collecting are apart, so that the answers
+// Follows the pointer's shape and its place. Asking and collecting are separate steps, so that the answers
 // can share a round trip with the pixels.
 class Pointer {
  public:
@@ -22,11 +22,11 @@ class Pointer {
   // When to ask next; kNever while any change would come as an event.
   TimePoint due() const { return due_; }
 
-  // Does nothing before it is due.
+  // Does nothing before due().
   void ask(TimePoint now);
   void collect(TimePoint now);
 
-  // As seen in `area` of the target's window.
+  // The cursor as it is seen in `area` of the target's window.
   Cursor cursor(const Target& target, Rect area) const;
 
  private:

@@ -16,7 +16,7 @@ Rect inside_of(const StackedWindow& window) { return inflated(window.area, -wind
 Popup::Popup(const Display& display, const StackedWindow& window)
     : display_(display), window_(window), own_pixels_(display, window.id), pixmap_(display.new_id()) {
   xcb_connection_t* const c = display.get();
-  // Unlike the window, its pixmap holds the border too, and stays valid when the window goes.
+  // Unlike the window, the window's pixmap holds the border too, and stays valid when the window goes.
   if (!display.succeeded(xcb_composite_name_window_pixmap_checked(c, window.id, pixmap_))) return;
   copier_.emplace(display, pixmap_,
                   Placement{.area = rect_of(window.area.size()),

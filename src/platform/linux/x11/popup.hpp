@@ -20,9 +20,10 @@ class Popup {
   void handle(const xcb_generic_event_t& event) { own_pixels_.handle(event); }
   bool changed_since_copy() const { return copier_ && own_pixels_.changed_since_copy(); }
 
-  // Takes its newest pixels, and returns where on the screen they changed.
+  // Takes the popup's newest pixels, and returns where on the screen they changed.
   Region copy();
-  // Paints those over a picture whose corner is at `corner` on the screen, and returns where in the picture.
+  // Paints the popup over a picture whose corner is at `corner` on the screen, and returns where in the
+  // picture it painted.
   Region paint(MutableImageView picture, Point corner) const;
 
  private:

@@ -32,7 +32,7 @@ xcb_window_t with_focus(const Display& display) {
   return reply ? stacked_window_of(display, reply->focus) : XCB_NONE;
 }
 
-// As it was before the popup came.
+// The window that was under the pointer before the popup came.
 xcb_window_t under_pointer(const Display& display, std::span<const StackedWindow> stack, xcb_window_t popup) {
   const auto reply = display.reply(xcb_query_pointer_reply, xcb_query_pointer(display.get(), display.root()));
   if (!reply || !reply->same_screen) return XCB_NONE;

@@ -19,9 +19,9 @@ class Popups {
   bool changed_since_copy() const;
   bool includes(xcb_window_t window) const;
 
-  // Finds the new ones, and takes the newest pixels of all.
+  // Finds the new popups, and takes the newest pixels of every popup.
   void copy();
-  // Paints them over a grab whose corner is at `corner` on the screen, and adds to its damage.
+  // Paints the popups over a grab whose corner is at `corner` on the screen, and adds to the grab's damage.
   void paint(Grab& grab, Point corner);
 
  private:

@@ -10,6 +10,7 @@
 namespace framewire::x11 {
 namespace {
 
+// Each rectangle costs a request and a reply, so a more ragged region is simplified.
 constexpr std::size_t kMaxFetchRects = 32;
 
 // Each buffer is itself a pixmap, so the server's copy is the only one.
@@ -27,7 +28,7 @@ class SharedPixmaps : public Readback {
   }
 
   std::string_view name() const override { return "shared pixmaps"; }
-  // There the copy is a blocking glReadPixels for each rectangle, which holds up every program.
+  // On a GPU, the server's copy is a blocking glReadPixels for each rectangle, which holds up every program.
   bool is_costly() const override { return on_gpu_; }
 
   std::unique_ptr<Buffer> allocate() override {
@@ -82,8 +83,8 @@ class SharedPixmaps : public Readback {
   std::vector<Lent> lent_;
 };
 
-// One ordinary pixmap holds the frame still while it is read piece by piece, through shared memory if
-// possible and through the socket if not.
+// One ordinary pixmap holds the frame still while its rectangles are read, through shared memory if possible
+// and through the socket if not.
 class Snapshot : public Readback {
  public:
   Snapshot(const Display& display, const Placement& placement)
@@ -109,43 +110,43 @@ class Snapshot : public Readback {
   xcb_pixmap_t pixmap_for(const Buffer&) override { return pixmap_; }
 
   void fetch(const Region& region, Buffer& buffer) override {
-    const Region pieces = region.simplified(kMaxFetchRects);
+    const Region rects = region.simplified(kMaxFetchRects);
     if (segment_) {
-      fetch_shared(pieces, buffer.pixels);
+      fetch_shared(rects, buffer.pixels);
     } else {
-      fetch_plain(pieces, buffer.pixels);
+      fetch_plain(rects, buffer.pixels);
     }
   }
 
  private:
-  void fetch_shared(const Region& pieces, MutableImageView to) const {
+  void fetch_shared(const Region& rects, MutableImageView to) const {
     std::vector<std::pair<xcb_shm_get_image_cookie_t, std::size_t>> asked;
     std::size_t end = 0;
-    for (const Rect piece : pieces) {
-      asked.emplace_back(xcb_shm_get_image(display_.get(), pixmap_, piece.x, piece.y, piece.width,
-                                           piece.height, ~0U, XCB_IMAGE_FORMAT_Z_PIXMAP, *segment_, end),
+    for (const Rect rect : rects) {
+      asked.emplace_back(xcb_shm_get_image(display_.get(), pixmap_, rect.x, rect.y, rect.width, rect.height,
+                                           ~0U, XCB_IMAGE_FORMAT_Z_PIXMAP, *segment_, end),
                          end);
-      end += row_bytes(piece.width) * piece.height;
+      end += row_bytes(rect.width) * rect.height;
     }
     auto next = asked.begin();
-    for (const Rect piece : pieces) {
+    for (const Rect rect : rects) {
       const auto [cookie, offset] = *next++;
       if (!display_.reply(xcb_shm_get_image_reply, cookie)) throw refusal();
-      unpack(staging_->data() + offset, to.crop(piece));
+      unpack(staging_->data() + offset, to.crop(rect));
     }
   }
 
-  void fetch_plain(const Region& pieces, MutableImageView to) const {
+  void fetch_plain(const Region& rects, MutableImageView to) const {
     std::vector<xcb_get_image_cookie_t> asked;
-    for (const Rect piece : pieces) {
-      asked.push_back(xcb_get_image(display_.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, pixmap_, piece.x, piece.y,
-                                    piece.width, piece.height, ~0U));
+    for (const Rect rect : rects) {
+      asked.push_back(xcb_get_image(display_.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, pixmap_, rect.x, rect.y,
+                                    rect.width, rect.height, ~0U));
     }
     auto next = asked.begin();
-    for (const Rect piece : pieces) {
+    for (const Rect rect : rects) {
       const auto image = display_.reply(xcb_get_image_reply, *next++);
-      if (!image || std::size_t{image->length} * 4 < row_bytes(piece.width) * piece.height) throw refusal();
-      unpack(xcb_get_image_data(image.get()), to.crop(piece));
+      if (!image || std::size_t{image->length} * 4 < row_bytes(rect.width) * rect.height) throw refusal();
+      unpack(xcb_get_image_data(image.get()), to.crop(rect));
     }
   }
 

@@ -16,15 +16,16 @@ class Readback {
   virtual std::string_view name() const = 0;
   // Whether a pixel from the server costs more than one from another buffer of ours.
   virtual bool is_costly() const = 0;
-  // These throw SourceFailure.
+  // The three methods below throw SourceFailure.
   virtual std::unique_ptr<Buffer> allocate() = 0;
   // Where to copy the pixels that are meant for this buffer.
   virtual xcb_pixmap_t pixmap_for(const Buffer& buffer) = 0;
-  // Brings `region` of that pixmap into the buffer, once the server has done the copy.
+  // Brings `region` of the buffer's pixmap into the buffer, once the server has done the copy.
   virtual void fetch(const Region& region, Buffer& buffer) = 0;
 };
 
-// The cheapest that really works on this connection. The display must outlive it; its buffers need not.
+// Returns the cheapest way that really works on this connection. The display must outlive the readback, but
+// need not outlive its buffers.
 std::unique_ptr<Readback> make_readback(const Display& display, const Placement& placement);
 
 }  // namespace framewire::x11

@@ -32,7 +32,7 @@ Repaint::Sequences Repaint::start_keeping_pixels() const {
   const xcb_pixmap_t kept = display_.new_id();
   const xcb_gcontext_t context = make_context();
   display_.ignore_failure(xcb_create_pixmap_checked(c, depth_, kept, window_, width, height));
-  // What the program drew in between would be overwritten.
+  // The server is grabbed, or what the program drew in between would be overwritten.
   const xcb_void_cookie_t grabbed = xcb_grab_server(c);
   display_.ignore_failure(xcb_copy_area_checked(c, window_, kept, context, 0, 0, 0, 0, width, height));
   clear_all();
@@ -64,7 +64,7 @@ void Repaint::clear_all() const {
     display_.ignore_failure(xcb_clear_area_checked(display_.get(), true, each, 0, 0, 0, 0));
 }
 
-// It draws in black, also over the inner windows.
+// The context draws in black, also over the inner windows.
 xcb_gcontext_t Repaint::make_context() const {
   const xcb_gcontext_t context = display_.new_id();
   const std::array<std::uint32_t, 2> values{XCB_SUBWINDOW_MODE_INCLUDE_INFERIORS, false};

@@ -11,7 +11,7 @@ namespace framewire::x11 {
 // that there are, and the program is asked for the rest. The window may be gone.
 class Repaint {
  public:
-  // Of the requests, for telling the reports of their damage apart.
+  // The sequence numbers of the requests, for telling the reports of their damage apart.
   struct Sequences {
     unsigned int first = 0;     // which paints nothing yet
     unsigned int put_back = 0;  // the last, whose damage is no painting
@@ -20,7 +20,7 @@ class Repaint {
   Repaint(const Display& display, xcb_window_t window);
 
   bool has_inner_windows() const { return windows_.size() > 1; }
-  // Those of the inner windows. The server keeps these painted, and does not paint them again.
+  // The borders of the inner windows. The server keeps borders painted, and does not paint them again.
   const Region& borders() const { return borders_; }
 
   // The pixels are put back afterwards, so the window's user sees no flicker.
@@ -29,7 +29,7 @@ class Repaint {
   void start_from_black() const;
 
  private:
-  // With its children. The corner and the region count from the outermost window's corner.
+  // Adds a window and its children. The corner and the region count from the outermost window's corner.
   void add(xcb_window_t window, Point corner, Region visible);
   void clear_all() const;
   xcb_gcontext_t make_context() const;

@@ -13,7 +13,8 @@
 namespace framewire::x11 {
 namespace {
 
-// The caller paces frames, but not the looks that find nothing: drawing or moving on another monitor.
+// The caller paces frames, but not the looks that find nothing, as after drawing or moving on another
+// monitor. The source rests for this long after such a look.
 constexpr Duration kRestAfterNothing = 3ms;
 
 class X11Source : public Source {
@@ -129,7 +130,8 @@ class X11Source : public Source {
     return pointer_ ? pointer_->cursor(*target_, copier_->placement().area) : Cursor{};
   }
 
-  // Leaves no event queued, since the socket would not wake us for it. True if the copier was replaced.
+  // Leaves no event queued, since the socket would not wake us for a queued event. Returns true if the copier
+  // was replaced.
   bool handle_events(xcb_generic_event_t* (*poll)(xcb_connection_t*)) {
     bool replaced = false;
     for (;;) {
@@ -143,7 +145,7 @@ class X11Source : public Source {
         if (pointer_) pointer_->handle(*event);
       }
       display_->check_connection();
-      // The target knows the better reason for an error, if it is the cause.
+      // If the target has caused the error, the target knows the better reason.
       if (moved || error_code) replaced |= relocate();
       if (error_code) throw lost(fmt::format("the X server refused a request with error {}", error_code));
       if (!moved) return replaced;

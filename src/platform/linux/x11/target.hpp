@@ -19,7 +19,7 @@ struct Placement {
   friend bool operator==(const Placement&, const Placement&) = default;
 };
 
-// A part of the screen, or one window. It asks the server for the events that it needs.
+// A part of the screen, or one window. A target asks the server for the events that it needs.
 class Target {
  public:
   virtual ~Target() = default;
@@ -29,7 +29,7 @@ class Target {
   virtual Placement locate() = 0;
   // Gets every event, and returns whether locate() may now give another answer. Throws SourceFailure.
   virtual bool handle(const xcb_generic_event_t& event) = 0;
-  // How long after its making the first frame should wait, as things are now.
+  // How long after the target was made the first frame should wait, as things are now.
   virtual Duration settling_time() const { return {}; }
   // A pointer's place in window(), from its place on the screen and the root's child that it is over. Nothing
   // if it is not over the target.
@@ -37,11 +37,11 @@ class Target {
     return on_screen;
   }
 
-  // For a target whose frame is more than a copy of window(). The first is called before the copy, and the
-  // second once the events up to the copy are handled.
+  // A target whose frame is more than a copy of window() overrides begin_frame(), which is called before the
+  // copy, and finish_frame(), which is called once the events up to the copy are handled.
   virtual void begin_frame() {}
   virtual void finish_frame(Grab& /*grab*/) {}
-  // Whether those would give another frame now, even with no damage.
+  // Whether the target would give another frame now, even with no damage.
   virtual bool needs_frame() const { return false; }
 };
 

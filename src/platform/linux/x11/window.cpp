@@ -51,7 +51,7 @@ class WindowTarget : public Target {
     if (state->map_state != XCB_MAP_STATE_VIEWABLE || is_marked_hidden()) {
       throw hidden("the window is minimised");
     }
-    // Its popups stay where they are on the screen.
+    // The window's popups stay where they are on the screen.
     moved_ |= origin_ != on_screen->origin();
     origin_ = on_screen->origin();
     area_ = select_region(on_screen->size(), options_);
@@ -63,7 +63,7 @@ class WindowTarget : public Target {
   }
 
   bool handle(const xcb_generic_event_t& event) override {
-    // Minimising, closing and a new frame all begin so. Each takes the window's pixmap away.
+    // Minimising, closing and a new frame all begin with an unmapping, which takes the window's pixmap away.
     const auto* unmapped = event_as<xcb_unmap_notify_event_t>(event, XCB_UNMAP_NOTIFY);
     if (unmapped && is_in_ancestry(unmapped->window)) throw lost("the window was unmapped");
 
@@ -75,7 +75,8 @@ class WindowTarget : public Target {
            (property && property->atom == state_atom_) || changes_monitors(display_, event);
   }
 
-  // The program has been asked to paint the window. Until it has, a part shows just the background, or black.
+  // The program has been asked to paint the window. Until the program has done so, a part shows just the
+  // background, or black.
   Duration settling_time() const override { return own_pixels_.is_complete() ? 100ms : 400ms; }
 
   std::optional<Point> pointer_position(Point on_screen, xcb_window_t over) const override {

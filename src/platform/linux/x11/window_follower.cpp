@@ -14,7 +14,8 @@ std::vector<WindowInfo> WindowFollower::windows() {
 
 // _NET_WM_PID would not do: a sandboxed program puts a number there that means another process outside.
 WindowOwner WindowFollower::owner_of(std::uint64_t window) {
-  // On another computer or in a container, the server's numbers are not ours, and it has ours wrong too.
+  // On another computer or in a container, the server's process ids are not ours. That shows in its having
+  // our own id wrong.
   const auto own_process = static_cast<std::uint32_t>(getpid());
   if (process_of(xcb_get_setup(display_.get())->resource_id_base) != own_process) return {};
   const std::optional<std::uint32_t> process = process_of(static_cast<xcb_window_t>(window));

@@ -8,8 +8,8 @@
 
 namespace framewire::x11 {
 
-// X gives a closed window's id to the next program. This keeps a connection of its own, and so hears of the
-// window's end also while nobody watches. Use it under a SigpipeGuard.
+// X gives a closed window's id to the next program. The follower keeps a connection of its own, and so hears
+// of the window's end also while nobody watches. The caller must hold a SigpipeGuard.
 class WindowFollower final : public WindowSystem {
  public:
   WindowFollower(XcbConnection connection, const std::stop_token& stop)
@@ -26,7 +26,7 @@ class WindowFollower final : public WindowSystem {
   bool is_cut_off() const { return xcb_connection_has_error(display_.get()) != 0; }
 
  private:
-  // Of the connection that made this resource, as the X server numbers its processes.
+  // The process of the connection that made this resource, as the X server numbers its processes.
   std::optional<std::uint32_t> process_of(std::uint32_t resource) const;
 
   Display display_;

@@ -5,6 +5,7 @@
 namespace framewire::x11 {
 namespace {
 
+// No title or list of windows that we need is longer than these 16 kB.
 constexpr std::uint32_t kMaxPropertyWords = 4096;
 
 }  // namespace
@@ -47,7 +48,7 @@ std::vector<StackedWindow> stacked_windows(const Display& display, xcb_window_t 
   const auto tree = display.reply(xcb_query_tree_reply, xcb_query_tree(c, parent));
   if (!tree) return {};
 
-  // A desktop has hundreds, so all are asked about in one round trip.
+  // A desktop has hundreds of windows, so all of them are asked about in one round trip.
   struct Question {
     xcb_window_t window;
     xcb_get_window_attributes_cookie_t state;

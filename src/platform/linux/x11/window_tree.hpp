@@ -14,7 +14,7 @@ Owned<xcb_get_property_reply_t> get_property(const Display& display, xcb_window_
 // A property that lists windows or atoms. Empty if it is missing.
 std::vector<std::uint32_t> id_list(const Display& display, xcb_window_t window, xcb_atom_t name);
 
-// Of its inside, without the border.
+// The area of the window's inside, without the border.
 std::optional<Rect> area_on_screen(const Display& display, xcb_window_t window);
 
 // The window, its parent, and so on up to a child of the root, which is often a window manager's frame.
@@ -30,7 +30,7 @@ struct StackedWindow {
   bool override_redirect = false;  // it bypasses the window manager, as menus and tooltips do
 };
 
-// From the bottom to the top.
+// The windows are listed from the bottom to the top.
 std::vector<StackedWindow> stacked_windows(const Display& display, xcb_window_t parent);
 inline std::vector<StackedWindow> stacked_windows(const Display& display) {
   return stacked_windows(display, display.root());

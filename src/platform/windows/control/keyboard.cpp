@@ -29,7 +29,7 @@ INPUT key_input(std::uint8_t scan_code, bool down) {
   const auto by_name = [&](WORD key, WORD code, DWORD flags) {
     return INPUT{.type = INPUT_KEYBOARD, .ki = {.wVk = key, .wScan = code, .dwFlags = flags | direction}};
   };
-  // Windows has other codes for these three than the keyboard has.
+  // For Num Lock, Pause and Print, Windows has other codes than the keyboard has.
   if (scan_code == 0x45) return by_name(VK_NUMLOCK, 0x45, KEYEVENTF_EXTENDEDKEY);
   if (scan_code == 0xc6) return by_name(VK_PAUSE, 0x45, 0);
   if (scan_code == 0x54) return by_name(VK_SNAPSHOT, 0x37, KEYEVENTF_EXTENDEDKEY);
@@ -40,7 +40,7 @@ INPUT key_input(std::uint8_t scan_code, bool down) {
                  KEYEVENTF_SCANCODE | ((scan_code & kExtended) != 0 ? KEYEVENTF_EXTENDEDKEY : 0));
 }
 
-// 0 for any other key. On some layouts, Windows makes Ctrl and Alt of the right Alt.
+// Returns 0 for a key that is no modifier. On some layouts, Windows makes Ctrl and Alt of the right Alt.
 UINT hot_key_modifier(std::uint8_t scan_code) {
   if (scan_code == kLeftShiftKey || scan_code == kRightShiftKey) return MOD_SHIFT;
   if (scan_code == kLeftControlKey || scan_code == kRightControlKey) return MOD_CONTROL;
@@ -104,8 +104,8 @@ std::vector<INPUT> SendInputKeyboard::hold(Key key, std::uint8_t scan_code) {
   return {key_input(*held_.code_of(key), true)};
 }
 
-// With AltGr held, a layout that has none would take the text for a menu's shortcut. So it is lifted
-// meanwhile, and Ctrl is tapped so that the menu does not open on its release.
+// With AltGr held, a layout that has no AltGr would take the text for a menu's shortcut. So AltGr is lifted
+// meanwhile, and Ctrl is tapped so that the menu does not open on AltGr's release.
 std::vector<INPUT> SendInputKeyboard::type(const std::string& text) const {
   std::vector<INPUT> inputs;
   const auto tap_control = [&] {

@@ -26,13 +26,13 @@ class SendInputKeyboard {
   std::vector<INPUT> release(Key key);
   // What Windows would see of the key, if the viewer held just `held`. Nothing if it would be typed as text.
   std::optional<Chord> chord_of(Key key, std::span<const Key> held) const;
-  // Those that are down, whoever pressed them.
+  // Releases the modifiers that are down, whoever pressed them.
   static std::vector<INPUT> release_modifiers();
 
  private:
   std::vector<INPUT> hold(Key key, std::uint8_t scan_code);
   std::vector<INPUT> type(const std::string& text) const;
-  // These two give 0 for what must be typed as text.
+  // A scan code of 0 means that the key must be typed as text.
   std::uint8_t scan_code_for(char32_t character) const;
   std::uint8_t scan_code_of(Key key) const;
   bool holds(std::uint8_t scan_code) const;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint32_t kFirstUnicodeKeysym = 0x01000000;
 
-// An old keysym is the number of a character set, and a byte in that.
+// An old keysym is the number of a character set, followed by a byte of that set.
 char32_t from_character_set(std::uint32_t keysym) {
   const std::map<std::uint32_t, UINT> code_pages{{0x01, 28592}, {0x02, 28593}, {0x03, 28594},
                                                  {0x05, 28596}, {0x06, 20866}, {0x07, 28597},

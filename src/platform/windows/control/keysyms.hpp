@@ -4,7 +4,7 @@
 
 namespace framewire::win32 {
 
-// These give 0 for a keysym of another kind.
+// Each function here gives 0 for a keysym of another kind.
 char32_t character_of(std::uint32_t keysym);
 
 struct DeadKey {

@@ -32,7 +32,8 @@ bool is_part_of(HWND top_level, HWND window) {
   return top_level == window || (top_level && std::ranges::count(popups_of(window), top_level) > 0);
 }
 
-// Of the windows that hold the icons, the second takes over from the first once the wallpaper changes.
+// The shell's window holds the icons, and a window of the class WorkerW takes over once the wallpaper
+// changes.
 bool is_backdrop(HWND top_level) {
   wchar_t name[16] = {};
   GetClassNameW(top_level, name, std::size(name));
@@ -56,7 +57,8 @@ bool lies_in(HWND top_level, const SharedPart& part) {
 
 // Windows refuses a hot key that another program has registered.
 bool is_hot_key(SendInputKeyboard::Chord chord) {
-  // Windows keeps these two for a debugger and refuses them to all, but passes them on to the window.
+  // Windows keeps F12 and Shift+F12 for a debugger and lets nobody register them, but passes them on to the
+  // window.
   if (chord.virtual_key == VK_F12 && (chord.modifiers & ~UINT{MOD_SHIFT}) == 0) return false;
   constexpr int kId = 1;
   if (!RegisterHotKey(nullptr, kId, chord.modifiers, chord.virtual_key))
@@ -65,7 +67,7 @@ bool is_hot_key(SendInputKeyboard::Chord chord) {
   return false;
 }
 
-// As when "Scroll inactive windows" is off.
+// The wheel goes to the focused window when "Scroll inactive windows" is off.
 bool wheel_follows_focus() {
   DWORD routing = MOUSEWHEEL_ROUTING_MOUSE_POS;
   SystemParametersInfoW(SPI_GETMOUSEWHEELROUTING, 0, &routing, 0);
@@ -78,7 +80,7 @@ class SendInputInjector final : public Injector {
  public:
   SendInputInjector() {
     attach_input_desktop();
-    // A UAC prompt may have kept the previous injector from releasing them.
+    // A UAC prompt may have kept the previous injector from releasing the modifiers.
     send_all(SendInputKeyboard::release_modifiers());
   }
 

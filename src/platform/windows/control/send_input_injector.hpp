@@ -4,7 +4,7 @@
 
 namespace framewire::win32 {
 
-// Through SendInput.
+// The injector sends its input through SendInput.
 std::unique_ptr<Injector> make_injector(const std::stop_token& stop);
 
 }  // namespace framewire::win32

@@ -20,7 +20,7 @@ namespace {
 class OpenedClipboard {
  public:
   explicit OpenedClipboard(HWND owner) {
-    // Each program that listens has it open for a moment after a change.
+    // Each program that listens has the clipboard open for a moment after a change.
     const TimePoint deadline = Clock::now() + Clipboard::kTransferTimeout;
     while (!OpenClipboard(owner)) {
       if (Clock::now() >= deadline) throw Error("another program keeps the clipboard open");
@@ -73,10 +73,10 @@ class SecretMarks {
   }
 
  private:
-  // The second is KeePass's.
+  // KeePass marks a password with "Clipboard Viewer Ignore".
   std::array<UINT, 2> exclusions_{RegisterClipboardFormatW(L"ExcludeClipboardContentFromMonitorProcessing"),
                                   RegisterClipboardFormatW(L"Clipboard Viewer Ignore")};
-  // Chromium marks a password with these alone.
+  // Chromium marks a password with these two formats alone.
   std::array<UINT, 2> permissions_{RegisterClipboardFormatW(L"CanIncludeInClipboardHistory"),
                                    RegisterClipboardFormatW(L"CanUploadToCloudClipboard")};
 };
@@ -114,7 +114,7 @@ class WindowsClipboard final : public Clipboard {
       const std::vector<wchar_t> units = opened.get<wchar_t>(CF_UNICODETEXT, kMaxReadBytes);
       content.text = narrowed(std::wstring(units.begin(), std::ranges::find(units, L'\0')));
     }
-    // An owner that makes its text only on demand has just raised the number.
+    // An owner that makes its text only on demand has just raised the sequence number.
     seen_sequence_ = GetClipboardSequenceNumber();
     return content;
   }

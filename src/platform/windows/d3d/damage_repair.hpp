@@ -6,10 +6,11 @@
 
 namespace framewire::win32 {
 
+// A repair reads a whole picture back from the GPU, so repairs are rare.
 inline constexpr Duration kRepairDelay = 1s;
 
-// Windows' lists of changed rectangles can miss a change. So kRepairDelay after a surface whose list was
-// trusted, the returned screen lends a wholly damaged one, also if Windows has sent nothing since.
+// Windows' lists of changed rectangles can miss a change. So the returned screen lends a wholly damaged
+// surface whenever a RepairSchedule says, also if Windows has sent nothing since.
 std::unique_ptr<Screen> with_damage_repair(std::unique_ptr<Screen> screen, std::shared_ptr<Gpu> gpu);
 
 }  // namespace framewire::win32
