@@ -1,1 +1,1 @@
-framewire_test(lock SOURCES lock_test.cpp LINKS framewire_capture)
+framewire_test(lock SOURCES lock_test.cpp LINKS framewire_lock)

@@ -3,15 +3,13 @@
 
 #include <atomic>
 
-#include "capture/status_publisher.hpp"
+#include "framewire/error.hpp"
 #include "lock/lock_watch.hpp"
 #include "os/timer.hpp"
 #include "support/environment.hpp"
 
 namespace framewire::test {
 namespace {
-
-using State = Status::State;
 
 TEST(ScreenLock, LastsWhileAnyDetectorSeesItAndIsRemembered) {
   int changes = 0;
@@ -31,22 +29,6 @@ TEST(ScreenLock, LastsWhileAnyDetectorSeesItAndIsRemembered) {
   EXPECT_TRUE(lock.was_locked_during(start, start + 10s));
   EXPECT_TRUE(lock.was_locked_during(start + 15s, start + 16s));
   EXPECT_FALSE(lock.was_locked_during(start + 21s, start + 1h));
-}
-
-TEST(StatusPublisher, PausesAtTheLockWithoutTheCaptureThreadAndLetsTheEndThrough) {
-  Hub hub;
-  StatusPublisher publisher(hub, false);
-  publisher.set_status({State::kRunning, "x11"});
-  publisher.screen_lock()->report("a", true);
-  EXPECT_EQ(hub.status().code, ErrorCode::kScreenLocked);
-  publisher.set_status({State::kRunning, "x11"});
-  EXPECT_EQ(hub.state(), State::kPaused);
-  publisher.screen_lock()->report("a", false);
-  EXPECT_EQ(hub.state(), State::kRunning);
-
-  publisher.screen_lock()->report("a", true);
-  publisher.set_status({State::kEnded, "x11"});
-  EXPECT_EQ(hub.state(), State::kEnded);
 }
 
 // Sees a lock once, and then fails.

@@ -49,3 +49,9 @@ if(FRAMEWIRE_PROGRAM AND FRAMEWIRE_X11 AND FRAMEWIRE_PULSE AND NOT FRAMEWIRE_SAN
                          pulse/sound_server.cpp pulse/sync_test.cpp)
   add_dependencies(real_sound_test framewire_program)
 endif()
+
+if(TARGET framewire_test_program AND NOT FRAMEWIRE_SANITIZE)
+  framewire_test(driving LABEL interop SOURCES driving_test.cpp pasting_test.cpp
+                 LINKS framewire_platform framewire_test_program)
+  add_dependencies(driving_test framewire_program)
+endif()

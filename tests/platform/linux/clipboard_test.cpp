@@ -1,8 +1,8 @@
 // What a Controller and the desktop's programs get of each other's copies, on each kind of desktop.
-#include "control/posix/copiers.hpp"
-#include "control/posix/terminal.hpp"
 #include "feed/hub.hpp"
 #include "framewire/capture.hpp"
+#include "platform/linux/copiers.hpp"
+#include "platform/linux/terminal.hpp"
 #include "platform/linux/wayland/sway.hpp"
 #include "support/posix/xvfb.hpp"
 

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "control/input_router.hpp"
-#include "control/posix/terminal.hpp"
 #include "framewire/capture.hpp"
 #include "framewire/control.hpp"
 #include "platform/linux/portal/portal_desktop.hpp"
+#include "platform/linux/terminal.hpp"
 #include "platform/linux/wayland/backend.hpp"
 #include "platform/linux/wayland/sway.hpp"
 #include "support/messages.hpp"

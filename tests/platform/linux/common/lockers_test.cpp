@@ -1,9 +1,9 @@
 // Real lockers on Xvfb and sway, and stand-ins for those that announce a lock on a real D-Bus.
-#include "control/posix/terminal.hpp"
 #include "framewire/control.hpp"
 #include "lock/lock_watch.hpp"
 #include "platform/linux/common/lock_service.hpp"
 #include "platform/linux/pulse/sound_server.hpp"
+#include "platform/linux/terminal.hpp"
 #include "platform/linux/wayland/sway.hpp"
 #include "platform/linux/x11/x11_client.hpp"
 #include "platform/platform.hpp"

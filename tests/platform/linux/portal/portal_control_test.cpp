@@ -4,13 +4,13 @@
 
 #include <mutex>
 
-#include "control/posix/terminal.hpp"
 #include "framewire/capture.hpp"
 #include "framewire/control.hpp"
 #include "platform/linux/common/clipboard_types.hpp"
 #include "platform/linux/portal/backend.hpp"
 #include "platform/linux/portal/portal_desktop.hpp"
 #include "platform/linux/portal/tokens.hpp"
+#include "platform/linux/terminal.hpp"
 #include "support/messages.hpp"
 
 namespace framewire::test {

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "app/program.hpp"
-#include "control/posix/copiers.hpp"
-#include "control/posix/terminal.hpp"
+#include "platform/linux/copiers.hpp"
+#include "platform/linux/terminal.hpp"
 #include "server/web/posix/kiosk.hpp"
 
 namespace framewire::test {

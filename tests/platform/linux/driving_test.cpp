@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "app/program.hpp"
-#include "control/posix/terminal.hpp"
+#include "platform/linux/terminal.hpp"
 #include "server/web/posix/kiosk.hpp"
 
 namespace framewire::test {
