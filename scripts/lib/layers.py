@@ -1,5 +1,7 @@
-"""Which folder may include which. A folder that is not listed for another is out of its reach."""
+"""Which folder may include which, and where the headers of an operating system may stand."""
 
+import graphlib
+import re
 from pathlib import Path
 
 from .sources import ROOT, includes_of
@@ -9,7 +11,17 @@ FEEDS = PICTURES | {"os", "sound", "feed"}
 STREAMS = FEEDS | {"encode", "codec", "rfb", "net", "trust", "discovery"}
 # The program gets frames through the public API. These hold only plumbing, and know nothing of frames.
 PLUMBING = {"base", "os", "image", "sound"}
+POLICIES = FEEDS | {"lock", "control", "listen", "capture"}
+LINUX = POLICIES | {"platform/linux/common"}
+WINDOWS = POLICIES | {"platform/windows/common"}
 
+
+def below(parent: str, *names: str) -> set[str]:
+    return {f"{parent}/{name}" for name in names}
+
+
+# For each folder, the folders and single headers that it may include, named as in an #include. All else is out of its
+# reach. A folder that is not listed counts as part of the nearest listed one above it.
 ALLOWED: dict[str, set[str]] = {
     "src/base": set(),
     "src/os": {"base"},
@@ -18,11 +30,27 @@ ALLOWED: dict[str, set[str]] = {
     "src/motion": {"base", "image"},
     "src/sound": {"base"},
     "src/feed": PICTURES | {"os", "sound"},
-    "src/lock": {"base"},
+    "src/lock": {"base", "os"},
     "src/control": FEEDS | {"lock"},
-    "src/listen": FEEDS | {"platform"},
-    "src/capture": FEEDS | {"lock", "control", "listen", "platform"},
-    "src/platform": FEEDS | {"lock", "control", "listen", "capture"},
+    "src/listen": FEEDS,
+    "src/capture": FEEDS | {"lock", "control", "listen"},
+    "src/platform": POLICIES | below("platform", "demo", "linux", "windows"),
+    "src/platform/demo": POLICIES,
+    "src/platform/linux": LINUX | below("platform/linux", "x11", "wayland", "portal", "pulse"),
+    "src/platform/linux/common": POLICIES,
+    "src/platform/linux/x11": LINUX,
+    "src/platform/linux/wayland": LINUX,
+    # Only the compositor tells which monitors there are.
+    "src/platform/linux/portal": LINUX | {"platform/linux/wayland/compositor.hpp"},
+    "src/platform/linux/pulse": LINUX,
+    "src/platform/windows": WINDOWS | below("platform/windows", "gdi", "dxgi", "wgc", "sound", "control"),
+    "src/platform/windows/common": POLICIES,
+    "src/platform/windows/gdi": WINDOWS,
+    "src/platform/windows/d3d": WINDOWS,
+    "src/platform/windows/dxgi": WINDOWS | {"platform/windows/d3d"},
+    "src/platform/windows/wgc": WINDOWS | {"platform/windows/d3d"},
+    "src/platform/windows/sound": WINDOWS,
+    "src/platform/windows/control": WINDOWS,
     "src/ndi": FEEDS,
     "src/record": FEEDS | {"net"},
     "src/encode": PICTURES | {"os"},
@@ -33,26 +61,64 @@ ALLOWED: dict[str, set[str]] = {
     "src/discovery": {"base", "os", "net"},
     "src/server": STREAMS,
     "src/receiver": STREAMS,
-    "app/doctor": PLUMBING | {"app", "capture", "listen", "platform"},
-    # The window uses the clipboard backends for its own computer.
-    "app/window": PLUMBING | {"app", "control"},
     "app": PLUMBING,
+    # The doctor tries backends, devices and the GPU one by one, with no policy in between.
+    "app/doctor": PLUMBING | {"capture/backend.hpp", "listen/device_choice.hpp", "platform/platform.hpp"},
+    "app/doctor/windows": PLUMBING | below("platform/windows", "common", "d3d"),
+    # The window shares its own computer's clipboard.
+    "app/window": PLUMBING | {"control/clipboard_thread.hpp", "control/own_text.hpp", "platform/window_clipboard.hpp"},
     "obs": set(),
     "bindings/c": set(),
     "include": set(),
 }
 
+# A file may include an OS header only if one of the folders on its path has such a name.
+OS_FOLDERS = {"linux", "posix", "windows", "x11", "avahi"}
+OS_HEADER = re.compile(
+    r"(sys|linux|arpa|netinet|xcb|X11|xkbcommon|pipewire|spa|pulse|systemd|EGL|GLES2|avahi-\w+|wrl)/.*"
+    r"|(unistd|fcntl|poll|dlfcn|netdb|ifaddrs|pthread|spawn|termios|pwd|dirent|wayland-.*"
+    r"|win.*|ws2.*|d3d.*|dxgi.*|dwmapi|objbase|shlobj|shellapi|audioclient|mmdeviceapi|io)\.h"
+)
+
+
+def home_of(path: Path) -> str | None:
+    """The nearest listed folder that is or holds the path."""
+    return next((str(folder) for folder in (path, *path.parents) if str(folder) in ALLOWED), None)
+
+
+def may_include(home: str, name: str) -> bool:
+    # The program's folders are one library, and so may include each other.
+    if name.startswith("app/"):
+        return home.startswith("app")
+    target = home_of(Path("src", name))
+    if target is None or target == home:
+        return True
+    return not ALLOWED[home].isdisjoint({name, target.removeprefix("src/")})
+
 
 def faults_of(file: Path) -> list[str]:
     if file.parts[0] not in ("src", "app", "obs", "bindings", "include"):
         return []
-    home = next((folder for folder in ALLOWED if file.is_relative_to(folder)), None)
+    home = home_of(file)
     if home is None:
         return [f"{file}: its folder is not listed in scripts/lib/layers.py"]
-    ours = {Path(folder).name for folder in ALLOWED} | {"framewire"}
-    allowed = ALLOWED[home] | {Path(home).name, "framewire"}
-    return [
-        f"{file}: includes {name}, which {home}/ may not use"
-        for name in includes_of(ROOT / file)
-        if (folder := name.lstrip("./").partition("/")[0]) in ours and folder not in allowed
-    ]
+    faults = []
+    for name in includes_of(ROOT / file):
+        if ".." in Path(name).parts:
+            faults.append(f"{file}: includes {name}; give its path from src/ instead")
+        elif not may_include(home, name):
+            faults.append(f"{file}: includes {name}, which {home}/ may not use")
+        elif OS_HEADER.fullmatch(name) and OS_FOLDERS.isdisjoint(file.parent.parts):
+            faults.append(f"{file}: includes {name}, which belongs in the folder of a platform")
+    return faults
+
+
+def refuse_circles() -> None:
+    edges = {home: {str(home_of(Path("src", name))) for name in names} for home, names in ALLOWED.items()}
+    try:
+        graphlib.TopologicalSorter(edges).prepare()
+    except graphlib.CycleError as error:
+        raise SystemExit(f"scripts/lib/layers.py allows a circle: {' <- '.join(error.args[1])}") from None
+
+
+refuse_circles()
