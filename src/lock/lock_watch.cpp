@@ -7,8 +7,6 @@
 namespace framewire {
 namespace {
 
-// A detector that does not answer holds up the start of a capture for no longer than this.
-constexpr Duration kFirstLookTimeout = 1s;
 // A detector that has failed is made anew this often.
 constexpr Duration kDetectorReopenInterval = 500ms;
 
@@ -21,13 +19,13 @@ bool may_still_be_locked(const std::exception& failure) {
 }  // namespace
 
 LockWatch::LockWatch(const LockDetectors& detectors, ScreenLock& screen_lock, Log log,
-                     const std::stop_token& cancel)
+                     const std::stop_token& cancel, Duration first_look_timeout)
     : screen_lock_(screen_lock), log_(std::move(log)) {
   for (const auto& [name, make] : detectors) {
     threads_.emplace_back(std::bind_front(&LockWatch::run, this), name, make);
   }
   std::unique_lock lock(mutex_);
-  looked_.wait_for(lock, cancel, kFirstLookTimeout, [&] { return have_looked_.size() == detectors.size(); });
+  looked_.wait_for(lock, cancel, first_look_timeout, [&] { return have_looked_.size() == detectors.size(); });
 }
 
 void LockWatch::run(const std::stop_token& stop, const std::string& name, const MakeLockDetector& make) {

@@ -30,9 +30,12 @@ using LockDetectors = std::map<std::string, MakeLockDetector>;  // by name
 // Keeps a ScreenLock up to date, with a thread for each detector.
 class LockWatch {
  public:
-  // Returns once every detector has looked, so that no picture of a locked screen is taken at the start. A
-  // detector that does not answer is waited for only briefly.
-  LockWatch(const LockDetectors& detectors, ScreenLock& screen_lock, Log log, const std::stop_token& cancel);
+  // A detector that does not answer holds up the start of a capture for no longer than this.
+  static constexpr Duration kFirstLookTimeout = 1s;
+
+  // Returns once every detector has looked, so that no picture of a locked screen is taken at the start.
+  LockWatch(const LockDetectors& detectors, ScreenLock& screen_lock, Log log, const std::stop_token& cancel,
+            Duration first_look_timeout = kFirstLookTimeout);
 
  private:
   void run(const std::stop_token& stop, const std::string& name, const MakeLockDetector& make);

@@ -13,6 +13,9 @@
 // The promises of capture/source.hpp, checked alike for every backend. Link framewire_conformance.
 namespace framewire::test {
 
+// For a backend whose server the test is going to stop, so that the test need not wait out the real timeout.
+inline constexpr Duration kShortAnswerTimeout = 300ms;
+
 // A screen or a window whose pixels the test controls, and a backend that can capture it.
 class Rig {
  public:

@@ -43,6 +43,24 @@ class FailingDetector final : public LockDetector {
   ErrorCode code_;
 };
 
+TEST(LockWatch, WaitsForEachDetectorsFirstLookButNotForEver) {
+  ScreenLock lock;
+  const auto sees_a_lock = [](const std::stop_token&) {
+    return std::make_unique<FailingDetector>(ErrorCode::kDisplaySilent);
+  };
+  const LockWatch of_one_that_answers({{"answers", sees_a_lock}}, lock, {}, {}, 1h);
+  EXPECT_TRUE(lock.is_locked());
+
+  std::atomic<bool> has_answered = false;
+  const auto hangs = [&](const std::stop_token& stop) {
+    sleep_until(Clock::now() + 1h, stop);
+    has_answered = true;
+    return nullptr;
+  };
+  const LockWatch of_one_that_hangs({{"hangs", hangs}}, lock, {}, {}, 10ms);
+  EXPECT_FALSE(has_answered);
+}
+
 TEST(LockWatch, KeepsTheLockOfADesktopThatIsSilentButNotOfOneThatHasGone) {
   for (const ErrorCode code : {ErrorCode::kDisplaySilent, ErrorCode::kOther}) {
     ScreenLock lock;

@@ -16,7 +16,8 @@ struct Bus::Slot {
   }
 };
 
-Bus::Bus(const std::stop_token& stop, Kind kind) : waiter_(stop) {
+Bus::Bus(const std::stop_token& stop, Kind kind, Duration answer_timeout)
+    : waiter_(stop), answer_timeout_(answer_timeout) {
   sd_bus* bus = nullptr;
   if ((kind == Kind::kUser ? api_.sd_bus_open_user : api_.sd_bus_open_system)(&bus) < 0) {
     throw unavailable("there is no D-Bus to reach the desktop portal on: run this on a desktop, as its user");
@@ -46,7 +47,7 @@ BusMessage Bus::await_reply(const BusMessage& call) {
   BusMessage reply;
   Slot slot{api_, [&](const BusMessage& received) { reply = received; }};
   check(api_.sd_bus_call_async(bus_.get(), &slot.handle, call.get(), Slot::receive, &slot, 0));
-  dispatch_until([&] { return reply != nullptr; }, Clock::now() + kAnswerTimeout);
+  dispatch_until([&] { return reply != nullptr; }, Clock::now() + answer_timeout_);
   return reply;
 }
 

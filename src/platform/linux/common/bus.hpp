@@ -59,7 +59,8 @@ class Bus {
   // The first call may have to start its service.
   static constexpr Duration kAnswerTimeout = 6s;
 
-  explicit Bus(const std::stop_token& stop, Kind kind = Kind::kUser);
+  explicit Bus(const std::stop_token& stop, Kind kind = Kind::kUser,
+               Duration answer_timeout = kAnswerTimeout);
 
   const SdBus& api() const { return api_; }
   int descriptor() const { return api_.sd_bus_get_fd(bus_.get()); }
@@ -91,6 +92,7 @@ class Bus {
 
   SdBus api_;
   Waiter waiter_;
+  Duration answer_timeout_;
   std::mutex mutex_;
   std::shared_ptr<sd_bus> bus_;
 };

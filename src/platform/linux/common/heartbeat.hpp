@@ -15,7 +15,8 @@ class Heartbeat {
   static constexpr Duration kInterval = 500ms;
   static constexpr Duration kTimeout = 2s;
 
-  explicit Heartbeat(std::string server_name) : server_name_(std::move(server_name)) {}
+  Heartbeat(std::string server_name, Duration timeout)
+      : server_name_(std::move(server_name)), timeout_(timeout) {}
 
   // Something has come from the server.
   void hear() {
@@ -36,11 +37,12 @@ class Heartbeat {
     if (pinged_) throw silent(server_name_ + " does not answer");
     ping();
     pinged_ = true;
-    due_ = now + kTimeout;
+    due_ = now + timeout_;
   }
 
  private:
   std::string server_name_;
+  Duration timeout_;
   bool pinged_ = false;
   TimePoint due_ = Clock::now();
 };

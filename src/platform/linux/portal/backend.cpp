@@ -21,7 +21,10 @@ constexpr int kMaxUnprovenStarts = 3;
 
 class PortalBackend : public Backend {
  public:
-  explicit PortalBackend(portal::FindEglFunction find_egl) : find_egl_(find_egl) {}
+  PortalBackend(portal::FindEglFunction find_egl, PortalTimeouts timeouts)
+      : find_egl_(find_egl),
+        service_timeout_(timeouts.service),
+        portal_timeout_(timeouts.portal.value_or(Bus::kAnswerTimeout)) {}
 
   Traits traits() const override {
     return {.name = "portal",
@@ -33,7 +36,7 @@ class PortalBackend : public Backend {
   std::vector<MonitorInfo> monitors() override {
     const portal::PipeWire installed;
     connect_to_services({});
-    PortalSession({}).check_offers({});
+    PortalSession({}, portal_timeout_).check_offers({});
     return {};
   }
 
@@ -83,7 +86,7 @@ class PortalBackend : public Backend {
 
     const portal::PipeWire installed;
     auto services = connect_to_services(request.stop);
-    auto session = std::make_shared<PortalSession>(request.stop);
+    auto session = std::make_shared<PortalSession>(request.stop, portal_timeout_);
     session->check_offers(request.options);
     if (request.options.control) portal::check_control_is_possible(*session, request);
     check_unlocked(*session, request);
@@ -114,7 +117,8 @@ class PortalBackend : public Backend {
 
   // A start while the compositor or PipeWire is down would fail or hang, and use the token up.
   std::unique_ptr<portal::Services> connect_to_services(const std::stop_token& stop) {
-    auto services = std::make_unique<portal::Services>(compositor_.connect(), pipewire_.connect());
+    auto services =
+        std::make_unique<portal::Services>(compositor_.connect(), pipewire_.connect(), service_timeout_);
     services->await_answers(Waiter(stop));
     return services;
   }
@@ -178,6 +182,8 @@ class PortalBackend : public Backend {
   }
 
   portal::FindEglFunction find_egl_;
+  Duration service_timeout_;
+  Duration portal_timeout_;
   Service compositor_{"the compositor", wayland_socket_path()};
   Service pipewire_{"PipeWire", pipewire_socket_path()};
   std::shared_ptr<portal::Share> share_;
@@ -194,8 +200,8 @@ class PortalBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_portal_backend(portal::FindEglFunction find_egl) {
-  return std::make_unique<PortalBackend>(find_egl);
+std::unique_ptr<Backend> make_portal_backend(portal::FindEglFunction find_egl, PortalTimeouts timeouts) {
+  return std::make_unique<PortalBackend>(find_egl, timeouts);
 }
 
 }  // namespace framewire

@@ -56,10 +56,12 @@ class Services::PipeWirePinger {
   Remote remote_;
 };
 
-Services::Services(Descriptor compositor, Descriptor pipewire)
+Services::Services(Descriptor compositor, Descriptor pipewire, Duration answer_timeout)
     : compositor_(std::move(compositor)),
       pipewire_(std::move(pipewire)),
-      pipewire_pinger_(pipewire_ ? std::make_unique<PipeWirePinger>(pipewire_) : nullptr) {}
+      pipewire_pinger_(pipewire_ ? std::make_unique<PipeWirePinger>(pipewire_) : nullptr),
+      compositor_heartbeat_("the Wayland compositor", answer_timeout),
+      pipewire_heartbeat_("PipeWire", answer_timeout) {}
 
 Services::~Services() = default;
 

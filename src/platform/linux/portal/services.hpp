@@ -13,7 +13,7 @@ namespace framewire::portal {
 class Services {
  public:
   // Either descriptor can be empty, as in a sandbox. That service is then not watched.
-  Services(Descriptor compositor, Descriptor pipewire);
+  Services(Descriptor compositor, Descriptor pipewire, Duration answer_timeout);
   ~Services();
 
   // Throws unless both services answer, or the waiter is stopped first.
@@ -35,8 +35,8 @@ class Services {
   Descriptor compositor_;
   Descriptor pipewire_;
   std::unique_ptr<PipeWirePinger> pipewire_pinger_;
-  Heartbeat compositor_heartbeat_{"the Wayland compositor"};
-  Heartbeat pipewire_heartbeat_{"PipeWire"};
+  Heartbeat compositor_heartbeat_;
+  Heartbeat pipewire_heartbeat_;
   TimePoint next_check_{};
 };
 

@@ -67,7 +67,8 @@ GrantedStream read_stream(MessageReader& reader) {
 
 }  // namespace
 
-PortalSession::PortalSession(const std::stop_token& stop) : bus_(stop) {
+PortalSession::PortalSession(const std::stop_token& stop, Duration answer_timeout)
+    : bus_(stop, Bus::Kind::kUser, answer_timeout) {
   register_app_id();
   screen_cast_version_ = property(kScreenCast, "version");
   source_types_ = property(kScreenCast, "AvailableSourceTypes");

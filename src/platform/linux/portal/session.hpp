@@ -27,7 +27,7 @@ inline bool wants_all_monitors(const CaptureOptions& options) { return lowercase
 class PortalSession {
  public:
   // Finds the portal, and asks nothing of the user.
-  explicit PortalSession(const std::stop_token& stop);
+  PortalSession(const std::stop_token& stop, Duration answer_timeout);
 
   Desktop desktop() const { return desktop_; }
   bool offers_eis() const { return remote_desktop_version_ >= 2; }

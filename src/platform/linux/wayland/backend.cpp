@@ -25,6 +25,8 @@ SocketId socket_id(const std::string& path) {
 
 class WaylandBackend : public Backend {
  public:
+  explicit WaylandBackend(Duration answer_timeout) : answer_timeout_(answer_timeout) {}
+
   Traits traits() const override {
     return {.name = "wayland",
             .unsuitable = is_wayland_desktop() ? "" : "this is not a Wayland desktop",
@@ -32,19 +34,20 @@ class WaylandBackend : public Backend {
   }
 
   std::vector<MonitorInfo> monitors() override {
-    const wayland::Compositor compositor(socket_path_, {});
+    const wayland::Compositor compositor(socket_path_, {}, answer_timeout_);
     wayland::check_copies_outputs(compositor);
     return compositor.monitors();
   }
 
   std::vector<WindowInfo> windows() override {
-    wayland::Compositor compositor(socket_path_, {});
+    wayland::Compositor compositor(socket_path_, {}, answer_timeout_);
     if (!wayland::Toplevels::are_offered(compositor)) return {};
     return wayland::Toplevels(compositor).windows();
   }
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
-    if (request.options.control) wayland::check_takes_input({socket_path_, request.stop}, request.options);
+    if (request.options.control)
+      wayland::check_takes_input({socket_path_, request.stop, answer_timeout_}, request.options);
     if (request.options.waits_for_window) chosen_.identity.wait_for_closed_window();
     // The next run of the compositor may give the window's identifier to another window.
     if (!chosen_.window_identifier.empty() &&
@@ -53,13 +56,14 @@ class WaylandBackend : public Backend {
       chosen_.window_identifier.clear();
     }
     window_socket_ = socket_id(socket_path_);
-    return wayland::make_source(std::make_unique<wayland::Compositor>(socket_path_, request.stop),
-                                request.options, chosen_);
+    return wayland::make_source(
+        std::make_unique<wayland::Compositor>(socket_path_, request.stop, answer_timeout_), request.options,
+        chosen_);
   }
 
   void look_at_window(const SourceRequest& request) override {
     if (chosen_.window_identifier.empty() || socket_id(socket_path_) != window_socket_) return;
-    wayland::Compositor compositor(socket_path_, request.stop);
+    wayland::Compositor compositor(socket_path_, request.stop, answer_timeout_);
     const wayland::Toplevels toplevels(compositor);
     wayland::WindowFollower follower(toplevels, chosen_.window_identifier);
     chosen_.identity.window(request.options.window, follower);
@@ -75,6 +79,7 @@ class WaylandBackend : public Backend {
   }
 
  private:
+  Duration answer_timeout_;
   std::string socket_path_ = wayland_socket_path();
   wayland::Chosen chosen_;
   SocketId window_socket_;
@@ -82,6 +87,8 @@ class WaylandBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_wayland_backend() { return std::make_unique<WaylandBackend>(); }
+std::unique_ptr<Backend> make_wayland_backend(Duration answer_timeout) {
+  return std::make_unique<WaylandBackend>(answer_timeout);
+}
 
 }  // namespace framewire

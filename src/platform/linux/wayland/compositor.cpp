@@ -30,10 +30,11 @@ Size upright_size(const Compositor::Output& output) {
 
 }  // namespace
 
-Compositor::Compositor(const std::string& socket_path, const std::stop_token& stop)
+Compositor::Compositor(const std::string& socket_path, const std::stop_token& stop, Duration answer_timeout)
     : waiter_(stop),
       display_(connect(socket_path)),
-      registry_(own(wl_display_get_registry(display_.get()), wl_registry_destroy)) {
+      registry_(own(wl_display_get_registry(display_.get()), wl_registry_destroy)),
+      heartbeat_("the Wayland compositor", answer_timeout) {
   static constexpr wl_registry_listener kListener{
       .global = [](void* data, wl_registry*, std::uint32_t global, const char* interface,
                    std::uint32_t version) { self(data).add_global(global, interface, version); },

@@ -52,7 +52,8 @@ class Compositor {
     Size logical_size;
   };
 
-  Compositor(const std::string& socket_path, const std::stop_token& stop);
+  Compositor(const std::string& socket_path, const std::stop_token& stop,
+             Duration answer_timeout = Heartbeat::kTimeout);
   Compositor(const Compositor&) = delete;
   Compositor& operator=(const Compositor&) = delete;
 
@@ -96,7 +97,7 @@ class Compositor {
   Handle<wl_display, wl_display_disconnect> display_;
   Proxy<wl_registry> registry_;
   std::map<std::string, Global> globals_;  // by interface, but for the outputs
-  Heartbeat heartbeat_{"the Wayland compositor"};
+  Heartbeat heartbeat_;
   Proxy<wl_shm> shm_;
   Proxy<zxdg_output_manager_v1> layouts_;
   std::vector<Output> outputs_;

@@ -16,7 +16,8 @@ namespace {
 
 class X11Backend : public Backend {
  public:
-  explicit X11Backend(const CaptureOptions& options) : for_window_(!options.window.empty()) {
+  X11Backend(const CaptureOptions& options, Duration answer_timeout)
+      : connector_(display_name_, answer_timeout), for_window_(!options.window.empty()) {
     if (options.waits_for_window) identity_.wait_for_closed_window();
   }
 
@@ -91,7 +92,7 @@ class X11Backend : public Backend {
   }
 
   std::string display_name_ = environment("DISPLAY");
-  x11::Connector connector_{display_name_};
+  x11::Connector connector_;
   bool for_window_;
   TargetIdentity identity_;
   std::optional<x11::WindowFollower> follower_;
@@ -100,8 +101,8 @@ class X11Backend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_x11_backend(const CaptureOptions& options) {
-  return std::make_unique<X11Backend>(options);
+std::unique_ptr<Backend> make_x11_backend(const CaptureOptions& options, Duration answer_timeout) {
+  return std::make_unique<X11Backend>(options, answer_timeout);
 }
 
 }  // namespace framewire

@@ -202,7 +202,7 @@ TEST_F(Portal, AWindowIsNotRestoredAfterACrash) {
   EXPECT_EQ(follower.failure().value().code(), ErrorCode::kShareEnded);
 }
 
-TEST_F(Portal, ALaterCrashDoesNotUndoAnEndThatNobodyWatched) {
+TEST_F(Portal, ALaterCrashInRealTimeDoesNotUndoAnEndThatNobodyWatched) {
   Follower follower(*backend_, {});
   ASSERT_TRUE(shows_new_noise(follower));
   ASSERT_TRUE(follower.source().suspend());
@@ -241,6 +241,7 @@ TEST_F(Portal, AStuckLinkIsNegotiatedAgain) {
 }
 
 TEST_F(Portal, NothingWaitsForAStoppedService) {
+  backend_ = make_portal_backend(portal::find_egl_function, {kShortAnswerTimeout, kShortAnswerTimeout});
   for (const Process* service : {&desktop_.pipewire(), &desktop_.front()}) {
     service->signal(SIGSTOP);
     EXPECT_THAT([&] { backend_->open({}); },
@@ -329,13 +330,16 @@ TEST_F(OnMutter, TheCursorComesApartFromThePixels) {
 }
 
 TEST_F(OnMutter, AStoppedServicePausesAndTheSameShareResumes) {
+  backend_ = make_portal_backend(portal::find_egl_function, {.service = kShortAnswerTimeout});
   use_a_window();
   show(noise_image(size_, 0).view(), rect_of(size_));
   for (const Process* service : {&desktop_.mutter(), &desktop_.pipewire()}) {
-    const int starts = desktop_.portal().starts;
-    check_a_stopped_server_is_a_pause(*this,
-                                      [&](bool stopped) { service->signal(stopped ? SIGSTOP : SIGCONT); });
-    EXPECT_EQ(desktop_.portal().starts, starts + 1) << "the check's own, and none for the pause";
+    int starts_before_pause = 0;
+    check_a_stopped_server_is_a_pause(*this, [&](bool stopped) {
+      if (stopped) starts_before_pause = desktop_.portal().starts;
+      service->signal(stopped ? SIGSTOP : SIGCONT);
+    });
+    EXPECT_EQ(desktop_.portal().starts, starts_before_pause);
   }
 }
 

@@ -77,6 +77,7 @@ TEST_F(OnSway, AWindowConformsOrIsLeftToThePortal) {
 }
 
 TEST_F(OnSway, AStoppedCompositorIsAPause) {
+  backend_ = make_wayland_backend(kShortAnswerTimeout);
   check_a_stopped_server_is_a_pause(*this, [&](bool stopped) { sway_.signal(stopped ? SIGSTOP : SIGCONT); });
 }
 

@@ -49,6 +49,8 @@ class FakeRig : public Rig {
     return std::nullopt;
   }
 
+  void use_a_short_timeout() { backend_ = make_wayland_backend(kShortAnswerTimeout); }
+
   void use_a_window() {
     shared_ = "window";
     options_.window = "slides";
@@ -212,6 +214,7 @@ TEST_P(EitherProtocol, ANewRefreshRateIsFollowed) {
 }
 
 TEST_P(EitherProtocol, AStoppedCompositorIsAPause) {
+  rig_->use_a_short_timeout();
   check_a_stopped_server_is_a_pause(*rig_, [&](bool stopped) { rig_->compositor().set_stopped(stopped); });
 }
 

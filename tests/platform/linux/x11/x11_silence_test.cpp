@@ -2,11 +2,32 @@
 #include <csignal>
 #include <thread>
 
+#include "capture/backend_choice.hpp"
+#include "capture/capture_thread.hpp"
+#include "platform/linux/x11/backend.hpp"
 #include "platform/linux/x11/x11_client.hpp"
 #include "support/messages.hpp"
 
 namespace framewire::test {
 namespace {
+
+Platform x11_with_timeout(Duration answer_timeout) {
+  return {.make_backends = [answer_timeout](const CaptureOptions& options) {
+    Backends backends;
+    backends.push_back(make_x11_backend(options, answer_timeout));
+    return backends;
+  }};
+}
+
+// As Capture, but it gives up on the server sooner.
+class HastyCapture : public Feed {
+ public:
+  explicit HastyCapture(const CaptureOptions& options)
+      : thread_(x11_with_timeout(kShortAnswerTimeout), options, hub_of(*this), {}) {}
+
+ private:
+  CaptureThread thread_;
+};
 
 class X11Silence : public testing::Test {
  protected:
@@ -18,7 +39,7 @@ class X11Silence : public testing::Test {
     client_.sync();
   }
 
-  static bool is_silent(const Capture& capture) {
+  static bool is_silent(const Feed& capture) {
     const Status status = capture.status();
     return status.state == Status::State::kPaused && status.code == ErrorCode::kDisplaySilent;
   }
@@ -32,7 +53,7 @@ class X11Silence : public testing::Test {
 };
 
 TEST_F(X11Silence, PausesAStillScreenUntilTheServerAnswers) {
-  const Capture capture({.backend = "x11", .cursor = CursorMode::kHidden});
+  const HastyCapture capture({.backend = "x11", .cursor = CursorMode::kHidden});
   FrameReader reader(capture);
   ASSERT_TRUE(reader.next(30s));
   stop_server(true);
@@ -49,7 +70,7 @@ TEST_F(X11Silence, PausesAStillScreenUntilTheServerAnswers) {
 
 TEST_F(X11Silence, AGrabPausesTheShareOfAWindowButDoesNotEndIt) {
   client_.open_window({0, 0, 64, 64}, "slides");
-  const Capture capture({.backend = "x11", .window = "slides"});
+  const HastyCapture capture({.backend = "x11", .window = "slides"});
   const FrameReader reader(capture);
   grab_server(true);
   int moves = 0;
@@ -63,15 +84,20 @@ TEST_F(X11Silence, AGrabPausesTheShareOfAWindowButDoesNotEndIt) {
 
 TEST_F(X11Silence, NothingWaitsForItForEver) {
   stop_server(true);
-  EXPECT_EQ(code_of([] { list_targets("x11"); }), ErrorCode::kDisplaySilent);
-  EXPECT_TRUE(is_silent(Capture({.backend = "x11"})));
+  EXPECT_EQ(code_of([] { find_targets(x11_with_timeout(kShortAnswerTimeout), "x11"); }),
+            ErrorCode::kDisplaySilent);
+  EXPECT_TRUE(is_silent(HastyCapture({.backend = "x11"})));
 
   std::stop_source stop;
   const std::jthread stopper([&] {
     std::this_thread::sleep_for(20ms);
     stop.request_stop();
   });
-  EXPECT_EQ(code_of([&] { Capture({.backend = "x11"}, stop.get_token()); }), ErrorCode::kCancelled);
+  const auto start = [&] {
+    const CaptureThread capture(x11_with_timeout(1h), {.backend = "x11"}, std::make_shared<Hub>(),
+                                stop.get_token());
+  };
+  EXPECT_EQ(code_of(start), ErrorCode::kCancelled);
 
   const Xvfb another({64, 64});
   EXPECT_EQ(x11_backend_for(another.display())->monitors().size(), 1U);
