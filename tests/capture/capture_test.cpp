@@ -8,6 +8,7 @@
 #include "capture/pacer.hpp"
 #include "capture/source.hpp"
 #include "capture/target_identity.hpp"
+#include "feed/hub.hpp"
 #include "support/environment.hpp"
 #include "support/images.hpp"
 
@@ -101,7 +102,7 @@ TEST(Capture, RefusesWrongOptions) {
   }
 }
 
-TEST(Capture, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
+TEST(CaptureRealTime, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
   const Capture capture({.backend = "demo", .max_fps = 200});
   FrameReader reader(capture);
   ASSERT_TRUE(reader.next(30s)) << "the first grab may take any time";
@@ -109,10 +110,13 @@ TEST(Capture, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
   std::uint64_t grabbed_before = 0;
   for (int count = 0; count < 2 + kFrames; ++count) {
     if (count == 2) grabbed_before = capture.stats().frames;
-    // Each wait is longer than the one before, so a picture that was grabbed in advance is out of date.
-    std::this_thread::sleep_for(60ms + count * 20ms);
-    const TimePoint asked = Clock::now();
-    EXPECT_GT(reader.next(30s).value().time, asked - 60ms) << count;
+    // Each wait is longer than the one before, so the capture cannot foresee its end.
+    const Duration half_of_wait = 30ms + count * 10ms;
+    std::this_thread::sleep_for(half_of_wait);
+    const std::uint64_t grabbed_half_way = capture.stats().frames;
+    std::this_thread::sleep_for(half_of_wait);
+    ASSERT_TRUE(reader.next(30s));
+    EXPECT_GT(capture.stats().frames, grabbed_half_way) << "an old picture was taken in round " << count;
   }
   EXPECT_LT(capture.stats().frames - grabbed_before, 6U * kFrames);
 }
@@ -120,12 +124,8 @@ TEST(Capture, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
 TEST(Capture, RestsWhileNobodyReadsAndThenGivesAWholeFrame) {
   const Capture capture({.backend = "demo", .region = Rect{0, 0, 640, 360}});
   EXPECT_EQ(capture.status().state, Status::State::kRunning);
-  const auto busy_time = [&] { return capture.stats().grab_time; };
-  ASSERT_TRUE(wait_until([&] {
-    const auto before = busy_time();
-    std::this_thread::sleep_for(300ms);
-    return busy_time() == before;
-  }));
+  // A capture drops its newest picture when it begins to rest.
+  ASSERT_TRUE(wait_until([&] { return !hub_of(capture)->is_live(); }));
   EXPECT_EQ(FrameReader(capture).next(30s).value().dirty, std::vector<Rect>({{0, 0, 640, 360}}));
 }
 

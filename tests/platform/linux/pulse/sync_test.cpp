@@ -35,7 +35,7 @@ void flash_with_beeps(const std::stop_token& stop, const std::string& display) {
   }
 }
 
-class FlashAndBeep : public testing::TestWithParam<const char*> {
+class FlashAndBeepRealTime : public testing::TestWithParam<const char*> {
  protected:
   static Samples beep_and_pause() {
     Samples samples = chord({}, 100ms);
@@ -53,10 +53,10 @@ class FlashAndBeep : public testing::TestWithParam<const char*> {
   std::jthread flasher{flash_with_beeps, screen.server().display()};
 };
 
-INSTANTIATE_TEST_SUITE_P(Both, FlashAndBeep, testing::Values("pulseaudio", "pipewire"),
+INSTANTIATE_TEST_SUITE_P(Both, FlashAndBeepRealTime, testing::Values("pulseaudio", "pipewire"),
                          [](const auto& each) { return each.param; });
 
-TEST_P(FlashAndBeep, ThroughView) {
+TEST_P(FlashAndBeepRealTime, ThroughView) {
   const auto serve =
       user.start({"serve", "--sound", "--insecure", "--listen", "127.0.0.1:0", "--fps", "144"}, &screen);
   const std::string address = word_after(*serve, "framewire view");
@@ -86,7 +86,7 @@ TEST_P(FlashAndBeep, ThroughView) {
   }));
 }
 
-TEST_P(FlashAndBeep, ThroughARecording) {
+TEST_P(FlashAndBeepRealTime, ThroughARecording) {
   for (const char* name : {"a.mkv", "a.mp4"}) {
     const auto records_in_step = [&] {
       std::filesystem::remove(user.path(name));
@@ -101,7 +101,7 @@ TEST_P(FlashAndBeep, ThroughARecording) {
   EXPECT_TRUE(fails(user.run({"record", "--sound", "-"}, &screen), 2, "cannot hold sound"));
 }
 
-TEST_P(FlashAndBeep, ThroughNdi) {
+TEST_P(FlashAndBeepRealTime, ThroughNdi) {
   write_file(user.path("ndi-config.v1.json"), kLoopbackNdiConfig);
   const ScopedVariable config("NDI_CONFIG_DIR", user.path(""));
   const ScopedVariable runtime("NDI_RUNTIME_DIR_V6", ndi_folder);
@@ -122,11 +122,11 @@ TEST_P(FlashAndBeep, ThroughNdi) {
   }));
 }
 
-class FlashAndBeepOnce : public FlashAndBeep {};
+class FlashAndBeepOnceRealTime : public FlashAndBeepRealTime {};
 
-INSTANTIATE_TEST_SUITE_P(With, FlashAndBeepOnce, testing::Values("pulseaudio"));
+INSTANTIATE_TEST_SUITE_P(With, FlashAndBeepOnceRealTime, testing::Values("pulseaudio"));
 
-TEST_P(FlashAndBeepOnce, ThroughMediaMtx) {
+TEST_P(FlashAndBeepOnceRealTime, ThroughMediaMtx) {
   write_file(user.path("mediamtx.yml"),
              "hls: false\nwebrtc: false\nrtspTransports: [tcp]\npaths:\n  all_others:\n");
   const Process relay({mediamtx, user.path("mediamtx.yml")});

@@ -150,8 +150,11 @@ TEST_F(X11Screen, MonitorsAreListedAndFollowed) {
   Follower follower(*backend_, {.monitor = "right"});
   EXPECT_TRUE(follower.reaches(picture_.view().crop({100, 40, 220, 200})));
 
+  follower.take_damage();
   client_.fill(client_.root(), std::array{xcb_rectangle_t{0, 0, 50, 50}}, 0);
-  EXPECT_FALSE(follower.step(100ms)) << "a change on another monitor gave a picture";
+  client_.fill(client_.root(), std::array{xcb_rectangle_t{110, 50, 5, 5}}, 0);
+  ASSERT_TRUE(follower.step(kTimeout));
+  EXPECT_EQ(follower.take_damage().area(), 25) << "a change on another monitor was reported";
   xrandr(server_, {"--delmonitor", "right"});
   EXPECT_EQ(follower.failure().value().kind(), Kind::kNoTarget);
 }
@@ -250,7 +253,7 @@ TEST_F(X11Screen, TheCursorIsFollowedAndStaysOutOfThePixels) {
   EXPECT_TRUE(follower.step_until([&] { return !follower.cursor().shape; }));
 }
 
-TEST_F(X11Screen, AStillScreenCostsTwoQuestionsASecond) {
+TEST_F(X11Screen, AStillScreenCostsTwoQuestionsASecondOfRealTime) {
   const auto sleeps = [] {
     rusage usage{};
     getrusage(RUSAGE_THREAD, &usage);
