@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 
 #include "base/time.hpp"
 
@@ -10,7 +11,10 @@ namespace framewire {
 class Pacer {
  public:
   // The 1% to spare lets a source at exactly this rate work off the delay that a hiccup left.
-  void set_fps(double fps) { period_ = from_seconds(1 / (1.01 * fps)); }
+  void set_fps(double fps) {
+    assert(fps > 0);
+    period_ = from_seconds(1 / (1.01 * fps));
+  }
 
   // The time is one period ahead of the schedule, so that jitter and a change after a quiet spell never wait.
   TimePoint next_allowed() const { return allowed_; }

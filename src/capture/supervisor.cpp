@@ -1,6 +1,7 @@
 #include "capture/supervisor.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <span>
 #include <utility>
 
@@ -43,6 +44,7 @@ Supervisor::Supervisor(Backends backends, std::unique_ptr<Backend> stand_in, Sou
       request_(std::move(request)),
       timer_(timer),
       callbacks_(std::move(callbacks)) {
+  assert(!backends.empty());
   for (auto& backend : backends) {
     Backend::Traits traits = backend->traits();
     candidates_.push_back({std::move(backend), std::move(traits)});

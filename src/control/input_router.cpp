@@ -1,5 +1,7 @@
 #include "control/input_router.hpp"
 
+#include <cassert>
+
 #include "control/keys.hpp"
 #include "image/geometry.hpp"
 
@@ -14,6 +16,7 @@ InputRouter::~InputRouter() {
 }
 
 void InputRouter::route(const Input& input, const PictureMapping& mapping) {
+  assert(area(mapping.unscaled) > 0 && area(mapping.scaled) > 0);
   if (const auto* key = std::get_if<KeyInput>(&input)) {
     key->down ? route_key_press(key->key, mapping) : route_key_release(key->key, mapping);
   } else if (const auto* button = std::get_if<ButtonInput>(&input)) {

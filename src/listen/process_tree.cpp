@@ -1,6 +1,7 @@
 #include "listen/process_tree.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace framewire {
 
@@ -19,6 +20,7 @@ void ProcessTree::consider(const ProcessInfo& process, bool is_root) {
 }
 
 void ProcessTree::keep_only(std::span<const std::uint32_t> running_ids) {
+  assert(std::ranges::is_sorted(running_ids));
   std::set<std::uint32_t> needed;
   for (auto& [id, member] : members_) {
     if (!std::ranges::binary_search(running_ids, id)) mark_exited(member);
