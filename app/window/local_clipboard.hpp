@@ -4,6 +4,7 @@
 #include <string>
 
 #include "control/clipboard_thread.hpp"
+#include "control/own_text.hpp"
 
 namespace framewire::app {
 
@@ -13,8 +14,8 @@ class LocalClipboard {
  public:
   struct Copy {
     ClipboardText content;
-    // What was there before this was made counts as copied then. A text that set() has put there is older
-    // than any other.
+    // What the clipboard held before the LocalClipboard was made counts as copied at that moment. A text that
+    // set() has put there is older than any other.
     TimePoint time;
   };
 
@@ -27,10 +28,9 @@ class LocalClipboard {
  private:
   void note_copy(Clipboard& clipboard);
 
-  // Of the clipboard's thread.
+  // Only the clipboard's thread uses the next two members.
   TimePoint copied_at_ = Clock::now();
-  std::optional<std::string> own_text_;  // while the clipboard holds it
-  TimePoint set_at_{};
+  OwnText own_text_;  // forgotten once the clipboard no longer holds it
 
   ClipboardThread thread_;
 };

@@ -12,8 +12,8 @@
 
 namespace framewire {
 
-// One sign of a locked screen, from one OS interface. One thread makes, uses and destroys a detector. All of
-// it throws Error, after which the detector is made anew.
+// One sign of a locked screen, from one OS interface. One thread makes, uses and destroys a detector. Every
+// method throws Error, after which the detector is made anew.
 class LockDetector {
  public:
   virtual ~LockDetector() = default;
@@ -23,19 +23,19 @@ class LockDetector {
   virtual void wait_for_change() = 0;
 };
 
-// Gives null where this desktop lacks the interface. The stop ends the detector's waits.
+// A maker gives null where this desktop lacks the interface. The stop ends the detector's waits.
 using MakeLockDetector = std::function<std::unique_ptr<LockDetector>(const std::stop_token&)>;
 using LockDetectors = std::map<std::string, MakeLockDetector>;  // by name
-
-// Each platform folder defines it.
-LockDetectors platform_lock_detectors();
 
 // Keeps a ScreenLock up to date, with a thread for each detector.
 class LockWatch {
  public:
-  // Returns once every detector has looked, so that no picture of a locked screen is taken at the start. A
-  // detector that does not answer is waited for only briefly.
-  LockWatch(const LockDetectors& detectors, ScreenLock& screen_lock, Log log, const std::stop_token& cancel);
+  // A detector that does not answer holds up the start of a capture for no longer than this.
+  static constexpr Duration kFirstLookTimeout = 1s;
+
+  // Returns once every detector has looked, so that no picture of a locked screen is taken at the start.
+  LockWatch(const LockDetectors& detectors, ScreenLock& screen_lock, Log log, const std::stop_token& cancel,
+            Duration first_look_timeout = kFirstLookTimeout);
 
  private:
   void run(const std::stop_token& stop, const std::string& name, const MakeLockDetector& make);

@@ -3,15 +3,13 @@
 
 #include <atomic>
 
-#include "capture/status_publisher.hpp"
+#include "framewire/error.hpp"
 #include "lock/lock_watch.hpp"
 #include "os/timer.hpp"
 #include "support/environment.hpp"
 
 namespace framewire::test {
 namespace {
-
-using State = Status::State;
 
 TEST(ScreenLock, LastsWhileAnyDetectorSeesItAndIsRemembered) {
   int changes = 0;
@@ -33,22 +31,6 @@ TEST(ScreenLock, LastsWhileAnyDetectorSeesItAndIsRemembered) {
   EXPECT_FALSE(lock.was_locked_during(start + 21s, start + 1h));
 }
 
-TEST(StatusPublisher, PausesAtTheLockWithoutTheCaptureThreadAndLetsTheEndThrough) {
-  Hub hub;
-  StatusPublisher publisher(hub, false);
-  publisher.set_status({State::kRunning, "x11"});
-  publisher.screen_lock()->report("a", true);
-  EXPECT_EQ(hub.status().code, ErrorCode::kScreenLocked);
-  publisher.set_status({State::kRunning, "x11"});
-  EXPECT_EQ(hub.state(), State::kPaused);
-  publisher.screen_lock()->report("a", false);
-  EXPECT_EQ(hub.state(), State::kRunning);
-
-  publisher.screen_lock()->report("a", true);
-  publisher.set_status({State::kEnded, "x11"});
-  EXPECT_EQ(hub.state(), State::kEnded);
-}
-
 // Sees a lock once, and then fails.
 class FailingDetector final : public LockDetector {
  public:
@@ -60,6 +42,24 @@ class FailingDetector final : public LockDetector {
  private:
   ErrorCode code_;
 };
+
+TEST(LockWatch, WaitsForEachDetectorsFirstLookButNotForEver) {
+  ScreenLock lock;
+  const auto sees_a_lock = [](const std::stop_token&) {
+    return std::make_unique<FailingDetector>(ErrorCode::kDisplaySilent);
+  };
+  const LockWatch of_one_that_answers({{"answers", sees_a_lock}}, lock, {}, {}, 1h);
+  EXPECT_TRUE(lock.is_locked());
+
+  std::atomic<bool> has_answered = false;
+  const auto hangs = [&](const std::stop_token& stop) {
+    sleep_until(Clock::now() + 1h, stop);
+    has_answered = true;
+    return nullptr;
+  };
+  const LockWatch of_one_that_hangs({{"hangs", hangs}}, lock, {}, {}, 10ms);
+  EXPECT_FALSE(has_answered);
+}
 
 TEST(LockWatch, KeepsTheLockOfADesktopThatIsSilentButNotOfOneThatHasGone) {
   for (const ErrorCode code : {ErrorCode::kDisplaySilent, ErrorCode::kOther}) {

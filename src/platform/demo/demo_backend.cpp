@@ -64,7 +64,7 @@ class DemoSource final : public Source {
 
 class DemoBackend final : public Backend {
  public:
-  Traits traits() const override { return {.name = "demo", .prompt = true}; }
+  Traits traits() const override { return {.name = kDemoBackendName, .prompt = true, .only_by_name = true}; }
 
   std::vector<MonitorInfo> monitors() override {
     return {{.name = "demo",
@@ -84,7 +84,7 @@ class DemoBackend final : public Backend {
   std::string target() const override { return "the demo desktop"; }
 
  private:
-  // On a whole second, as the beep is.
+  // The demo starts on a whole second, as its beep does.
   TimePoint start_ = std::chrono::floor<std::chrono::seconds>(Clock::now());
 };
 

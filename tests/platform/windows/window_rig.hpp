@@ -1,8 +1,9 @@
 #pragma once
 
-#include "platform/windows/backends.hpp"
 #include "platform/windows/fixture.hpp"
+#include "platform/windows/gdi/gdi.hpp"
 #include "platform/windows/test_window.hpp"
+#include "platform/windows/wgc/wgc.hpp"
 #include "support/stepped_timer.hpp"
 
 namespace framewire::test {
@@ -13,7 +14,7 @@ class WindowRig : public Rig {
  public:
   explicit WindowRig(sim::Machine* machine = nullptr) : machine_(machine) {
     const auto memory = std::make_shared<win32::TargetMemory>(CaptureOptions{}, timer_);
-    backend_ = machine ? win32::make_wgc_backend(memory, false) : win32::make_gdi_backend(memory);
+    backend_ = machine ? win32::make_wgc_backend({memory}, false) : win32::make_gdi_backend({memory});
     other.show(solid_image(other.size(), kForeignColour).view());
   }
 

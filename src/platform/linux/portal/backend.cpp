@@ -14,14 +14,17 @@ namespace {
 
 using portal::Answer;
 using portal::Grant;
-using portal::Session;
+using portal::PortalSession;
 
-// Each start may show a dialog, so they must not go on for ever as other backends' retries do.
+// Each start may show a dialog, so starts must not go on for ever as other backends' retries do.
 constexpr int kMaxUnprovenStarts = 3;
 
 class PortalBackend : public Backend {
  public:
-  explicit PortalBackend(portal::FindEglFunction find_egl) : find_egl_(find_egl) {}
+  PortalBackend(portal::FindEglFunction find_egl, PortalTimeouts timeouts)
+      : find_egl_(find_egl),
+        service_timeout_(timeouts.service),
+        portal_timeout_(timeouts.portal.value_or(Bus::kAnswerTimeout)) {}
 
   Traits traits() const override {
     return {.name = "portal",
@@ -33,13 +36,13 @@ class PortalBackend : public Backend {
   std::vector<MonitorInfo> monitors() override {
     const portal::PipeWire installed;
     connect_to_services({});
-    Session({}).check_offers({});
+    PortalSession({}, portal_timeout_).check_offers({});
     return {};
   }
 
   std::unique_ptr<Source> open(const SourceRequest& request) override {
     if (ending_) throw SourceFailure(*ending_);
-    // Before the dialog, so that the user does not choose a window in vain.
+    // This is checked before the dialog, so that the user does not choose a window in vain.
     if (wants_sound_of_window(request.options)) throw unknown_window_process();
     try {
       // The stop token tells one capture from another.
@@ -70,19 +73,20 @@ class PortalBackend : public Backend {
   };
 
   void start_share(const SourceRequest& request) {
-    // Only a share that works and can be restored in silence may be started again without limit. A window's
-    // is never restored, and a lock takes the user's own hand each time.
+    // Only a share that works and can be restored in silence may be started again without limit. Two more
+    // cases cannot loop by themselves: a window's share is never restored, and a lock takes the user's own
+    // hand each time.
     const bool is_proven =
         share_ && share_->has_shown() && (!token_->get().empty() || !request.options.window.empty());
     if (is_proven || was_locked_since_start(request)) unproven_starts_ = 0;
-    // DMA-BUF may be why the last one broke off before its first picture.
+    // DMA-BUF may be why the last share broke off before its first picture.
     const bool try_dma_buf = !share_ || share_->has_shown() || !share_->was_lost();
     control_.reset();
     share_.reset();
 
     const portal::PipeWire installed;
     auto services = connect_to_services(request.stop);
-    auto session = std::make_shared<Session>(request.stop);
+    auto session = std::make_shared<PortalSession>(request.stop, portal_timeout_);
     session->check_offers(request.options);
     if (request.options.control) portal::check_control_is_possible(*session, request);
     check_unlocked(*session, request);
@@ -105,15 +109,16 @@ class PortalBackend : public Backend {
   }
 
   // GNOME refuses a share on its lock screen, and the attempt would use the token up. KDE grants one.
-  static void check_unlocked(const Session& session, const SourceRequest& request) {
+  static void check_unlocked(const PortalSession& session, const SourceRequest& request) {
     if (!request.screen_lock || !request.screen_lock->is_locked()) return;
     if (request.options.show_lock_screen && session.desktop() == portal::Desktop::kKde) return;
     throw screen_locked();
   }
 
-  // A start while one of them is down would fail or hang, and use the token up.
+  // A start while the compositor or PipeWire is down would fail or hang, and use the token up.
   std::unique_ptr<portal::Services> connect_to_services(const std::stop_token& stop) {
-    auto services = std::make_unique<portal::Services>(compositor_.connect(), pipewire_.connect());
+    auto services =
+        std::make_unique<portal::Services>(compositor_.connect(), pipewire_.connect(), service_timeout_);
     services->await_answers(Waiter(stop));
     return services;
   }
@@ -129,7 +134,7 @@ class PortalBackend : public Backend {
   }
 
   // The portal forgets a token as soon as it is offered, so ours is dropped until there is a good grant.
-  Grant start(Session& session, const SourceRequest& request) {
+  Grant start(PortalSession& session, const SourceRequest& request) {
     if (++unproven_starts_ > kMaxUnprovenStarts) {
       throw ended("the screen share keeps failing, so you are not asked again: start anew to try once more");
     }
@@ -147,16 +152,18 @@ class PortalBackend : public Backend {
                             kind.ends_with('s') ? "were" : "was");
       return grant;
     }
-    // Some desktops report a dismissed dialog as a failure, so it is tried again only if none can have been.
+    // Some desktops report a dismissed dialog as a failure. So a start is tried again only where the user
+    // cannot have dismissed a dialog.
     if (!token.empty()) throw lost("the desktop could not restore the screen share");
     if (was_locked_since_start(request)) throw lost("the screen was locked while the share began");
     throw ended("the desktop did not start the screen share: see the log of xdg-desktop-portal");
   }
 
-  // Where the dialog asks about the clipboard, its answer holds for every other way to it as well.
-  void choose_clipboard(Session& session, const Grant& grant) {
+  // Where the dialog asks about the clipboard, the user's answer holds for every other way to the clipboard
+  // as well.
+  void choose_clipboard(PortalSession& session, const Grant& grant) {
     if (!session.offers_clipboard()) {
-      make_clipboard_ = open_platform_clipboard;
+      make_clipboard_ = nullptr;
     } else if (grant.has_clipboard) {
       clipboard_.listen(session);
       make_clipboard_ = clipboard_.maker();
@@ -167,13 +174,16 @@ class PortalBackend : public Backend {
     }
   }
 
-  // A token restores a refusal too, so with one the next run would give no chance to allow the clipboard.
-  void keep_token(const Session& session, const Grant& grant, const CaptureOptions& options) {
+  // A token restores a refusal too, so a stored token would give the next run no chance to allow the
+  // clipboard.
+  void keep_token(const PortalSession& session, const Grant& grant, const CaptureOptions& options) {
     const bool is_clipboard_refused = options.clipboard && session.offers_clipboard() && !grant.has_clipboard;
     is_clipboard_refused ? token_->keep_for_this_run(grant.restore_token) : token_->keep(grant.restore_token);
   }
 
   portal::FindEglFunction find_egl_;
+  Duration service_timeout_;
+  Duration portal_timeout_;
   Service compositor_{"the compositor", wayland_socket_path()};
   Service pipewire_{"PipeWire", pipewire_socket_path()};
   std::shared_ptr<portal::Share> share_;
@@ -185,13 +195,13 @@ class PortalBackend : public Backend {
   std::string target_;
   std::shared_ptr<const portal::Control> control_;  // null without control
   portal::PortalClipboard clipboard_;
-  MakeClipboard make_clipboard_;
+  MakeClipboard make_clipboard_;  // empty if the portal has no clipboard
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_portal_backend(portal::FindEglFunction find_egl) {
-  return std::make_unique<PortalBackend>(find_egl);
+std::unique_ptr<Backend> make_portal_backend(portal::FindEglFunction find_egl, PortalTimeouts timeouts) {
+  return std::make_unique<PortalBackend>(find_egl, timeouts);
 }
 
 }  // namespace framewire

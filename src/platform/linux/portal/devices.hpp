@@ -5,8 +5,8 @@
 
 namespace framewire::portal {
 
-// One way to a session's keyboard and pointer, with no policy. One thread at a time uses it. All of it throws
-// Error.
+// One way to a session's keyboard and pointer, with no policy. One thread at a time uses it. Every method
+// throws Error.
 class Devices {
  public:
   virtual ~Devices() = default;
@@ -15,7 +15,10 @@ class Devices {
   virtual void move_pointer(const GrantedStream& stream, Point pixel, Size pixels) = 0;
   virtual void set_button(MouseButton button, bool down) = 0;
   virtual void scroll(Point notches) = 0;
-  virtual void set_key(Key key, bool down) = 0;
+  // The keys come as they do for an Injector.
+  virtual void press_key(Key key) = 0;
+  virtual void repeat_key(Key key) = 0;
+  virtual void release_key(Key key) = 0;
 };
 
 }  // namespace framewire::portal

@@ -40,7 +40,7 @@ class EiDevices final : public Devices, private XkbKeyboard {
              region_of(device, stream.mapping_id);
     });
     ei::Region* const region = region_of(pointer, stream.mapping_id);
-    // A little way into the pixel, so that no rounding leaves it.
+    // The point lies a little way into the pixel, so that no rounding takes it out.
     const auto logical = [](std::uint32_t origin, std::uint32_t side, int position_px, int side_px) {
       return origin + (position_px + 0.25) * side / side_px;
     };
@@ -65,16 +65,28 @@ class EiDevices final : public Devices, private XkbKeyboard {
     end_frame(pointer);
   }
 
-  void set_key(Key key, bool down) override {
-    std::unique_lock lock(mutex_);
-    keyboard_ = await_device(lock, "keyboard", ei::Capability::kKeyboard);
-    if (!state_) throw Error("the keyboard's layout cannot be read");
-    XkbKeyboard::set_key(key, down);
+  void press_key(Key key) override {
+    const std::unique_lock lock = lock_with_keyboard();
+    press(key);
+  }
+
+  void repeat_key(Key key) override { press_key(key); }
+
+  void release_key(Key key) override {
+    const std::unique_lock lock = lock_with_keyboard();
+    release(key);
   }
 
  private:
   template <typename T>
   using Owned = std::unique_ptr<T, T* (*)(T*)>;
+
+  std::unique_lock<std::mutex> lock_with_keyboard() {
+    std::unique_lock lock(mutex_);
+    keyboard_ = await_device(lock, "keyboard", ei::Capability::kKeyboard);
+    if (!state_) throw Error("the keyboard's layout cannot be read");
+    return lock;
+  }
 
   xkb_state* current_state() override { return state_.get(); }
 
@@ -118,7 +130,7 @@ class EiDevices final : public Devices, private XkbKeyboard {
       const Waiter waiter(stop);
       while (waiter.wait(kNever, descriptor) && handle_events()) continue;
     } catch (const Error&) {
-      // The next input reports that.
+      // The next input reports the disconnection.
     }
     const std::scoped_lock lock(mutex_);
     is_disconnected_ = true;
@@ -163,7 +175,7 @@ class EiDevices final : public Devices, private XkbKeyboard {
     }
   }
 
-  // Without one from the compositor, XKB's default is the best guess.
+  // Without a keymap from the compositor, XKB's default is the best guess.
   void use_keymap(ei::Keymap* given) {
     std::string text(given ? api_.keymap_get_size(given) : 0, '\0');
     const bool has_text = given && pread(api_.keymap_get_fd(given), text.data(), text.size(), 0) > 0;

@@ -30,10 +30,11 @@ Size upright_size(const Compositor::Output& output) {
 
 }  // namespace
 
-Compositor::Compositor(const std::string& socket_path, const std::stop_token& stop)
+Compositor::Compositor(const std::string& socket_path, const std::stop_token& stop, Duration answer_timeout)
     : waiter_(stop),
       display_(connect(socket_path)),
-      registry_(own(wl_display_get_registry(display_.get()), wl_registry_destroy)) {
+      registry_(own(wl_display_get_registry(display_.get()), wl_registry_destroy)),
+      heartbeat_("the Wayland compositor", answer_timeout) {
   static constexpr wl_registry_listener kListener{
       .global = [](void* data, wl_registry*, std::uint32_t global, const char* interface,
                    std::uint32_t version) { self(data).add_global(global, interface, version); },
@@ -124,7 +125,8 @@ void Compositor::watch(Output& output) {
   zxdg_output_v1_add_listener(output.layout.get(), &kLayoutListener, this);
 }
 
-// Wayland lays outputs out in logical units. Spread by the largest scale, they all keep their own pixels.
+// Wayland lays outputs out in logical units. Multiplying their places by the largest scale leaves each output
+// room for its own pixels.
 std::vector<MonitorInfo> Compositor::monitors() const {
   double scale = 0;
   for (const Output& output : outputs_) {

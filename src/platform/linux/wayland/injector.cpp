@@ -15,11 +15,12 @@
 namespace framewire::wayland {
 namespace {
 
+// libinput reports a notch of a wheel as this many degrees.
 constexpr int kScrollPerNotch = 15;
-// The pointer's place is sent in such parts of a logical unit, so that it reaches each pixel of a scaled
+// The pointer's place is sent in such fractions of a logical unit, so that it reaches each pixel of a scaled
 // output.
 constexpr int kPartsPerUnit = 16;
-// On a seat that had no devices, programs must first ask for the new ones.
+// On a seat that had no devices, programs must first ask for the new devices.
 constexpr Duration kTimeToNoticeDevices = 100ms;
 
 class VirtualDevices final : public Injector {
@@ -74,8 +75,15 @@ class VirtualDevices final : public Injector {
     }
   }
 
-  void set_key(Key key, bool down) override {
-    keyboard_.set_key(key, down);
+  void press_key(Key key) override {
+    keyboard_.press(key);
+    compositor_.sync();
+  }
+
+  void repeat_key(Key key) override { press_key(key); }
+
+  void release_key(Key key) override {
+    keyboard_.release(key);
     compositor_.sync();
   }
 
@@ -84,7 +92,8 @@ class VirtualDevices final : public Injector {
                                [&](const MonitorInfo& monitor) { return contains(area, monitor.area); });
   }
 
-  // Wayland does not tell how much of a window lies on each of its monitors, so all of them must be shared.
+  // Wayland does not tell how much of a window lies on each of its monitors, so all of the window's monitors
+  // must be shared.
   bool would_get_keys(const SharedPart& part) override {
     const std::optional<Rect> focused = focused_monitors(compositor_);
     return focused ? !focused->empty() && contains(part.area, *focused) : part.shows_locker;
@@ -111,7 +120,7 @@ class VirtualDevices final : public Injector {
 
   Compositor compositor_;
   Proxy<wl_seat> seat_ = compositor_.bind(wl_seat_interface, 1, wl_seat_destroy);
-  Keyboard keyboard_{compositor_, seat_.get()};
+  VirtualKeyboard keyboard_{compositor_, seat_.get()};
   Proxy<zwlr_virtual_pointer_v1> pointer_;
 };
 

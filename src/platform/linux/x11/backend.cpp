@@ -3,6 +3,7 @@
 #include "capture/target.hpp"
 #include "os/posix/sigpipe.hpp"
 #include "platform/linux/common/desktop.hpp"
+#include "platform/linux/common/failure.hpp"
 #include "platform/linux/x11/injector.hpp"
 #include "platform/linux/x11/screen.hpp"
 #include "platform/linux/x11/source.hpp"
@@ -15,7 +16,8 @@ namespace {
 
 class X11Backend : public Backend {
  public:
-  explicit X11Backend(const CaptureOptions& options) : for_window_(!options.window.empty()) {
+  X11Backend(const CaptureOptions& options, Duration answer_timeout)
+      : connector_(display_name_, answer_timeout), for_window_(!options.window.empty()) {
     if (options.waits_for_window) identity_.wait_for_closed_window();
   }
 
@@ -84,13 +86,13 @@ class X11Backend : public Backend {
     const auto window = static_cast<xcb_window_t>(identity_.window(options.window, *follower_));
     auto display = connect(request.stop);
     auto target = x11::make_window_target(*display, window, options);
-    // The target hears of the window's end from now on. This throws if its id changed hands just before.
-    identity_.window(options.window, *follower_);
+    // The target hears of the window's end from now on, but the id may have changed hands just before.
+    if (!follower_->is_of_followed_program(window)) throw lost("the window was closed");
     return x11::make_source(std::move(display), std::move(target), request);
   }
 
   std::string display_name_ = environment("DISPLAY");
-  x11::Connector connector_{display_name_};
+  x11::Connector connector_;
   bool for_window_;
   TargetIdentity identity_;
   std::optional<x11::WindowFollower> follower_;
@@ -99,8 +101,8 @@ class X11Backend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_x11_backend(const CaptureOptions& options) {
-  return std::make_unique<X11Backend>(options);
+std::unique_ptr<Backend> make_x11_backend(const CaptureOptions& options, Duration answer_timeout) {
+  return std::make_unique<X11Backend>(options, answer_timeout);
 }
 
 }  // namespace framewire

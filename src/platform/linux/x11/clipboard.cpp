@@ -1,6 +1,5 @@
 #include "platform/linux/x11/clipboard.hpp"
 
-#include <sys/eventfd.h>
 #include <xcb/xfixes.h>
 
 #include <algorithm>
@@ -13,16 +12,16 @@
 #include "platform/linux/common/clipboard_types.hpp"
 #include "platform/linux/common/desktop.hpp"
 #include "platform/linux/common/failure.hpp"
+#include "platform/linux/common/wake_event.hpp"
 #include "platform/linux/x11/display.hpp"
 
 namespace framewire::x11 {
 namespace {
 
-class Selection final : public Clipboard {
+class SelectionClipboard final : public Clipboard {
  public:
-  explicit Selection(const std::stop_token& stop)
+  explicit SelectionClipboard(const std::stop_token& stop)
       : display_(Connector(environment("DISPLAY")).connect(stop), stop), waiter_(stop) {
-    if (!woken_) throw system_failure("cannot make an event");
     if (!display_.extensions().fixes) throw unavailable("this X server lacks XFIXES");
     owner_event_ =
         xcb_get_extension_data(display_.get(), &xcb_xfixes_id)->first_event + XCB_XFIXES_SELECTION_NOTIFY;
@@ -39,16 +38,15 @@ class Selection final : public Clipboard {
   bool wait_for_copy() override {
     const SigpipeGuard guard;
     while (true) {
-      eventfd_t count = 0;
-      const bool is_woken = eventfd_read(woken_.get(), &count) == 0;
+      const bool is_woken = woken_.take();
       if (is_woken) display_.sync();
       while (next_event()) continue;
       if (is_woken || has_copy_) return std::exchange(has_copy_, false);
-      if (!waiter_.wait(kNever, display_.socket(), woken_.get())) return false;
+      if (!waiter_.wait(kNever, display_.socket(), woken_.descriptor())) return false;
     }
   }
 
-  void wake() override { eventfd_write(woken_.get(), 1); }
+  void wake() override { woken_.set(); }
 
   ClipboardText read(Secrets secrets) override {
     const SigpipeGuard guard;
@@ -78,7 +76,7 @@ class Selection final : public Clipboard {
     std::string bytes;
   };
 
-  // Null if none is waiting. Copies are noted and pastes are answered on the way.
+  // Returns null if no event is waiting. Copies are noted and pastes are answered on the way.
   Owned<xcb_generic_event_t> next_event() {
     xcb_flush(display_.get());
     Owned<xcb_generic_event_t> event(xcb_poll_for_event(display_.get()));
@@ -95,7 +93,7 @@ class Selection final : public Clipboard {
   // Once the program that copied a text has gone, Mutter and other managers offer that text themselves,
   // without the mark of a secret. That is no new copy.
   void note_owner(const xcb_xfixes_selection_notify_event_t& change) {
-    constexpr xcb_timestamp_t kTakeoverMs = 1000;
+    constexpr xcb_timestamp_t kTakeoverMs = kTakeoverTime / 1ms;
     const bool was_just_emptied = emptied_at_ms_ && change.timestamp - *emptied_at_ms_ < kTakeoverMs;
     emptied_at_ms_ = change.owner == XCB_NONE ? std::optional(change.timestamp) : std::nullopt;
     if (change.owner == XCB_NONE || change.owner == window_) return;
@@ -110,7 +108,7 @@ class Selection final : public Clipboard {
     });
   }
 
-  // Null if the owner is too slow, or is replaced meanwhile.
+  // Returns null if the clipboard's owner is too slow, or is replaced meanwhile.
   template <typename Event>
   Owned<Event> wait_for(int type, const std::function<bool(const Event&)>& is_awaited, TimePoint deadline) {
     do {
@@ -123,7 +121,7 @@ class Selection final : public Clipboard {
     return nullptr;
   }
 
-  // Asks the owner. Nothing if wait_for() gives none.
+  // Asks the clipboard's owner for its content as this target. Returns nothing if the owner gives no answer.
   std::optional<Converted> convert(xcb_atom_t target) {
     // A former owner may still answer an earlier question, and its list of targets must not pass for a
     // secret's.
@@ -140,22 +138,22 @@ class Selection final : public Clipboard {
     if (!answer) return std::nullopt;
     if (answer->property == XCB_NONE) return Converted{};
     Converted whole = take_property(property);
-    return whole.type == in_pieces_ ? take_pieces(property) : std::move(whole);
+    return whole.type == in_chunks_ ? take_chunks(property) : std::move(whole);
   }
 
-  // A long text comes in pieces. Deleting each asks for the next, and the last is empty. All are taken, also
-  // beyond the limit, since some owners serve nobody else until then.
-  std::optional<Converted> take_pieces(xcb_atom_t property) {
-    const auto is_next_piece = [&](const xcb_property_notify_event_t& event) {
+  // A long text comes in chunks. Deleting a chunk asks for the next, and the last chunk is empty. Every chunk
+  // is taken, also beyond our limit, since some owners serve nobody else until then.
+  std::optional<Converted> take_chunks(xcb_atom_t property) {
+    const auto is_next_chunk = [&](const xcb_property_notify_event_t& event) {
       return event.atom == property && event.state == XCB_PROPERTY_NEW_VALUE;
     };
     const TimePoint deadline = Clock::now() + 2 * kTransferTimeout;
     Converted whole;
-    while (wait_for<xcb_property_notify_event_t>(XCB_PROPERTY_NOTIFY, is_next_piece, deadline)) {
-      const Converted piece = take_property(property);
-      if (piece.bytes.empty()) return whole;
-      whole.type = piece.type;
-      if (whole.bytes.size() < kMaxReadBytes) whole.bytes += piece.bytes;
+    while (wait_for<xcb_property_notify_event_t>(XCB_PROPERTY_NOTIFY, is_next_chunk, deadline)) {
+      const Converted chunk = take_property(property);
+      if (chunk.bytes.empty()) return whole;
+      whole.type = chunk.type;
+      if (whole.bytes.size() < kMaxReadBytes) whole.bytes += chunk.bytes;
     }
     return std::nullopt;
   }
@@ -201,14 +199,14 @@ class Selection final : public Clipboard {
 
   Display display_;
   Waiter waiter_;
-  Descriptor woken_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  WakeEvent woken_;
   xcb_window_t window_ = display_.new_id();
   xcb_atom_t selection_ = display_.atom("CLIPBOARD");
   xcb_atom_t targets_ = display_.atom("TARGETS");
   xcb_atom_t utf8_ = display_.atom("UTF8_STRING");
   xcb_atom_t plain_text_ = display_.atom("text/plain;charset=utf-8");
   xcb_atom_t secret_ = display_.atom(kSecretType);
-  xcb_atom_t in_pieces_ = display_.atom("INCR");
+  xcb_atom_t in_chunks_ = display_.atom("INCR");
   std::array<xcb_atom_t, 2> manager_selections_{display_.atom("CLIPBOARD_MANAGER"), display_.atom("WM_S0")};
   int owner_event_ = -1;
   unsigned int questions_ = 0;
@@ -221,7 +219,7 @@ class Selection final : public Clipboard {
 
 std::unique_ptr<Clipboard> open_clipboard(const std::stop_token& stop) {
   const SigpipeGuard guard;
-  return std::make_unique<Selection>(stop);
+  return std::make_unique<SelectionClipboard>(stop);
 }
 
 }  // namespace framewire::x11

@@ -11,7 +11,7 @@
 
 namespace framewire::x11 {
 
-struct Connection {
+struct XcbConnection {
   std::string display_name;
   Duration timeout{};  // how long the server may take to answer
   Handle<xcb_connection_t, xcb_disconnect> handle;
@@ -20,15 +20,16 @@ struct Connection {
 
 SourceFailure no_answer_from(const std::string& display_name);
 
-// Connects to one X display. xcb_connect() waits for ever for a server that is stopped or grabbed, so it runs
-// on a thread of its own. An attempt that is too slow is left running, and the next call waits for it again.
+// Connects to one X display. xcb_connect() waits for ever for a server that is stopped or grabbed, so each
+// attempt runs on a thread of its own. An attempt that is too slow is left running, and the next call waits
+// for that attempt again.
 class Connector {
  public:
   explicit Connector(std::string display_name, Duration timeout = Heartbeat::kTimeout)
       : display_name_(std::move(display_name)), timeout_(timeout) {}
 
   // Throws SourceFailure.
-  Connection connect(const std::stop_token& stop);
+  XcbConnection connect(const std::stop_token& stop);
 
  private:
   struct Attempt;

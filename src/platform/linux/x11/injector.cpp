@@ -58,8 +58,15 @@ class XtestInjector final : public Injector {
     finish();
   }
 
-  void set_key(Key key, bool down) override {
-    keyboard_->set_key(key, down);
+  void press_key(Key key) override {
+    keyboard_->press(key);
+    finish();
+  }
+
+  void repeat_key(Key key) override { press_key(key); }
+
+  void release_key(Key key) override {
+    keyboard_->release(key);
     finish();
   }
 
@@ -83,7 +90,7 @@ class XtestInjector final : public Injector {
   }
 
   bool is_claimed(Key key, std::span<const Key> held) override {
-    const std::optional<Keyboard::Chord> chord = keyboard_->chord_of(key, held);
+    const std::optional<XtestKeyboard::Chord> chord = keyboard_->chord_of(key, held);
     return chord && scope_.is_key_claimed(chord->keycode, chord->modifiers);
   }
 
@@ -101,7 +108,8 @@ class XtestInjector final : public Injector {
     }
   }
 
-  // Waits, so that a lost server shows now. Every client is told of each new keymap, and nobody reads that.
+  // Waits for the server, so that a lost server shows now. It also drops the events about new keymaps, which
+  // every client gets and nobody here reads.
   void finish() {
     display_.sync();
     while (Owned<xcb_generic_event_t>(xcb_poll_for_queued_event(display_.get()))) continue;
@@ -110,7 +118,7 @@ class XtestInjector final : public Injector {
   const SigpipeGuard guard_;
   Display display_;
   InputScope scope_;
-  std::optional<Keyboard> keyboard_;
+  std::optional<XtestKeyboard> keyboard_;
 };
 
 }  // namespace

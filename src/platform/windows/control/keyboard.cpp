@@ -5,7 +5,6 @@
 
 #include "base/unicode.hpp"
 #include "control/keys.hpp"
-#include "feed/input_hub.hpp"
 #include "os/windows/wide.hpp"
 
 namespace framewire::win32 {
@@ -30,7 +29,7 @@ INPUT key_input(std::uint8_t scan_code, bool down) {
   const auto by_name = [&](WORD key, WORD code, DWORD flags) {
     return INPUT{.type = INPUT_KEYBOARD, .ki = {.wVk = key, .wScan = code, .dwFlags = flags | direction}};
   };
-  // Windows has other codes for these three than the keyboard has.
+  // For Num Lock, Pause and Print, Windows has other codes than the keyboard has.
   if (scan_code == 0x45) return by_name(VK_NUMLOCK, 0x45, KEYEVENTF_EXTENDEDKEY);
   if (scan_code == 0xc6) return by_name(VK_PAUSE, 0x45, 0);
   if (scan_code == 0x54) return by_name(VK_SNAPSHOT, 0x37, KEYEVENTF_EXTENDEDKEY);
@@ -41,7 +40,7 @@ INPUT key_input(std::uint8_t scan_code, bool down) {
                  KEYEVENTF_SCANCODE | ((scan_code & kExtended) != 0 ? KEYEVENTF_EXTENDEDKEY : 0));
 }
 
-// 0 for any other key. On some layouts, Windows makes Ctrl and Alt of the right Alt.
+// Returns 0 for a key that is no modifier. On some layouts, Windows makes Ctrl and Alt of the right Alt.
 UINT hot_key_modifier(std::uint8_t scan_code) {
   if (scan_code == kLeftShiftKey || scan_code == kRightShiftKey) return MOD_SHIFT;
   if (scan_code == kLeftControlKey || scan_code == kRightControlKey) return MOD_CONTROL;
@@ -51,7 +50,7 @@ UINT hot_key_modifier(std::uint8_t scan_code) {
 
 }  // namespace
 
-std::vector<INPUT> Keyboard::press(Key key) {
+std::vector<INPUT> SendInputKeyboard::press(Key key) {
   if (key.scan_code != 0) return hold(key, key.scan_code);
   if (const DeadKey dead = dead_key_of(key.keysym); dead.combining != 0) {
     const DeadKey before = std::exchange(pending_, dead);
@@ -67,16 +66,15 @@ std::vector<INPUT> Keyboard::press(Key key) {
   return character != 0 ? type(utf8_of(character)) : std::vector<INPUT>{};
 }
 
-std::vector<INPUT> Keyboard::release(Key key) {
-  const auto held =
-      std::ranges::find_if(held_, [&](const auto& each) { return is_same_key(each.first, key); });
-  if (held == held_.end()) return {};
-  const std::uint8_t scan_code = held->second;
-  held_.erase(held);
-  return {key_input(scan_code, false)};
+std::vector<INPUT> SendInputKeyboard::release(Key key) {
+  const std::optional<std::uint8_t> scan_code = held_.code_of(key);
+  if (!scan_code) return {};
+  held_.remove(key);
+  return {key_input(*scan_code, false)};
 }
 
-std::optional<Keyboard::Chord> Keyboard::chord_of(Key key, std::span<const Key> held) const {
+std::optional<SendInputKeyboard::Chord> SendInputKeyboard::chord_of(Key key,
+                                                                    std::span<const Key> held) const {
   const std::uint8_t scan_code = scan_code_of(key);
   if (scan_code == 0) return std::nullopt;
   Chord chord{.virtual_key = key_input(scan_code, true).ki.wVk};
@@ -84,7 +82,7 @@ std::optional<Keyboard::Chord> Keyboard::chord_of(Key key, std::span<const Key> 
   return chord;
 }
 
-std::vector<INPUT> Keyboard::release_modifiers() {
+std::vector<INPUT> SendInputKeyboard::release_modifiers() {
   constexpr auto kModifiers = std::to_array<std::pair<int, ModifierKey>>({{VK_LSHIFT, kLeftShiftKey},
                                                                           {VK_RSHIFT, kRightShiftKey},
                                                                           {VK_LCONTROL, kLeftControlKey},
@@ -101,17 +99,14 @@ std::vector<INPUT> Keyboard::release_modifiers() {
   return inputs;
 }
 
-std::vector<INPUT> Keyboard::hold(Key key, std::uint8_t scan_code) {
-  const auto held =
-      std::ranges::find_if(held_, [&](const auto& each) { return is_same_key(each.first, key); });
-  if (held != held_.end()) return {key_input(held->second, true)};
-  held_.emplace_back(key, scan_code);
-  return {key_input(scan_code, true)};
+std::vector<INPUT> SendInputKeyboard::hold(Key key, std::uint8_t scan_code) {
+  if (!held_.holds(key)) held_.add(key, scan_code);
+  return {key_input(*held_.code_of(key), true)};
 }
 
-// With AltGr held, a layout that has none would take the text for a menu's shortcut. So it is lifted
-// meanwhile, and Ctrl is tapped so that the menu does not open on its release.
-std::vector<INPUT> Keyboard::type(const std::string& text) const {
+// With AltGr held, a layout that has no AltGr would take the text for a menu's shortcut. So AltGr is lifted
+// meanwhile, and Ctrl is tapped so that the menu does not open on AltGr's release.
+std::vector<INPUT> SendInputKeyboard::type(const std::string& text) const {
   std::vector<INPUT> inputs;
   const auto tap_control = [&] {
     for (const bool down : {true, false}) inputs.push_back(key_input(kRightControlKey, down));
@@ -134,14 +129,14 @@ std::vector<INPUT> Keyboard::type(const std::string& text) const {
   return inputs;
 }
 
-std::uint8_t Keyboard::scan_code_of(Key key) const {
+std::uint8_t SendInputKeyboard::scan_code_of(Key key) const {
   if (key.scan_code != 0) return key.scan_code;
   if (const std::uint8_t fixed = fixed_scan_code(key.keysym); fixed != 0) return fixed;
   const char32_t character = character_of(key.keysym);
   return character != 0 ? scan_code_for(character) : 0;
 }
 
-std::uint8_t Keyboard::scan_code_for(char32_t character) const {
+std::uint8_t SendInputKeyboard::scan_code_for(char32_t character) const {
   if (character > 0xffff || holds(kRightAltKey)) return 0;
   const HKL layout = active_layout();
   const SHORT found = VkKeyScanExW(static_cast<wchar_t>(character), layout);
@@ -162,8 +157,8 @@ std::uint8_t Keyboard::scan_code_for(char32_t character) const {
                                  : 0;
 }
 
-bool Keyboard::holds(std::uint8_t scan_code) const {
-  return std::ranges::any_of(held_, [&](const auto& each) { return each.second == scan_code; });
+bool SendInputKeyboard::holds(std::uint8_t scan_code) const {
+  return std::ranges::count(held_.codes(), scan_code) > 0;
 }
 
 }  // namespace framewire::win32

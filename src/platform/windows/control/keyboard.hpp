@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "framewire/control.hpp"
+#include "control/held_keys.hpp"
 #include "platform/windows/control/keysyms.hpp"
 
 namespace framewire::win32 {
 
 // Turns keys into what SendInput takes. A character is typed with its key if the modifiers that are held give
 // it there, so that games and shortcuts see a key, and otherwise as text.
-class Keyboard {
+class SendInputKeyboard {
  public:
   // A press, as RegisterHotKey names it.
   struct Chord {
@@ -26,19 +26,19 @@ class Keyboard {
   std::vector<INPUT> release(Key key);
   // What Windows would see of the key, if the viewer held just `held`. Nothing if it would be typed as text.
   std::optional<Chord> chord_of(Key key, std::span<const Key> held) const;
-  // Those that are down, whoever pressed them.
+  // Releases the modifiers that are down, whoever pressed them.
   static std::vector<INPUT> release_modifiers();
 
  private:
   std::vector<INPUT> hold(Key key, std::uint8_t scan_code);
   std::vector<INPUT> type(const std::string& text) const;
-  // These two give 0 for what must be typed as text.
+  // A scan code of 0 means that the key must be typed as text.
   std::uint8_t scan_code_for(char32_t character) const;
   std::uint8_t scan_code_of(Key key) const;
   bool holds(std::uint8_t scan_code) const;
 
-  std::vector<std::pair<Key, std::uint8_t>> held_;  // each with its scan code
-  DeadKey pending_;                                 // waits for its letter
+  HeldKeys<std::uint8_t> held_;  // with their scan codes
+  DeadKey pending_;              // waits for its letter
 };
 
 }  // namespace framewire::win32

@@ -4,6 +4,7 @@
 #include "capture/conformance.hpp"
 #include "platform/linux/wayland/backend.hpp"
 #include "platform/linux/wayland/fake_compositor.hpp"
+#include "platform/platform.hpp"
 #include "support/messages.hpp"
 #include "support/posix/scoped_variables.hpp"
 #include "support/posix/xvfb.hpp"
@@ -47,6 +48,8 @@ class FakeRig : public Rig {
     compositor_.open_window(kOther, "My slides");
     return std::nullopt;
   }
+
+  void use_a_short_timeout() { backend_ = make_wayland_backend(kShortAnswerTimeout); }
 
   void use_a_window() {
     shared_ = "window";
@@ -211,6 +214,7 @@ TEST_P(EitherProtocol, ANewRefreshRateIsFollowed) {
 }
 
 TEST_P(EitherProtocol, AStoppedCompositorIsAPause) {
+  rig_->use_a_short_timeout();
   check_a_stopped_server_is_a_pause(*rig_, [&](bool stopped) { rig_->compositor().set_stopped(stopped); });
 }
 

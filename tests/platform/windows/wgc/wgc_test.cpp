@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "platform/windows/backends.hpp"
 #include "platform/windows/fixture.hpp"
+#include "platform/windows/wgc/wgc.hpp"
 
 namespace framewire::test {
 namespace {
@@ -20,7 +20,7 @@ TEST(Wgc, LeavesHungCallsBehindButNotWithoutEnd) {
   for (const std::string call : {"Close", "StartCapture"}) {
     SCOPED_TRACE(call);
     SimulatedDesktop desktop("wgc");
-    const auto backend = win32::make_wgc_backend(std::make_shared<win32::TargetMemory>(), false, 200ms);
+    const auto backend = win32::make_wgc_backend({std::make_shared<win32::TargetMemory>()}, false, 200ms);
     const auto open_and_close = [&] { backend->open({desktop.options()}); };
     const auto is_refused = [&] {
       return fails_with(Kind::kUnavailable, "stopped answering", open_and_close);

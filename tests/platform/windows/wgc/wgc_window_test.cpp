@@ -1,5 +1,6 @@
 // Real windows, through the simulated Windows.Graphics.Capture.
 
+#include "platform/platform.hpp"
 #include "platform/windows/window_rig.hpp"
 
 namespace framewire::test {

@@ -1,4 +1,4 @@
-#include "platform/windows/control/injector.hpp"
+#include "platform/windows/control/send_input_injector.hpp"
 
 #include <algorithm>
 
@@ -32,7 +32,8 @@ bool is_part_of(HWND top_level, HWND window) {
   return top_level == window || (top_level && std::ranges::count(popups_of(window), top_level) > 0);
 }
 
-// Of the windows that hold the icons, the second takes over from the first once the wallpaper changes.
+// The shell's window holds the icons, and a window of the class WorkerW takes over once the wallpaper
+// changes.
 bool is_backdrop(HWND top_level) {
   wchar_t name[16] = {};
   GetClassNameW(top_level, name, std::size(name));
@@ -55,8 +56,9 @@ bool lies_in(HWND top_level, const SharedPart& part) {
 }
 
 // Windows refuses a hot key that another program has registered.
-bool is_hot_key(Keyboard::Chord chord) {
-  // Windows keeps these two for a debugger and refuses them to all, but passes them on to the window.
+bool is_hot_key(SendInputKeyboard::Chord chord) {
+  // Windows keeps F12 and Shift+F12 for a debugger and lets nobody register them, but passes them on to the
+  // window.
   if (chord.virtual_key == VK_F12 && (chord.modifiers & ~UINT{MOD_SHIFT}) == 0) return false;
   constexpr int kId = 1;
   if (!RegisterHotKey(nullptr, kId, chord.modifiers, chord.virtual_key))
@@ -65,19 +67,21 @@ bool is_hot_key(Keyboard::Chord chord) {
   return false;
 }
 
-// As when "Scroll inactive windows" is off.
+// The wheel goes to the focused window when "Scroll inactive windows" is off.
 bool wheel_follows_focus() {
   DWORD routing = MOUSEWHEEL_ROUTING_MOUSE_POS;
   SystemParametersInfoW(SPI_GETMOUSEWHEELROUTING, 0, &routing, 0);
   return routing != MOUSEWHEEL_ROUTING_MOUSE_POS;
 }
 
+// Capture takes up to half a second to notice a lock screen or a UAC prompt, so each press first attaches to
+// the desktop that is on the screen. That throws for an ordinary user, and lets LocalSystem type there.
 class SendInputInjector final : public Injector {
  public:
   SendInputInjector() {
     attach_input_desktop();
-    // A UAC prompt may have kept the previous injector from releasing them.
-    send_all(Keyboard::release_modifiers());
+    // A UAC prompt may have kept the previous injector from releasing the modifiers.
+    send_all(SendInputKeyboard::release_modifiers());
   }
 
   void move_pointer(Point to) override {
@@ -87,7 +91,7 @@ class SendInputInjector final : public Injector {
   }
 
   void set_button(MouseButton button, bool down) override {
-    if (down) refuse_lock_screen();
+    if (down) attach_input_desktop();
     const bool is_swapped = GetSystemMetrics(SM_SWAPBUTTON) != 0;
     if (button == MouseButton::kMiddle) {
       send_mouse(down ? MOUSEEVENTF_MIDDLEDOWN : MOUSEEVENTF_MIDDLEUP);
@@ -106,10 +110,11 @@ class SendInputInjector final : public Injector {
     if (notches.x != 0) send_mouse(MOUSEEVENTF_HWHEEL, notches.x * WHEEL_DELTA);
   }
 
-  void set_key(Key key, bool down) override {
-    if (down) refuse_lock_screen();
-    send_all(down ? keyboard_.press(key) : keyboard_.release(key));
-  }
+  void prepare_for_key() override { attach_input_desktop(); }
+  void press_key(Key key) override { send_all(keyboard_.press(key)); }
+  // Windows does not repeat a key that SendInput holds down.
+  void repeat_key(Key key) override { press_key(key); }
+  void release_key(Key key) override { send_all(keyboard_.release(key)); }
 
   bool is_whole_desktop(Rect area) override { return contains(area, whole_desktop()); }
 
@@ -136,16 +141,13 @@ class SendInputInjector final : public Injector {
   }
 
   bool is_claimed(Key key, std::span<const Key> held) override {
-    const std::optional<Keyboard::Chord> chord = keyboard_.chord_of(key, held);
+    const std::optional<SendInputKeyboard::Chord> chord = keyboard_.chord_of(key, held);
     return chord && is_hot_key(*chord);
   }
 
  private:
-  // Capture takes up to half a second to notice it.
-  static void refuse_lock_screen() { attach_input_desktop(); }
-
   PhysicalPixels physical_;
-  Keyboard keyboard_;
+  SendInputKeyboard keyboard_;
 };
 
 }  // namespace

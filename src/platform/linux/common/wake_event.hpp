@@ -5,16 +5,16 @@
 #include "os/posix/descriptor.hpp"
 #include "platform/linux/common/failure.hpp"
 
-namespace framewire::portal {
+namespace framewire {
 
 // Lets one thread wake another that sleeps on descriptors. Its constructor throws SourceFailure.
-class Event {
+class WakeEvent {
  public:
-  Event() {
+  WakeEvent() {
     if (!event_) throw system_failure("cannot make an event");
   }
 
-  // Readable from set() until take(), which tells whether it was set.
+  // The descriptor is readable from set() until take(), which tells whether the event was set.
   int descriptor() const { return event_.get(); }
   void set() const { eventfd_write(event_.get(), 1); }
   bool take() const {
@@ -26,4 +26,4 @@ class Event {
   Descriptor event_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
 };
 
-}  // namespace framewire::portal
+}  // namespace framewire
