@@ -93,7 +93,7 @@ void add_source_options(CLI::App& app, SourceOptions& source) {
   }
 }
 
-// After add_source_options().
+// Call it after add_source_options(), whose --from these options refer to.
 void add_sound_options(CLI::App& app, SourceOptions& source) {
   CaptureOptions& capture = source.capture;
   const auto add = [&app](Text name, Text help, std::optional<std::string>& device) {
@@ -121,15 +121,11 @@ std::vector<CLI::Option*> add_recorder_options(CLI::App& app, RecorderOptions& r
                    recorder.ca_file)};
 }
 
-// Returns the option for its password.
+// Returns the option for the control password.
 CLI::Option* add_control_options(CLI::App& app, ServeCommand& command) {
-  const auto give_control = [&command] {
-    command.server.control = true;
-    command.source.capture.control = true;
-  };
-  CLI::Option* control = app.add_flag_callback("--control", give_control,
-                                               "Let viewers who have the control password type and click");
-  app.add_flag("--clipboard", command.source.capture.clipboard, "Share the clipboard's text with them")
+  CLI::Option* control = app.add_flag("--control", command.server.control,
+                                      "Let viewers who have the control password type and click");
+  app.add_flag("--clipboard", command.server.clipboard, "Share the clipboard's text with them")
       ->needs(control);
   return add_path(app, "--control-password-file", "Holds that password; default: one made once and kept",
                   command.control_password_file)

@@ -27,7 +27,7 @@ extern "C" {
 
 /* Errors */
 
-/* The positive ones are those of framewire/error.hpp, which explains them. Later versions add more. */
+/* The positive codes are those of framewire/error.hpp, which explains them. Later versions add more. */
 typedef int32_t fw_code;
 enum {
   FW_OUT_OF_MEMORY = -1,
@@ -78,13 +78,14 @@ FW_API const char* fw_version(void);
 /* The steady clock of all times here. */
 FW_API int64_t fw_now_ns(void);
 
-/* Ends a wait from another thread. Wherever one is taken, it may be NULL. A negative timeout is none. */
+/* Ends a wait from another thread. Any fw_stop argument may be NULL. A negative timeout never ends. */
 typedef struct fw_stop fw_stop;
 FW_API fw_code fw_open_stop(fw_stop** stop, fw_message* error);
 FW_API void fw_request_stop(fw_stop* stop);
 FW_API void fw_close_stop(fw_stop* stop);
 
-/* Keeps the last 1000 messages of all that has it in its options. The library prints nothing. */
+/* Keeps the last 1000 messages of the feeds and outputs that name it in their options. The library prints
+ * nothing. */
 typedef struct fw_log fw_log;
 enum { FW_NO_LINE = 0, FW_DEBUG = 1, FW_INFO = 2, FW_WARNING = 3 };
 FW_API fw_code fw_open_log(fw_log** log, fw_message* error);
@@ -140,7 +141,7 @@ typedef struct fw_capture_options {
   int32_t prioritises_process; /* on Windows, to keep up with a game */
   const char* sound_of;
   int32_t shows_lock_screen;
-  int32_t waits_for_window; /* once it is closed, for its program to open it again */
+  int32_t waits_for_window; /* after the window is closed, until its program opens it again */
 } fw_capture_options;
 
 typedef struct fw_receiver_options {
@@ -216,7 +217,7 @@ FW_API void fw_close_frame_reader(fw_frame_reader* reader);
 typedef struct fw_sound {
   const int16_t* levels;
   size_t sample_count;
-  int64_t time_ns; /* of the first */
+  int64_t time_ns; /* of the first sample */
 } fw_sound;
 
 typedef struct fw_sound_reader fw_sound_reader;
@@ -238,7 +239,7 @@ typedef struct fw_server_options {
   const char* listen;
   const char* password;
   const char* announced_name; /* none by default; "" for the computer's */
-  int32_t web_port;           /* or one of the two below */
+  int32_t web_port;           /* or FW_NO_PAGE, or FW_ANY_PORT */
   int32_t quality;            /* 1 to 100, or FW_EXACT */
   int32_t max_viewers;
   int32_t is_insecure;
@@ -246,7 +247,7 @@ typedef struct fw_server_options {
 enum { FW_NO_PAGE = -1, FW_ANY_PORT = -2 };
 enum { FW_EXACT = -1 };
 
-/* It lasts as long as its server. What does not apply is "". */
+/* The description lasts as long as its server. What does not apply is "". */
 typedef struct fw_server_info {
   const char* address;
   const char* web_url;
@@ -271,7 +272,7 @@ typedef struct fw_ndi_options {
 typedef struct fw_ndi_sender fw_ndi_sender;
 FW_API fw_code fw_open_ndi_sender(const fw_feed* feed, const fw_ndi_options* options, fw_ndi_sender** sender,
                                   fw_message* error);
-/* What receivers list it as. It lasts as long as the sender. */
+/* The name that receivers list. It lasts as long as the sender. */
 FW_API const char* fw_ndi_source_name(const fw_ndi_sender* sender);
 FW_API void fw_close_ndi_sender(fw_ndi_sender* sender);
 

@@ -46,15 +46,14 @@ class ShareStopped : public Error {
 inline void throw_if_ended(const Feed& feed) {
   const Status status = feed.status();
   if (status.state != Status::State::kEnded) return;
-  // Only the portal has such an interface, and it tells of a closed window in the same way.
-  if (status.code == ErrorCode::kShareEnded && status.backend == "portal") throw ShareStopped(status.reason);
+  if (status.is_stopped_by_user) throw ShareStopped(status.reason);
   throw Error(status.code, status.reason);
 }
 
 struct RemoteOptions {
   ReceiverOptions receiver;
   std::optional<std::filesystem::path> password_file;
-  std::string_view option_prefix = "--";  // for advice
+  std::string_view option_prefix = "--";  // how advice names these options
 };
 
 // Where a command gets its frames.
@@ -67,13 +66,13 @@ struct SourceOptions {
 
 struct ServeCommand {
   SourceOptions source;
-  ServerOptions server{.announced_name = ""};
+  ServerOptions server{.announced_name = "", .clipboard = false};
   bool web_port_was_given = false;
   std::optional<std::filesystem::path> password_file;
   std::optional<std::filesystem::path> control_password_file;
   NdiOptions ndi{.name = ""};  // no name, no source
   RecorderOptions recorder;    // no target, no recording
-  bool constant_rate = false;  // for both
+  bool constant_rate = false;  // for NDI and the recording
 };
 void run(const ServeCommand& command, const Context& context);
 
@@ -152,7 +151,7 @@ inline std::string loss_at_start(const Command& command) {
   return std::holds_alternative<ShotCommand>(command) ? ShotCommand::kLoss : "";
 }
 
-// Whether its result is a text to read.
+// Whether the command's result is a text to read.
 inline bool prints_report(const Command& command) {
   return std::holds_alternative<PrintCommand>(command) || std::holds_alternative<ListCommand>(command) ||
          std::holds_alternative<FindCommand>(command) ||

@@ -9,7 +9,7 @@
 namespace framewire::app {
 namespace {
 
-// For the terminal to draw, and the desktop to show that.
+// After a wipe, the terminal needs this long to draw, and the desktop to show the result.
 constexpr Duration kTimeToRedraw = 400ms;
 
 bool has_other_output(const ServeCommand& command) {

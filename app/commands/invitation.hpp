@@ -15,9 +15,9 @@ class Invitation {
 
   // `shared` says what is shared.
   void show(const std::vector<std::string>& shared, const Server& server);
-  // Returns once they are off the screen. If they are not shown yet, they never are.
+  // Returns once the passwords are off the screen. If they have not been shown yet, they never will be.
   void wipe_passwords();
-  // NDI and recordings take pictures at once.
+  // Wipes the passwords now if there is NDI or a recording, since those take pictures at once.
   void prepare_for_output();
 
  private:

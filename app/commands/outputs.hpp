@@ -28,7 +28,7 @@ class RecordingAlarm {
  public:
   RecordingAlarm(const Recorder& recorder, const Context& context) : recorder_(recorder), context_(context) {}
 
-  // Call it about once a second.
+  // Call update() about once a second.
   void update();
 
  private:

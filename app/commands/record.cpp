@@ -55,8 +55,8 @@ void RecordingAlarm::update() {
   Console& console = context_.console;
   if (console.can_clear_screen()) {
     if (is_news && stats.ended && !text.empty()) Log(context_.log).warn("{}; still serving", stats.problem);
-    // The line of --stats holds the alarm itself. Ours is set anew each time, since wiping the passwords
-    // takes it.
+    // The line of --stats holds the alarm itself. Without that, the alarm's line is set anew each time, since
+    // wiping the passwords removes it.
     if (context_.stats != StatsFormat::kLine && (is_news || !text.empty())) console.set_live_line(text);
   } else if (!text.empty() && (is_news || Clock::now() >= repeat_at_)) {
     Log(context_.log).warn("{}; still serving", text);
@@ -93,7 +93,7 @@ void run(const RecordCommand& command, const Context& context) {
   const Feed& feed = source.feed();
   const auto recorder = start_recording(feed, command.recorder, context);
   {
-    // Without --stats, the recorder's part of it is the progress line.
+    // Without --stats, the status and the recorder's meter make the progress line.
     Context shown = context;
     std::vector meters{status_meter(feed), recorder_meter(*recorder)};
     if (context.stats != StatsFormat::kNone) {

@@ -4,7 +4,7 @@
 
 #include "app/commands/stats.hpp"
 
-// What `view` shares with --from.
+// Connecting to a server, for `view` and for --from.
 namespace framewire::app {
 
 // Asks on the terminal for what the options leave open.

@@ -24,6 +24,14 @@ std::unique_ptr<Server> start_server(const Feed& feed, ServerOptions options, bo
   return std::make_unique<Server>(feed, options);
 }
 
+// The capture offers control and the clipboard exactly where the server passes them on.
+SourceOptions source_options_of(const ServeCommand& command) {
+  SourceOptions source = command.source;
+  source.capture.control = command.server.control;
+  source.capture.clipboard = command.server.clipboard;
+  return source;
+}
+
 Meter server_meter(const Server& server) {
   return meter_of(server, [](const ServerStats& before, const ServerStats& now, Reading& reading) {
     const std::uint64_t frames = now.frames_sent - before.frames_sent;
@@ -57,18 +65,16 @@ void run(const ServeCommand& command, const Context& context) {
   if (!command.ndi.name.empty() && !listens_everywhere(command.server)) {
     throw UsageError(
         "NDI is open on every network of this computer, which --listen cannot prevent: leave out --ndi, or "
-        "give "
-        "--listen only a port");
+        "give --listen only a port");
   }
   ServerOptions options = context.logged(command.server);
-  options.clipboard = command.source.capture.clipboard;
   if (command.password_file) options.password = read_password_file(*command.password_file);
   if (command.control_password_file)
     options.control_password = read_password_file(*command.control_password_file);
   Invitation invitation(command, context.console);
   options.before_viewer = [&invitation] { invitation.wipe_passwords(); };
 
-  const FrameSource source(command.source, context, FrameSource::ClosedWindow::kMayReturn);
+  const FrameSource source(source_options_of(command), context, FrameSource::ClosedWindow::kMayReturn);
   const Feed& feed = source.feed();
   std::vector shared{source.what_is_shared()};
   if (const std::string heard = source.what_is_heard(); !heard.empty()) shared.push_back(heard);

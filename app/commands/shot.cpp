@@ -16,7 +16,7 @@ namespace framewire::app {
 namespace {
 
 constexpr auto kTimeout = 10s;
-// Opening the capture has waited for such a display already.
+// For a display that does not answer. It is shorter, since opening the capture has waited for that already.
 constexpr auto kSilenceTimeout = 4s;
 
 Frame first_frame(const Feed& feed, FrameReader& reader, bool waits) {
@@ -30,7 +30,8 @@ Frame first_frame(const Feed& feed, FrameReader& reader, bool waits) {
                           reason.empty() ? "run `framewire doctor` to see why" : reason));
 }
 
-// A server sends photos lossy at first, and exact once they stand still.
+// A server sends photos lossy at first, and exact once they stand still. So the frame is final once nothing
+// has come for longer than refinement takes. A screen that keeps moving gets two seconds.
 Frame settled_frame(FrameReader& reader, Frame frame) {
   constexpr auto kQuietTime = 600ms;
   const TimePoint deadline = Clock::now() + 2s;

@@ -23,8 +23,7 @@ std::unique_ptr<Capture> start_capture(const CaptureOptions& options) {
 std::string describe_played_sound(const CaptureOptions& options) {
   if (!options.sound_of.empty()) return fmt::format("what {} plays", options.sound_of);
   if (!options.sound) return "";
-  const bool is_of_window = !options.window.empty() && options.sound->empty();
-  return is_of_window ? "what the window's program plays" : "all that this computer plays";
+  return wants_sound_of_window(options) ? "what the window's program plays" : "all that this computer plays";
 }
 
 }  // namespace

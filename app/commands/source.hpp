@@ -19,14 +19,14 @@ class FrameSource {
   const Feed& feed() const;
   Meter meter() const;
 
-  // A sentence. Ask for it at once, while the first picture is still kept.
+  // A sentence for the presenter. Ask for it at once, while the first picture is still kept.
   std::string what_is_shared() const;
-  // So that nobody is heard without knowing it. Empty if nothing is.
+  // A sentence, so that nobody is heard without knowing it. Empty if no sound is captured.
   std::string what_is_heard() const;
 
  private:
-  const SourceOptions& options_;
-  // One of these two.
+  const SourceOptions options_;
+  // There is either a capture or a receiver.
   std::unique_ptr<Capture> capture_;
   std::unique_ptr<Receiver> receiver_;
 };

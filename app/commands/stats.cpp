@@ -23,13 +23,6 @@ std::string_view name_of(Status::State state) {
   return "ended";
 }
 
-// Of these a Receiver says in its reason that it is reconnecting, or that sharing has ended.
-bool explains_itself(ErrorCode code) {
-  using enum ErrorCode;
-  return code == kShareEnded || code == kUnreachable || code == kConnectionLost || code == kServerSilent ||
-         code == kProtocolBroken || code == kTryLater;
-}
-
 }  // namespace
 
 void Reading::add(std::string line_part, const Json& more_fields) {
@@ -44,7 +37,9 @@ double ms_each(Duration total, std::uint64_t count) {
 std::string trouble_of(const Status& status) {
   if (status.state == Status::State::kStarting) return "waiting for the first picture";
   if (status.state == Status::State::kRunning) return "";
-  if (status.state == Status::State::kPaused && explains_itself(status.code)) return status.reason;
+  // A Receiver's reason already says that it is reconnecting, or that sharing has ended.
+  const bool explains_itself = is_connection_trouble(status.code) || status.has_sharing_ended();
+  if (status.state == Status::State::kPaused && explains_itself) return status.reason;
   return fmt::format("{}: {}", name_of(status.state), status.reason);
 }
 
@@ -112,7 +107,7 @@ void StatsReporter::report() {
     return console.set_live_line(fmt::to_string(fmt::join(reading.line_parts, " | ")));
   }
   const std::string json = to_line(reading.fields);
-  if (out_ == Stdout::kTaken) return console.say(json);
+  if (out_ == Stdout::kTaken) return console.say_even_if_quiet(json);
   try {
     console.write_data(json + '\n');
   } catch (const Error&) {

@@ -24,7 +24,7 @@ struct Reading {
   void add(std::string line_part, const Json& more_fields);
 };
 
-// 0 if there were none.
+// The mean time of one, or 0 if `count` is 0.
 double ms_each(Duration total, std::uint64_t count);
 
 // Adds what happened since its previous call.
@@ -46,7 +46,7 @@ std::string trouble_of(const Status& status);
 Meter status_meter(const Feed& feed);
 Meter capture_meter(const Capture& capture);
 
-// Prints --stats once a second while it lives, if it was asked for. What the meters read must outlive it.
+// Prints --stats once a second if the user asked for that. What the meters read must outlive the reporter.
 class StatsReporter {
  public:
   // Standard output gets the JSON, unless the subcommand's own data goes there.

@@ -52,7 +52,7 @@ class TroubleReporter {
   std::string logged_reason_;
 };
 
-// What the window's thread tells the one that reports.
+// What the window's thread tells the thread that prints --stats.
 class ShownFrames {
  public:
   struct Totals {
@@ -109,7 +109,7 @@ void run(const ViewCommand& command, const Context& context) {
   const std::unique_ptr<Receiver> own_receiver = connect_to_server(remote, context);
   Receiver& receiver = *own_receiver;
 
-  // The receiver's thread wakes this one directly, which a listener in between would delay.
+  // The receiver's thread wakes the window's thread directly, which a listener in between would delay.
   FrameReader reader(receiver, {}, [&] { window.wake(); });
   // With a picture at hand, the window opens at its size. Another reader waits, so that `reader` still gets
   // it.
@@ -131,7 +131,7 @@ void run(const ViewCommand& command, const Context& context) {
     if (const Status status = receiver.status(); status != told) {
       throw_if_ended(receiver);
       window.set_message(trouble.message_for(status));
-      window.set_blank(status.code == ErrorCode::kShareEnded);
+      window.set_blank(status.has_sharing_ended());
       told = status;
     }
     input.update();

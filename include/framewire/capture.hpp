@@ -38,7 +38,7 @@ struct Targets {
 
 /// What `backend` can capture now, and the state of every backend. Thread-safe.
 Targets list_targets(const std::string& backend = "auto");
-/// The same, but a stop ends the wait for a display that does not answer, with kCancelled.
+/// As list_targets(), but a stop ends the wait for a display that does not answer, with kCancelled.
 Targets list_targets_unless_stopped(const std::string& backend, const std::stop_token& stop);
 
 struct SoundDeviceInfo {
@@ -83,9 +83,9 @@ struct CaptureOptions {
   /// Captures what this output plays: an id, a name or a part of one. "default" follows the default output.
   /// So does an empty text, but with `window` that takes only the sound of the window's program.
   std::optional<std::string> sound{};
-  std::optional<std::string> microphone{};  ///< Likewise. With `sound`, the two are mixed.
+  std::optional<std::string> microphone{};  ///< Named as `sound` is, and mixed with it.
   bool control = false;                     ///< Lets a Controller type and point within what is captured.
-  bool clipboard = false;                   ///< Lets it use the clipboard too.
+  bool clipboard = false;                   ///< Lets a Controller use the clipboard too.
   /// Instead of `sound`, captures only what this program and its children play: a name or a process id.
   std::string sound_of{};
   /// On Linux, goes on while the screen is locked, so that someone with control can unlock it.
@@ -94,12 +94,17 @@ struct CaptureOptions {
   bool waits_for_window = false;
 };
 
+/// Whether the options ask for the sound of the shared window's program alone.
+inline bool wants_sound_of_window(const CaptureOptions& options) {
+  return !options.window.empty() && options.sound && options.sound->empty();
+}
+
 /// About the work that GpuUse allows.
 struct GpuStats {
   bool in_use = false;
   std::string problem{};  ///< Why the CPU has taken the work back; empty if it has not.
   /// Totals of the frames that the GPU worked on, which leaves out small changes, and of its time for them.
-  /// That is measured for some, and taken to be the same for those in between.
+  /// The time is measured for some frames, and taken to be the same for the frames in between.
   std::uint64_t frames = 0;
   std::chrono::nanoseconds time{};
 };
@@ -114,7 +119,8 @@ class Capture : public Feed {
   explicit Capture(const CaptureOptions& options = {}, const std::stop_token& stop = {});
   ~Capture() override;
 
-  /// What it shares, in words for people, such as "monitor DP-1". Empty until that is known. Thread-safe.
+  /// What the capture shares, in words for people, such as "monitor DP-1". Empty until that is known.
+  /// Thread-safe.
   std::string target() const;
 
   GpuStats gpu_stats() const;

@@ -17,7 +17,7 @@ class Feed;
 
 inline constexpr std::size_t kMaxClipboardBytes = std::size_t{256} * 1024;
 
-/// A key by its place on the keyboard or, if that is 0, by its meaning.
+/// A key by its place on the keyboard or, if the scan code is 0, by its meaning.
 struct Key {
   /// The PC's scan code of set 1, with 0x80 for the prefix E0. The desktop's layout gives it its meaning.
   std::uint8_t scan_code = 0;
@@ -36,7 +36,9 @@ struct ControlStatus {
 
 /// One person's keyboard, mouse and clipboard on a feed's desktop. That is a Capture with
 /// CaptureOptions::control, or a Receiver that gave the control password. No method waits. Input is dropped
-/// while it is not offered or the feed is paused. It counts as watching. Use it from one thread at a time.
+/// unless control is offered and the feed's state is kRunning, so wait for both after connecting. Releases
+/// also pass during a pause. A Controller keeps a Capture looking at the screen about once a second, but
+/// makes no feed deliver pictures. Use each Controller from one thread at a time.
 class Controller {
  public:
   /// `on_ready` is called when status() has changed, or take_clipboard() may have a text. It runs on the
@@ -44,7 +46,7 @@ class Controller {
   explicit Controller(const Feed& feed, std::function<void()> on_ready = {});
   Controller(const Controller&) = delete;
   Controller& operator=(const Controller&) = delete;
-  /// Releases all that it holds.
+  /// Releases the keys and buttons that this controller holds.
   ~Controller();
 
   ControlStatus status() const;
@@ -53,7 +55,7 @@ class Controller {
   void set_key(Key key, bool down);
   /// In the pixels of the feed's frames. A point outside them stands for the nearest one inside.
   void move_pointer(Point to);
-  /// These two act where this controller last moved the pointer.
+  /// set_button() and scroll() act where this controller last moved the pointer.
   void set_button(MouseButton button, bool down);
   /// Positive notches go right and down; at most 100 of each count.
   void scroll(Point notches);

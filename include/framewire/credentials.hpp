@@ -13,9 +13,9 @@ struct StoredCredentials {
   std::string certificate_pem{};
 };
 
-/// Makes those that are missing. Throws Error for a damaged file.
+/// Makes any credentials that are missing. Throws Error for a damaged file.
 StoredCredentials stored_credentials();
-/// Replaces them all. A server that runs keeps the old ones.
+/// Replaces both passwords and the certificate. A server that runs keeps the old ones.
 StoredCredentials renew_credentials();
 
 /// The fingerprint in groups of four digits, for people to compare.

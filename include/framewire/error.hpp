@@ -48,6 +48,20 @@ enum class ErrorCode {
   kNoNdiRuntime = 52,
 };
 
+/// Whether a server could not be reached, or the connection to it broke, for a cause that may pass.
+constexpr bool is_connection_trouble(ErrorCode code) {
+  using enum ErrorCode;
+  return code == kUnreachable || code == kConnectionLost || code == kServerSilent ||
+         code == kProtocolBroken || code == kTryLater;
+}
+
+/// Whether the cause may pass by itself, so that trying again with the same options can succeed.
+constexpr bool is_transient(ErrorCode code) {
+  using enum ErrorCode;
+  return is_connection_trouble(code) || code == kNoTarget || code == kNoBackend || code == kScreenLocked ||
+         code == kTargetHidden || code == kDisplaySilent;
+}
+
 /// Every failure that framewire throws, but for running out of memory or threads. what() is one line: the
 /// cause, and what to do about it.
 class Error : public std::runtime_error {

@@ -29,9 +29,17 @@ struct Status {
   };
 
   State state = State::kStarting;
-  std::string backend;                ///< Such as "dxgi" or "x11".
-  std::string reason;                 ///< Why it is paused or ended, or why a better backend is not in use.
-  ErrorCode code = ErrorCode::kNone;  ///< Why it is paused or ended.
+  std::string backend;  ///< Such as "dxgi" or "x11".
+  std::string reason;   ///< Why the feed is paused or ended, or why a better backend is not in use.
+  ErrorCode code = ErrorCode::kNone;  ///< Why the feed is paused or ended.
+
+  /// The share was ended in the desktop's own interface, as on GNOME and KDE, so do not start it again
+  /// unasked. Those desktops tell of a closed window in the same way.
+  bool is_stopped_by_user = false;
+
+  /// Whether there is no share any more, so that its last picture should not stay in view. A Receiver is then
+  /// only paused, since another share may begin at the same address.
+  bool has_sharing_ended() const { return state == State::kEnded || code == ErrorCode::kShareEnded; }
 
   friend bool operator==(const Status&, const Status&) = default;
 };
@@ -47,7 +55,7 @@ struct FeedStats {
 };
 
 /// Whatever makes frames: a Capture, a Canvas or a Receiver. Any number of readers and outputs can share one,
-/// and none holds up another. They may outlive it, and then see kEnded. All methods are thread-safe.
+/// and none holds up another. They may outlive the feed, and then see kEnded. All methods are thread-safe.
 class Feed {
  public:
   Feed(const Feed&) = delete;
@@ -56,7 +64,7 @@ class Feed {
 
   Status status() const;
   FeedStats stats() const;
-  /// The most frames a second that it means to make. It follows the monitor, or the server.
+  /// The most frames a second that the feed means to make. That follows the monitor, or the server.
   double fps() const;
   SoundStatus sound_status() const;
 
@@ -74,8 +82,8 @@ struct ReaderOptions {
 };
 
 /// Waits for a feed's frames. There is no queue: a slow reader gets the newest frame, with all the changes
-/// that it missed. While every reader is busy, a Capture grabs nothing; one whose timeout is
-/// under 10 ms can come at any moment, and keeps it at its full rate. Use each reader from one thread at a
+/// that it missed. While every reader is busy, a Capture grabs nothing. A reader whose timeout is under 10 ms
+/// can come at any moment, and so keeps a Capture at its full rate. Use each reader from one thread at a
 /// time.
 class FrameReader {
  public:
@@ -89,7 +97,7 @@ class FrameReader {
   /// Gives the current picture first, and then each change. Gives nothing if the timeout passes, as on a
   /// still or paused screen. Throws Error once the feed has ended.
   std::optional<Frame> next(std::chrono::milliseconds timeout);
-  /// The same, but it also gives nothing on a stop.
+  /// As next(), but also gives nothing on a stop.
   std::optional<Frame> next_unless_stopped(std::chrono::milliseconds timeout, const std::stop_token& stop);
 
  private:
@@ -113,7 +121,7 @@ class FrameListener {
   std::unique_ptr<Impl> impl_;
 };
 
-/// As a FrameListener for the status alone. It does not count as watching, so it starts no capture.
+/// As a FrameListener for the status alone. It starts no capture.
 class StatusListener {
  public:
   StatusListener(const Feed& feed, std::function<void(const Status&)> on_status);

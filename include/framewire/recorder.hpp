@@ -67,7 +67,7 @@ class Recorder {
   /// was written before that still plays. A stream whose server is away at this moment has failed, and one
   /// whose certificate was refused has the code kUntrustedServer.
   void finish();
-  /// The same, but a stop ends ffmpeg at once, with kCancelled. What was written before that still plays.
+  /// As finish(), but a stop ends ffmpeg at once, with kCancelled. What was written before that still plays.
   void finish_unless_stopped(const std::stop_token& stop);
 
   RecorderStats stats() const;

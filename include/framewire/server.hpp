@@ -24,7 +24,7 @@ struct ServerOptions {
 
   /// No TLS and no password. It needs an explicit `listen`.
   bool insecure = false;
-  /// Each of these that is left empty is made once, and kept in the user's config folder.
+  /// A password or a certificate that is left empty is made once, and kept in the user's config folder.
   std::string password{};
   std::filesystem::path certificate_file{};
   std::filesystem::path key_file{};
@@ -43,7 +43,7 @@ struct ServerOptions {
   std::string control_password{};  ///< If empty, it is made and kept as `password` is.
   /// Passwords that are left empty are made for this server alone, and kept nowhere.
   bool one_time_passwords = false;
-  /// Called on each viewer's own thread after its log-in. It gets no picture until this returns.
+  /// Called on each viewer's own thread after its log-in. The viewer gets no picture until this returns.
   std::function<void()> before_viewer{};
   /// Whether viewers with control also get the clipboard, where the feed offers that.
   bool clipboard = true;
@@ -66,7 +66,7 @@ struct ServerInfo {
   std::filesystem::path certificate_file{};
 };
 
-/// Totals over all viewers since the start, but for the first two.
+/// `viewers` and `round_trip` tell how things are now. The rest are totals over all viewers since the start.
 struct ServerStats {
   int viewers = 0;
   std::chrono::nanoseconds round_trip{};  ///< From sending an update to the slowest viewer's ack for it.

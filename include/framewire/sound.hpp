@@ -30,7 +30,7 @@ struct SoundBlock {
 
 struct SoundStatus {
   bool offered = false;   ///< Whether the feed has sound at all.
-  std::string problem{};  ///< Why it is silence for now, such as a lost device; empty if all is well.
+  std::string problem{};  ///< Why the sound is silence for now, such as a lost device; empty if all is well.
 
   friend bool operator==(const SoundStatus&, const SoundStatus&) = default;
 };
@@ -41,9 +41,10 @@ struct SoundReaderOptions {
   bool keep_to_clock = false;
 };
 
-/// Waits for a feed's sound, from the moment of its making. A Capture's blocks follow each other without a
-/// gap, and hold silence while it is paused. A reader that falls more than two seconds behind loses the
-/// oldest blocks. Use each reader from one thread at a time.
+/// Waits for a feed's sound, from the moment that the reader is made. It asks for no pictures.
+/// A Capture's blocks follow each other without a
+/// gap, and hold silence while the capture is paused. A reader that falls more than two seconds behind loses
+/// the oldest blocks. Use each reader from one thread at a time.
 class SoundReader {
  public:
   explicit SoundReader(const Feed& feed, SoundReaderOptions options = {});
@@ -54,7 +55,7 @@ class SoundReader {
   /// Gives nothing if the timeout passes, as with a feed that has no sound. Throws Error once the feed has
   /// ended.
   std::optional<SoundBlock> next(std::chrono::milliseconds timeout);
-  /// The same, but it also gives nothing on a stop.
+  /// As next(), but also gives nothing on a stop.
   std::optional<SoundBlock> next_unless_stopped(std::chrono::milliseconds timeout,
                                                 const std::stop_token& stop);
 

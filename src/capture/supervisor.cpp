@@ -282,6 +282,7 @@ void Supervisor::pause(ErrorCode code, const std::string& reason) {
 
 void Supervisor::report(State state, const std::string& reason, ErrorCode code) {
   Status status{state, candidates_[current_].traits.name, reason, code};
+  status.is_stopped_by_user = code == ErrorCode::kShareEnded && candidates_[current_].traits.may_ask_user;
   if (status == status_) return;
   if (state == State::kPaused) request_.log.warn("paused: {}", reason);
   if (state == State::kRunning && status_.state == State::kPaused) request_.log.info("capturing again");

@@ -7,7 +7,7 @@
 
 namespace framewire {
 
-// What consumers would like a GPU to do for them with the next picture. It may do less, or nothing.
+// What consumers would like a GPU to do for them with the next picture. The GPU may do less, or nothing.
 struct AnalysisRequest {
   int motion_step = 0;  // 0 for no coding
   Region motion_area;   // tiles are coded if they lie wholly inside and have changed

@@ -9,6 +9,8 @@
 namespace framewire {
 namespace {
 
+// A more ragged stale region is made coarser, since keeping it would cost more than copying a few more
+// pixels.
 constexpr std::size_t kMaxStaleRects = 128;
 // A buffer that a burst of slow readers made necessary is freed after this many frames without use.
 constexpr int kMaxTurnsUnused = 288;

@@ -15,15 +15,15 @@ class Buffer {
   virtual ~Buffer() = default;
 
   MutableImageView pixels;
-  // Where it differs from the newest picture. Only the thread that fills it uses this.
+  // Where the buffer differs from the newest picture. Only the thread that fills the buffer uses this.
   Region stale;
 };
 
 std::unique_ptr<Buffer> make_heap_buffer(Size size);
 
-// Buffers of one size that are lent out and reused. It grows only while readers hold all that it has. It
-// keeps only a few: the others are freed as they come back, even if no frame follows. One thread uses the
-// pool; leases can be dropped anywhere.
+// Buffers of one size that are lent out and reused. The pool grows only while readers hold all that it has.
+// It keeps only kMaxSlots buffers: any others are freed as they come back, even if no frame follows. One
+// thread uses the pool; leases can be dropped anywhere.
 class BufferPool {
  public:
   using Allocate = std::function<std::unique_ptr<Buffer>(Size)>;

@@ -10,7 +10,7 @@ namespace framewire {
 inline constexpr double kLowestFps = 1;
 inline constexpr double kHighestFps = 1000;
 
-// Throws UsageError for a rate beyond those.
+// Throws UsageError for a rate below kLowestFps or above kHighestFps.
 void check_frame_rate(double fps);
 
 // A frame rate as video formats declare it.
@@ -18,7 +18,7 @@ struct FrameRate {
   int frames = 60;
   int seconds = 1;
 
-  // 59.94 and its kin become the 60000/1001 that they stand for; others keep three decimals.
+  // An NTSC rate such as 59.94 becomes the 60000/1001 that it stands for. Other rates keep three decimals.
   static FrameRate nearest(double fps);
 
   double fps() const { return static_cast<double>(frames) / seconds; }
@@ -37,7 +37,7 @@ class Cadence {
 
   // The first slot that is still free.
   std::int64_t next() const { return next_; }
-  // When a frame may take that slot: one period early, which is the room for jitter.
+  // When a frame may take the next slot: one period early, which is the room for jitter.
   TimePoint opens() const { return time_of(next_ - 1); }
   std::int64_t slot_for(TimePoint time) const { return std::max(next_, slot_at(time)); }
   void fill(std::int64_t slot) { next_ = slot + 1; }

@@ -66,6 +66,7 @@ void Canvas::push_sound(SampleSpan samples, std::optional<TimePoint> time) {
   if (!sound_status().offered)
     throw UsageError("this canvas was made without sound: set CanvasOptions::sound");
   const TimePoint now = Clock::now();
+  // A time so far off is surely on another clock, or in other units.
   if (time && (*time < now - 1h || *time > now + 10s)) {
     throw UsageError("the time of sound must be from an hour ago to ten seconds ahead, on the steady clock");
   }

@@ -12,7 +12,7 @@ class DemandForecast {
  public:
   explicit DemandForecast(TimePoint now) : taken_at_(now), ready_at_(now) {}
 
-  // It waits for a picture, or will from `time` on; kNever if it cannot tell.
+  // The consumer waits for a picture, or will from `time` on; kNever if it cannot tell.
   void set_ready_at(TimePoint time) {
     if (time != kNever && !absence_is_known_) {
       absence_ = time - taken_at_;
@@ -29,9 +29,11 @@ class DemandForecast {
     absence_is_known_ = false;
   }
 
+  // How long the consumer was away after its last take.
   Duration absence() const { return absence_; }
 
-  // From when on it needs pictures. It is kNever for one that is more than `timeout` late.
+  // From when on the consumer needs pictures. It is kNever if the consumer is more than `timeout` later than
+  // was foreseen.
   TimePoint ready_at(TimePoint now, Duration timeout) const {
     return announced_ || now < ready_at_ + timeout ? ready_at_ : kNever;
   }

@@ -92,14 +92,15 @@ struct FrameListener::Impl {
     while (!stop.stop_requested()) {
       const Status status = hub->status();
       const bool ended = status.state == Status::State::kEnded;
-      const bool fresh = told != status;
-      const auto delivery = fresh ? mailbox.take() : mailbox.take(kNever, stop);
+      // With a new status to tell, the listener must not wait for a frame. A frame that is there goes first.
+      const bool is_news = told != status;
+      const auto delivery = is_news ? mailbox.take() : mailbox.take(kNever, stop);
       if (delivery && on_frame) {
         describe(*delivery, frame);
         on_frame(frame);
         frame.pixels.reset();
       }
-      if (fresh && on_status) on_status(status);
+      if (is_news && on_status) on_status(status);
       if (ended) return;
       told = status;
     }

@@ -19,8 +19,8 @@ struct Grab {
   // If set, `pixels` is buffer->pixels and becomes the frame with no copy. The cursor is painted into it and
   // added to its stale region. If null, `pixels` is only borrowed until the source's next call.
   std::shared_ptr<Buffer> buffer;
-  // Covers all of `pixels` that changed since the last grab. It is ignored for the first, and after a change
-  // of size. When only the cursor changed, it is empty and `pixels` is the same picture again.
+  // Covers all of `pixels` that changed since the last grab. It is ignored for the first grab, and after a
+  // change of size. When only the cursor changed, it is empty and `pixels` is the same picture again.
   Region damage;
   // Offsets that the OS says pixels moved by: only guesses, and their destinations are in `damage` too.
   OffsetList move_hints;
@@ -30,7 +30,8 @@ struct Grab {
   Cursor cursor;
   // When the OS presented the picture or, failing that, when reading it back began.
   TimePoint time;
-  // Null unless a GPU has analysed `pixels`. It lasts as they do, and the pipeline may change it.
+  // Null unless a GPU has analysed `pixels`. The analysis lasts as the pixels do, and the pipeline may
+  // change it.
   Analysis* analysis = nullptr;
 };
 

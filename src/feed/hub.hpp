@@ -51,7 +51,7 @@ class Hub {
   // kEnded is final.
   void set_status(Status status);
   Status status() const { return status_.status(); }
-  // The status without its texts. Reading it takes no lock and no memory.
+  // The state and the code of the status, and nothing else. Reading them takes no lock and no memory.
   Status brief_status() const { return status_.brief_status(); }
   Status::State state() const { return brief_status().state; }
   // Sleeps until the status differs from `known`, or there is a stop. Waiting states no need.

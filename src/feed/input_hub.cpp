@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "feed/waiting.hpp"
+
 namespace framewire {
 namespace {
 
@@ -58,12 +60,7 @@ std::vector<Input> InputHub::take() {
 
 std::vector<Input> InputHub::take(TimePoint deadline, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  const auto has_input = [this] { return !waiting_.empty(); };
-  if (deadline == kNever) {
-    input_came_.wait(lock, stop, has_input);
-  } else {
-    input_came_.wait_until(lock, stop, deadline, has_input);
-  }
+  wait_on(input_came_, lock, stop, deadline, [this] { return !waiting_.empty(); });
   return std::exchange(waiting_, {});
 }
 
@@ -103,6 +100,7 @@ bool InputHub::push(Input input) {
       std::cmp_greater_equal(std::ranges::count_if(waiting_, is_kind<ClipboardInput>), kMaxWaitingTexts)) {
     waiting_.erase(std::ranges::find_if(waiting_, is_kind<ClipboardInput>));
   }
+  // Of several moves in a row, only the last matters.
   if (is_kind<PointerInput>(input) && !waiting_.empty() && is_kind<PointerInput>(waiting_.back()))
     waiting_.pop_back();
   if (waiting_.size() >= kMaxWaiting && !is_release(input)) return false;

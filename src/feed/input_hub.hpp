@@ -43,29 +43,29 @@ struct ClipboardInput {
 // The newest copy on the desktop's clipboard, whatever it holds.
 struct DesktopCopy {
   std::optional<TimePoint> time{};  // nothing if none has been seen
-  bool is_pasted = false;           // it is a controller's text
+  bool is_pasted = false;           // the copy is a controller's text
 };
 
 using Input = std::variant<KeyInput, PointerInput, ButtonInput, WheelInput, ClipboardInput>;
 
-// Whether a release of the one ends a press of the other.
+// Whether a release of `a` ends a press of `b`.
 bool is_same_key(Key a, Key b);
 
 // Where a feed's controllers meet its producer. Input goes to the producer in order, and copied text comes
 // back. Thread-safe.
 class InputHub {
  public:
-  // Beyond this, only releases are taken.
+  // Once this many inputs wait, only releases are taken, so that no key stays down.
   static constexpr std::size_t kMaxWaiting = 4096;
 
-  // Beyond this, the oldest text is dropped.
+  // Once this many clipboard texts wait, the oldest makes room.
   static constexpr std::size_t kMaxWaitingTexts = 16;
 
   // What a controller has not taken yet.
   struct ClipboardNews {
     std::optional<DesktopCopy> copy{};
     std::optional<std::string> text{};
-    bool is_text_replaced = false;  // by that copy
+    bool is_text_replaced = false;  // by `copy`, which is newer than any text
   };
 
   // A controller's subscription. The hub's lock guards it.
@@ -76,20 +76,20 @@ class InputHub {
 
   // Input that waits is dropped when control is no longer offered.
   void set_status(ControlStatus status);
-  // It has no effect while control is not offered.
+  // Has no effect while control is not offered.
   void set_offers_clipboard(bool offers);
   // For a producer that sleeps elsewhere: `wake` is called under the lock when there is input.
   void set_on_input(std::function<void()> wake);
   std::vector<Input> take();
-  // Sleeps for some. Gives none at the deadline or on a stop.
+  // Sleeps until there is input. Gives none at the deadline or on a stop.
   std::vector<Input> take(TimePoint deadline, const std::stop_token& stop);
-  // For each copy, the first and then, if its text is to be shared, the second.
+  // Call publish_copy() for each copy, and then publish_clipboard() if its text is to be shared.
   void publish_copy(const DesktopCopy& copy);
   void publish_clipboard(const std::string& text);
 
   ControlStatus status() const;
   bool has_newer_copy_than(const ClipboardInput& input) const;
-  // Returns false if it was dropped.
+  // Returns false if the input was dropped.
   bool push(Input input);
   void add(Listener& listener);
   void remove(Listener& listener);

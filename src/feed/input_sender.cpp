@@ -9,6 +9,7 @@
 namespace framewire {
 namespace {
 
+// The keysyms from 0xff00 to 0xffff are X11's function, cursor and modifier keys.
 bool is_character(Key key) { return key.scan_code == 0 && (key.keysym < 0xff00 || key.keysym > 0xffff); }
 
 }  // namespace

@@ -6,9 +6,11 @@
 
 namespace framewire {
 
-// As Controller, but it does not count as watching.
+// Sends one person's input to a feed, and keeps track of what that person holds down. Controller explains the
+// methods. A capture maps input only while it is needed, so the owner holds an Interest or a Mailbox too.
 class InputSender {
  public:
+  // These limits are beyond what hands can do, and bound what a viewer can make the desktop do at once.
   static constexpr std::size_t kMaxHeldKeys = 32;
   static constexpr int kMaxNotches = 100;
 
@@ -30,7 +32,7 @@ class InputSender {
   InputHub::ClipboardNews take_clipboard_news() { return hub_->input().take_clipboard_news(listener_); }
 
  private:
-  // Returns false if it was dropped.
+  // Returns false if the input was dropped.
   bool push_if_live(Input input);
 
   std::shared_ptr<Hub> hub_;

@@ -42,7 +42,8 @@ void Pipeline::push(const Grab& grab, Size size) {
   const std::shared_ptr<Buffer> buffer =
       grab.buffer && size == grab.pixels.size ? grab.buffer : own_pixels(grab, size);
   Picture picture{.pixels = buffer->pixels, .lease = buffer, .time = grab.time};
-  // It holds for the source's own pixels, and its map for those of the grab before.
+  // An analysis holds only for the source's own pixels, and its map of changes only if the grab before was
+  // seen.
   Analysis* const analysis = buffer == grab.buffer && !afresh ? grab.analysis : nullptr;
   picture.analysis = analysis;
   if (cursor_mode_ != CursorMode::kHidden) picture.cursor = scaled(grab.cursor, unscaled, size);

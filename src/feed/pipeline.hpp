@@ -14,7 +14,7 @@ namespace framewire {
 // Turns grabs into the hub's pictures: scale, cursor, true damage, moves. For one thread at a time.
 class Pipeline {
  public:
-  // More ragged damage is made coarser.
+  // Damage of more rectangles than this is made coarser.
   static constexpr std::size_t kMaxDamageRects = 256;
 
   Pipeline(CursorMode cursor_mode, Hub& hub) : cursor_mode_(cursor_mode), hub_(hub) {}

@@ -7,6 +7,7 @@
 namespace framewire {
 
 std::string_view viewer_text(ErrorCode code) {
+  if (is_connection_trouble(code)) return "the connection to the shared screen is lost";
   switch (code) {
     case ErrorCode::kNoTarget:
       return "the shared monitor or window is not there";
@@ -19,20 +20,13 @@ std::string_view viewer_text(ErrorCode code) {
     case ErrorCode::kShareEnded:
     case ErrorCode::kFeedClosed:
       return "the presenter closed what was shared";
-    case ErrorCode::kUnreachable:
-    case ErrorCode::kConnectionLost:
-    case ErrorCode::kServerSilent:
-    case ErrorCode::kProtocolBroken:
-    case ErrorCode::kTryLater:
-      return "the connection to the shared screen is lost";
     default:
       return "the screen cannot be captured";
   }
 }
 
 Notice Notice::of(const Status& status) {
-  // A Receiver only pauses at the end of a share, since another may begin.
-  if (status.state == Status::State::kEnded || status.code == ErrorCode::kShareEnded) return of_end();
+  if (status.has_sharing_ended()) return of_end();
   if (status.state == Status::State::kPaused) return {"Paused: " + std::string(viewer_text(status.code))};
   return {};
 }

@@ -20,7 +20,7 @@ struct Notice {
   static Notice of(const Status& status);
   static Notice of_end();
 
-  // The last picture, darkened or hidden, under the text. `last` has that size, or none.
+  // The last picture, darkened or hidden, under the text. If `last` lacks that size, the background is black.
   Image paint(ImageView last, Size size) const;
 
   friend bool operator==(const Notice&, const Notice&) = default;

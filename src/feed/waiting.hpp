@@ -9,13 +9,14 @@
 
 namespace framewire {
 
-// For a caller's timeout, which may be negative or the longest that there is.
+// The deadline for a caller's timeout, which may be negative or the longest that there is.
 inline TimePoint deadline_after(std::chrono::milliseconds timeout) {
   constexpr auto kForEver = std::chrono::years(100);
   return timeout > kForEver ? kNever : Clock::now() + std::max(timeout, 0ms);
 }
 
-// Some standard libraries overflow when they convert kNever to another clock.
+// Sleeps until is_ready(), the deadline or a stop. kNever is treated apart, since some standard libraries
+// overflow when they convert it to another clock.
 template <typename Predicate>
 void wait_on(std::condition_variable_any& changed, std::unique_lock<std::mutex>& lock,
              const std::stop_token& stop, TimePoint deadline, Predicate is_ready) {

@@ -9,11 +9,6 @@
 
 namespace framewire {
 
-// Whether the options ask for the sound of the shared window's program alone.
-inline bool wants_sound_of_window(const CaptureOptions& options) {
-  return !options.window.empty() && options.sound && options.sound->empty();
-}
-
 // Reads each device or program that the options name on a thread of its own, and publishes the mix. They are
 // open only while someone listens and the pictures are live.
 class SoundCapture {

@@ -71,17 +71,11 @@ void StatusSender::write_extension_messages(ByteWriter& out) {
 }
 
 rfb::ShareStatus StatusSender::current_status() const {
-  // Asked first, since a status that runs may hold a reason, which it would take memory to copy.
-  const Status::State state = hub_.state();
-  if (state == Status::State::kEnded || server_stop_.stop_requested()) {
+  const Status status = hub_.brief_status();
+  if (status.has_sharing_ended() || server_stop_.stop_requested())
     return for_viewers(ShareState::kEnded, ErrorCode::kShareEnded);
-  }
-  if (state != Status::State::kPaused) return {};
-  const Status status = hub_.status();
-  if (status.state != Status::State::kPaused) return current_status();
-  // A Receiver only pauses at the end of a share.
-  return for_viewers(status.code == ErrorCode::kShareEnded ? ShareState::kEnded : ShareState::kPaused,
-                     status.code);
+  if (status.state != Status::State::kPaused) return {};
+  return for_viewers(ShareState::kPaused, status.code);
 }
 
 }  // namespace framewire

@@ -52,6 +52,13 @@ TEST_F(FromAServer, RecordGetsItsPixels) {
   EXPECT_TRUE(ends_with_picture(outcome.out));
 }
 
+TEST_F(FromAServer, AQuietCommandStillGivesItsJsonWhileItsDataTakesTheStandardOutput) {
+  for (Words command : {record, Words{"shot", "-"}}) {
+    command.insert(command.end(), {"--quiet", "--stats=json"});
+    EXPECT_TRUE(has(user.run(from(command)).err, R"({"elapsed_s":)")) << command[0];
+  }
+}
+
 TEST_F(FromAServer, ServeIsARelay) {
   const auto relay = user.start(from({"serve", "--insecure", "--no-web", "--listen", "127.0.0.1:0"}));
   const Receiver receiver({.address = word_after(*relay, "framewire view"), .insecure = true});
