@@ -5,14 +5,6 @@
 namespace framewire::obs {
 namespace {
 
-constexpr std::chrono::seconds kConnectInterval{1};
-
-bool is_worth_retrying(ErrorCode code) {
-  using enum ErrorCode;
-  return code == kUnreachable || code == kConnectionLost || code == kServerSilent || code == kTryLater ||
-         code == kProtocolBroken || code == kOther;
-}
-
 // The library's own words speak of options that OBS's users do not see.
 std::string text_of(ErrorCode code, const std::string& message) {
   switch (code) {
@@ -50,14 +42,16 @@ Connection::Connection(obs_source_t* source, std::function<void()> on_report)
       on_report_(std::move(on_report)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void Connection::set_settings(const Settings& settings) {
+void Connection::connect(const Settings& settings) {
   const std::scoped_lock lock(mutex_);
-  if (settings == settings_ && !is_refused_ && !report_.text.empty()) return;
+  // Before the first report, the thread has never started.
+  const bool is_at_work = !has_given_up_ && !report_.text.empty();
+  if (is_at_work && settings == settings_) return;
   settings_ = settings;
   restart_locked();
 }
 
-void Connection::change_settings(const Settings& settings) {
+void Connection::reconnect_if_changed(const Settings& settings) {
   const std::scoped_lock lock(mutex_);
   if (settings == settings_) return;
   settings_ = settings;
@@ -68,7 +62,7 @@ void Connection::set_fps(double fps) {
   const std::scoped_lock lock(mutex_);
   if (fps == settings_.fps) return;
   settings_.fps = fps;
-  if (!is_refused_) restart_locked();
+  if (!has_given_up_) restart_locked();
 }
 
 void Connection::restart_locked() {
@@ -88,11 +82,12 @@ Connection::Report Connection::report() const {
   return report_;
 }
 
+// Makes one attempt for each restart. An attempt lasts for as long as its receiver keeps reconnecting.
 void Connection::run(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [this] { return must_start_; }) && !stop.stop_requested()) {
     must_start_ = false;
-    is_refused_ = false;
+    has_given_up_ = false;
     attempt_ = {};
     std::stop_source attempt = attempt_;
     const Settings settings = settings_;
@@ -102,49 +97,52 @@ void Connection::run(const std::stop_token& stop) {
       keep_connected(settings, attempt.get_token());
     }
     lock.lock();
-    is_refused_ = true;
+    has_given_up_ = true;
   }
 }
 
-// Returns on a stop, or when trying again is pointless.
+// Returns on a stop, or when trying again with these settings is pointless.
 void Connection::keep_connected(const Settings& settings, const std::stop_token& stop) {
   if (settings.server.empty()) return set_report({"Pick a server or type its address, and connect."});
   set_report({"Connecting..."});
   std::string offered_fingerprint;
-  const ReceiverOptions options{.address = settings.server,
-                                .insecure = settings.insecure,
-                                .fingerprint = settings.insecure ? "" : settings.fingerprint,
-                                .trust =
-                                    [&](const std::string& fingerprint) {
-                                      offered_fingerprint = fingerprint;
-                                      return false;
-                                    },
-                                .password = [&] { return settings.password; },
-                                .max_fps = settings.fps};
-  while (!stop.stop_requested()) {
-    try {
-      return play_while_shown(Receiver(options, stop), stop);
-    } catch (const Error& error) {
-      if (stop.stop_requested()) return;
-      set_report({text_of(error.code(), error.what()), offered_fingerprint});
-      if (!is_worth_retrying(error.code())) return;
-    } catch (const std::exception& error) {
-      set_report({text_of(ErrorCode::kOther, error.what())});
-    }
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, stop, kConnectInterval, [] { return false; });
+  // The receiver cannot wait for the user, who answers later with the button that stores the fingerprint.
+  const auto refuse_and_offer = [&](const std::string& fingerprint) {
+    offered_fingerprint = fingerprint;
+    return false;
+  };
+  // Nobody may be there to press Connect again, so a failure of unknown cause is retried too.
+  const auto report_and_retry = [this](const Error& error) {
+    set_report({text_of(error.code(), error.what())});
+    return is_transient(error.code()) || error.code() == ErrorCode::kOther;
+  };
+  try {
+    const Receiver receiver({.address = settings.server,
+                             .insecure = settings.insecure,
+                             .fingerprint = settings.insecure ? "" : settings.fingerprint,
+                             .trust = refuse_and_offer,
+                             .password = [&] { return settings.password; },
+                             .max_fps = settings.fps,
+                             .should_retry = report_and_retry},
+                            stop);
+    play_while_shown(receiver, stop);
+  } catch (const Error& error) {
+    if (!stop.stop_requested()) set_report({text_of(error.code(), error.what()), offered_fingerprint});
+  } catch (const std::exception& error) {
+    set_report({text_of(ErrorCode::kOther, error.what())});
   }
 }
 
+// Returns on a stop, or when the receiver has ended. A hidden source has no reader, so its receiver rests.
 void Connection::play_while_shown(const Receiver& receiver, const std::stop_token& stop) {
-  bool has_ended = false;  // under the lock
+  bool has_ended = false;  // guarded by mutex_
   const StatusListener listener(receiver, [&](const FeedStatus& status) {
     set_report({text_of(status)});
     const std::scoped_lock lock(mutex_);
     has_ended = status.state == FeedStatus::State::kEnded;
     changed_.notify_all();
   });
-  // Returns false if it is time to end instead.
+  // Returns false if the receiver ends or a stop comes first.
   const auto wait_until_shown_is = [&](bool shown) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, stop, [&] { return is_shown_ == shown || has_ended; });

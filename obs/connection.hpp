@@ -15,7 +15,7 @@ namespace framewire::obs {
 class Connection {
  public:
   struct Report {
-    std::string text;                 // for people; parts of it are a stranger's
+    std::string text;                 // for people; it may quote the server, so it cannot be trusted
     std::string offered_fingerprint;  // of a server that is not trusted yet
 
     friend bool operator==(const Report&, const Report&) = default;
@@ -24,10 +24,12 @@ class Connection {
   // `on_report` is called on another thread when report() has changed.
   Connection(obs_source_t* source, std::function<void()> on_report);
 
-  // A refusal is final until this is called, so that a wrong password is not tried again and again.
-  void set_settings(const Settings& settings);
-  // The same, but a refusal stays final if nothing has changed.
-  void change_settings(const Settings& settings);
+  // For the user's request to connect. After a refusal it tries again even with the same settings. Nothing
+  // else does, so that a wrong password is not tried again and again.
+  void connect(const Settings& settings);
+  // Starts over only if the settings differ from those in use.
+  void reconnect_if_changed(const Settings& settings);
+  // The rate is asked for when connecting, so a new rate means a new connection.
   void set_fps(double fps);
   void set_shown(bool shown);
   Report report() const;
@@ -45,9 +47,9 @@ class Connection {
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   Settings settings_;
-  bool must_start_ = false;
-  bool is_refused_ = false;
-  std::stop_source attempt_;  // ends the work for the settings before
+  bool must_start_ = false;    // the thread has not taken up settings_ yet
+  bool has_given_up_ = false;  // on settings_, as after a refusal
+  std::stop_source attempt_;   // ends the thread's work for the settings that it took up last
   bool is_shown_ = false;
   Report report_;
   std::jthread thread_;

@@ -1,4 +1,4 @@
-// What OBS calls. None of it waits, but for threads that have been told to stop.
+// The functions that OBS calls. None waits, except for threads that have been told to stop.
 #include <obs-module.h>
 
 #include "framewire/version.hpp"
@@ -10,11 +10,11 @@ namespace {
 Source& source_at(void* data) { return *static_cast<Source*>(data); }
 
 void update(void* data, obs_data_t* settings) noexcept {
-  source_at(data).connection.set_settings(read_settings(settings));
+  source_at(data).connection.connect(read_settings(settings));
 }
 
 void* create(obs_data_t* settings, obs_source_t* handle) noexcept {
-  // Each frame is shown as soon as it comes, and its time then does not move the sound.
+  // Each frame is shown as soon as it comes, and a frame's time does not shift the sound.
   obs_source_set_async_unbuffered(handle, true);
   obs_source_set_async_decoupled(handle, true);
   try {
@@ -45,7 +45,7 @@ obs_source_info describe_source() {
   info.update = update;
   // Cancel puts the old settings back without an update, even after Connect has applied new ones.
   info.save = [](void* data, obs_data_t* settings) {
-    source_at(data).connection.change_settings(read_settings(settings));
+    source_at(data).connection.reconnect_if_changed(read_settings(settings));
   };
   info.video_tick = tick;
   info.show = [](void* data) { source_at(data).connection.set_shown(true); };

@@ -7,7 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// OBS shows a frame at its next tick, whatever its time, but plays sound at its time.
+// OBS shows a frame at its next tick, whatever its time, but plays sound at its time. So the sound is
+// delayed by as long as a frame usually waits.
 constexpr auto kUsualPictureDelay = 20ms;
 
 std::uint64_t obs_time_ns(std::chrono::steady_clock::time_point time) {
@@ -58,7 +59,7 @@ Playback::~Playback() {
   obs_source_output_video(source_, nullptr);
 }
 
-// After a pause, a screen that has not changed sends no frame.
+// After a pause, a screen that has not changed sends no frame, so the newest is kept to be shown again.
 void Playback::show_newest() {
   if (is_live_ && newest_) return output_frame(source_, *newest_);
   obs_source_output_video(source_, nullptr);

@@ -9,8 +9,8 @@
 
 namespace framewire::obs {
 
-// Hands a feed's frames and sound to an OBS source while it lives. The source is empty whenever the feed is
-// not live, and afterwards.
+// Hands a feed's frames and sound to an OBS source. The source is empty whenever the feed is not running,
+// and once the Playback is destroyed.
 class Playback {
  public:
   Playback(const Feed& feed, obs_source_t* source);
@@ -23,7 +23,7 @@ class Playback {
   void play_sound(const Feed& feed, const std::stop_token& stop) const;
 
   obs_source_t* source_;
-  // These two belong to the listener's thread.
+  // Only the listener's thread uses newest_ and is_live_.
   std::optional<Frame> newest_;
   bool is_live_ = false;
   std::optional<FrameListener> listener_;

@@ -29,7 +29,7 @@ void add_label(obs_properties_t* properties, const char* key, std::string text) 
 
 bool on_connect(obs_properties_t* /*properties*/, obs_property_t* /*button*/, void* data) {
   Source& source = *static_cast<Source*>(data);
-  source.connection.set_settings(read_settings(settings_of(source).get()));
+  source.connection.connect(read_settings(settings_of(source).get()));
   return false;
 }
 
@@ -68,7 +68,7 @@ obs_properties_t* make_properties(Source* source) {
   obs_properties_t* properties = obs_properties_create();
   // Otherwise each letter of the password would be tried, and the server would lock this computer out.
   obs_properties_set_flags(properties, OBS_PROPERTIES_DEFER_UPDATE);
-  // OBS shows only a few rows without scrolling, so what connecting takes comes first.
+  // OBS shows only a few rows without scrolling, so the controls that connecting needs come first.
   if (source) add_report(properties, *source);
   obs_property_t* servers = obs_properties_add_list(properties, kServerKey, "Server", OBS_COMBO_TYPE_EDITABLE,
                                                     OBS_COMBO_FORMAT_STRING);

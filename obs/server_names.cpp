@@ -55,7 +55,7 @@ void ServerNames::run(const std::stop_token& stop) {
       on_change_();
       lock.lock();
     }
-    // A search can fail at once.
+    // A search can fail at once, and the loop must not spin then.
     if (!found.problem.empty()) subscribed_.wait_for(lock, stop, kSearchTime, [] { return false; });
   }
 }

@@ -20,13 +20,13 @@ class ServerNames {
     friend bool operator==(const Findings&, const Findings&) = default;
   };
 
-  // The search goes on while one of these lives. It may outlive the ServerNames.
+  // The search goes on while a Subscription lives. A Subscription may outlive the ServerNames.
   using Subscription = std::shared_ptr<const void>;
 
-  // `on_change` is called on that thread.
+  // `on_change` is called on the search's thread when findings() has changed.
   explicit ServerNames(std::function<void()> on_change);
 
-  // Of the last search.
+  // What the last search found.
   Findings findings() const;
   Subscription subscribe();
 

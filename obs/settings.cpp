@@ -12,6 +12,7 @@ std::string text_at(obs_data_t* data, const char* key) {
   return boost::trim_copy(std::string(obs_data_get_string(data, key)));
 }
 
+// A fingerprint that the Trust button set for another server does not count. One that was typed always does.
 std::string fingerprint_for_server(obs_data_t* data) {
   const std::string fingerprint = text_at(data, kFingerprintKey);
   const std::string trusted = text_at(data, kTrustedKey);

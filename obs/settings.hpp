@@ -9,7 +9,7 @@ namespace framewire::obs {
 // Scene collections store these keys, so they never change.
 inline constexpr const char* kServerKey = "server";
 inline constexpr const char* kFingerprintKey = "fingerprint";
-// The server for which the button has set the fingerprint, and that fingerprint.
+// The server for which the Trust button has set the fingerprint, and that fingerprint.
 inline constexpr const char* kTrustedKey = "trusted";
 inline constexpr const char* kPasswordKey = "password";
 inline constexpr const char* kInsecureKey = "insecure";

@@ -15,13 +15,13 @@ struct Source {
         servers([this] { has_news = true; }) {}
 
   obs_source_t* handle;
-  std::atomic<bool> has_news = false;  // for its properties window
-  std::string shown_fingerprint;       // there; only OBS's main thread uses it
+  std::atomic<bool> has_news = false;  // its properties window must be rebuilt
+  std::string shown_fingerprint;       // in that window; only OBS's main thread uses it
   Connection connection;
   ServerNames servers;
 };
 
-// The controls of its window. OBS also asks for them with no source.
+// The controls of a source's properties window. OBS also asks for them with no source.
 obs_properties_t* make_properties(Source* source);
 
 }  // namespace framewire::obs

@@ -12,7 +12,7 @@
 namespace framewire::app {
 namespace {
 
-// The server slows an address down after four.
+// A server slows an address down after four wrong passwords.
 constexpr int kPasswordTries = 3;
 
 bool ask_to_trust(const std::string& address, const std::string& fingerprint, Console& console) {
@@ -50,12 +50,11 @@ std::unique_ptr<Receiver> connect_to_server(const RemoteOptions& remote, const C
     if (password.empty()) password = ask_for_password(remote, context.console);
     return password;
   };
+  options.should_retry = retry_policy(context);
 
   for (int tries = 1;; ++tries) {
     try {
-      std::unique_ptr<Receiver> receiver;
-      wait_until_it_works(context, [&] { receiver = std::make_unique<Receiver>(options); });
-      return receiver;
+      return std::make_unique<Receiver>(options);
     } catch (const Error& error) {
       if (error.code() != ErrorCode::kWrongPassword || remote.password_file || tries == kPasswordTries) throw;
     }

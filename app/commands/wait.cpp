@@ -10,23 +10,25 @@ namespace {
 
 constexpr Duration kWaitInterval = 500ms;
 
-bool may_still_come(ErrorCode code) {
-  using enum ErrorCode;
-  return code == kNoTarget || code == kNoBackend || code == kDisplaySilent || code == kUnreachable ||
-         code == kConnectionLost || code == kServerSilent || code == kTryLater;
-}
-
 }  // namespace
 
+std::function<bool(const Error&)> retry_policy(const Context& context) {
+  return [waits = context.waits, log = Log(context.log),
+          reported = ErrorCode::kNone](const Error& error) mutable {
+    if (!waits || !is_transient(error.code())) return false;
+    if (error.code() != reported) log.info("waiting: {}", error.what());
+    reported = error.code();
+    return true;
+  };
+}
+
 void wait_until_it_works(const Context& context, const std::function<void()>& attempt) {
-  ErrorCode reported = ErrorCode::kNone;
+  const auto should_retry = retry_policy(context);
   while (true) {
     try {
       return attempt();
     } catch (const Error& error) {
-      if (!context.waits || !may_still_come(error.code())) throw;
-      if (error.code() != reported) Log(context.log).info("waiting: {}", error.what());
-      reported = error.code();
+      if (!should_retry(error)) throw;
     }
     sleep_until(Clock::now() + kWaitInterval);
   }

@@ -24,14 +24,15 @@ struct ReceiverOptions {
   /// The SHA-256 that the server's certificate must have, or at least its first 24 digits. If empty, the one
   /// remembered for this address.
   std::string fingerprint{};
-  /// Asked about a server that is not remembered; true trusts and remembers it. If empty, it is refused.
+  /// Asked about a server that is not remembered; true trusts and remembers it. If empty, such a server
+  /// is refused.
   std::function<bool(const std::string& fingerprint)> trust{};
   /// Asked once, and only after the server has been checked.
   std::function<std::string()> password{};
 
   LogSink log{};
   /// Gives the memory that pictures are decoded into, such as some that a window system shares. It is called
-  /// on the receiver's thread. If it is empty, or gives no pixels, they go on the heap.
+  /// on the receiver's thread. If it is empty, or gives no pixels, pictures go on the heap.
   std::function<PixelMemory(Size)> allocate{};
 
   /// Asks the server for no more frames a second than this: 1 to 1000, or 0 for all.
@@ -41,6 +42,11 @@ struct ReceiverOptions {
   bool recalls_password = false;
   /// Keeps a password that has worked in the user's config folder.
   bool remembers_password = false;
+
+  /// Asked, on the constructor's thread, each time that the first connection fails without being refused. If
+  /// it returns true, the constructor tries again in a moment. is_transient() tells what is worth waiting
+  /// for.
+  std::function<bool(const Error& error)> should_retry{};
 };
 
 /// Throws UsageError where Receiver's constructor would, without connecting.

@@ -10,6 +10,7 @@
 #include "receiver/remote_screen.hpp"
 #include "receiver/remote_sound.hpp"
 #include "receiver/ring_detector.hpp"
+#include "receiver/timeouts.hpp"
 #include "receiver/update_joiner.hpp"
 
 namespace framewire {
@@ -23,6 +24,7 @@ class Client {
     BufferPool::Allocate allocate = make_heap_buffer;
     double max_fps = 0;
     Log log;
+    ReceiverTimeouts timeouts{};
   };
 
   Client(net::Connection& connection, Hub& hub, Workers& workers)

@@ -16,16 +16,16 @@ class Locator {
   // Throws UsageError.
   explicit Locator(const std::string& text);
 
-  // For messages.
+  // What messages call the server.
   const std::string& label() const { return label_; }
-  // What its fingerprint is remembered under. It comes from the user's text alone, so an announcement cannot
-  // pass off one trusted server as another.
+  // What the server's fingerprint is remembered under. That comes from the user's text alone, so an
+  // announcement cannot pass off one trusted server as another.
   const net::Address& identity() const { return identity_; }
 
   // Throws Error, also promptly on a stop.
   std::unique_ptr<net::Connection> connect(const std::stop_token& stop, Duration timeout);
-  // If the last connection went to an announced address, the others are tried first from now on. Returns
-  // whether it did.
+  // If the last connection went to an announced address, the other announced addresses are tried first from
+  // now on, and the result is true.
   bool suspect_last_address();
 
  private:

@@ -10,17 +10,19 @@ namespace {
 using net::HandshakeIo;
 using rfb::Version;
 
-constexpr Duration kGreetingTimeout = 500ms;
+// A server's reason for a refusal is cut to what one line of an error can hold.
 constexpr std::uint32_t kMaxReasonBytes = 300;
+// VeNCrypt's plain log-in must carry a user's name.
 constexpr std::string_view kUserName = "framewire";
+// ClientInit's flag, without which a server may disconnect its other viewers.
 constexpr std::uint8_t kShareTheScreen = 1;
 
 std::string read_reason(HandshakeIo& server) {
   return printable(server.text(std::min(server.u32(), kMaxReasonBytes)));
 }
 
-Version agree_on_version(HandshakeIo& server) {
-  const std::optional<std::string> prompt = server.text_unless_silent(rfb::kGreetingBytes, kGreetingTimeout);
+Version agree_on_version(HandshakeIo& server, Duration greeting_timeout) {
+  const std::optional<std::string> prompt = server.text_unless_silent(rfb::kGreetingBytes, greeting_timeout);
   // A server's web port waits for the other side to begin.
   if (!prompt) server.send(ByteWriter().text(rfb::greeting(Version::k38)));
   const auto version = rfb::parse_greeting(prompt ? *prompt : server.text(rfb::kGreetingBytes));
@@ -32,7 +34,7 @@ Version agree_on_version(HandshakeIo& server) {
 // Takes this security type if the server offers it.
 bool choose_security(HandshakeIo& server, Version version, std::uint8_t type) {
   const std::uint32_t first = version == Version::k33 ? server.u32() : server.u8();
-  // Anyone on the way could have written this, so it is no cause to give up for good.
+  // Anyone on the way could have written this refusal, so it is no cause to give up for good.
   if (first == 0) throw Error(ErrorCode::kTryLater, read_reason(server));
   if (version == Version::k33) return first == type;
   if (server.text(first).find(static_cast<char>(type)) == std::string::npos) return false;
@@ -61,8 +63,8 @@ void read_result(HandshakeIo& server, Version version) {
 
 }  // namespace
 
-void log_in_openly(HandshakeIo server) {
-  const Version version = agree_on_version(server);
+void log_in_openly(HandshakeIo server, Duration greeting_timeout) {
+  const Version version = agree_on_version(server, greeting_timeout);
   if (!choose_security(server, version, rfb::kSecurityNone)) {
     throw LoginRefused(ErrorCode::kServerIsSecure, "it wants TLS and a password, so connect securely");
   }
@@ -70,8 +72,8 @@ void log_in_openly(HandshakeIo server) {
   server.send(ByteWriter().u8(kShareTheScreen));
 }
 
-Version ask_for_tls(HandshakeIo server) {
-  const Version version = agree_on_version(server);
+Version ask_for_tls(HandshakeIo server, Duration greeting_timeout) {
+  const Version version = agree_on_version(server, greeting_timeout);
   if (!choose_security(server, version, rfb::kSecurityVeNCrypt) || !choose_x509_plain(server)) {
     throw LoginRefused(ErrorCode::kServerIsInsecure,
                        "IT OFFERS NO TLS with a certificate, so it may be an impostor: "

@@ -30,14 +30,14 @@ class ReadBuffer {
   // From now on take() throws an Error with kServerSilent if nothing at all comes for this long.
   void set_timeout(std::optional<Duration> timeout) { timeout_ = timeout; }
 
-  // It is called before each read, so also in the middle of a long message.
+  // `action` is called before each read, so also in the middle of a long message.
   void set_before_read(std::function<void()> action) { before_read_ = std::move(action); }
 
-  // The bytes that have come since the last call of this.
+  // The bytes that have come since count_received() was last called.
   std::size_t count_received() { return std::exchange(received_, 0); }
 
  private:
-  // Returns false if it was woken, and has read nothing.
+  // Returns false if the connection was woken before anything came.
   bool read_up_to(std::size_t count);
 
   net::Connection& connection_;

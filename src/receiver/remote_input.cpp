@@ -19,7 +19,7 @@ void RemoteInput::handle(const rfb::CopyAge& message) {
 }
 
 void RemoteInput::handle(const rfb::CutText& message) {
-  // The server's abilities come ahead of its offer.
+  // An extended message is always handled, since the server lists its abilities before it offers control.
   if (!message.is_extended && !hub_.status().clipboard) return;
   const std::optional<std::string> text = clipboard_.handle(message);
   if (!text || !hub_.status().clipboard) return;

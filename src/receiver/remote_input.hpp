@@ -32,7 +32,8 @@ class RemoteInput {
   InputHub& hub_;
   rfb::ClipboardExchange clipboard_;
   std::uint16_t buttons_ = 0;
-  bool is_told_of_copies_ = false;  // otherwise the texts that go either way are all that is known of them
+  // Whether the server reports each copy. Otherwise each text that goes either way counts as a copy.
+  bool is_told_of_copies_ = false;
 };
 
 }  // namespace framewire

@@ -28,7 +28,7 @@ void RemoteScreen::finish(const Changes& changes, TimePoint captured) {
   pool_->add_damage(changes.all());
   next_->stale = {};
   previous_ = std::move(next_);
-  // Readers may last have seen another picture of this very size.
+  // After a resize or a reconnection, readers may last have seen another picture of this very size.
   const Picture picture{.pixels = previous(), .lease = previous_, .time = captured};
   hub_.publish(picture, resized_ ? Changes{.dirty = rect_of(size())} : changes);
   resized_ = false;

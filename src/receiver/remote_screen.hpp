@@ -15,7 +15,7 @@ class RemoteScreen {
   RemoteScreen(Hub& hub, BufferPool::Allocate allocate) : hub_(hub), allocate_(std::move(allocate)) {}
 
   Size size() const { return pool_ ? pool_->size() : Size{}; }
-  // A new size starts black. Throws ProtocolError for one beyond the limits.
+  // A new size starts black. Throws ProtocolError for a size beyond the limits.
   void resize(Size size);
 
   ImageView previous() const { return previous_->pixels; }

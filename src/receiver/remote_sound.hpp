@@ -18,7 +18,8 @@ class RemoteSound {
 
   void handle(const rfb::SoundOffer& message);
   void handle(const rfb::Sound& message, RemoteClock& clock);
-  // The first picture has come, and so has the offer if there is one. An earlier server's no longer counts.
+  // Call it at the first picture. A server offers sound before that or not at all, so the offer of an earlier
+  // connection no longer counts.
   void settle_offer();
   // Writes nothing unless the demand has changed.
   void write_request(ByteWriter& out);

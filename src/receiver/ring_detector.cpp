@@ -17,7 +17,8 @@ RingDetector::RingDetector(Hub& hub) : hub_(hub), own_id_(random_relay_id()) { h
 
 RingDetector::~RingDetector() { hub_.set_relay_chain(nullptr); }
 
-// Cut off at the own id, the chains of a ring stop growing, and each still holds all of its relays.
+// The server's chain is cut off at this receiver's own id. So the chains in a ring stop growing, and each
+// still holds all of the ring's relays.
 void RingDetector::handle(const rfb::RelayChain& servers_chain) {
   const auto own_place = std::ranges::find(servers_chain.relay_ids, own_id_);
   is_in_ring_ = own_place != servers_chain.relay_ids.end();
