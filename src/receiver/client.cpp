@@ -16,10 +16,6 @@ using Type = rfb::ServerMessageType;
 
 constexpr std::uint32_t kMaxNameBytes = 4096;
 constexpr std::size_t kMaxDirtyRects = 1024;
-// Two missed heartbeats and a half.
-constexpr Duration kSilence = 2500ms;
-// The first picture of a huge screen can take a server longer than that to encode.
-constexpr Duration kSilenceBeforeFirstPicture = 10s;
 
 constexpr const char* kRingReason = "the relays form a ring, so none of them has a screen to pass on";
 
@@ -96,7 +92,7 @@ void Client::ask_for_pictures() {
 }
 
 void Client::greet() {
-  input_.set_timeout(kSilenceBeforeFirstPicture);
+  input_.set_timeout(options_.timeouts.silence_before_first_picture);
   screen_.resize({input_.u16(), input_.u16()});
   input_.drop(kPixelFormatBytes);
   const std::uint32_t name_bytes = input_.u32();
@@ -175,7 +171,8 @@ void Client::handle(const rfb::Hello& /*message*/) {
                          out_);
   }
   sends_heartbeats_ = true;
-  input_.set_timeout(has_picture_ ? kSilence : kSilenceBeforeFirstPicture);
+  input_.set_timeout(has_picture_ ? options_.timeouts.silence
+                                  : options_.timeouts.silence_before_first_picture);
 }
 
 void Client::handle(const rfb::CaptureTime& message) {
@@ -306,7 +303,7 @@ void Client::publish(const Changes& changes, TimePoint decoding_began) {
   screen_.finish(changes, capture_time_.value_or(Clock::now()));
   if (has_picture_) return;
   has_picture_ = true;
-  if (sends_heartbeats_) input_.set_timeout(kSilence);
+  if (sends_heartbeats_) input_.set_timeout(options_.timeouts.silence);
   report_status();
 }
 
