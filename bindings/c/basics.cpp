@@ -27,6 +27,7 @@ namespace framewire::c {
 void copy_text(std::string_view text, fw_message* to) noexcept {
   if (!to) return;
   std::size_t length = std::min(text.size(), sizeof to->text - 1);
+  // A text that is cut short must not end inside a UTF-8 character.
   const auto continues_character = [&] { return length < text.size() && (text[length] & 0xc0) == 0x80; };
   while (length > 0 && continues_character()) --length;
   *std::copy_n(text.data(), length, to->text) = '\0';

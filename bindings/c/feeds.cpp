@@ -49,6 +49,7 @@ void convert(const fw_picture& from, std::uint8_t* to, std::ptrdiff_t to_stride_
 }
 
 void push(Canvas& canvas, const fw_picture& picture, std::span<const Rect> changed) {
+  // No canvas takes a longer side, so no memory is set aside for converting one.
   constexpr int kMaxSide = 16384;
   const Size size{picture.width, picture.height};
   const bool is_possible =

@@ -110,7 +110,7 @@ class Feed(Resource):
 
     @property
     def fps(self) -> float:
-        """The most frames a second that it means to make."""
+        """The most frames a second that the feed means to make."""
         with self._use() as handle:
             return float(library.fw_feed_fps(handle))
 
@@ -121,7 +121,7 @@ class Feed(Resource):
 
     def _release(self) -> None:
         super()._release()
-        # Each holds a picture or some sound.
+        # Each reader holds a picture or some sound.
         self._frames = _Reader("frame")
         self._sound = _Reader("sound")
 

@@ -77,7 +77,7 @@ class Frame:
 
     @property
     def time(self) -> float:
-        """When it was captured, in seconds on the clock of `time.perf_counter()`."""
+        """When the frame was captured, in seconds on the clock of `time.perf_counter()`."""
         return float(self._fields.time_ns / 1e9 + _CLOCK_OFFSET_S)
 
     @property
@@ -119,7 +119,7 @@ class Sound(NamedTuple):
     samples: NDArray[numpy.int16]
     """count x 2, left and right, at 48 kHz."""
     time: float
-    """Of the first sample, on the clock of `Frame.time`."""
+    """The time of the first sample, on the clock of `Frame.time`."""
 
 
 def sound_from_c(handle: Handle) -> Sound:

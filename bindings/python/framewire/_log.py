@@ -17,7 +17,7 @@ _logger = logging.getLogger("framewire")
 
 class _Forwarder:
     def __init__(self) -> None:
-        # It is never closed, since the thread waits on it until the process ends.
+        # The log is never closed, since the thread waits on it until the process ends.
         self.queue = call_for_handle(library.fw_open_log, lambda pointer: None)
         self.lock = threading.Lock()
         self.has_thread = False

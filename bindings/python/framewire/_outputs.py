@@ -73,7 +73,7 @@ class Server(_Output):
 
     @property
     def viewers(self) -> int:
-        """How many are logged in now."""
+        """How many viewers are logged in now."""
         with self._lock:
             return int(library.fw_count_viewers(self._handle))
 
@@ -85,7 +85,7 @@ class NdiSender(_Output):
     """
 
     source_name: str
-    """What receivers list it as."""
+    """The name that receivers list."""
 
     def __init__(self, feed: Feed, name: str = "framewire", *, constant_rate: bool = False) -> None:
         options = make_options(c.NdiOptions, log=log_for_options(), name=name, has_constant_rate=constant_rate)

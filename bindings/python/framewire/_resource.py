@@ -32,7 +32,7 @@ class Resource:
         self.close()
 
     def close(self) -> None:
-        """Stops it. Any thread may call this, more than once."""
+        """Stops the feed or output. Any thread may call this, more than once."""
         self._release()
 
     def _release(self) -> None:
@@ -46,7 +46,7 @@ class Resource:
 
     @contextlib.contextmanager
     def _use(self) -> Iterator[Handle]:
-        """Keeps other threads from closing it meanwhile."""
+        """Keeps other threads from closing the handle meanwhile."""
         with self._lock:
             if not self._handle.address:
                 raise EndedError(f"this {type(self).__name__} is closed")

@@ -9,7 +9,7 @@ from ._library import library
 
 
 class Monitor(NamedTuple):
-    """Give it, its number or its name as `monitor`."""
+    """Give a Monitor, its number or its name as `monitor`."""
 
     number: int
     name: str
@@ -19,7 +19,7 @@ class Monitor(NamedTuple):
 
 
 class Window(NamedTuple):
-    """Give it, its id or a part of its title as `window`."""
+    """Give a Window, its id or a part of its title as `window`."""
 
     id: int
     title: str
