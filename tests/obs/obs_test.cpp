@@ -3,11 +3,14 @@
 
 #include <thread>
 
+#include "feed/hub.hpp"
 #include "framewire/server.hpp"
 #include "net/tcp.hpp"
 #include "os/config_folder.hpp"
 #include "platform/linux/pulse/show.hpp"
 #include "record/posix/playing.hpp"
+#include "rfb/extension_messages.hpp"
+#include "rfb/handshake.hpp"
 #include "support/canvas.hpp"
 #include "support/posix/open_bus.hpp"
 
@@ -79,24 +82,46 @@ TEST_F(InObs, AsksForTrustAndThePasswordAndThenFollowsTheServer) {
   EXPECT_TRUE(obs.quits());
 }
 
-TEST_F(InObs, TakesSoundInStepAtItsOwnRateAndRestsWhileHidden) {
+TEST_F(InObs, TakesSoundInStepInRealTime) {
   Obs obs(right_settings());
   ASSERT_TRUE(obs.comes_to_give(kWidth, "320 px"));
   const std::jthread player(flash_and_beep, std::ref(canvas));
-  const TimePoint start = Clock::now();
-  // On a busy machine OBS itself drops frames at first.
+  // OBS itself drops frames for a while after its start.
   EXPECT_TRUE(wait_until([&] { return show_in(obs.record(4s)).is_in_step(45); }));
-  EXPECT_LE(static_cast<double>(server->stats().frames_sent), 30 * to_seconds(Clock::now() - start) + 10);
+  EXPECT_TRUE(obs.quits());
+}
 
-  const auto rests = [&] {
-    const std::uint64_t before = server->stats().frames_sent;
-    std::this_thread::sleep_for(500ms);
-    return server->stats().frames_sent == before;
-  };
+TEST_F(InObs, RestsWhileHidden) {
+  Obs obs(right_settings());
+  ASSERT_TRUE(obs.comes_to_give(kWidth, "320 px"));
+  const std::shared_ptr<Hub> hub = hub_of(canvas);
   obs.call("with_item(function(item) obs.obs_sceneitem_set_visible(item, false) end)");
-  EXPECT_TRUE(wait_until(rests));
+  EXPECT_TRUE(wait_until([&] { return hub->demand().status && !hub->demand().frames; }));
+  push(canvas, colour_bars({642, 361}));
   obs.call("with_item(function(item) obs.obs_sceneitem_set_visible(item, true) end)");
-  EXPECT_TRUE(wait_until([&] { return !rests(); }));
+  EXPECT_TRUE(obs.comes_to_give(kWidth, "642 px"));
+  EXPECT_TRUE(obs.quits());
+}
+
+TEST_F(InObs, AsksForNoMoreFramesThanObsShows) {
+  net::Listener scripted_server({"127.0.0.1", 5999});
+  Obs obs({{"server", "127.0.0.1:5999"}, {"insecure", true}});
+  const std::unique_ptr<net::Connection> connection = scripted_server.accept({});
+  ByteWriter script;
+  script.text(rfb::greeting(rfb::Version::k38)).u8(1).u8(rfb::kSecurityNone).u32(rfb::kSecurityOk);
+  script.u16(320).u16(180).text(std::string(20, '\0'));  // ServerInit, with no pixel format and no name
+  rfb::write_extension(rfb::Hello{}, script);
+  connection->write(script.span());
+
+  ByteWriter limit;
+  rfb::write_extension(rfb::RateLimit{30'000}, limit);
+  std::vector<std::uint8_t> received;
+  EXPECT_TRUE(wait_until([&] {
+    std::array<std::uint8_t, 256> bytes{};
+    const std::size_t count = connection->read_some(bytes, Clock::now() + 10ms);
+    std::copy_n(bytes.begin(), count, std::back_inserter(received));
+    return !std::ranges::search(received, limit.span()).empty();
+  }));
   EXPECT_TRUE(obs.quits());
 }
 
@@ -131,13 +156,16 @@ TEST_F(InObs, ListsServersAsTheyComeAndGoWhileItsWindowIsOpen) {
   const Process avahi(
       {"/usr/sbin/avahi-daemon", "--no-drop-root", "--no-chroot", "--no-rlimits", "--file=/dev/null"});
   EXPECT_TRUE(obs.comes_to_give("listed_servers()", "[]"));
-  // So that the server starts after the search which that change began.
-  std::this_thread::sleep_for(2s);
   {
-    const Server late(canvas, {.listen = "0", .web_port = {}, .announced_name = "Late"});
-    EXPECT_TRUE(obs.comes_to_give("listed_servers()", "[Late]"));
+    const Server early(canvas, {.listen = "0", .web_port = {}, .announced_name = "Early"});
+    EXPECT_TRUE(obs.comes_to_give("listed_servers()", "[Early]"));
+    obs.call("take_news()");
   }
-  EXPECT_TRUE(obs.comes_to_give("listed_servers()", "[]"));
+  // Two changes with no request for properties between them show that the search goes on by itself.
+  EXPECT_TRUE(obs.comes_to_give("take_news()", "true"));
+  const Server late(canvas, {.listen = "0", .web_port = {}, .announced_name = "Late"});
+  EXPECT_TRUE(obs.comes_to_give("take_news()", "true"));
+  EXPECT_TRUE(obs.comes_to_give("listed_servers()", "[Late]"));
   obs.call("close_window()");
   EXPECT_TRUE(obs.quits());
 }

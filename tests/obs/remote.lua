@@ -29,13 +29,20 @@ function label(key) return with_property(key, function(label) return obs.obs_pro
 function press(key) with_property(key, obs.obs_property_button_clicked) end
 
 -- As OBS's window does: it holds the properties, and asks for new ones only when the source says so.
-local window, is_window_stale
+local window, is_window_stale, has_news
 function open_window()
   with_source(function(source)
     window = obs.obs_source_properties(source)
     obs.signal_handler_connect(obs.obs_source_get_signal_handler(source), "update_properties",
-                               function() is_window_stale = true end)
+                               function() is_window_stale, has_news = true, true end)
   end)
+end
+
+-- Whether the source has asked for new properties since the last call.
+function take_news()
+  local had_news = has_news
+  has_news = false
+  return had_news
 end
 
 function close_window() obs.obs_properties_destroy(window) end
