@@ -111,8 +111,8 @@ void run(const ViewCommand& command, const Context& context) {
 
   // The receiver's thread wakes the window's thread directly, which a listener in between would delay.
   FrameReader reader(receiver, {}, [&] { window.wake(); });
-  // With a picture at hand, the window opens at its size. Another reader waits, so that `reader` still gets
-  // it.
+  // With a picture at hand, the window opens at its size.
+  // A second reader waits for that picture, so that `reader` still gets it.
   FrameReader(receiver).next(300ms);
   window.wake();
   ShownFrames frames;

@@ -9,8 +9,7 @@
 namespace framewire {
 namespace {
 
-// A more ragged stale region is made coarser, since keeping it would cost more than copying a few more
-// pixels.
+// A more ragged stale region is made coarser, since tracking it would cost more than it saves.
 constexpr std::size_t kMaxStaleRects = 128;
 // A buffer that a burst of slow readers made necessary is freed after this many frames without use.
 constexpr int kMaxTurnsUnused = 288;

@@ -33,8 +33,7 @@ bool NoticeMailbox::is_notice_outdated() const {
   return is_valid(size_without_picture_) || is_valid(hub_->pictures().last_size());
 }
 
-// The status is read after `live` was taken, so a picture from after the start of a pause is never shown
-// bare.
+// The status is read after `live` was taken, so no picture from within a pause is shown bare.
 std::optional<Delivery> NoticeMailbox::with_due_notice(std::optional<Delivery> live, Repeat repeat) {
   const Notice notice = due_notice();
   if (!notice.text.empty()) return deliver_notice(notice, live ? live->skipped : 0, repeat);

@@ -122,6 +122,8 @@ TEST_F(InObs, AsksForNoMoreFramesThanObsShows) {
     std::copy_n(bytes.begin(), count, std::back_inserter(received));
     return !std::ranges::search(received, limit.span()).empty();
   }));
+  // The source connects before OBS has a window to close, and OBS answers only once it has one.
+  obs.call("");
   EXPECT_TRUE(obs.quits());
 }
 

@@ -44,7 +44,7 @@ static_assert(requires(const Feed& feed, Recorder& recorder, const NdiSender& se
   Capture({.window = "a", .microphone = "", .control = true, .clipboard = true, .sound_of = "a"});
   Capture({.show_lock_screen = true, .waits_for_window = true});
   Server(feed, {.password = "a", .announced_name = "a", .control = true}).announced_name();
-  Receiver({.fingerprint = "a", .password = [] { return std::string(); }});
+  Receiver({.fingerprint = "a", .password = std::function<std::string()>()});
 });
 
 constexpr Size kSize{64, 48};
