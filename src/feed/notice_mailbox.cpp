@@ -19,6 +19,12 @@ std::optional<Delivery> NoticeMailbox::take_current() {
   return with_due_notice(mailbox_.take_current(), Repeat::kYes);
 }
 
+void NoticeMailbox::set_own_notice(Notice notice) {
+  if (notice == own_notice_) return;
+  own_notice_ = std::move(notice);
+  notice_sequence_ = 0;
+}
+
 // Empty if the picture is to be live.
 Notice NoticeMailbox::due_notice() const {
   if (!shows_notices_) return {};

@@ -33,8 +33,9 @@ class NoticeMailbox {
 
   // Notices are on at first. While they are off, the consumer's own notice is not shown either.
   void set_notices(bool wanted) { shows_notices_ = wanted; }
-  // Shows this notice in place of the feed's picture or notice. Empty for none.
-  void set_own_notice(Notice notice) { own_notice_ = std::move(notice); }
+  // Shows this notice in place of the feed's picture or notice. Empty for none. A new one is delivered even
+  // if the feed's own said the same, since the consumer may have thrown that away.
+  void set_own_notice(Notice notice);
 
  private:
   enum class Repeat { kNo, kYes };

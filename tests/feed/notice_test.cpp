@@ -50,6 +50,8 @@ TEST_F(Notices, PicturesBearOneWhileTheyAreNotLive) {
 
   hub->set_status({State::kEnded, "x11", "closed", ErrorCode::kShareEnded});
   EXPECT_TRUE(next_is(Notice::of_end().paint({}, picture.size())));
+  audience.set_own_notice(Notice::of_end());
+  EXPECT_TRUE(next_is(Notice::of_end().paint({}, picture.size())));
   EXPECT_FALSE(plain.take());
   EXPECT_EQ(canvas.stats().frames, 1U);
 }

@@ -1,6 +1,7 @@
 // All that a server sends after the log-in.
 #include <new>
 
+#include "feed/mailbox.hpp"
 #include "feed/sound_mailbox.hpp"
 #include "fuzz/fuzz.hpp"
 #include "fuzz/seeds.hpp"
