@@ -16,10 +16,6 @@ using Type = rfb::ServerMessageType;
 
 // The name is dropped unread. A longer one than this is taken for a broken stream.
 constexpr std::uint32_t kMaxNameBytes = 4096;
-// The link counts as lost after two and a half heartbeat intervals without a byte.
-constexpr Duration kSilenceTimeout = 2500ms;
-// The first picture of a huge screen can take a server longer than kSilenceTimeout to encode.
-constexpr Duration kFirstPictureTimeout = 10s;
 
 constexpr const char* kRingReason = "the relays form a ring, so none of them has a screen to pass on";
 
@@ -93,7 +89,7 @@ void Client::ask_for_pictures() {
 }
 
 void Client::greet() {
-  input_.set_timeout(kFirstPictureTimeout);
+  input_.set_timeout(options_.timeouts.silence_before_first_picture);
   screen_.resize({input_.u16(), input_.u16()});
   input_.drop(kPixelFormatBytes);
   const std::uint32_t name_bytes = input_.u32();
@@ -174,7 +170,8 @@ void Client::handle(const rfb::Hello& /*message*/) {
                          out_);
   }
   expects_heartbeats_ = true;
-  input_.set_timeout(has_picture_ ? kSilenceTimeout : kFirstPictureTimeout);
+  input_.set_timeout(has_picture_ ? options_.timeouts.silence
+                                  : options_.timeouts.silence_before_first_picture);
 }
 
 void Client::handle(const rfb::CaptureTime& message) {
@@ -231,7 +228,7 @@ void Client::publish(const Changes& changes, TimePoint decoding_began) {
   screen_.finish(changes, capture_time_.value_or(Clock::now()));
   if (has_picture_) return;
   has_picture_ = true;
-  if (expects_heartbeats_) input_.set_timeout(kSilenceTimeout);
+  if (expects_heartbeats_) input_.set_timeout(options_.timeouts.silence);
   report_status();
 }
 

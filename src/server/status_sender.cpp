@@ -39,10 +39,7 @@ void StatusSender::write_news(ByteWriter& out) {
 
 rfb::ShareStatus StatusSender::share_status() const {
   const Status status = hub_.brief_status();
-  // A Receiver only pauses at the end of a share.
-  if (status.state == Status::State::kEnded || status.code == ErrorCode::kShareEnded) {
-    return for_viewers(ShareState::kEnded, ErrorCode::kShareEnded);
-  }
+  if (status.has_sharing_ended()) return for_viewers(ShareState::kEnded, ErrorCode::kShareEnded);
   return status.state == Status::State::kPaused ? for_viewers(ShareState::kPaused, status.code)
                                                 : rfb::ShareStatus{};
 }

@@ -110,13 +110,15 @@ void ViewerInput::write_news(ByteWriter& out) {
     has_begun_clipboard_ = true;
     clipboard_.begin_extended();
   }
+  // A viewer drops a text that comes ahead of the offer, and needs the clipboard's abilities before it sends
+  // one.
+  clipboard_.write(out);
+  if (const rfb::ControlOffer offer{is_offered, has_clipboard}; knows_offers_ && offer != told_) {
+    rfb::write_extension(offer, out);
+    told_ = offer;
+    may_send_extended_buttons_ = true;
+  }
   write_clipboard_news(out);
-
-  const rfb::ControlOffer offer{is_offered, has_clipboard};
-  if (!knows_offers_ || offer == told_) return;
-  rfb::write_extension(offer, out);
-  told_ = offer;
-  may_send_extended_buttons_ = true;
 }
 
 void ViewerInput::hear(TimePoint now) {

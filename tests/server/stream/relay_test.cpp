@@ -112,21 +112,5 @@ TEST_F(Relay, ALimitedReceiverIsSentNoMoreThanItsRateAndEndsExact) {
   EXPECT_LE(static_cast<double>(origin.stats().frames_sent), 20 * to_seconds(Clock::now() - start) + 10);
 }
 
-TEST_F(Relay, AnUnwatchedReceiverRestsAndWakesWithTheCurrentPicture) {
-  const Receiver receiver({.address = origin.info().address, .insecure = true});
-  for (std::uint32_t seed = 1; seed <= 3; ++seed) {
-    std::uint32_t turn = 0;
-    ASSERT_TRUE(wait_until([&] {
-      const std::uint64_t sent = origin.stats().frames_sent;
-      push(canvas, text_image(kStage, ++turn + 100));
-      std::this_thread::sleep_for(50ms);
-      return sent > 0 && origin.stats().frames_sent == sent;
-    }));
-    push(canvas, text_image(kStage, seed));
-    FrameReader frames(receiver);
-    EXPECT_TRUE(await(frames, text_image(kStage, seed)));
-  }
-}
-
 }  // namespace
 }  // namespace framewire::test

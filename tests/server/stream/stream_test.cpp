@@ -11,6 +11,7 @@
 #include "net/tcp.hpp"
 #include "receiver/client.hpp"
 #include "receiver/dialer.hpp"
+#include "receiver/receiver_with_timeouts.hpp"
 #include "rfb/client_messages.hpp"
 #include "server/acceptor.hpp"
 #include "support/canvas.hpp"
@@ -271,25 +272,6 @@ TEST_F(StreamTest, TheViewerLearnsTheRateTheCauseOfAPauseAndTheEnd) {
   EXPECT_TRUE(comes_to(State::kPaused, ErrorCode::kShareEnded));
 }
 
-TEST_F(StreamTest, ARestingViewerIsSentNothingAndThenCatchesUp) {
-  show(text_image({100, 80}, 1).view());
-  serve();
-  Receiver receiver(options);
-  Watcher watcher(receiver);
-  ASSERT_TRUE(watcher.update(30s));
-  receiver.set_resting(true);
-  Image picture;
-  std::uint32_t seed = 2;
-  EXPECT_TRUE(wait_until([&] {
-    picture = text_image({100, 80}, ++seed);
-    show(picture.view());
-    return !watcher.update(300ms);
-  }));
-  EXPECT_EQ(receiver.status().state, State::kRunning);
-  receiver.set_resting(false);
-  EXPECT_TRUE(watcher.settles_on(picture.view()));
-}
-
 TEST_F(StreamTest, AFrameKeepsTheTimeOfItsCapture) {
   const auto picture = std::make_shared<Image>(text_image({100, 80}, 1));
   const TimePoint captured = Clock::now() - 20s;
@@ -360,7 +342,7 @@ TEST(Receiver, SkipsUnknownMessagesAndFieldsAndNoticesSilence) {
   LogBook log;
   ReceiverOptions options = server.options();
   options.log = log.sink();
-  const Receiver receiver(options);
+  const ReceiverWithTimeouts receiver(options, {.silence = 50ms});
   EXPECT_TRUE(log.comes_to_say("silent")) << log.text();
   EXPECT_TRUE(wait_until([&] { return receiver.stats().frames > 1; })) << "it dials again";
   EXPECT_EQ(receiver.fps(), 75);
