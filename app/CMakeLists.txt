@@ -38,11 +38,6 @@ elseif(FRAMEWIRE_X11)
   set_property(SOURCE window/posix/blitter.cpp APPEND PROPERTY COMPILE_DEFINITIONS FRAMEWIRE_X11)
 endif()
 
-if(NOT MSVC)
-  # It runs once, and CLI11 is slow to optimise.
-  set_source_files_properties(command_line.cpp config_file.cpp options.cpp PROPERTIES COMPILE_OPTIONS -O0)
-endif()
-
 add_executable(framewire_program main.cpp)
 framewire_configure(framewire_program)
 target_link_libraries(framewire_program PRIVATE framewire_app)

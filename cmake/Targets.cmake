@@ -16,7 +16,7 @@ function(framewire_configure target)
   if(FRAMEWIRE_SANITIZE AND target MATCHES "^framewire_(base|os|image|change|motion|sound|feed|encode|codec|rfb|capture|test_support|plain_viewer)")
     target_compile_options(${target} PRIVATE -O1)
   elseif(NOT FRAMEWIRE_SANITIZE AND NOT MSVC AND target MATCHES "^framewire_(app|net|trust|record|ndi)$")
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
   endif()
   # Our kernels keep vectors in arrays, which ARM's scalable ones cannot be. Plain NEON has all that they use.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64" AND NOT FRAMEWIRE_SANITIZE)
