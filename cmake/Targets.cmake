@@ -12,10 +12,10 @@ function(framewire_configure target)
   if(WIN32)
     target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN UNICODE _UNICODE)
   endif()
-  # Optimising takes most of the time that a file needs to compile, and pays only on the way of a frame.
-  if(FRAMEWIRE_SANITIZE AND target MATCHES "^framewire_(base|os|image|change|motion|sound|feed|encode|codec|rfb|capture|test_support|plain_viewer)")
-    target_compile_options(${target} PRIVATE -O1)
-  elseif(NOT FRAMEWIRE_SANITIZE AND NOT MSVC AND target MATCHES "^framewire_(app|net|trust|record|ndi)$")
+  if(FRAMEWIRE_SANITIZE)
+    framewire_tune_for_sanitizers(${target})
+  elseif(NOT MSVC AND target MATCHES "^framewire_(app|net|trust|record|ndi)$")
+    # These libraries have no loop that gains from -O3, which takes longer to compile.
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
   endif()
   # Our kernels keep vectors in arrays, which ARM's scalable ones cannot be. Plain NEON has all that they use.

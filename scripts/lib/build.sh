@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Installing packages, configuring and compiling. Source it after common.sh.
 
-# So that ccache knows a file again in another clone.
-export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$ROOT}
+# So that ccache knows a file again in another clone, also when the file is compiled with debug information.
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$ROOT} CCACHE_NOHASHDIR=1
 
 # Debian 12's default Boost is too old, but it has a newer one beside it.
 BOOST_PACKAGE=libboost-dev
@@ -42,11 +42,21 @@ apt_install() {
   "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
 }
 
+# from_conda_forge NAME PACKAGE... installs the packages into $FRAMEWIRE_CACHE/NAME, unless they are there.
+from_conda_forge() {
+  local prefix=$FRAMEWIRE_CACHE/$1
+  [[ -e $prefix/complete ]] && return
+  rm -rf "$prefix"
+  stage "Fetch $1" micromamba create --quiet --yes --prefix "$prefix" -c conda-forge "${@:2}" >&2
+  touch "$prefix/complete"
+}
+
 # configure PRESET FOLDER [CMAKE OPTION...] runs CMake unless FOLDER was last configured the same way.
 configure() {
   local preset=$1 folder=$2 request
   shift 2
   local options=(-DFRAMEWIRE_WERROR=ON -DFRAMEWIRE_TESTS=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  if [[ $preset == ?san ]]; then install_packages sanitizers; fi
   if grep -qsx ID=debian /etc/os-release; then
     "$ROOT/scripts/build-web-decoder"
     options+=(-DFRAMEWIRE_WEB_DECODER="$ROOT/build/web/decoder.wasm")
@@ -61,19 +71,24 @@ configure() {
   if [[ -d $OBS_HEADERS && $preset != ?san ]]; then options+=(-DFRAMEWIRE_OBS=ON -DFRAMEWIRE_OBS_HEADERS="$OBS_HEADERS"); fi
   request="${options[*]} $* $(cksum <"$ROOT/CMakePresets.json")"
   [[ -f $folder/build.ninja && $(cat "$folder/configured-with" 2>/dev/null) == "$request" ]] && return
-  cmake -S "$ROOT" -B "$folder" --preset "$preset" --log-level=WARNING --no-warn-unused-cli "${options[@]}" "$@" \
-    >/dev/null
+  # When a preset names another compiler than the folder had, CMake forgets all other options.
+  if [[ $preset == ?san ]]; then options+=(--fresh); fi
+  stage "Configure ($preset)" cmake -S "$ROOT" -B "$folder" --preset "$preset" --log-level=WARNING \
+    --no-warn-unused-cli "${options[@]}" "$@" >/dev/null
   echo "$request" >"$folder/configured-with"
 }
 
 # compile FOLDER TARGET...
 compile() { ninja -j"$(nproc)" -C "$@"; }
 
+# folder_of PRESET prints the preset's usual folder.
+folder_of() { if [[ $1 == default ]]; then echo "$ROOT/build"; else echo "$ROOT/build/$1"; fi; }
+
 # build PRESET TARGET... builds in the preset's usual folder.
 build() {
-  local preset=$1 folder=$ROOT/build
+  local preset=$1 folder
+  folder=$(folder_of "$preset")
   shift
-  [[ $preset == default ]] || folder+=/$preset
   install_packages build test
   configure "$preset" "$folder"
   stage "Build ($preset)" compile "$folder" "$@"

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from .sources import ROOT, includes_of
 
+CLANG_TIDY = os.getenv("FRAMEWIRE_CLANG_TIDY", "clang-tidy")
 MINGW_HEADERS = "/usr/lib/gcc/x86_64-w64-mingw32/12-posix/include/c++"
 IGNORED_FLAGS = ("-W", "-O", "-fno-ipa-")
 # GCC reports the compiler's warnings. One Highway target is enough, since all share their source.
@@ -61,7 +62,7 @@ class Unit:
 
 @functools.cache
 def _version() -> str:
-    return subprocess.check_output(["clang-tidy", "--version"], text=True)
+    return subprocess.check_output([CLANG_TIDY, "--version"], text=True)
 
 
 def _units(preset: str) -> dict[Path, Unit]:
@@ -103,7 +104,7 @@ def _is_clean(unit: Unit) -> bool:
     stamp = unit.stamp()
     if stamp.exists():
         return True
-    command = ["clang-tidy", "--quiet", str(unit.file), "--", *unit.flags]
+    command = [CLANG_TIDY, "--quiet", str(unit.file), "--", *unit.flags]
     result = subprocess.run(command, text=True, capture_output=True)
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)

@@ -1,12 +1,12 @@
 # framewire_fuzzer(NAME library...) makes NAME_fuzzer from NAME.cpp; scripts/checks/fuzz runs them all, starting
-# from NAME.seeds if there is one. Builds without libFuzzer only compile the source.
+# from NAME.seeds if there is one. Builds without libFuzzer only list the source, for the linter.
 add_custom_target(fuzzers)
 function(framewire_fuzzer name)
   if(FRAMEWIRE_SANITIZE MATCHES fuzzer)
     add_executable(${name}_fuzzer ${name}.cpp)
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
   else()
-    add_library(${name}_fuzzer OBJECT ${name}.cpp)
+    add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
     target_compile_options(${name}_fuzzer PRIVATE -O0)
   endif()
   framewire_configure(${name}_fuzzer)
