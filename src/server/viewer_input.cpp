@@ -91,11 +91,14 @@ void ViewerInput::check_awaited_text(TimePoint now) {
 
 // During a pause the viewer learns nothing. Afterwards the viewer learns that there was a copy, but not the
 // copy's text.
-void ViewerInput::write_clipboard_news(ByteWriter& out) {
+void ViewerInput::write_news(ByteWriter& out) {
+  const ControlStatus offered = status();
   InputHub::ClipboardNews news = sender_.take_clipboard_news();
-  const bool may_share = status().clipboard && sender_.is_live();
+  const bool may_share = offered.clipboard && sender_.is_live();
   if (news.copy) untold_copy_ = news.copy;
   if (news.copy || !may_share) clipboard_.withdraw();
+  write_offer(offered, out);
+
   if (may_share && untold_copy_ && knows_offers_) {
     const auto [time, is_pasted] = *std::exchange(untold_copy_, std::nullopt);
     rfb::write_extension(rfb::CopyAge{time ? rfb::age_ms_of(*time) : rfb::CopyAge::kNoCopy, is_pasted}, out);
@@ -104,21 +107,18 @@ void ViewerInput::write_clipboard_news(ByteWriter& out) {
   clipboard_.write(out);
 }
 
-void ViewerInput::write_news(ByteWriter& out) {
-  const auto [is_offered, has_clipboard] = status();
-  if (has_clipboard && lists_extended_clipboard_ && !has_begun_clipboard_) {
-    has_begun_clipboard_ = true;
+// A viewer needs the clipboard's abilities before the offer lets it send a text, and drops a text that comes
+// ahead of the offer.
+void ViewerInput::write_offer(const ControlStatus& status, ByteWriter& out) {
+  if (status.clipboard && lists_extended_clipboard_ && !std::exchange(has_begun_clipboard_, true)) {
     clipboard_.begin_extended();
+    clipboard_.write(out);
   }
-  // A viewer drops a text that comes ahead of the offer, and needs the clipboard's abilities before it sends
-  // one.
-  clipboard_.write(out);
-  if (const rfb::ControlOffer offer{is_offered, has_clipboard}; knows_offers_ && offer != told_) {
-    rfb::write_extension(offer, out);
-    told_ = offer;
-    may_send_extended_buttons_ = true;
-  }
-  write_clipboard_news(out);
+  const rfb::ControlOffer offer{status.offered, status.clipboard};
+  if (!knows_offers_ || offer == told_) return;
+  rfb::write_extension(offer, out);
+  told_ = offer;
+  may_send_extended_buttons_ = true;
 }
 
 void ViewerInput::hear(TimePoint now) {

@@ -60,7 +60,7 @@ class ViewerInput {
   void send_held_back();
   void send(const rfb::KeyEvent& message);
   void send(const rfb::PointerEvent& message);
-  void write_clipboard_news(ByteWriter& out);
+  void write_offer(const ControlStatus& status, ByteWriter& out);
 
   InputSender sender_;
   Log log_;

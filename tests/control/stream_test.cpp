@@ -175,6 +175,19 @@ class VncClipboard : public ControlStream {
   ViewerInput viewer{hub_of(canvas), [] {}, {.shares_clipboard = true}};
 };
 
+TEST_F(ControlStream, TheOfferComesAheadOfAnyText) {
+  ViewerInput viewer{hub_of(canvas), [] {}, {.shares_clipboard = true}};
+  viewer.handle(rfb::SetEncodings{{rfb::Encoding::kExtensionMessages}});
+  desktop().publish_clipboard("copied");
+  ByteWriter out;
+  viewer.write_news(out);
+  ByteWriter offer;
+  rfb::write_extension(rfb::ControlOffer{true, true}, offer);
+  const std::string_view news = ByteReader(out.span()).text(out.size());
+  EXPECT_TRUE(news.starts_with(ByteReader(offer.span()).text(offer.size())));
+  EXPECT_TRUE(news.ends_with("copied"));
+}
+
 TEST_F(VncClipboard, InputWaitsForAnAnnouncedText) {
   viewer.handle(notify, Clock::now());
   viewer.handle(paste_key);
