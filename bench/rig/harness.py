@@ -23,7 +23,20 @@ Process = subprocess.Popen[str]
 Row = dict[str, float]
 
 
-def isolate(link_mbit: int | None = None) -> None:
+class RigFailed(SystemExit):
+    """The rig has failed and has printed why. Unless a caller catches this, the caller ends with the same code."""
+
+
+def run_rig(pairs: list[str], scene: str, options: list[str]) -> dict[str, Row]:
+    """Runs the rig as a program, which gives each run a fresh network, and returns each pair's figures."""
+    command = [str(Path(__file__).with_name("run")), *pairs, "--scenes", scene, "--json", *options]
+    result = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    if result.returncode:
+        raise RigFailed(result.returncode)
+    return {pair: scenes[scene] for pair, scenes in json.loads(result.stdout).items()}
+
+
+def isolate() -> None:
     """Restarts this program in a network namespace: nothing leaves it, and every byte in it is the pair's."""
     if "RIG_ISOLATED" not in os.environ:
         os.environ["RIG_ISOLATED"] = "1"
@@ -31,8 +44,6 @@ def isolate(link_mbit: int | None = None) -> None:
     os.environ["PATH"] += ":/usr/sbin"
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     subprocess.run("ip link set lo up".split(), check=True)
-    if link_mbit:
-        subprocess.run(f"tc qdisc add dev lo root tbf rate {link_mbit}mbit burst 80k latency 200ms".split(), check=True)
 
 
 @contextlib.contextmanager

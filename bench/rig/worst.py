@@ -1,13 +1,10 @@
 """Plays each film full screen. Exits 0 where none costs the sender more than twice what the photo does."""
 
 import argparse
-import json
-import subprocess
 import sys
-from pathlib import Path
 
 import films
-from harness import Row
+from harness import Row, run_rig
 
 LIMIT = 2
 COLUMNS = ["fps", "cpu_ms", "p50_ms", "kb", "moving_db", "exact_ms"]
@@ -15,9 +12,7 @@ COLUMNS = ["fps", "cpu_ms", "p50_ms", "kb", "moving_db", "exact_ms"]
 
 def measure(film: str, options: list[str]) -> Row:
     content = [] if film == "photo" else ["--film", film]
-    command = [str(Path(__file__).with_name("run")), "framewire", "--scenes", "game", "--json", *content, *options]
-    row: Row = json.loads(subprocess.check_output(command))["framewire"]["game"]
-    return row
+    return run_rig(["framewire"], "game", [*content, *options])["framewire"]
 
 
 def main() -> None:
