@@ -22,7 +22,8 @@ import films
 import harness
 
 SIZES = {"1080p": 1, "4K": 2}  # how often the film repeats across and down
-TARGET_RATIOS = {"1080p": 1 / 2, "4K": 1 / 4}
+# The most CPU time that --gpu auto may take, as a share of what --gpu off takes.
+TARGET_RATIOS = {"served": {"1080p": 0.33, "4K": 0.15}, "glyph": {"1080p": 1 / 2, "4K": 1 / 4}}
 LEAST_FPS = 0.99 * 144
 WARM_UP_S = 2
 COLUMNS = {
@@ -113,7 +114,7 @@ def compare(folder: Path, case: Case, busy: bool, options: argparse.Namespace) -
     if case.kind != "recorded":
         targets["latency"] = auto["median_ms"] <= off["median_ms"]
     if case.kind != "recorded" and not busy:
-        targets |= {"CPU": ratio <= TARGET_RATIOS[case.size], "fps": auto["fps"] >= LEAST_FPS}
+        targets |= {"CPU": ratio <= TARGET_RATIOS[case.kind][case.size], "fps": auto["fps"] >= LEAST_FPS}
     missed = [name for name, met in targets.items() if not met]
     verdict = f"{ratio:.2f}" + (f"; missed: {', '.join(missed)}" if missed else "")
     for gpu, row, last in (("off", off, ""), ("auto", auto, verdict)):
