@@ -1,9 +1,9 @@
-// A d3d11.dll to put beside the unmodified program, with DXVK's as d3d11_dxvk.dll. It adds a Desktop
-// Duplication that plays a film at 144 Hz and reports each frame as all changed. The frames wait on the GPU,
-// so it costs the process next to nothing.
+// A d3d11.dll to put beside the unmodified program, with DXVK's as d3d11_dxvk.dll. This DLL adds a Desktop
+// Duplication that plays a film at 144 Hz and reports each frame as all changed. The frames are kept on the
+// GPU, so playing the film costs the process next to nothing.
 //
-// FILM_FOLDER holds film-0.ppm and so on, which play forwards and backwards. FILM_REPEATS says how often they
-// are mirrored across and down, so 2 makes 4K of 1080p. With FILM_GLYPH set only one glyph changes.
+// FILM_FOLDER holds film-0.ppm and so on, which play forwards and backwards. FILM_REPEATS says how often each
+// frame is mirrored across and down, so 2 makes 4K of 1080p. With FILM_GLYPH set, only one glyph changes.
 
 #include <d3d11.h>
 #include <dxgi1_5.h>
@@ -83,7 +83,7 @@ Film upload_film(ID3D11Device& device) {
   return film;
 }
 
-// Sleep() takes whole milliseconds.
+// Sleep() takes whole milliseconds, which is too coarse for 144 Hz.
 void sleep_precisely_until(TimePoint time) {
   static const auto delay =
       Hooks::real<LONG(BOOLEAN, const LARGE_INTEGER*)>(L"ntdll.dll", "NtDelayExecution");
@@ -122,7 +122,7 @@ class Player {
 
 HRESULT duplicate(IUnknown* device, IDXGIOutputDuplication** out) {
   using Interface = IDXGIOutputDuplication;
-  // Never freed, since the program may end at any moment.
+  // The film is never freed, since the program may end at any moment.
   static const Film& film =
       *new Film(upload_film(*win32::query<ID3D11Device>(ComPtr<IUnknown>(device)).Get()));
   const auto player = std::make_shared<Player>(film);

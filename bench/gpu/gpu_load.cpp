@@ -1,6 +1,6 @@
-// Keeps the first GPU full, as a game that is bound by it does: the next batch of work is queued while the
-// last one runs. The work is framewire's own passes on 4K noise. It prints a line once it runs, and runs
-// until it is killed.
+// Keeps the first GPU full, as a GPU-bound game does: the next batch of work is queued while the last batch
+// runs. The work is framewire's own passes on 4K noise. The program prints a line once the work has begun,
+// and runs until it is killed.
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 // timed_viewer ADDRESS watches a server, and prints each frame's time from the present to the end of its
-// decoding, in ms, as one line a second. It runs until it is killed.
+// decoding, in ms, as one line a second. The program runs until it is killed.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

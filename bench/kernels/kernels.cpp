@@ -21,7 +21,7 @@ namespace {
 constexpr Size kScreen{1920, 1080};
 constexpr Rect kAll = rect_of(kScreen);
 
-// The screenful at `corner` of a PPM file, repeated where the file is too small.
+// Returns the screenful at `corner` of a PPM file. A picture that is too small is repeated.
 Image load(const std::string& path, Point corner = {}) {
   std::ifstream file(path, std::ios::binary);
   std::string magic;
@@ -89,7 +89,7 @@ class Kernels {
   }
 
  private:
-  // The whole encoder, with an empty cache: sorting the content and hashing tiles count too.
+  // This case runs the whole encoder with an empty cache, so classifying and hashing tiles count too.
   void add_codec(const char* encoding, const char* decoding, const Image& picture, int step) {
     const Job job{.picture = picture.view(), .dirty = kAll, .lossy = step > 0 ? kAll : Rect{}, .step = step};
     const auto bytes = std::make_shared<ByteWriter>();
@@ -106,7 +106,7 @@ class Kernels {
     });
   }
 
-  // The settings of Tight's quality level 5, which gives about the same picture.
+  // JPEG has the settings of Tight's quality level 5, which gives about the motion codec's picture.
   std::size_t encode_jpeg() {
     unsigned char* out = jpeg_.data();
     unsigned long bytes = jpeg_.size();

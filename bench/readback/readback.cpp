@@ -1,4 +1,4 @@
-// What it costs to bring 144 frames a second from the GPU to the CPU: framewire's way, and the usual one.
+// Times bringing 144 frames a second from the GPU to the CPU, framewire's way and the usual way.
 //
 // usage: readback_bench [FRAMES [ROUNDS]]
 //
@@ -28,7 +28,7 @@ struct Case {
   Size size;
   Size change;
   double scale;
-  double target_ratio;  // 0 for none
+  double target_ratio;  // 0 if the case has no target
 };
 
 constexpr Case kCases[] = {{"1080p, all changing", {1920, 1080}, {1920, 1080}, 1, 1.0 / 2},
@@ -60,7 +60,7 @@ class PaintedScreen : public Screen {
   void check() override {}
   std::string_view wait_method() const override { return "timer"; }
 
-  // When this picture was presented, which its colour tells.
+  // Returns when the picture was presented. The picture's colour tells which frame it is.
   TimePoint present_of(ImageView picture, double scale) const {
     const Size changed = brush_.shape.size;
     const Point last{static_cast<int>(changed.width * scale) - 1,
@@ -111,7 +111,7 @@ Result measure(int frames, const std::function<TimePoint()>& get_frame) {
           to_ms(latencies[frames / 2])};
 }
 
-// Everything behind Desktop Duplication in the product. The previous frame is held, as the pipeline holds it.
+// Runs all of framewire's code behind Desktop Duplication. The previous frame is held, as in the pipeline.
 Result measure_framewire(const std::shared_ptr<Gpu>& gpu, const Case& which, int frames) {
   auto owned = std::make_unique<PaintedScreen>(*gpu, which);
   const PaintedScreen& screen = *owned;
@@ -125,8 +125,8 @@ Result measure_framewire(const std::shared_ptr<Gpu>& gpu, const Case& which, int
   });
 }
 
-// A whole copy into a staging texture and a blocking Map, then a copy to the caller. It scales nothing.
-// The usual way makes a new texture for each frame; keeping one is the obvious improvement.
+// Copies the whole frame into a staging texture, blocks in Map, and copies to the caller. Nothing is scaled.
+// The usual way makes a new texture for each frame; keeping one texture is the obvious improvement.
 Result measure_blocking(const Gpu& gpu, const Case& which, int frames, bool keeps_texture) {
   PaintedScreen screen(gpu, which);
   Waiter waiter({});
@@ -157,7 +157,7 @@ Result median_by_cpu(std::vector<Result> results) {
   return results[results.size() / 2];
 }
 
-// Prints its rows, and returns whether it meets its target.
+// Prints the case's rows, and returns whether the case meets its target.
 bool run_case(const std::shared_ptr<Gpu>& gpu, const Case& which, int frames, int rounds) {
   std::vector<Result> usual_rounds;
   std::vector<Result> keeping_rounds;

@@ -1,4 +1,4 @@
-"""The pictures that the scenes are cut from. As a program, it makes those for 1080p and prints their folder."""
+"""The pictures that the scenes are cut from. Run as a program, this makes them for 1080p and prints the folder."""
 
 import hashlib
 import os

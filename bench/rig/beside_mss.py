@@ -14,7 +14,7 @@ from ndi import play
 
 MOST_SHARE = {"game": 1 / 3, "typing": 1 / 20}
 MOST_IDLE_PERCENT = 0.2
-# Each writes a byte for each picture that it has as a numpy array.
+# Each reader writes a byte for each picture that it has as a numpy array.
 READERS = {
     "framewire": """
 import framewire, numpy, os
@@ -31,7 +31,7 @@ with mss.mss() as screen:
 
 
 def measure(python: str, reader: str, scene: str, stage: harness.Stage, server: harness.Process) -> tuple[float, int]:
-    """Returns the CPU seconds of the reader and of what it causes in the X server, and its count of pictures."""
+    """Returns the CPU seconds of the reader, with its work in the X server, and the reader's count of pictures."""
     _, _, (drawing_s,) = play(stage, scene, server)
     with tempfile.TemporaryFile() as dots, harness.started([python, "-c", READERS[reader]], stdout=dots) as process:
         time.sleep(2)

@@ -1,6 +1,6 @@
 """Films for the scenes `game` and `video`: real games, and the contents that are hardest for a sender.
 
-Each is a folder of 1920x1080 pictures, made once. All are longer than a viewer's tile cache.
+Each film is a folder of 1920x1080 pictures, made once, and holds more than fits in a viewer's tile cache.
 """
 
 import os

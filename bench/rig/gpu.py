@@ -1,4 +1,4 @@
-"""Measures the whole of framewire.exe with --gpu auto beside --gpu off, at 144 Hz. bench/gpu/run starts it.
+"""Measures the whole of framewire.exe with --gpu auto beside --gpu off, at 144 Hz. bench/gpu/run starts this.
 
 The exit code is 1 if a target is missed.
 """
@@ -34,7 +34,7 @@ COLUMNS = {
 
 @dataclass(frozen=True)
 class Case:
-    """A game's film that is served, one glyph that changes in its first frame, or its recording."""
+    """`kind` is `served` or `recorded` for the film itself, or `glyph` for one glyph changing on a still frame."""
 
     kind: str
     film: Path
@@ -105,7 +105,7 @@ def record(folder: Path, case: Case, gpu: str, seconds: int) -> harness.Row:
 
 
 def compare(folder: Path, case: Case, busy: bool, options: argparse.Namespace) -> bool:
-    """Prints the case's two rows, and returns whether it meets its targets."""
+    """Prints the case's two rows, and returns whether the case meets its targets."""
     measure = record if case.kind == "recorded" else serve
     rounds = [[measure(folder, case, gpu, options.seconds) for gpu in ("off", "auto")] for _ in range(options.rounds)]
     off, auto = ({key: statistics.median(row[key] for row in rows) for key in rows[0]} for rows in zip(*rounds))

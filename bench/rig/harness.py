@@ -13,6 +13,7 @@ from typing import Any
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 PORT = 5931
+LISTEN_TIMEOUT_S = 20
 SCENES = ["idle", "typing", "repaint", "scroll", "drag", "video", "game"]
 TIGER_VIEWER = (
     "xtigervncviewer -AutoSelect=0 -PreferredEncoding=Tight -QualityLevel=8 -CompressLevel=1 -ViewOnly"
@@ -37,7 +38,7 @@ def run_rig(pairs: list[str], scene: str, options: list[str]) -> dict[str, Row]:
 
 
 def isolate() -> None:
-    """Restarts this program in a network namespace: nothing leaves it, and every byte in it is the pair's."""
+    """Restarts this program in a network namespace, so that no packet leaves and every byte counted is the pair's."""
     if "RIG_ISOLATED" not in os.environ:
         os.environ["RIG_ISOLATED"] = "1"
         os.execvp("unshare", ["unshare", "--net", *([] if os.geteuid() == 0 else ["-r"]), sys.executable, *sys.argv])
@@ -89,14 +90,15 @@ def stage(art: Path, hz: int, source: str, glass: str, frame_folder: Path, alone
 
 
 def await_listener(sender: Process) -> None:
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + LISTEN_TIMEOUT_S
     while sender.poll() is None and time.monotonic() < deadline:
         if subprocess.run(["ss", "-Hltn", f"sport = {PORT}"], capture_output=True, check=True).stdout:
             return
         time.sleep(0.05)
 
 
-def family(leader: Process) -> list[int]:
+def session_members(leader: Process) -> list[int]:
+    """Returns the process and its descendants, which share the session that started() made."""
     members = []
     for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
         with contextlib.suppress(OSError):
@@ -107,15 +109,15 @@ def family(leader: Process) -> list[int]:
 
 def cpu_seconds(process: Process | None) -> float:
     total = 0.0
-    for pid in family(process) if process else []:
+    for pid in session_members(process) if process else []:
         with contextlib.suppress(OSError):
-            total += time.clock_gettime((~pid << 3) | 2)  # the process's CPU-time clock
+            total += time.clock_gettime((~pid << 3) | 2)  # Linux's number for the process's CPU-time clock
     return total
 
 
 def status_field(process: Process, name: str) -> int:
     """Sums one number of /proc/PID/status, such as VmHWM (in kB), over the process and its children."""
-    lines = [line for pid in family(process) for line in Path(f"/proc/{pid}/status").read_text().splitlines()]
+    lines = "".join(Path(f"/proc/{pid}/status").read_text() for pid in session_members(process)).splitlines()
     return sum(int(line.split()[1]) for line in lines if line.startswith(name + ":"))
 
 

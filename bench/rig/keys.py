@@ -15,7 +15,7 @@ ADDRESS = f"192.0.2.1:{harness.PORT}"
 
 
 def link_second_computer(computer: harness.Process) -> list[str]:
-    """Returns the words that run a command there."""
+    """Links this network to the second computer's, and returns the words that run a command on that computer."""
     assert computer.stdout
     computer.stdout.readline()
     there = f"nsenter --net --target {computer.pid}"

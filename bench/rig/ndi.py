@@ -1,6 +1,6 @@
 """Compares `framewire ndi` on an X display with a bare NDI sender of the same frames. Exits 0 where the targets hold.
 
-The scene plays on the display during both, so what the X server does for framewire can be told from the drawing.
+The scene plays on the display for both senders, so the X server's work for framewire can be told from the drawing.
 """
 
 import argparse
@@ -36,7 +36,7 @@ def play(stage: harness.Stage, scene: str, *processes: Process) -> tuple[float, 
 
 @contextlib.contextmanager
 def receiving(folder: Path) -> Iterator[Path]:
-    """Receives the source once it sends. Gives the file that lists when each frame arrived."""
+    """Waits for the source's first frame, and keeps receiving. Gives the file that lists when each frame arrived."""
     arrivals = folder / "arrivals"
     source = f"{socket.gethostname().upper()} ({NAME})"
     with arrivals.open("w") as file, harness.started([PEER, "receive", source], stdout=file):

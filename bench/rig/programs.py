@@ -62,7 +62,7 @@ def composited_drag(launch: Launch, home: Path) -> None:
     """A terminal with a shadow is dragged over a photo, about 120 times a second, under picom."""
     launch([*"ffplay -v quiet -noborder -left 0 -top 0 -x 1920 -y 1080".split(), str(WALLPAPER)])
     time.sleep(2)
-    # It moves itself, by an escape sequence.
+    # xterm moves its own window, by an escape sequence.
     script = (
         f"import itertools, time\nprint(*open('{TEXT}').readlines()[:29], sep='', end='')\n"
         "for n in itertools.count():\n"

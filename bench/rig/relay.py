@@ -1,7 +1,7 @@
-"""Compares the sending PC's CPU for `serve`, which feeds `ndi --from`, with that for `ndi`.
+"""Compares the sending PC's CPU for `serve`, which feeds `ndi --from`, with its CPU for `ndi`.
 
-It exits 0 where the targets hold.
-The OBS plug-in takes the same stream as `ndi --from`. The X server's work, which is the grab, is left out of both.
+The exit code is 0 if the targets hold.
+The OBS plug-in takes the same stream as `ndi --from`. The grab, which is the X server's work, is not counted.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Runs one server through mixed scenes, viewers that come and go and a dying X server, and watches it stay flat."""
+"""Runs one server through mixed scenes, viewers that come and go and a dying X server, and checks for growth."""
 
 import argparse
 import contextlib
@@ -39,7 +39,7 @@ def play(stage: harness.Stage, scene: str) -> Row:
 
 
 def play_round(stage: harness.Stage, guests_display: str, home: Path, chance: random.Random) -> float:
-    """Plays every scene with a guest watching, and then returns the latency of a scroll with none."""
+    """Plays every scene with a guest watching, and then returns the latency of a scroll with no guest."""
     if not stage.reply("wait 10")["shown"]:
         sys.exit("the picture did not come back after the X server did")
     for scene in chance.sample(harness.SCENES[1:], k=len(harness.SCENES) - 1):

@@ -1,9 +1,9 @@
-// Plays scenes on one X display and watches a viewer's display for them to arrive.
+// Plays scenes on one X display and watches a viewer's display for the frames to arrive.
 // Every frame carries its number as a bar code in two opposite corners; a frame counts
 // as delivered when both corners of the viewer's screen have reached that number.
 //
 // usage: stage ART_DIR HZ SOURCE_DISPLAY VIEWER_DISPLAY VIEWER_XWD_FILE [alone]
-// stdin: "wait SECONDS" or "SCENE SECONDS", one a line. stdout: one JSON object for each.
+// stdin: "wait SECONDS" or "SCENE SECONDS", one a line. stdout: one JSON object a line.
 #include <X11/XWDFile.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -76,9 +76,10 @@ void apply(const Blit& b, uint32_t* screen, int width) {
     std::memcpy(screen + size_t(b.y + y) * width + b.x, b.from->row(b.sy + y) + b.sx, size_t(b.w) * 4);
 }
 
+// Adds four check bits to a frame's number, so that a half-drawn bar code is seldom taken for a frame.
 uint32_t stamp_code(uint32_t n) { return n << 4 | ((n + n / 16 + n / 256 + 5) & 15); }
 
-// The older of the frame numbers that the two corners show, or -1.
+// Returns the older of the frame numbers that the two corners show, or -1 if a corner is unreadable.
 long read_stamps(const volatile uint32_t* screen, int w, int h) {
   auto read = [&](int x, int y) {
     uint32_t code = 0;
@@ -90,7 +91,7 @@ long read_stamps(const volatile uint32_t* screen, int w, int h) {
   return std::min(read(0, 0), read(w - kStampWidth, h - kStampCell));
 }
 
-// PSNR over R, G and B; 99 stands for identical.
+// Returns the PSNR over R, G and B, or 99 for identical pictures.
 double psnr(const uint32_t* a, const uint32_t* b, size_t count) {
   uint64_t error = 0;
   for (size_t i = 0; i < count; ++i)
@@ -203,7 +204,7 @@ class Stage {
  private:
   Blit whole_desktop() const { return {desktop_, 0, 0, 0, 0, w_, h_}; }
 
-  // The text pane in the middle of the desktop, scrolled down by `offset`.
+  // Returns the text pane in the middle of the desktop, scrolled down by `offset`.
   std::vector<Blit> pane(int offset) const {
     const int h = h_ * 5 / 6;
     return {{page_, 0, offset, (w_ - page_->w) / 2, (h_ - h) / 2, page_->w, h}};
@@ -240,7 +241,7 @@ class Stage {
     return {{desktop_, old.x, old.y, old.x, old.y, old.w, old.h}, dragged(n)};
   }
 
-  // Draws the next frame in one step, as a compositor would, and returns all that it drew.
+  // Draws the next frame in one step, as a compositor would, and returns every blit of that frame.
   std::vector<Blit> show(std::vector<Blit> frame) {
     const uint32_t code = stamp_code(uint32_t(++number_));
     for (auto [x, y] : {std::pair{0, 0}, {w_ - kStampWidth, h_ - kStampCell}})

@@ -1,4 +1,4 @@
-"""Plays each film full screen. Exits 0 where none costs the sender more than twice what the photo does."""
+"""Plays each film full screen. Exits 0 if no film costs the sender more than twice what the photo does."""
 
 import argparse
 import sys
@@ -6,7 +6,7 @@ import sys
 import films
 from harness import Row, run_rig
 
-LIMIT = 2
+MOST_TIMES_PHOTO = 2
 COLUMNS = ["fps", "cpu_ms", "p50_ms", "kb", "moving_db", "exact_ms"]
 
 
@@ -26,7 +26,7 @@ def main() -> None:
         costs_ms.append(row["cpu_ms"])
         figures = [*(row[column] for column in COLUMNS), costs_ms[-1] / costs_ms[0]]
         print(f"{film:10}" + "".join(f"{figure:10.2f}" for figure in figures), flush=True)
-    sys.exit(max(costs_ms) > LIMIT * costs_ms[0])
+    sys.exit(max(costs_ms) > MOST_TIMES_PHOTO * costs_ms[0])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ namespace {
 
 using rfb::Encoding;
 
-// Without a wish for JPEG, since the page is text.
+// This viewer does not ask for JPEG, since the page is text, so no rectangle holds JPEG.
 void skip_tight(ReadBuffer& input, Size size) {
   const int kind = input.read(1).u8() >> 4;
   if (kind == 8) return input.drop(3);
@@ -21,6 +21,7 @@ void skip_tight(ReadBuffer& input, Size size) {
     input.drop(3 * colours);
     row_bytes = colours == 2 ? ceil_div(size.width, 8) : size.width;
   }
+  // Tight sends fewer than 12 bytes uncompressed, and with no length.
   if (const int bytes = row_bytes * size.height; bytes < 12) return input.drop(bytes);
   // framewire always writes the long form of a length.
   const ByteSpan length = input.take(3);

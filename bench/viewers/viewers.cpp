@@ -1,5 +1,5 @@
-// What more viewers cost. The server's CPU includes finding what moved, but no reading of a real screen,
-// which would be the same for any number of viewers and so lower the ratio.
+// Measures what more viewers cost. The server's CPU includes finding what moved, but no reading of a real
+// screen, which would be the same for any number of viewers and so lower the ratio.
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -47,7 +47,7 @@ double cpu_seconds(clockid_t clock) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
-// The viewers are threads of this process, so their share is taken off.
+// The viewers are threads of this process, so their CPU time is subtracted from the process's.
 double server_cpu_seconds(std::span<std::jthread> viewers) {
   double seconds = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
   for (std::jthread& viewer : viewers) {
