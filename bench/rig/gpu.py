@@ -1,4 +1,4 @@
-"""Measures the whole of framewire.exe with --gpu auto beside --gpu off, at 144 Hz. bench/gpu/run starts it.
+"""Measures the whole of framewire.exe with --gpu auto beside --gpu off, at 144 Hz. bench/gpu/run starts this.
 
 The exit code is 1 if a target is missed.
 """
@@ -22,7 +22,8 @@ import films
 import harness
 
 SIZES = {"1080p": 1, "4K": 2}  # how often the film repeats across and down
-TARGET_RATIOS = {"1080p": 1 / 2, "4K": 1 / 4}
+# The most CPU time that --gpu auto may take, as a share of what --gpu off takes.
+TARGET_RATIOS = {"served": {"1080p": 0.33, "4K": 0.15}, "glyph": {"1080p": 1 / 2, "4K": 1 / 4}}
 LEAST_FPS = 0.99 * 144
 WARM_UP_S = 2
 COLUMNS = {
@@ -33,7 +34,7 @@ COLUMNS = {
 
 @dataclass(frozen=True)
 class Case:
-    """A game's film that is served, one glyph that changes in its first frame, or its recording."""
+    """`kind` is `served` or `recorded` for the film itself, or `glyph` for one glyph changing on a still frame."""
 
     kind: str
     film: Path
@@ -104,7 +105,7 @@ def record(folder: Path, case: Case, gpu: str, seconds: int) -> harness.Row:
 
 
 def compare(folder: Path, case: Case, busy: bool, options: argparse.Namespace) -> bool:
-    """Prints the case's two rows, and returns whether it meets its targets."""
+    """Prints the case's two rows, and returns whether the case meets its targets."""
     measure = record if case.kind == "recorded" else serve
     rounds = [[measure(folder, case, gpu, options.seconds) for gpu in ("off", "auto")] for _ in range(options.rounds)]
     off, auto = ({key: statistics.median(row[key] for row in rows) for key in rows[0]} for rows in zip(*rounds))
@@ -113,7 +114,7 @@ def compare(folder: Path, case: Case, busy: bool, options: argparse.Namespace) -
     if case.kind != "recorded":
         targets["latency"] = auto["median_ms"] <= off["median_ms"]
     if case.kind != "recorded" and not busy:
-        targets |= {"CPU": ratio <= TARGET_RATIOS[case.size], "fps": auto["fps"] >= LEAST_FPS}
+        targets |= {"CPU": ratio <= TARGET_RATIOS[case.kind][case.size], "fps": auto["fps"] >= LEAST_FPS}
     missed = [name for name, met in targets.items() if not met]
     verdict = f"{ratio:.2f}" + (f"; missed: {', '.join(missed)}" if missed else "")
     for gpu, row, last in (("off", off, ""), ("auto", auto, verdict)):

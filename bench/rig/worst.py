@@ -1,23 +1,18 @@
-"""Plays each film full screen. Exits 0 where none costs the sender more than twice what the photo does."""
+"""Plays each film full screen. Exits 0 if no film costs the sender more than twice what the photo does."""
 
 import argparse
-import json
-import subprocess
 import sys
-from pathlib import Path
 
 import films
-from harness import Row
+from harness import Row, run_rig
 
-LIMIT = 2
+MOST_TIMES_PHOTO = 2
 COLUMNS = ["fps", "cpu_ms", "p50_ms", "kb", "moving_db", "exact_ms"]
 
 
 def measure(film: str, options: list[str]) -> Row:
     content = [] if film == "photo" else ["--film", film]
-    command = [str(Path(__file__).with_name("run")), "framewire", "--scenes", "game", "--json", *content, *options]
-    row: Row = json.loads(subprocess.check_output(command))["framewire"]["game"]
-    return row
+    return run_rig(["framewire"], "game", [*content, *options])["framewire"]
 
 
 def main() -> None:
@@ -31,7 +26,7 @@ def main() -> None:
         costs_ms.append(row["cpu_ms"])
         figures = [*(row[column] for column in COLUMNS), costs_ms[-1] / costs_ms[0]]
         print(f"{film:10}" + "".join(f"{figure:10.2f}" for figure in figures), flush=True)
-    sys.exit(max(costs_ms) > LIMIT * costs_ms[0])
+    sys.exit(max(costs_ms) > MOST_TIMES_PHOTO * costs_ms[0])
 
 
 if __name__ == "__main__":
