@@ -5,8 +5,8 @@
 
 namespace framewire {
 
-/// The one line of a file in UTF-8 or UTF-16, as UTF-8 and without the blanks round it. Throws Error if the
-/// file is missing, empty or anything but one line of text.
+/// The one line of a file in UTF-8 or marked UTF-16, as UTF-8 and without the blanks round it. Throws Error
+/// if the file is missing, empty or anything but one line of text.
 std::string read_password_file(const std::filesystem::path& path);
 
 }  // namespace framewire

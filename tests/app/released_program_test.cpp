@@ -1,5 +1,4 @@
-// The flags and JSON fields of release 973ef9f, which scripts rely on. Add to these lists, and never take
-// away.
+// The flags and JSON fields of the last release, which scripts rely on.
 #include <csignal>
 
 #include "app/program.hpp"
@@ -27,7 +26,7 @@ nlohmann::json first_stats(const Process& process) {
   return last_json(process.out());
 }
 
-TEST(Release973ef9f, EveryFlagRemains) {
+TEST(LastRelease, EveryFlagRemains) {
   const std::map<std::string, std::string> flags{
       {"serve", kCaptureFlags +
                     "--cert --constant-rate --encoder --insecure --key --listen --max-viewers --ndi "
@@ -46,7 +45,7 @@ TEST(Release973ef9f, EveryFlagRemains) {
   }
 }
 
-TEST(Release973ef9f, ListAndDoctorKeepTheirFields) {
+TEST(LastRelease, ListAndDoctorKeepTheirFields) {
   const User user;
   const auto doctor = user.start({"doctor", "--json", "--backend", "demo"});
   Screen screen({320, 200});
@@ -76,7 +75,7 @@ TEST(Release973ef9f, ListAndDoctorKeepTheirFields) {
 }
 
 // The fields of NDI need its runtime, so real_ndi_test.cpp checks them.
-TEST(Release973ef9f, StatsKeepTheirFields) {
+TEST(LastRelease, StatsKeepTheirFields) {
   const User user;
   const auto recorder =
       user.start({"record", "--backend", "demo", "--scale", "64x36", "--fps", "5", "--stats=json", "-"});
