@@ -259,7 +259,7 @@ TEST_F(SupervisorTest, APauseIsRetriedForEverAndNeverReplaced) {
   start();
   best.fault = Kind::kPaused;
   run_for(10min);
-  EXPECT_EQ(status, (Status{State::kPaused, "best", "scripted fault"}));
+  EXPECT_EQ(status, (Status{State::kPaused, "best", "scripted fault", ErrorCode::kOther}));
   EXPECT_NEAR(best.opens, 1200, 5);
   EXPECT_EQ(plain.opens, 0);
   EXPECT_EQ(warnings, 1);
