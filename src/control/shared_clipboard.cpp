@@ -71,7 +71,7 @@ std::string SharedClipboard::read_shareable_text(Clipboard& clipboard) const {
 void SharedClipboard::note_copy(Clipboard& clipboard) {
   const TimePoint now = Clock::now();
   const std::string text = is_live() ? read_shareable_text(clipboard) : "";
-  if (pasted_.is_taken_over(now, [&] { return text; })) return;
+  if (pasted_.is_taken_over(now, [&]() -> const std::string& { return text; })) return;
 
   hub_.input().publish_copy({.time = now});
   {

@@ -19,7 +19,7 @@ std::string with_suffix(std::string_view name, const std::string& suffix) {
 }  // namespace
 
 std::optional<std::string> as_server_name(std::string_view text) {
-  const std::string name = boost::trim_copy(plain_line(text));
+  std::string name = boost::trim_copy(plain_line(text));
   const bool could_be_address = name.find_first_of(".:/\\[]@") != std::string::npos ||
                                 name.find_first_not_of("0123456789") == std::string::npos ||
                                 lowercase(name) == "localhost";

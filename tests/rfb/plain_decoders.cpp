@@ -2,9 +2,6 @@
 
 #include <turbojpeg.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include <algorithm>
 
 #include "base/handle.hpp"
@@ -56,20 +53,17 @@ Image as_seen(ImageView picture, const rfb::PixelFormat& format) {
   return seen;
 }
 
+PlainDecoders::Inflater::Inflater() { require(inflateInit(&stream_) == Z_OK, "zlib must start"); }
+
 std::vector<std::uint8_t> PlainDecoders::Inflater::inflate(ByteSpan packed, std::size_t most_bytes) {
-  if (!stream_) {
-    stream_.reset(new z_stream{},
-                  [](z_stream* stream) { inflateEnd(std::unique_ptr<z_stream>(stream).get()); });
-    require(inflateInit(stream_.get()) == Z_OK, "zlib must start");
-  }
   std::vector<std::uint8_t> plain(most_bytes + 1);
-  stream_->next_in = packed.data();
-  stream_->avail_in = static_cast<uInt>(packed.size());
-  stream_->next_out = plain.data();
-  stream_->avail_out = static_cast<uInt>(plain.size());
-  require(::inflate(stream_.get(), Z_SYNC_FLUSH) == Z_OK, "a zlib stream must be sound and never end");
-  require(stream_->avail_in == 0 && stream_->avail_out > 0, "a rectangle holds too much");
-  plain.erase(plain.end() - stream_->avail_out, plain.end());
+  stream_.next_in = packed.data();
+  stream_.avail_in = static_cast<uInt>(packed.size());
+  stream_.next_out = plain.data();
+  stream_.avail_out = static_cast<uInt>(plain.size());
+  require(::inflate(&stream_, Z_SYNC_FLUSH) == Z_OK, "a zlib stream must be sound and never end");
+  require(stream_.avail_in == 0 && stream_.avail_out > 0, "a rectangle holds too much");
+  plain.erase(plain.end() - stream_.avail_out, plain.end());
   return plain;
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include <array>
 #include <map>
 #include <string>
@@ -7,8 +10,6 @@
 
 #include "receiver/read_buffer.hpp"
 #include "rfb/pixel_format.hpp"
-
-struct z_stream_s;
 
 namespace framewire::test {
 
@@ -33,11 +34,16 @@ class PlainDecoders {
  private:
   class Inflater {
    public:
-    void reset() { stream_.reset(); }
+    Inflater();
+    Inflater(const Inflater&) = delete;
+    Inflater& operator=(const Inflater&) = delete;
+    ~Inflater() { inflateEnd(&stream_); }
+
+    void reset() { inflateReset(&stream_); }
     std::vector<std::uint8_t> inflate(ByteSpan packed, std::size_t most_bytes);
 
    private:
-    std::shared_ptr<z_stream_s> stream_;
+    z_stream stream_{};
   };
 
   Pixel read_pixel(ByteReader& in) const;

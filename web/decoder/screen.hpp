@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "codec/decoder.hpp"
 #include "image/scale.hpp"
 

@@ -142,7 +142,7 @@ TEST_F(TwoComputers, AnOpenViewerExplainsARenewedCertificateOnItsTerminal) {
                  .exit_code == 0;
     });
   };
-  ASSERT_TRUE(title_comes("framewire$")) << viewer.err();
+  ASSERT_TRUE(title_comes("framewire($| .[0-9]+ fps)")) << viewer.err();
 
   EXPECT_TRUE(ends_well_on(SIGINT, *server));
   ASSERT_EQ(gaming.run({"credentials", "--renew"}).exit_code, 0);

@@ -52,7 +52,7 @@ BusMessage Bus::await_reply(const BusMessage& call) {
 }
 
 Bus::Subscription Bus::subscribe(const std::string& rule, std::function<void(const BusMessage&)> handler) {
-  const std::shared_ptr<Slot> slot(new Slot{api_, std::move(handler)});
+  const auto slot = std::make_shared<Slot>(api_, std::move(handler));
   check(api_.sd_bus_add_match_async(bus_.get(), &slot->handle, ("type='signal'," + rule).c_str(),
                                     Slot::receive, nullptr, slot.get()));
   return slot;
