@@ -57,6 +57,13 @@ Rect bounds_of(RectSpan rects) {
   return box;
 }
 
+// Sees the common cases that need no sweep: nothing inside, the same region twice, or one rectangle around
+// all.
+bool plainly_covers(const Region& outer, const Region& inner) {
+  return inner.empty() || outer == inner ||
+         (outer.rect_count() == 1 && contains(outer.bounds(), inner.bounds()));
+}
+
 // Snaps to ever coarser grids until few enough rectangles are left.
 Region coarsened(RectSpan rects, std::size_t max_rects) {
   constexpr int kFinestCellPx = 16;
@@ -99,17 +106,20 @@ Region Region::combine(const Region& a, const Region& b, Keep keep) {
 }
 
 Region operator|(const Region& a, const Region& b) {
-  if (a.empty() || b.empty()) return a.empty() ? b : a;
+  if (plainly_covers(a, b)) return a;
+  if (plainly_covers(b, a)) return b;
   return Region::combine(a, b, [](bool in_a, bool in_b) { return in_a || in_b; });
 }
 
 Region operator&(const Region& a, const Region& b) {
-  if (a.empty() || b.empty()) return {};
+  if (plainly_covers(a, b)) return b;
+  if (plainly_covers(b, a)) return a;
   return Region::combine(a, b, [](bool in_a, bool in_b) { return in_a && in_b; });
 }
 
 Region operator-(const Region& a, const Region& b) {
-  if (a.empty() || b.empty()) return a;
+  if (b.empty()) return a;
+  if (plainly_covers(b, a)) return {};
   return Region::combine(a, b, [](bool in_a, bool in_b) { return in_a && !in_b; });
 }
 
