@@ -2,11 +2,11 @@ find_package(OpenSSL 3 REQUIRED)
 
 framewire_library(net
   SOURCES address.cpp authorities.cpp connection.cpp crypto.cpp http.cpp identity.cpp resolver.cpp splice.cpp
-          local_host.cpp tcp.cpp tls.cpp websocket.cpp
+          local_host.cpp tcp.cpp tls.cpp websocket.cpp wifi_streaming_mode.cpp
   LINKS framewire_os OpenSSL::SSL)
 if(WIN32)
-  target_sources(framewire_net PRIVATE windows/socket.cpp windows/system_authorities.cpp)
+  target_sources(framewire_net PRIVATE windows/socket.cpp windows/system_authorities.cpp windows/wlan.cpp)
   target_link_libraries(framewire_net PUBLIC ws2_32 iphlpapi crypt32)
 else()
-  target_sources(framewire_net PRIVATE posix/socket.cpp posix/system_authorities.cpp)
+  target_sources(framewire_net PRIVATE posix/socket.cpp posix/system_authorities.cpp posix/wifi_streaming_mode.cpp)
 endif()

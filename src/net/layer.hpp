@@ -14,6 +14,7 @@ class Layer : public Connection {
 
   void enable_write_queue() final { transport_->enable_write_queue(); }
   std::size_t queued_bytes() const final { return transport_->queued_bytes(); }
+  void limit_unsent_bytes(std::size_t bytes) final { transport_->limit_unsent_bytes(bytes); }
   void wake() final { transport_->wake(); }
   void close() final {
     closed_ = true;

@@ -38,6 +38,8 @@ class Socket {
   void start_connecting(const sockaddr* address, socklen_t size);
   bool finish_connecting(TimePoint deadline);
   void watch_for_dead_peer();
+  // As Connection::limit_unsent_bytes().
+  void limit_unsent_bytes(std::size_t bytes);
 
   // receive() and send() return the number of bytes that they moved. receive() returns nothing at the end of
   // the stream. With `or_room_to_send`, receive() also stops sleeping when send() could go on.

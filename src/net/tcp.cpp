@@ -74,6 +74,7 @@ class TcpConnection final : public Connection {
 
   void enable_write_queue() override { queue_limit_bytes_ = kMaxQueuedBytes; }
   std::size_t queued_bytes() const override { return queue_.size() - queue_sent_; }
+  void limit_unsent_bytes(std::size_t bytes) override { socket_.limit_unsent_bytes(bytes); }
 
   // The flags spare a system call whenever no read is sleeping, or a wake-up is pending already.
   void wake() override {

@@ -9,6 +9,7 @@
 #include "net/talk.hpp"
 #include "net/tcp.hpp"
 #include "net/tls.hpp"
+#include "net/unsent_limit.hpp"
 #include "net/websocket.hpp"
 #include "support/environment.hpp"
 #include "support/images.hpp"
@@ -176,6 +177,32 @@ TEST_P(ConnectionTest, WithAWriteQueueItReadsWhileThePeerDoesNot) {
   }
   EXPECT_EQ(received.get(), blocks);
 }
+
+// Windows has no limit for unsent bytes.
+#ifndef _WIN32
+TEST_P(ConnectionTest, OnASlowLinkTheOsTakesLittleAndAllStillArrives) {
+  const std::string frame = noise(1'000'000);
+  server->enable_write_queue();
+  UnsentLimit(*server).follow(1e6);
+  send_text(*server, frame);
+  EXPECT_GT(server->queued_bytes(), 600'000U) << "the peer's own buffer takes some too";
+
+  auto received =
+      std::async(std::launch::async, [&] { return HandshakeIo(*client, soon()).text(frame.size()); });
+  for (const TimePoint deadline = soon(); server->queued_bytes() > 0 && Clock::now() < deadline;) {
+    server->read_some(buffer, deadline);
+  }
+  EXPECT_TRUE(received.get() == frame);
+}
+
+TEST_P(ConnectionTest, OnALinkThatHasBecomeFastTheOsTakesAMegabyteAtOnce) {
+  server->enable_write_queue();
+  UnsentLimit limit(*server);
+  for (const double bytes_per_second : {1e6, 60e6, 105e6}) limit.follow(bytes_per_second);
+  send_text(*server, noise(1'000'000));
+  EXPECT_EQ(server->queued_bytes(), 0U);
+}
+#endif
 
 TEST_P(ConnectionTest, ReturnsAtTheDeadlineAndLosesNothing) {
   EXPECT_EQ(server->read_some(buffer, {}), 0U);

@@ -5,7 +5,9 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
+#include <algorithm>
 #include <array>
+#include <climits>
 
 #include "base/handle.hpp"
 
@@ -74,6 +76,10 @@ void Socket::watch_for_dead_peer() {
   set_option(IPPROTO_TCP, TCP_KEEPIDLE, kKeepAliveIdle / 1s);
   set_option(IPPROTO_TCP, TCP_KEEPINTVL, kKeepAliveInterval / 1s);
   set_option(IPPROTO_TCP, TCP_USER_TIMEOUT, kDeadPeerTime / 1ms);
+}
+
+void Socket::limit_unsent_bytes(std::size_t bytes) {
+  set_option(IPPROTO_TCP, TCP_NOTSENT_LOWAT, static_cast<int>(std::min<std::size_t>(bytes, INT_MAX)));
 }
 
 std::optional<std::size_t> Socket::receive(std::span<std::uint8_t> buffer, TimePoint deadline,

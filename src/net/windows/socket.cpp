@@ -91,6 +91,11 @@ void Socket::watch_for_dead_peer() {
   set_option(IPPROTO_TCP, kTcpMaxRetransmitTime, kDeadPeerTime / 1s);
 }
 
+// Winsock has no limit for unsent bytes alone. SO_SNDBUF also counts the bytes that await their ack, so a
+// small one would cap the rate of a link with a long round trip. Setting it also turns off dynamic send
+// buffering, which keeps the buffer near what the link needs.
+void Socket::limit_unsent_bytes(std::size_t /*bytes*/) {}
+
 // Room to send sets the same event as bytes to read do, so room to send always ends the sleep.
 std::optional<std::size_t> Socket::receive(std::span<std::uint8_t> buffer, TimePoint deadline,
                                            bool /*or_room_to_send*/) {
