@@ -15,7 +15,7 @@ framewire_library(app
     advice.cpp command_line.cpp config_file.cpp dated_name.cpp help.cpp likely_word.cpp options.cpp out_of_memory.cpp
     ini_reader.cpp values.cpp
     commands/credentials.cpp commands/find.cpp commands/invitation.cpp
-    commands/json.cpp commands/list.cpp commands/ndi.cpp commands/record.cpp commands/remote.cpp
+    commands/json.cpp commands/list.cpp commands/ndi.cpp commands/readout.cpp commands/record.cpp commands/remote.cpp
     commands/serve.cpp commands/shot.cpp commands/source.cpp commands/stats.cpp commands/view.cpp commands/wait.cpp
     console/console.cpp console/interrupts.cpp console/print_queue.cpp
     console/${platform}/process.cpp console/${platform}/terminal.cpp

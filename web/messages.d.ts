@@ -58,4 +58,5 @@ type FromWorker =
   | { type: "control-offer"; offered: boolean; clipboard: boolean }
   | ({ type: "desktop-copy" } & DesktopCopy)
   | { type: "clipboard"; text: string }
+  | { type: "link"; holdsQualityDown: boolean }
   | { type: "readout"; fps: number; delayMs: number | undefined; mbitPerS: number };

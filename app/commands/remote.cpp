@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
+#include "app/commands/readout.hpp"
 #include "app/commands/wait.hpp"
 #include "base/text.hpp"
 #include "framewire/credentials.hpp"
@@ -72,6 +73,13 @@ Meter receiver_meter(const Receiver& receiver) {
     reading.add(
         fmt::format("received {:.0f} fps, decode {:.2f} ms, {:.1f} Mbit/s", fps, decode_ms, mbit_per_s),
         {{"received_fps", fps}, {"decode_ms", decode_ms}, {"received_mbit_per_s", mbit_per_s}});
+    const std::uint64_t timed_frames = now.timed_frames - before.timed_frames;
+    const double delay_ms = ms_each(now.delay - before.delay, timed_frames);
+    reading.add(timed_frames > 0 ? fmt::format("delay {:.0f} ms", delay_ms) : "", {{"delay_ms", delay_ms}});
+    reading.add(now.link.holds_quality_down ? kSlowLinkText : "",
+                {{"link_mbit_per_s", now.link.bytes_per_second * 8 / 1e6},
+                 {"link_round_trip_ms", to_ms(now.link.round_trip)},
+                 {"link_holds_quality_down", now.link.holds_quality_down}});
   });
 }
 

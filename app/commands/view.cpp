@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "app/commands/readout.hpp"
 #include "app/commands/remote.hpp"
 #include "app/commands/wait.hpp"
 #include "app/sound/player.hpp"
@@ -24,8 +25,10 @@ std::unique_ptr<Window> open_window(const ViewCommand& command, const Context& c
   return window;
 }
 
-std::string remark_on(const UserInput& input, const Window& window, const Feed& feed) {
+std::string remark_on(const UserInput& input, const Window& window, const Feed& feed,
+                      const Readout& readout) {
   std::vector<std::string_view> parts;
+  if (!readout.text().empty()) parts.emplace_back(readout.text());
   if (input.is_muted() && feed.sound_status().offered) parts.emplace_back("muted");
   if (window.grabs_keyboard()) parts.emplace_back("all keys are sent");
   if (input.has_control()) parts.emplace_back("in control; Ctrl+Alt+Shift with F11, M, 1 or K");
@@ -127,7 +130,9 @@ void run(const ViewCommand& command, const Context& context) {
   TroubleReporter trouble{Log(context.log)};
   std::optional<Status> told;
   Frame frame;  // kept for when the window is resized or the message changes
-  while (window.wait([&](const SDL_Event& event) { input.handle(event); }) && !interrupt.stop_requested()) {
+  Readout readout(receiver.stats(), Clock::now());
+  while (window.wait([&](const SDL_Event& event) { input.handle(event); }, readout.due()) &&
+         !interrupt.stop_requested()) {
     if (const Status status = receiver.status(); status != told) {
       throw_if_ended(receiver);
       window.set_message(trouble.message_for(status));
@@ -137,7 +142,9 @@ void run(const ViewCommand& command, const Context& context) {
     input.update();
     if (input.is_muted() != muted) player.set_muted(input.is_muted());
     muted = input.is_muted();
-    window.set_remark(remark_on(input, window, receiver));
+    // A bare window is there to be captured, and the program that captures it may know it by its title.
+    if (!command.bare) readout.update(receiver.stats(), Clock::now());
+    window.set_remark(remark_on(input, window, receiver, readout));
     receiver.set_resting(window.is_minimised());
     if (!window.is_ready_to_present()) continue;
     std::optional<Frame> next = reader.next(0ms);

@@ -138,14 +138,14 @@ Viewport Window::viewport() const {
                               : Viewport::fitted(picture, window);
 }
 
-bool Window::wait(const std::function<void(const SDL_Event&)>& on_event) {
+bool Window::wait(const std::function<void(const SDL_Event&)>& on_event, TimePoint deadline) {
   bool has_handled_any = false;
   for (SDL_Event event; SDL_PollEvent(&event) != 0; has_handled_any = true) {
     handle(event);
     on_event(event);
   }
   // Events that arrive during the sleep are left for the next call, so that a new frame is shown first.
-  if (!has_handled_any) event_wait_.wait(wake_at_);
+  if (!has_handled_any) event_wait_.wait(std::min(wake_at_, deadline));
   return !closed_;
 }
 

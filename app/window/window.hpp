@@ -40,9 +40,9 @@ class Window {
   // Brings the window up to date. `damage` is where the picture changed since the previous call.
   void present(ImageView picture, const Region& damage);
 
-  // Passes each event to `on_event`. With no events, sleeps until present() may have work to do or wake() is
-  // called. Returns false once the user has closed the window.
-  bool wait(const std::function<void(const SDL_Event&)>& on_event);
+  // Passes each event to `on_event`. With no events, sleeps until present() may have work to do, wake() is
+  // called or the deadline comes. Returns false once the user has closed the window.
+  bool wait(const std::function<void(const SDL_Event&)>& on_event, TimePoint deadline = kNever);
   void wake() { event_wait_.wake(); }
 
   bool is_minimised() const;

@@ -91,7 +91,7 @@ class Kernels {
  private:
   // This case runs the whole encoder with an empty cache, so classifying and hashing tiles count too.
   void add_codec(const char* encoding, const char* decoding, const Image& picture, int step) {
-    const Job job{.picture = picture.view(), .dirty = kAll, .lossy = step > 0 ? kAll : Rect{}, .step = step};
+    const Job job{.picture = picture.view(), .dirty = kAll, .video = kAll, .step = step};
     const auto bytes = std::make_shared<ByteWriter>();
     const auto encode = [this, job, bytes] {
       bytes->clear();

@@ -46,12 +46,23 @@ struct Status {
 
 using FeedStatus = Status;
 
+/// What a framewire server has last told a Receiver of the link between them. All is zero until it has.
+struct LinkStats {
+  double bytes_per_second = 0;            ///< What the link could carry, as the server estimates it.
+  std::chrono::nanoseconds round_trip{};  ///< Without the time that a frame's bytes take.
+  bool holds_quality_down = false;        ///< Moving pictures are coarser than on a faster link.
+};
+
 /// Totals since the feed was made; subtract two readings for a rate.
 struct FeedStats {
   std::uint64_t frames = 0;
   std::uint64_t received_bytes = 0;          ///< Receiver only.
   std::chrono::nanoseconds grab_time{};      ///< Getting the pixels: reading back and scaling, or decoding.
   std::chrono::nanoseconds analysis_time{};  ///< Finding what changed and what moved.
+  /// Receiver only: the frames whose time of capture the server told. One that only sharpens has none.
+  std::uint64_t timed_frames = 0;
+  std::chrono::nanoseconds delay{};  ///< Of the timed frames, from their capture until they were decoded.
+  LinkStats link{};                  ///< Receiver only. This is the present state, and not a total.
 };
 
 /// Whatever makes frames: a Capture, a Canvas or a Receiver. Any number of readers and outputs can share one,

@@ -18,10 +18,6 @@ class ChangeMap {
 
   // Returns a region that covers all that differs.
   Region damage() const;
-  const Region& unknown() const { return unknown_; }
-  // Appends the boxes that find_differences_roughly() would give for `within`, leaving out the unknown
-  // region.
-  void append_boxes(const Region& within, RectList& boxes) const;
 
   friend bool operator==(const ChangeMap&, const ChangeMap&) = default;
 

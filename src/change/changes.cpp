@@ -60,7 +60,8 @@ void Changes::append(const Changes& next) {
   }
   const Region changed_first = all();
   const Region changed_next = next.all();
-  Changes both{.dirty = (dirty - changed_next) | next.dirty};
+  Changes both{.dirty = (dirty - changed_next) | next.dirty,
+               .video = ((video - changed_next) | next.video).simplified(kMaxDirtyRects)};
   for (const Shift& first : shifts) both.add_shift(first.to - changed_next, first.by);
   // The pixels that `next` moves were dirty, or already moved, or untouched. Each case has a step below.
   for (const Shift& second : next.shifts) {

@@ -16,14 +16,19 @@ using ShiftList = SmallList<Shift, 3>;
 using OffsetList = SmallList<Point, 32>;
 using MoveList = SmallList<Move, 128>;
 
-// How one picture differs from an older one. The regions are disjoint; all else is the same in both.
+// How one picture differs from an older one. The shifts and the dirty region are disjoint, and all else is
+// the same in both.
 struct Changes {
   ShiftList shifts;
   Region dirty;
+  // Where a video has shown a new frame. That includes any pixels of the video that happen not to be dirty.
+  Region video;
 
   bool empty() const { return shifts.empty() && dirty.empty(); }
   // Everything that differs, whether moved or dirty.
   Region all() const;
+  // The same changes for a consumer that cannot move pixels.
+  Changes without_shifts() const { return {.dirty = all(), .video = video}; }
   // The dirty pixels that the shifts brought into view, such as the new lines of a scroll.
   Region exposed() const;
 

@@ -1,3 +1,3 @@
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
-framewire_library(codec SOURCES decoder.cpp encoder.cpp lossless.cpp tile_cache.cpp
+framewire_library(codec SOURCES blocks.cpp compression.cpp decoder.cpp encoder.cpp lossless.cpp tile_cache.cpp
                   LINKS framewire_encode PkgConfig::zstd)

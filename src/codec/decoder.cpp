@@ -60,11 +60,17 @@ Changes changes_of(const Update& update, Size picture) {
       disjoint_region(rects_of<Update::Paint>(update.paints, &Update::Paint::rect), picture);
   require_disjoint(rects_of<Update::Paint>(update.stores, &Update::Paint::rect), picture);
 
-  Changes changes;
+  // A relay takes for video what its server has coded lossily.
+  RectList lossy;
+  for (const Update::Paint& paint : update.paints) {
+    if (paint.command == Command::kMotion) append_to_row(lossy, paint.rect);
+  }
+  Changes changes{.video = Region(lossy)};
   const auto offset = [](const Move& move) { return move.to.origin() - move.from; };
   auto first = update.copies.begin();
   for (std::size_t runs = 0; first != update.copies.end(); ++runs) {
-    if (runs == kMaxShifts || offset(*first) == Point{}) return {.dirty = copied | painted};
+    if (runs == kMaxShifts || offset(*first) == Point{})
+      return {.dirty = copied | painted, .video = changes.video};
     const auto last = std::find_if(first, update.copies.end(),
                                    [&](const Move& move) { return offset(move) != offset(*first); });
     changes.add_shift(Region(rects_of<Move>({first, last}, &Move::to)), offset(*first));

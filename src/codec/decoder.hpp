@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "change/changes.hpp"
+#include "codec/compression.hpp"
 #include "codec/lossless.hpp"
 #include "os/workers.hpp"
 
@@ -31,6 +32,10 @@ class Decoder {
  public:
   explicit Decoder(Workers& workers) : workers_(workers), lanes_(workers.lanes()), cache_(kCacheSlots) {}
 
+  // As parse_update(), but also for compressed commands. The result lasts until the next call.
+  Update parse(ByteSpan commands, Size picture) {
+    return parse_update(decompressor_.commands_of(commands, picture), picture);
+  }
   // Writes all of update.changes in `next`, which must equal `previous` elsewhere. Both pictures have the
   // size that the update was parsed for. They may share memory only if the update has no copies. Throws
   // ProtocolError.
@@ -42,6 +47,7 @@ class Decoder {
   Workers& workers_;
   std::vector<LosslessDecoder> lanes_;
   std::vector<Image> cache_;
+  Decompressor decompressor_;
 };
 
 }  // namespace framewire::codec

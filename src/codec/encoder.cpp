@@ -43,10 +43,8 @@ void Encoder::store_new_tiles(std::span<const Piece> pieces, ByteWriter& out) {
 std::span<TileTask> Encoder::paint_from_cache(const Job& job, std::span<TileTask> tasks, ByteWriter& out) {
   new_tiles_.clear();
   for (TileTask& task : tasks) {
-    // A video's tiles never repeat, and a tile of which at most half has changed is cheaper to encode than to
-    // hash and store.
-    const bool video = task.purpose == TileTask::Purpose::kVideo;
-    if (video || !task.alone || 2 * area(task.rect) <= area(task.tile)) continue;
+    // A tile of which at most half has changed is cheaper to encode than to hash and store.
+    if (!task.alone || 2 * area(task.rect) <= area(task.tile)) continue;
 
     const Hash hash = hash_tile(job.picture.crop(task.tile));
     if (const auto slot = cache_.find(hash)) {

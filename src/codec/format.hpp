@@ -20,6 +20,7 @@ enum class Command : std::uint8_t {
   kMotion = 7,
   kStore = 8,
   // The number 9 is retired, and must not be given a new meaning.
+  kCompressed = 10,  // stands alone, and only for a viewer that lists Encoding::kCompressedUpdates
 };
 
 static_assert(kTileSide == 64, "the format fixes the size of a tile");

@@ -1,15 +1,9 @@
 #include "codec/lossless.hpp"
 
-#include <new>
-
 namespace framewire::codec {
 namespace {
 
 // The fastest of the ordinary levels, since a frame has only milliseconds.
-constexpr int kZstdLevel = 1;
-// For fewer bytes than this, starting zstd costs more than compressing could save.
-constexpr std::size_t kLeastCompressedBytes = 48;
-
 std::uint8_t* write_colours(std::span<const Pixel> colours, std::uint8_t* out) {
   for (const Pixel colour : colours) {
     for (const int shift : {16, 8, 0}) *out++ = static_cast<std::uint8_t>(colour >> shift);
@@ -57,10 +51,6 @@ void read_predicted(const std::uint8_t* planes, MutableImageView piece) {
 
 }  // namespace
 
-LosslessEncoder::LosslessEncoder() : zstd_(ZSTD_createCCtx()) {
-  if (!zstd_) throw std::bad_alloc();
-}
-
 void LosslessEncoder::write_graphics(ImageView picture, Rect rect, ByteWriter& out) {
   const ImageView piece = picture.crop(rect);
   const auto count = static_cast<std::size_t>(area(rect));
@@ -70,7 +60,7 @@ void LosslessEncoder::write_graphics(ImageView picture, Rect rect, ByteWriter& o
   if (!palette_.build(piece, plain)) {
     std::uint8_t* end = plain;
     for (int y = 0; y < rect.height; ++y) end = write_colours(std::span(piece.row(y), rect.width), end);
-    return write_coded(out, Command::kPacked, rect, [&] { write_block({plain, end}, out); });
+    return write_coded(out, Command::kPacked, rect, [&] { blocks_.write({plain, end}, out); });
   }
   const std::span<const Pixel> colours = palette_.colours();
   if (colours.size() == 1) {
@@ -78,7 +68,7 @@ void LosslessEncoder::write_graphics(ImageView picture, Rect rect, ByteWriter& o
     return;
   }
   std::uint8_t* const end = write_colours(colours, plain + count);
-  write_coded(out, Command::kPalette, rect, [&] { write_block({plain, end}, out.u8(colours.size() - 1)); });
+  write_coded(out, Command::kPalette, rect, [&] { blocks_.write({plain, end}, out.u8(colours.size() - 1)); });
 }
 
 void LosslessEncoder::write_photo(ImageView picture, Rect rect, ByteWriter& out) {
@@ -95,55 +85,26 @@ void LosslessEncoder::write_photo(ImageView picture, Rect rect, ByteWriter& out)
   predict(piece.row(0), &kBlack, 1);
   predict(piece.row(0) + 1, piece.row(0), rect.width - 1);
   for (int y = 1; y < rect.height; ++y) predict(piece.row(y), piece.row(y - 1), rect.width);
-  write_coded(out, Command::kPredicted, rect, [&] { write_block(plain_.span(), out); });
-}
-
-// A block is a zstd frame if that is shorter, and else the bytes themselves.
-void LosslessEncoder::write_block(ByteSpan plain, ByteWriter& out) {
-  if (plain.size() < kLeastCompressedBytes) {
-    out.bytes(plain);
-    return;
-  }
-  const std::size_t start = out.size();
-  const std::size_t room = ZSTD_compressBound(plain.size());
-  const std::size_t packed =
-      ZSTD_compressCCtx(zstd_.get(), out.extend(room), room, plain.data(), plain.size(), kZstdLevel);
-  const bool shorter = ZSTD_isError(packed) == 0 && packed < plain.size();
-  out.truncate(start + (shorter ? packed : 0));
-  if (!shorter) out.bytes(plain);
-}
-
-LosslessDecoder::LosslessDecoder() : zstd_(ZSTD_createDCtx()) {
-  if (!zstd_) throw std::bad_alloc();
+  write_coded(out, Command::kPredicted, rect, [&] { blocks_.write(plain_.span(), out); });
 }
 
 void LosslessDecoder::decode(Command command, ByteSpan body, MutableImageView piece) {
   const auto [width, height] = piece.size;
   const auto count = static_cast<std::size_t>(area(piece.size));
-  if (command == Command::kPredicted) return read_predicted(read_block(body, 3 * count), piece);
+  if (command == Command::kPredicted) return read_predicted(blocks_.read(body, 3 * count).data(), piece);
   if (command == Command::kPacked) {
-    const std::uint8_t* in = read_block(body, 3 * count);
+    const std::uint8_t* in = blocks_.read(body, 3 * count).data();
     for (int y = 0; y < height; ++y) in = read_colours(in, std::span(piece.row(y), width));
     return;
   }
 
   const std::size_t colour_count = ByteReader(body).u8() + 1;
-  const std::uint8_t* indices = read_block(body.subspan(1), count + 3 * colour_count);
+  const std::uint8_t* indices = blocks_.read(body.subspan(1), count + 3 * colour_count).data();
   std::array<Pixel, Palette::kMaxColours> colours{};
   read_colours(indices + count, std::span(colours).first(colour_count));
   for (int y = 0; y < height; ++y) {
     for (Pixel& pixel : std::span(piece.row(y), width)) pixel = colours[*indices++];
   }
-}
-
-const std::uint8_t* LosslessDecoder::read_block(ByteSpan block, std::size_t plain_bytes) {
-  if (block.size() == plain_bytes) return block.data();
-  plain_.clear();
-  std::uint8_t* plain = plain_.extend(plain_bytes);
-  if (ZSTD_decompressDCtx(zstd_.get(), plain, plain_bytes, block.data(), block.size()) != plain_bytes) {
-    throw ProtocolError("a compressed piece is damaged");
-  }
-  return plain;
 }
 
 }  // namespace framewire::codec

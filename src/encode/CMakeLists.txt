@@ -1,2 +1,2 @@
-framewire_library(encode SOURCES looks.cpp palette.cpp planner.cpp shared_work.cpp tile_cutter.cpp LINKS
+framewire_library(encode SOURCES job.cpp looks.cpp palette.cpp planner.cpp shared_work.cpp tile_cutter.cpp LINKS
                       framewire_change framewire_motion framewire_os)

@@ -9,13 +9,8 @@
 namespace framewire {
 namespace {
 
-using Purpose = TileTask::Purpose;
-
-// How much of what keeps changing may be coded exactly in one frame. That takes a millisecond or two, about
-// as long as a whole screen takes lossily. A slower link, which shows in a coarser step, gets less.
-constexpr std::int64_t kExactBudgetPx = 64 * kTilePx;
 // Anything smaller may be a typed word or a counter.
-constexpr std::int64_t kLeastVideoPx = kTilePx / 4;
+constexpr std::int64_t kLeastLossyPx = kTilePx / 4;
 // A transform wastes too many bytes on anything thinner.
 constexpr int kThinnestLossyPx = 16;
 // So little photo is sent exactly at once, which saves its refinement. A slow link can afford less.
@@ -25,12 +20,7 @@ constexpr std::size_t kPrefetchedTasks = 6;
 
 Content content_by_looks(const Job& job, const TileTask& task) {
   if (!looks_like_photo(job.picture.crop(task.rect))) return Content::kGraphics;
-  return job.step == 0 || task.purpose == Purpose::kRefinement ? Content::kExactPhoto : Content::kLossyPhoto;
-}
-
-// A whole tile may be painted lossily only if that spoils nothing which the viewer has exactly.
-bool may_paint_whole_tile(const Job& job, const TileTask& task) {
-  return task.rect == task.tile || (task.alone && job.lossy.covers(task.tile));
+  return job.step == 0 || task.is_refinement ? Content::kExactPhoto : Content::kLossyPhoto;
 }
 
 }  // namespace
@@ -38,73 +28,43 @@ bool may_paint_whole_tile(const Job& job, const TileTask& task) {
 std::span<const Piece> Planner::plan(const Job& job, std::span<const TileTask> tasks, Size largest,
                                      const CodedTiles* coded) {
   assert((job.dirty & job.refine).empty());
-  changed_.clear();
-  for (const TileTask& task : tasks) {
-    if (task.purpose != Purpose::kRefinement && !job.exposed.touches(task.rect))
-      changed_.push_back(task.rect);
-  }
-  moved_.assign(job.exposed.begin(), job.exposed.end());
-  for (const Move& move : job.moves) moved_.push_back(move.to);
-  activity_.record(changed_, moved_, job.picture.size, job.time);
-  const bool over_budget = is_over_budget(job, tasks);
-
   runs_.clear();
   coded_pieces_.clear();
-  std::int64_t lossy_px = 0;
-  for (std::size_t i = 0; i < tasks.size(); ++i) {
-    if (i + kPrefetchedTasks < tasks.size() && tasks[i + kPrefetchedTasks].purpose != Purpose::kVideo) {
-      prefetch_samples(job.picture.crop(tasks[i + kPrefetchedTasks].rect));
-    }
-    const TileTask& task = tasks[i];
-    const bool video = is_video(job, task, over_budget);
-    const Content content = video ? Content::kLossyPhoto : content_by_looks(job, task);
-    const bool lossy = content == Content::kLossyPhoto;
-    const Rect rect = task.cacheable && !lossy ? task.tile : task.rect;
-    if (lossy) lossy_px += area(rect);
-    const bool stays_lossy = video || (lossy && lossy_px > kAlwaysExactPx && area(rect) == kTilePx);
-    if (stays_lossy && coded != nullptr && coded->has(task.tile) && may_paint_whole_tile(job, task)) {
-      add_to_coded_pieces(task.tile, coded->continues(task.tile));
-      continue;
-    }
-    // Only exact pieces grow, since the pixels around a task may be text.
-    add_to_runs({{rect, content}, video, task.alone && !lossy, area(rect)}, task.tile);
-  }
+  const std::int64_t photo_px = add_tasks(job, tasks);
+  add_video(job, coded);
   stack_runs();
-  last_dirty_ = job.dirty;
 
-  const bool little_photo = lossy_px <= (job.step > kFinestStep ? kAlwaysExactOnSlowLinkPx : kAlwaysExactPx);
+  const bool is_little_photo =
+      photo_px <= (job.step > kFinestStep ? kAlwaysExactOnSlowLinkPx : kAlwaysExactPx);
   pieces_.clear();
   for (const Run& run : runs_) {
-    Content content = run.piece.content;
-    const bool slight = std::min(run.piece.rect.width, run.piece.rect.height) < kThinnestLossyPx ||
-                        area(run.piece.rect) < kLeastVideoPx;
-    if (content == Content::kLossyPhoto && !run.video && (slight || little_photo))
-      content = Content::kExactPhoto;
-    for_each_piece(run.piece.rect, largest, [&](Rect rect) { pieces_.push_back({rect, content}); });
+    const auto [whole, content] = run.piece;
+    const bool is_slight =
+        std::min(whole.width, whole.height) < kThinnestLossyPx || area(whole) < kLeastLossyPx;
+    const bool spares_refinement =
+        content == Content::kLossyPhoto && !run.is_video && (is_slight || is_little_photo);
+    const Content chosen = spares_refinement ? Content::kExactPhoto : content;
+    for_each_piece(whole, largest, [&](Rect rect) { pieces_.push_back({rect, chosen}); });
   }
   return pieces_;
 }
 
-bool Planner::is_over_budget(const Job& job, std::span<const TileTask> tasks) const {
-  std::int64_t exact_px = 0;
-  for (const TileTask& task : tasks) {
-    if (task.purpose == Purpose::kChange && keeps_changing(job, task)) exact_px += area(task.rect);
+// Returns how many pixels look like a photo that may be lossy.
+std::int64_t Planner::add_tasks(const Job& job, std::span<const TileTask> tasks) {
+  std::int64_t photo_px = 0;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (i + kPrefetchedTasks < tasks.size())
+      prefetch_samples(job.picture.crop(tasks[i + kPrefetchedTasks].rect));
+    const TileTask& task = tasks[i];
+    const Content content = content_by_looks(job, task);
+    const bool is_lossy = content == Content::kLossyPhoto;
+    const Rect rect = task.cacheable && !is_lossy ? task.tile : task.rect;
+    if (is_lossy) photo_px += area(rect);
+    // Only exact pieces grow, since the pixels around a task may be text.
+    add_to_runs({.piece = {rect, content}, .may_grow = task.alone && !is_lossy, .needed_px = area(rect)},
+                task.tile);
   }
-  return exact_px * job.step > kExactBudgetPx * kFinestStep;
-}
-
-bool Planner::keeps_changing(const Job& job, const TileTask& task) const {
-  return activity_.is_busy(task.tile, job.time) && !job.exposed.touches(task.rect);
-}
-
-bool Planner::is_video(const Job& job, const TileTask& task, bool over_budget) const {
-  if (job.step == 0 || task.purpose == Purpose::kRefinement) return false;
-  const bool large = area(task.rect) >= kLeastVideoPx;
-  // A lossy area stays lossy until it stands still, so nothing flickers between the two codings.
-  if (task.purpose == Purpose::kVideo) return large || activity_.is_busy(task.tile, job.time);
-  if (!keeps_changing(job, task)) return false;
-  const bool borders_video = job.lossy.touches(inflated(task.rect, 1));
-  return over_budget || (borders_video && (large || last_dirty_.covers(task.rect)));
+  return photo_px;
 }
 
 // Joins `next` to the run that ends in the tile before, if that costs less than another piece would.
@@ -115,7 +75,7 @@ void Planner::add_to_runs(const Run& next, Rect tile) {
     const bool neighbours =
         rect.y / kTileSide == tile.y / kTileSide && ceil_div(rect.right(), kTileSide) == tile.x / kTileSide;
     const Run joined{{bounding(rect, next.piece.rect), run.piece.content},
-                     run.video || next.video,
+                     false,
                      run.may_grow && next.may_grow,
                      run.needed_px + next.needed_px};
     const std::int64_t joined_px = area(joined.piece.rect);
@@ -129,13 +89,32 @@ void Planner::add_to_runs(const Run& next, Rect tile) {
   runs_.push_back(next);
 }
 
-void Planner::add_to_coded_pieces(Rect tile, bool continues) {
-  Rect* last = coded_pieces_.empty() ? nullptr : &coded_pieces_.back();
-  if (continues && last != nullptr && last->y == tile.y && last->right() == tile.x) {
-    last->width += tile.width;
-  } else {
-    coded_pieces_.push_back(tile);
+// A thin piece costs as much as one of full height, and an overlay would cut a whole row of tiles into thin
+// ones. So the whole cells of a grid are kept apart from the fringes around overlays and edges. The grid is
+// the GPU's, if that has coded tiles, and otherwise starts at the video's own corner.
+void Planner::add_video(const Job& job, const CodedTiles* coded) {
+  const Region video = job.lossy_video();
+  if (video.empty()) return;
+  const Rect box = coded != nullptr ? job.picture.bounds() : video.bounds();
+  const Region whole_cells = video - Region::snapped(Region(box) - video, kTileSide, box.origin());
+  for (const Rect rect : video - whole_cells) add_video_run(rect);
+  for (const Rect rect : whole_cells) {
+    if (coded != nullptr) {
+      take_coded_tiles(rect, job.picture.size, *coded);
+    } else {
+      add_video_run(rect);
+    }
   }
+}
+
+void Planner::take_coded_tiles(Rect whole_tiles, Size picture, const CodedTiles& coded) {
+  RectList uncoded;
+  for_each_tile(whole_tiles, picture, [&](Rect tile) {
+    if (!coded.has(tile)) return append_to_row(uncoded, tile);
+    if (coded.continues(tile)) return append_to_row(coded_pieces_, tile);
+    coded_pieces_.push_back(tile);
+  });
+  for (const Rect rect : uncoded) add_video_run(rect);
 }
 
 // Stacks runs of equal width, so that a video is cut on a grid of its own and has no thin first row.
@@ -149,7 +128,7 @@ void Planner::stack_runs() {
     if (above != nullptr && above->piece.content == run.piece.content &&
         is_right_above(above->piece.rect, run.piece.rect)) {
       above->piece.rect.height += run.piece.rect.height;
-      above->video = above->video || run.video;
+      above->is_video = above->is_video || run.is_video;
     } else {
       runs_[count] = run;
       ++count;

@@ -3,14 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "change/tile_activity.hpp"
 #include "encode/piece.hpp"
 #include "encode/tile_cutter.hpp"
 
 namespace framewire {
 
-// Chooses between exact and lossy coding for one viewer, in any encoding, and joins the tiles' tasks into
-// pieces. What keeps changing goes lossily once exact coding would cost too much; the rest goes by its looks.
+// Cuts what one update must paint into pieces, for any encoding. The job's video goes lossily, with no look
+// at its pixels. For the rest, each tile's looks choose between exact and lossy coding.
 class Planner {
  public:
   // The tasks are the job's, less any that need no coding. No piece is larger than `largest`. The result
@@ -21,25 +20,23 @@ class Planner {
   std::span<const Rect> coded_pieces() const { return coded_pieces_; }
 
  private:
-  // Tasks that have been joined.
+  // Neighbouring pixels that are coded in the same way.
   struct Run {
     Piece piece;
-    bool video = false;  // lossy for its behaviour, not for its looks
-    bool may_grow = true;
+    bool is_video = false;  // lossy for its behaviour, not for its looks
+    bool may_grow = false;
     std::int64_t needed_px = 0;
   };
 
-  bool is_over_budget(const Job& job, std::span<const TileTask> tasks) const;
-  bool keeps_changing(const Job& job, const TileTask& task) const;
-  bool is_video(const Job& job, const TileTask& task, bool over_budget) const;
+  std::int64_t add_tasks(const Job& job, std::span<const TileTask> tasks);
   void add_to_runs(const Run& next, Rect tile);
+  void add_video(const Job& job, const CodedTiles* coded);
+  void add_video_run(Rect rect) {
+    runs_.push_back({.piece = {rect, Content::kLossyPhoto}, .is_video = true});
+  }
+  void take_coded_tiles(Rect whole_tiles, Size picture, const CodedTiles& coded);
   void stack_runs();
-  void add_to_coded_pieces(Rect tile, bool continues);
 
-  TileActivity activity_;
-  Region last_dirty_;
-  std::vector<Rect> changed_;
-  std::vector<Rect> moved_;
   std::vector<Run> runs_;
   std::vector<Piece> pieces_;
   std::vector<Rect> coded_pieces_;

@@ -12,21 +12,15 @@ inline constexpr std::int64_t kPieceCostPx = 192;
 
 // What must be painted of one tile of the picture.
 struct TileTask {
-  enum class Purpose : std::uint8_t {
-    kChange,  // the pixels changed, and the viewer had them exactly
-    kVideo,   // the pixels changed again while the viewer had them only lossily
-    kRefinement,
-  };
-
   Rect rect;
   Rect tile;
-  Purpose purpose = Purpose::kChange;
-  bool alone = true;       // no other task lies in this tile, so `rect` may grow
+  bool is_refinement = false;
+  bool alone = true;       // no other task and no video lies in this tile, so `rect` may grow
   bool cacheable = false;  // an exact painting should cover the whole tile, for the cache
 };
 
-// Cuts what a job must paint along the grid of tiles. The cutter keeps its lists, so that an update allocates
-// nothing.
+// Cuts what a job must paint, but for its lossy video, along the grid of tiles. The cutter keeps its lists,
+// so that an update allocates nothing.
 class TileCutter {
  public:
   // Disjoint tasks that cover the job's regions and sometimes a little more, in rows of tiles from the top.
@@ -35,7 +29,7 @@ class TileCutter {
 
  private:
   void sort_fragments(Size picture);
-  void add_tile(std::span<const TileTask> fragments, const Job& job);
+  void add_tile(std::span<const TileTask> fragments, const Region& lossy, const Region& video);
 
   std::vector<TileTask> fragments_;
   std::vector<TileTask> tasks_;

@@ -18,7 +18,6 @@ bool HoldBack::sleep(const Timing& timing, std::unique_lock<std::mutex>& lock, c
     changed_.wait_until(lock, stop, until, [&] { return wake_time(timing) < until; });
   }
   is_sleeping_ = false;
-  slept_ += Clock::now() - start;
   return true;
 }
 
@@ -42,7 +41,6 @@ void HoldBack::wait_for_slow_consumers(const Timing& timing, std::unique_lock<st
            std::ranges::any_of(subscriptions_, needs_new_picture);
   });
   is_sleeping_ = false;
-  slept_ += Clock::now() - start;
 }
 
 // When the producer must begin a picture, so as to have it for the first consumer that will be ready.

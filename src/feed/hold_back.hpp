@@ -35,8 +35,6 @@ class HoldBack {
   bool is_newest_fresh() const { return newest_expires_at_ == kNever || Clock::now() < newest_expires_at_; }
   // The producer has looked at the screen. Returns whether it had slept since its look before.
   bool refresh_newest() { return std::exchange(newest_expires_at_, kNever) != kNever; }
-  // How long the producer has slept since the last call.
-  Duration take_slept_time() { return std::exchange(slept_, {}); }
 
  private:
   void wait_for_slow_consumers(const Timing& timing, std::unique_lock<std::mutex>& lock,
@@ -47,7 +45,6 @@ class HoldBack {
   const NeedCounts& needs_;
   std::condition_variable_any changed_;
   bool is_sleeping_ = false;
-  Duration slept_{};
   TimePoint newest_expires_at_ = kNever;
 };
 

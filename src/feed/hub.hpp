@@ -67,6 +67,7 @@ class Hub {
 
   // `more.frames` is ignored, since publish() counts the frames.
   void add_stats(const FeedStats& more) { stats_.add(more); }
+  void set_link_stats(const LinkStats& link) { stats_.set_link(link); }
   FeedStats stats() const { return stats_.totals_with(pictures_.published_count()); }
 
   PictureHub& pictures() { return pictures_; }

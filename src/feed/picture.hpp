@@ -20,8 +20,8 @@ struct Picture {
   const Analysis* analysis = nullptr;  // if a GPU made one; the lease keeps the analysis alive too
   // Set by the hub, from 1. No two pictures of a feed have the same, so viewers share encoded bytes by it.
   std::uint64_t sequence = 0;
-  // Set by the hub: the time since the picture before, less the time for which the producer held back.
-  Duration interval{};
+  // Set by the hub: the least time between two pictures that the producer means to keep.
+  Duration period{};
 };
 
 // The newest picture, with all that changed since the picture that the same consumer took before.

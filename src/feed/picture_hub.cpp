@@ -19,8 +19,7 @@ void PictureHub::publish(Picture picture, const Changes& changes) {
   last_size_ = picture.pixels.size;
   // A receiver estimates some times and reads others from the clock, but a feed's times never go back.
   if (newest_) picture.time = std::max(picture.time, newest_->time);
-  const Duration slept = hold_back_.take_slept_time();
-  picture.interval = std::max(period(), newest_ ? picture.time - newest_->time - slept : Duration{});
+  picture.period = period();
   const bool is_whole = !newest_ || newest_->pixels.size != picture.pixels.size;
   replaced = std::exchange(newest_, std::move(picture));
 
@@ -140,7 +139,7 @@ Size PictureHub::last_size() const {
 void PictureHub::stamp(Picture& picture) {
   const std::lock_guard lock(mutex_);
   picture.sequence = ++last_sequence_;
-  picture.interval = period();
+  picture.period = period();
 }
 
 void PictureHub::add_need(Need need) {

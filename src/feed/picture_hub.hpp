@@ -40,7 +40,7 @@ class PictureHub {
   std::optional<Picture> newest() const;
   // Of the picture that was published last. It outlasts a rest.
   Size last_size() const;
-  // Gives a sequence number and an interval to a picture that is delivered without being published.
+  // Gives a sequence number and a period to a picture that is delivered without being published.
   void stamp(Picture& picture);
 
   // For Interest.

@@ -54,8 +54,7 @@ void Pipeline::push(const Grab& grab, Size size) {
   }
 
   const TimePoint analysing = Clock::now();
-  const Changes changes =
-      find_changes(picture, damage, grab, analysis != nullptr ? &analysis->changes : nullptr);
+  const Changes changes = find_changes(picture, damage, grab);
   row_filter_.learn(changes, size);
   const bool cursor_moved =
       cursor_mode_ == CursorMode::kSeparate && previous_ && previous_->cursor != picture.cursor;
@@ -81,8 +80,7 @@ std::shared_ptr<Buffer> Pipeline::own_pixels(const Grab& grab, Size size) {
   return buffer;
 }
 
-Changes Pipeline::find_changes(const Picture& picture, const Region& damage, const Grab& grab,
-                               ChangeMap* map) {
+Changes Pipeline::find_changes(const Picture& picture, const Region& damage, const Grab& grab) {
   const Size size = picture.pixels.size;
   if (!previous_ || previous_->pixels.size != size) {
     change_finder_ = {};
@@ -91,9 +89,7 @@ Changes Pipeline::find_changes(const Picture& picture, const Region& damage, con
 
   Region suspect = damage;
   if (cursor_mode_ == CursorMode::kPainted && previous_->cursor != picture.cursor) {
-    const Region cursors = Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
-    suspect |= cursors;
-    if (map != nullptr) map->add_unknown(cursors);
+    suspect |= Region(cursor_area(previous_->cursor, size)) | cursor_area(picture.cursor, size);
   }
   return change_finder_.find({.before = previous_->pixels,
                               .after = picture.pixels,
@@ -101,7 +97,7 @@ Changes Pipeline::find_changes(const Picture& picture, const Region& damage, con
                               .time = picture.time,
                               .moves = hub_.demand().moves,
                               .move_hints = grab.move_hints,
-                              .map = map});
+                              .is_compared = picture.analysis != nullptr});
 }
 
 }  // namespace framewire

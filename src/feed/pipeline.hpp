@@ -25,7 +25,7 @@ class Pipeline {
 
  private:
   std::shared_ptr<Buffer> own_pixels(const Grab& grab, Size size);
-  Changes find_changes(const Picture& picture, const Region& damage, const Grab& grab, ChangeMap* map);
+  Changes find_changes(const Picture& picture, const Region& damage, const Grab& grab);
 
   CursorMode cursor_mode_;
   Hub& hub_;

@@ -8,7 +8,7 @@ namespace framewire {
 
 void UntakenChanges::set_keeps_moves(bool keeps) {
   keeps_moves_ = keeps;
-  if (!keeps) changes_ = {.dirty = changes_.all()};
+  if (!keeps) changes_ = changes_.without_shifts();
 }
 
 void UntakenChanges::add(const Changes& changes, bool is_whole) noexcept {
@@ -18,7 +18,7 @@ void UntakenChanges::add(const Changes& changes, bool is_whole) noexcept {
     if (keeps_moves_ || changes.shifts.empty()) {
       changes_.append(changes);
     } else {
-      changes_.append({.dirty = changes.all()});
+      changes_.append(changes.without_shifts());
     }
   } catch (const std::bad_alloc&) {
     start_over(true);

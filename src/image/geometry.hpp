@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstddef>
 #include <cstdint>
 
 #include "framewire/geometry.hpp"
@@ -99,6 +100,23 @@ constexpr Rect cells_touched(Rect rect, int cell_px) {
 // Comparing, caching and coding all work on one grid of square tiles.
 inline constexpr int kTileSide = 64;
 inline constexpr std::int64_t kTilePx = std::int64_t{kTileSide} * kTileSide;
+
+// The number of a tile among those of the picture, row by row.
+constexpr std::size_t tile_index(Rect tile, Size picture) {
+  return static_cast<std::size_t>(tile.y / kTileSide) * ceil_div(picture.width, kTileSide) +
+         tile.x / kTileSide;
+}
+
+// Appends `rect` to a list, or widens the list's last rectangle if `rect` continues its row.
+void append_to_row(auto& rects, Rect rect) {
+  const bool continues = !rects.empty() && rects.back().right() == rect.x && rects.back().y == rect.y &&
+                         rects.back().height == rect.height;
+  if (continues) {
+    rects.back().width += rect.width;
+  } else {
+    rects.push_back(rect);
+  }
+}
 
 // Calls visit(tile) for each tile that `rect` touches, row by row. Tiles end at the picture's edges.
 template <typename Visit>

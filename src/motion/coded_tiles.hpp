@@ -35,10 +35,7 @@ class CodedTiles {
   void write(ImageView picture, Rect piece, ByteWriter& out) const;
 
  private:
-  std::size_t index_of(Rect tile) const {
-    return static_cast<std::size_t>(tile.y / kTileSide) * ceil_div(picture_.width, kTileSide) +
-           tile.x / kTileSide;
-  }
+  std::size_t index_of(Rect tile) const { return tile_index(tile, picture_); }
 
   Size picture_;
   int step_ = 0;

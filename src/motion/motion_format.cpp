@@ -20,7 +20,8 @@ Quantiser::Quantiser(int step) {
     reciprocal[i] = static_cast<std::int16_t>(131072 / scaled);
     // A lone 1 costs a whole entry, so at high frequencies and coarse steps a coefficient must be larger to
     // round up to 1.
-    const int dead_zone = (u + v > 2 ? 1 : 0) + (u + v > 4 && step > kFinestStep ? 1 : 0);
+    const int dead_zone =
+        step == kFinestStep ? (u + v > 2 ? 1 : 0) : (u + v > 0 ? 1 : 0) + (u + v > 4 ? 1 : 0);
     rounding[i] = static_cast<std::int16_t>(4 - dead_zone);
   }
 }

@@ -42,7 +42,10 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
   hub_.set_on_demand([&connection] { connection.wake(); });
 }
 
-Client::~Client() { hub_.set_on_demand({}); }
+Client::~Client() {
+  hub_.set_on_demand({});
+  hub_.set_link_stats({});
+}
 
 void Client::run() {
   greet();
@@ -102,7 +105,7 @@ void Client::greet() {
   rfb::write(
       rfb::SetEncodings{{Encoding::kFramewire, Encoding::kCopyRect, Encoding::kRaw, Encoding::kDesktopSize,
                          Encoding::kFence, Encoding::kContinuousUpdates, Encoding::kExtensionMessages,
-                         Encoding::kUpdateParts, Encoding::kExtendedClipboard}},
+                         Encoding::kUpdateParts, Encoding::kCompressedUpdates, Encoding::kExtendedClipboard}},
       out_);
   rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
   awaits_update_ = true;
@@ -112,7 +115,7 @@ void Client::read_message() {
   const std::uint8_t type = input_.u8();
   switch (static_cast<Type>(type)) {
     case Type::kUpdate:
-      updates_.read();
+      untold_decode_time_ = updates_.read();
       capture_time_.reset();
       awaits_update_ = false;
       return;
@@ -142,7 +145,15 @@ void Client::read_fence() {
   const std::size_t payload_bytes = input_.u8();
   if (payload_bytes > rfb::kMaxFencePayloadBytes) throw ProtocolError("its fence is too long");
   const rfb::Fence fence{flags, std::string(input_.read(payload_bytes).text(payload_bytes))};
-  if ((flags & rfb::kFenceRequest) != 0) rfb::write(fence.reply(), out_);
+  if ((flags & rfb::kFenceRequest) == 0) return;
+  // The first request after an update asks for that update's ack. Only a server that has said Hello, and so
+  // promised heartbeats, may be sent an extension message.
+  if (untold_decode_time_ && expects_heartbeats_) {
+    const auto duration_us = std::min<std::int64_t>(*untold_decode_time_ / 1us, UINT32_MAX);
+    rfb::write_extension(rfb::DecodeTime{static_cast<std::uint32_t>(duration_us)}, out_);
+  }
+  untold_decode_time_.reset();
+  rfb::write(fence.reply(), out_);
 }
 
 void Client::read_cut_text() {
@@ -222,10 +233,22 @@ void Client::handle(const rfb::UpdatePart& message) {
   if (const std::optional<ByteSpan> update = joiner_.add(message, screen_.size())) input_.put_back(*update);
 }
 
+void Client::handle(const rfb::LinkStatus& message) {
+  round_trip_ = message.round_trip_us * 1us;
+  hub_.set_link_stats({.bytes_per_second = static_cast<double>(message.bytes_per_second),
+                       .round_trip = round_trip_,
+                       .holds_quality_down = message.holds_quality_down});
+}
+
 void Client::publish(const Changes& changes, TimePoint decoding_began) {
-  hub_.add_stats({.received_bytes = input_.count_received(), .grab_time = Clock::now() - decoding_began});
+  const TimePoint now = Clock::now();
+  // RemoteClock counts the link's least delay as none, so half the round trip is added.
+  hub_.add_stats({.received_bytes = input_.count_received(),
+                  .grab_time = now - decoding_began,
+                  .timed_frames = capture_time_ ? 1U : 0U,
+                  .delay = capture_time_ ? now - *capture_time_ + round_trip_ / 2 : Duration{}});
   if (!has_picture_) sound_.settle_offer();
-  screen_.finish(changes, capture_time_.value_or(Clock::now()));
+  screen_.finish(changes, capture_time_.value_or(now));
   if (has_picture_) return;
   has_picture_ = true;
   if (expects_heartbeats_) input_.set_timeout(options_.timeouts.silence);

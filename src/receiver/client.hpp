@@ -3,6 +3,7 @@
 #include <atomic>
 #include <string>
 
+#include "net/wifi_streaming_mode.hpp"
 #include "receiver/read_buffer.hpp"
 #include "receiver/remote_clock.hpp"
 #include "receiver/remote_input.hpp"
@@ -60,12 +61,14 @@ class Client {
   void handle(const rfb::CopyAge& message) { control_.handle(message); }
   void handle(const rfb::Sound& message);
   void handle(const rfb::UpdatePart& message);
+  void handle(const rfb::LinkStatus& message);
   void ask_for_pictures();
   void follow_demand();
   void publish(const Changes& changes, TimePoint decoding_began);
   void report_status();
 
   net::Connection& connection_;
+  net::WifiStreamingMode wifi_{connection_.peer()};
   Hub& hub_;
   const Options options_;
   ReadBuffer input_;
@@ -87,8 +90,10 @@ class Client {
   rfb::SoundOffer sound_offer_;
   rfb::ControlOffer control_offer_;
   RemoteClock clock_;
+  Duration round_trip_{};
   UpdateJoiner joiner_;
-  std::optional<TimePoint> capture_time_;  // of the update that is being read
+  std::optional<TimePoint> capture_time_;       // of the update that is being read
+  std::optional<Duration> untold_decode_time_;  // of the update that awaits its ack
 };
 
 }  // namespace framewire

@@ -17,8 +17,9 @@ void require_inside(Rect rect, Size screen) {
 
 }  // namespace
 
-void UpdateReader::read() {
+Duration UpdateReader::read() {
   const TimePoint began = Clock::now();
+  Duration decode_time{};
   // Standard rectangles are painted into one picture, which the first of them begins.
   MutableImageView picture;
   Region dirty;
@@ -35,7 +36,7 @@ void UpdateReader::read() {
     const auto encoding = static_cast<rfb::Encoding>(header.u32());
     if (encoding == rfb::Encoding::kFramewire) {
       finish();
-      read_private(rect.size());
+      decode_time += read_private(rect.size());
     } else if (encoding == rfb::Encoding::kDesktopSize) {
       finish();
       screen_.resize(rect.size());
@@ -54,9 +55,10 @@ void UpdateReader::read() {
     }
   }
   finish();
+  return decode_time;
 }
 
-void UpdateReader::read_private(Size size) {
+Duration UpdateReader::read_private(Size size) {
   if (input_.u8() != codec::kVersion)
     throw ProtocolError("it used a version of the encoding that was not offered");
   const std::size_t length = input_.u32();
@@ -65,12 +67,13 @@ void UpdateReader::read_private(Size size) {
 
   const ByteSpan commands = input_.take(length);
   const TimePoint began = Clock::now();
-  const codec::Update update = codec::parse_update(commands, size);
+  const codec::Update update = decoder_.parse(commands, size);
   if (!update.changes.empty() || !update.stores.empty()) {
     const MutableImageView next = screen_.begin(update.changes.all());
     decoder_.apply(update, screen_.previous(), next);
     publish_(update.changes, began);
   }
+  return Clock::now() - began;
 }
 
 void UpdateReader::read_raw(Rect rect, MutableImageView picture) {

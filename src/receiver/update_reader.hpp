@@ -18,10 +18,11 @@ class UpdateReader {
       : input_(input), screen_(screen), decoder_(workers), publish_(std::move(publish)) {}
 
   // Reads what follows the message type. Throws ProtocolError, or what `input` throws.
-  void read();
+  // Returns the time spent decoding the private encoding, which leaves out the wait for its bytes.
+  Duration read();
 
  private:
-  void read_private(Size size);
+  Duration read_private(Size size);
   void read_raw(Rect rect, MutableImageView picture);
   void read_copy(Rect rect, MutableImageView picture);
 

@@ -224,10 +224,34 @@ struct RelayChain {
   }
 };
 
+// How long the viewer spent decoding the update that its next ack is for, apart from the wait for its bytes.
+struct DecodeTime {
+  static constexpr std::uint16_t kKind = 16;
+
+  std::uint32_t duration_us = 0;
+
+  static DecodeTime read(ByteReader& body) { return {body.u32()}; }
+  void write(ByteWriter& body) const { body.u32(duration_us); }
+};
+
+// What the server has measured of its link to this viewer. Until a status comes, nothing is known.
+struct LinkStatus {
+  static constexpr std::uint16_t kKind = 17;
+
+  bool holds_quality_down = false;
+  std::uint32_t bytes_per_second = 0;
+  std::uint32_t round_trip_us = 0;  // without the time that an update's bytes take
+
+  static LinkStatus read(ByteReader& body) { return {body.u8() != 0, body.u32(), body.u32()}; }
+  void write(ByteWriter& body) const {
+    body.u8(holds_quality_down ? 1 : 0).u32(bytes_per_second).u32(round_trip_us);
+  }
+};
+
 // What each side sends. The order has no meaning.
 using ServerExtension = std::variant<Hello, Heartbeat, CaptureTime, Rate, ShareStatus, Goodbye, SoundOffer,
-                                     Sound, UpdatePart, ControlOffer, CopyAge, RelayChain>;
-using ViewerExtension = std::variant<Listen, RateLimit, Paste>;
+                                     Sound, UpdatePart, ControlOffer, CopyAge, RelayChain, LinkStatus>;
+using ViewerExtension = std::variant<Listen, RateLimit, Paste, DecodeTime>;
 using ExtensionMessage = boost::mp11::mp_append<ServerExtension, ViewerExtension>;
 
 void write_extension(const ExtensionMessage& message, ByteWriter& out);

@@ -41,6 +41,7 @@ enum class Encoding : std::int32_t {
   // Pseudo-encodings, by which a viewer announces an ability.
   kExtensionMessages = 0x46574D53,  // "FWMS"
   kUpdateParts = 0x46575054,        // "FWPT"
+  kCompressedUpdates = 0x46575A53,  // "FWZS"
   kDesktopSize = -223,
   kExtendedKeys = -258,
   kQemuAudio = -259,

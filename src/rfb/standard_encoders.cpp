@@ -109,7 +109,7 @@ class PieceEncoder : public StandardEncoder {
     };
     Job possible = job;
     if (!settings_.jpeg) possible.step = 0;
-    for (const Piece& piece : planner_.plan(possible, cutter_.cut(job), kLargestTightPiece)) {
+    for (const Piece& piece : planner_.plan(possible, cutter_.cut(possible), kLargestTightPiece)) {
       if (piece.content == Content::kLossyPhoto) {
         pieces.push_back(piece);
       } else {

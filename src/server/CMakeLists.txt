@@ -1,9 +1,9 @@
 framewire_library(server
-  SOURCES acceptor.cpp arrival_limit.cpp connection_table.cpp login.cpp server_credentials.cpp throttle.cpp website.cpp
+  SOURCES acceptor.cpp arrival_limit.cpp connection_table.cpp link_status_sender.cpp login.cpp server_credentials.cpp throttle.cpp website.cpp
           server.cpp session.cpp session_group.cpp conversation.cpp native_viewer.cpp standard_viewer.cpp outbox.cpp
           sound_sender.cpp status_sender.cpp viewer_input.cpp
           acks.cpp encoder_set.cpp part_cutter.cpp update_requests.cpp update_sender.cpp
-          backlog.cpp link.cpp picture_sender.cpp quality.cpp
+          backlog.cpp link.cpp link_rate.cpp picture_sender.cpp quality.cpp
   LINKS framewire_codec framewire_discovery framewire_feed framewire_rfb framewire_trust)
 
 if(NOT FRAMEWIRE_WEB)

@@ -47,12 +47,22 @@ void Acks::write_request(ByteWriter& out) const {
 
 void Acks::write_ping(ByteWriter& out) { rfb::write(rfb::Fence{rfb::kFenceRequest, kPingPayload}, out); }
 
-void Acks::count_fence_reply(const rfb::Fence& reply, TimePoint now) {
-  if (reply.payload != kPingPayload) link_.count_ack(now);
+void Acks::count_fence_reply(const rfb::Fence& reply, TimePoint now, ByteWriter& out) {
+  if (reply.payload == kPingPayload) return;
+  link_.count_ack(now);
+  if (!uses_fences_ || !unsent_bytes_.empty() || !link_.wants_probe_alone(now)) return;
+  write_request(out);
+  note_probe();
 }
 
 void Acks::count_update_request(TimePoint now) {
-  if (!uses_fences_) link_.count_ack(now);
+  if (uses_fences_) return;
+  // A request that comes before the greeting has left answers that probe, and says nothing about the delay.
+  if (!unsent_bytes_.empty() && unsent_bytes_.front() == 0) {
+    unsent_bytes_.erase(unsent_bytes_.begin());
+  } else {
+    link_.count_ack(now);
+  }
 }
 
 }  // namespace framewire

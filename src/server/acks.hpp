@@ -27,7 +27,8 @@ class Acks {
   // A fence that only shows whether the viewer is still there. Its reply is no ack.
   static void write_ping(ByteWriter& out);
 
-  void count_fence_reply(const rfb::Fence& reply, TimePoint now);
+  // Writes a probe if the link wants one now that it is idle.
+  void count_fence_reply(const rfb::Fence& reply, TimePoint now, ByteWriter& out);
   void count_update_request(TimePoint now);
 
  private:

@@ -35,7 +35,7 @@ void Backlog::reset(Size size) {
 void Backlog::add_missing(const Region& area) {
   missing_ = (missing_ | area).simplified(kMaxRects);
   // A later shift out of `area` could not be traced back through a postponed shift.
-  postponed_ = {.dirty = postponed_.all()};
+  postponed_ = postponed_.without_shifts();
 }
 
 void Backlog::postpone(const Changes& changes) {
@@ -57,9 +57,7 @@ TimePoint Backlog::refinement_due(Rect area) const {
 // pixels where a postponed shift expects the old ones.
 Job Backlog::plan_refinement(Rect area, std::int64_t refine_px, TimePoint now) {
   age(now);
-  Job job{.time = now,
-          .refine = first_tiles((lossy_[kDue] & area) - postponed_tiles_, refine_px),
-          .lossy = lossy()};
+  Job job{.refine = first_tiles((lossy_[kDue] & area) - postponed_tiles_, refine_px), .lossy = lossy()};
   for (Region& marks : lossy_) marks -= job.refine;
   return job;
 }
@@ -70,7 +68,7 @@ Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint 
     changes = std::exchange(postponed_, {});
   }
   postponed_tiles_ = {};
-  if (!contains(area, rect_of(size_))) changes = {.dirty = changes.all()};
+  if (!contains(area, rect_of(size_))) changes = changes.without_shifts();
   changes.forget_source(missing_);
   changes.add_dirty(missing_);
   OrderedChanges ordered = in_order(changes);
@@ -86,8 +84,14 @@ Job Backlog::plan(Changes changes, Rect area, std::int64_t refine_px, TimePoint 
     marks = (marks | moved).simplified(kMaxRects);
   }
 
-  Job job{.time = now, .moves = std::move(ordered.moves), .dirty = ordered.dirty & area};
+  Job job{.moves = std::move(ordered.moves), .dirty = ordered.dirty & area};
   job.exposed = changes.exposed();
+  job.video = job.dirty & changes.video;
+  // A video is refined once it stops, and not wherever a frame leaves it alone.
+  const Region in_video = (lossy_[kWaiting] | lossy_[kDue]) & changes.video;
+  lossy_[kWaiting] -= in_video;
+  lossy_[kDue] -= in_video;
+  add_lossy(in_video, now);
   job.lossy = lossy() - job.exposed;
   if (refine_px > 0) job.refine = first_tiles((lossy_[kDue] & area) - job.dirty, refine_px);
   for (Region& marks : lossy_) marks = marks - ordered.dirty - job.refine;

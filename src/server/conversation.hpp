@@ -42,6 +42,7 @@ class Conversation {
   // Tells the feed when this viewer will want a picture, and returns when write_due() must be called next.
   TimePoint prepare_to_wait(TimePoint now);
 
+  const Link& link() const { return updates_.link(); }
   ServerStats take_stats() { return updates_.take_stats(); }
 
  private:

@@ -1,5 +1,6 @@
 #include "server/encoder_set.hpp"
 
+#include "codec/compression.hpp"
 #include "codec/encoder.hpp"
 #include "rfb/server_messages.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 // An update is one rectangle as large as the picture, which holds a version, a length and the commands.
 class PrivateEncoder final : public PictureEncoder {
  public:
-  explicit PrivateEncoder(SharedWork& shared) : commands_(shared) {}
+  PrivateEncoder(SharedWork& shared, const rfb::SetEncodings& listed) : commands_(shared), listed_(listed) {}
 
   Region encode(const Job& job, ByteWriter& out) override {
     constexpr std::size_t kLengthBytes = 4;
@@ -17,12 +18,19 @@ class PrivateEncoder final : public PictureEncoder {
     rfb::write_rect_header(job.picture.bounds(), rfb::Encoding::kFramewire, out).u8(codec::kVersion).u32(0);
     const std::size_t start_of_commands = out.size();
     Region lossy = commands_.encode(job, out);
+    // The exact pieces are compressed already.
+    if (!lossy.empty() && out.size() - start_of_commands > job.compress_above_bytes &&
+        listed_.has(rfb::Encoding::kCompressedUpdates)) {
+      compressor_.compress(out, start_of_commands, job.picture.size);
+    }
     out.patch(start_of_commands - kLengthBytes, out.size() - start_of_commands, kLengthBytes);
     return lossy;
   }
 
  private:
   codec::Encoder commands_;
+  codec::Compressor compressor_;
+  const rfb::SetEncodings& listed_;
 };
 
 }  // namespace
@@ -42,7 +50,7 @@ Region EncoderSet::encode(const Job& job, ByteWriter& out) {
   const rfb::Encoding encoding = preferences_.settings.encoding;
   std::unique_ptr<PictureEncoder>& encoder = encoders_[encoding];
   if (!encoder) {
-    encoder = is_private() ? std::make_unique<PrivateEncoder>(shared_)
+    encoder = is_private() ? std::make_unique<PrivateEncoder>(shared_, requested_)
                            : rfb::make_standard_encoder(encoding, preferences_, shared_);
   }
   last_used_ = encoder.get();

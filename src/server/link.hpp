@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <optional>
 
 #include "base/small_list.hpp"
 #include "base/time.hpp"
+#include "server/link_rate.hpp"
 
 namespace framewire {
 
@@ -13,64 +13,83 @@ namespace framewire {
 // so an update is encoded only when the update can leave at once, from whatever picture is newest then.
 class Link {
  public:
-  // No link is trusted with more than most of a gigabit LAN, which others use too.
-  static constexpr double kMaxBytesPerSecond = 105e6;
-
-  // When the next update may start; kNever while it must wait for an ack.
+  // When the next update may start; kNever while an ack must come first.
   TimePoint ready_at(TimePoint now) const;
+  // When the link will have carried all that has been sent.
+  TimePoint idle_at() const;
 
-  // A probe is an ack for nothing, asked for just ahead of an update. Its round trip is the delay alone, and
-  // the time from there to the update's own ack is the transfer alone.
-  bool wants_probe(TimePoint now) const;
+  // A probe is an ack for nothing, whose round trip is the delay alone unless the probe meets a queue. A long
+  // link is emptiest just ahead of an update. On Wi-Fi the ack would wait behind that update, so there a
+  // probe must go alone.
+  bool wants_probe_ahead_of_update(TimePoint now) const;
+  bool wants_probe_alone(TimePoint now) const;
   void count_probe(TimePoint now);
   void count_update(std::size_t bytes, TimePoint now);
   // A further part of the last update.
   void count_part(std::size_t bytes) {
     if (!in_flight_.empty()) in_flight_.back().bytes += bytes;
   }
+  // Bytes that have no ack of their own, such as sound.
+  void count_other_bytes(std::size_t bytes, TimePoint now);
+  // The viewer spent this long decoding the update that its next ack is for.
+  void count_decode_time(Duration time);
   // The ack belongs to the oldest probe or update in flight, if there is one.
   void count_ack(TimePoint now);
   // No acks will come for what is in flight.
-  void forget_in_flight() { in_flight_.clear(); }
+  void forget_in_flight() {
+    in_flight_.clear();
+    awaits_probe_alone_ = false;
+  }
 
-  double bytes_per_second() const;
+  double bytes_per_second() const { return rate_.bytes_per_second(); }
+  // The rate, less what other bytes than updates take of it.
+  double bytes_per_second_for_updates() const;
   // The round trip of the last update that was acknowledged.
   Duration round_trip() const { return round_trip_; }
   // The share of a round trip that does not depend on an update's size: the least of the last second.
   Duration base_round_trip() const;
+  // How long the viewer has lately taken to decode an update. Nothing for a viewer that does not tell.
+  std::optional<Duration> decode_time() const { return decode_time_; }
 
  private:
-  static constexpr std::size_t kMaxUpdatesInFlight = 32;
+  static constexpr int kMaxUpdatesInFlight = 32;
 
   struct Sent {
-    std::size_t bytes = 0;  // 0 for a probe
+    std::size_t bytes = 0;        // 0 for a probe
+    std::size_t other_bytes = 0;  // since the update before
     TimePoint time;
     bool on_idle_link = false;
-    bool after_probe = false;
+
+    bool is_update() const { return bytes > 0; }
   };
 
-  struct Transfer {
-    double bytes = 0;
-    double seconds = 0;
-  };
-
-  bool has_room(TimePoint now) const;
+  Duration transfer_time(std::size_t bytes) const;
+  bool is_an_ack_late(TimePoint now) const;
+  void count_ack_of_probe(const Sent& probe, TimePoint now);
   void sample_delay(Duration round_trip, TimePoint now);
-  void sample_rate(const Sent& update, TimePoint now);
 
   SmallList<Sent, 2 * kMaxUpdatesInFlight + 2> in_flight_;  // the oldest first
-  TimePoint last_ack_{};
-  TimePoint last_probe_{};
-  std::size_t last_update_bytes_ = 0;
+  LinkRate rate_;
+  TimePoint last_arrival_{};  // of an update at the viewer, judged by its ack
+  TimePoint last_update_at_{};
+  TimePoint last_probe_ahead_{};
+  TimePoint last_probe_alone_{};
   Duration round_trip_{};
+  std::optional<Duration> probe_round_trip_;  // of the probe that went ahead of the oldest update in flight
+  Duration next_decode_time_{};
+  std::optional<Duration> decode_time_;
 
   // The least round trips of this window of time and of the one before it.
   std::optional<Duration> least_now_;
   std::optional<Duration> least_before_;
   TimePoint window_end_{};
+  TimePoint unsampled_since_ = kNever;
+  bool awaits_probe_alone_ = false;
 
-  std::array<Transfer, 8> transfers_{};
-  std::size_t transfer_count_ = 0;
+  std::size_t other_bytes_ = 0;  // since the last update
+  std::size_t other_bytes_in_window_ = 0;
+  TimePoint other_window_start_{};
+  double other_bytes_per_second_ = 0;
 };
 
 }  // namespace framewire

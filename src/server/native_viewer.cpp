@@ -6,6 +6,9 @@
 namespace framewire {
 namespace {
 
+// The server spaces updates by the decode time, so a false or freak one must not stop them for long.
+constexpr Duration kLongestDecodeTime = 100ms;
+
 std::uint64_t microseconds_of(TimePoint time) {
   return static_cast<std::uint64_t>(time.time_since_epoch() / 1us);
 }
@@ -29,6 +32,7 @@ rfb::Sound sound_message_of(const SoundBlock& block, TimePoint now) {
 NativeViewer::NativeViewer(const ViewerContext& context)
     : context_(context),
       status_(*context.hub, context.server_stop),
+      link_status_(context.updates, context.outbox),
       sound_(context.hub, context.outbox, context.wake) {
   context_.mailbox.set_notices(false);
   rfb::write_extension(rfb::Hello{}, context_.outbox[Outbox::Lane::kControl]);
@@ -55,19 +59,24 @@ void NativeViewer::handle_each(const rfb::RateLimit& message, TimePoint now) {
   rate_limit_.emplace(FrameRate::nearest(fps), now);
 }
 
+void NativeViewer::handle_each(const rfb::DecodeTime& message, TimePoint /*now*/) {
+  context_.updates.count_decode_time(std::min<Duration>(message.duration_us * 1us, kLongestDecodeTime));
+}
+
 void NativeViewer::write_due(TimePoint now) {
   Outbox& outbox = context_.outbox;
   if (outbox.has_room(Outbox::Lane::kControl)) status_.write_news(outbox[Outbox::Lane::kControl]);
   sound_.write_due([now](const SoundBlock& block, ByteWriter& out) {
     rfb::write_extension(sound_message_of(block, now), out);
   });
-  if (update_due(now) <= now) write_update(now);
+  const bool has_written_change = update_due(now) <= now && write_update(now);
+  link_status_.write_due(has_written_change, now);
   if (outbox.empty() && heartbeat_due() <= now)
     rfb::write_extension(rfb::Heartbeat{}, outbox[Outbox::Lane::kControl]);
 }
 
 TimePoint NativeViewer::due(TimePoint now) const {
-  return std::min({sound_.due(), update_due(now), heartbeat_due()});
+  return std::min({sound_.due(), update_due(now), link_status_.due(), heartbeat_due()});
 }
 
 // Refinement takes no slot of the rate limit. At a low rate a still picture would otherwise stay lossy for
@@ -82,24 +91,32 @@ TimePoint NativeViewer::heartbeat_due() const {
   return outbox.has_room(Outbox::Lane::kControl) ? outbox.last_sent_at() + rfb::kHeartbeatInterval : kNever;
 }
 
-void NativeViewer::write_update(TimePoint now) {
+bool NativeViewer::write_update(TimePoint now) {
   UpdateSender& updates = context_.updates;
   std::optional<Delivery> delivery = updates.take_picture();
-  if (!delivery) return;
-  if (now < changes_allowed_at()) return updates.write_refinement(std::move(*delivery), now);
+  if (!delivery) return false;
+  if (now < changes_allowed_at()) {
+    updates.write_refinement(std::move(*delivery), now);
+    return false;
+  }
 
   Picture& picture = delivery->picture;
   // Quality need not pay for frames that the viewer does not want.
-  if (rate_limit_) picture.interval = std::max(picture.interval, from_seconds(1 / rate_limit_->rate().fps()));
+  if (rate_limit_) picture.period = std::max(picture.period, from_seconds(1 / rate_limit_->rate().fps()));
   const std::uint64_t sequence = picture.sequence;
   ByteWriter& out = context_.outbox[Outbox::Lane::kPicture];
   const std::size_t start = out.size();
   if (sequence != timed_sequence_) rfb::write_extension(capture_time_of(picture, now), out);
 
   const UpdateSender::Written written = updates.write(std::move(*delivery), now);
-  if (written == UpdateSender::Written::kNothing) return out.truncate(start);
+  if (written == UpdateSender::Written::kNothing) {
+    out.truncate(start);
+    return false;
+  }
   timed_sequence_ = sequence;
-  if (rate_limit_ && written == UpdateSender::Written::kChange) rate_limit_->fill(rate_limit_->slot_for(now));
+  const bool is_change = written == UpdateSender::Written::kChange;
+  if (rate_limit_ && is_change) rate_limit_->fill(rate_limit_->slot_for(now));
+  return is_change;
 }
 
 }  // namespace framewire

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "feed/cadence.hpp"
+#include "server/link_status_sender.hpp"
 #include "server/sound_sender.hpp"
 #include "server/status_sender.hpp"
 #include "server/viewer.hpp"
@@ -10,7 +11,7 @@
 namespace framewire {
 
 // A viewer that knows framewire's extension messages, such as a Receiver or the browser page. Those messages
-// give it the feed's status, sound and capture times, and let it limit its rate.
+// give it the feed's status, sound, capture times and the state of its link, and let it limit its rate.
 class NativeViewer final : public Viewer {
  public:
   // Writes Hello.
@@ -25,14 +26,17 @@ class NativeViewer final : public Viewer {
   void handle_each(const rfb::SetEncodings& message, TimePoint now);
   void handle_each(const rfb::Listen& message, TimePoint now);
   void handle_each(const rfb::RateLimit& message, TimePoint now);
+  void handle_each(const rfb::DecodeTime& message, TimePoint now);
   void handle_each(const auto& /*message*/, TimePoint /*now*/) {}
 
   TimePoint update_due(TimePoint now) const;
   TimePoint heartbeat_due() const;
-  void write_update(TimePoint now);
+  // Returns whether the update has changed the picture.
+  bool write_update(TimePoint now);
 
   const ViewerContext& context_;
   StatusSender status_;
+  LinkStatusSender link_status_;
   SoundSender sound_;
   std::optional<Cadence> rate_limit_;
   bool lists_parts_ = false;

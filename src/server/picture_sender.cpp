@@ -14,27 +14,59 @@ constexpr std::int64_t kLeastRefinementPx = 8192;
 constexpr std::int64_t kMostRefinementBesideChangesPx = 32 * kTilePx;
 // Under unbroken change, still areas are refined this often.
 constexpr Duration kRefinementTurn = 50ms;
+// A frame may take this share of its interval on the link. The rest absorbs the spread of frames' sizes.
+constexpr double kLinkShare = 0.87;
+// Compressing takes about a third of a core at this rate. On a faster link, the CPU is the limit.
+constexpr double kMostCompressedBytesPerSecond = 15e6;
+// From a viewer that does not tell its decoding time, a slow decoder looks like a slow link, which a coarser
+// step does not help. So beyond 60 frames a second, such a viewer's quality gives way only down to a fair
+// step.
+constexpr double kFairStep = 32;
+constexpr Duration kFairInterval = 16667us;
 
 }  // namespace
 
 bool PictureSender::write(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out,
                           TimePoint now) {
   const std::int64_t refine_px = refinement_budget_px(!delivery.changes.empty() || owes_changes(area), now);
+  if (!delivery.changes.video.empty()) last_video_ = delivery.changes.video;
   Job job = backlog_.plan(std::move(delivery.changes), area, refine_px, now);
   const bool has_change = !job.moves.empty() || !job.dirty.empty();
-  if (has_change || !job.refine.empty()) encode(job, delivery.picture, encoder, out);
+  if (has_change) fit_to_link(job, delivery.picture.period, now);
+  if (has_change || !job.refine.empty()) encode(job, delivery.picture, encoder, out, now);
   return has_change;
 }
 
 void PictureSender::write_refinement(Delivery delivery, Rect area, PictureEncoder& encoder, ByteWriter& out,
                                      TimePoint now) {
   const bool is_resized = delivery.picture.pixels.size != size_;
-  backlog_.postpone(is_resized ? Changes{.dirty = rect_of(size_)} : std::move(delivery.changes));
+  if (is_resized) delivery.changes = {.dirty = rect_of(size_)};
+  backlog_.postpone(delivery.changes);
   Job job = backlog_.plan_refinement(area, refinement_budget_px(/*alongside_changes=*/false, now), now);
-  if (!job.refine.empty()) encode(job, delivery.picture, encoder, out);
+  if (!job.refine.empty()) encode(job, delivery.picture, encoder, out, now);
 }
 
-void PictureSender::encode(Job& job, const Picture& picture, PictureEncoder& encoder, ByteWriter& out) {
+void PictureSender::fit_to_link(Job& job, Duration wanted_period, TimePoint now) {
+  const std::optional<Duration> decode_time = link_.decode_time();
+  const Duration interval =
+      interval_.next(std::max(wanted_period, decode_time.value_or(Duration{})), link_.idle_at(), now);
+  const auto budget_bytes = [this](Duration time) {
+    return kLinkShare * link_.bytes_per_second_for_updates() * to_seconds(time);
+  };
+  const auto step_for = [&](Duration time) {
+    return quality_.step_for(job.dirty.area(), budget_bytes(time));
+  };
+  const double step = step_for(interval);
+  quality_.aim_for(
+      decode_time ? step : std::max(std::min(step, kFairStep), step_for(std::max(interval, kFairInterval))),
+      now);
+  if (link_.bytes_per_second() <= kMostCompressedBytesPerSecond) {
+    job.compress_above_bytes = static_cast<std::size_t>(budget_bytes(interval) / 2);
+  }
+}
+
+void PictureSender::encode(Job& job, const Picture& picture, PictureEncoder& encoder, ByteWriter& out,
+                           TimePoint now) {
   job.picture = picture.pixels;
   job.sequence = picture.sequence;
   job.in_parts = true;
@@ -48,11 +80,11 @@ void PictureSender::encode(Job& job, const Picture& picture, PictureEncoder& enc
 
   const std::size_t start = out.size();
   const Region lossy = encoder.encode(job, out);
-  backlog_.add_lossy(lossy, job.time);
+  backlog_.add_lossy(lossy, now);
   if (!job.refine.empty()) {
-    last_refinement_ = job.time;
-  } else if (!lossy.empty()) {
-    lossy_update_ = LossyUpdate{.frame_interval = picture.interval};
+    last_refinement_ = now;
+  } else if (2 * lossy.area() > job.dirty.area()) {
+    lossy_update_ = LossyUpdate{.pixels = job.dirty.area(), .step = job.step, .time = now};
   }
   count_part(out.size() - start, !encoder.has_more_parts());
 }
@@ -73,7 +105,7 @@ void PictureSender::count_part(std::size_t bytes, bool is_last) {
   if (!lossy_update_) return;
   lossy_update_->bytes += bytes;
   if (!is_last) return;
-  quality_.adapt(lossy_update_->bytes, lossy_update_->frame_interval, link_.bytes_per_second());
+  quality_.learn(lossy_update_->pixels, lossy_update_->bytes, lossy_update_->step, lossy_update_->time);
   lossy_update_.reset();
 }
 
@@ -82,7 +114,7 @@ std::int64_t PictureSender::refinement_budget_px(bool alongside_changes, TimePoi
   // While nothing changes, refinement also fills the time that its ack takes to come back.
   const Duration link_time =
       kRefinementTime + (alongside_changes ? Duration{} : std::min(link_.base_round_trip(), kRefinementTurn));
-  const double bytes = link_.bytes_per_second() * to_seconds(link_time);
+  const double bytes = link_.bytes_per_second_for_updates() * to_seconds(link_time);
   const auto pixels = std::max(kLeastRefinementPx, static_cast<std::int64_t>(bytes / kExactPhotoBytesPerPx));
   return alongside_changes ? std::min(pixels, kMostRefinementBesideChangesPx) : pixels;
 }

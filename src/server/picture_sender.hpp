@@ -3,6 +3,7 @@
 #include "encode/picture_encoder.hpp"
 #include "feed/mailbox.hpp"
 #include "server/backlog.hpp"
+#include "server/frame_interval.hpp"
 #include "server/link.hpp"
 #include "server/quality.hpp"
 
@@ -43,25 +44,30 @@ class PictureSender {
   // must ask for all that changed in between to be sent again.
   void write_part(const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
 
-  // What changes while the viewer has it only lossily is video, and a GPU could code that ahead. So is
-  // most of what changes in the gaps, such as a sky that had stood still.
+  // A GPU could code the next frame of the video ahead.
   AnalysisRequest analysis_request() const {
-    return {.motion_step = quality_.step(), .motion_area = backlog_.lossy().bounds()};
+    return {.motion_step = quality_.step(), .motion_area = last_video_};
   }
+  bool holds_quality_down(TimePoint now) const { return quality_.is_held_down(now); }
 
  private:
   struct LossyUpdate {
+    std::int64_t pixels = 0;
+    int step = 0;
+    TimePoint time;
     std::size_t bytes = 0;
-    Duration frame_interval{};
   };
 
-  void encode(Job& job, const Picture& picture, PictureEncoder& encoder, ByteWriter& out);
+  void fit_to_link(Job& job, Duration wanted_period, TimePoint now);
+  void encode(Job& job, const Picture& picture, PictureEncoder& encoder, ByteWriter& out, TimePoint now);
   void count_part(std::size_t bytes, bool is_last);
   std::int64_t refinement_budget_px(bool alongside_changes, TimePoint now) const;
 
   Link link_;
   Quality quality_;
+  FrameInterval interval_;
   Backlog backlog_;
+  Region last_video_;
   TimePoint last_refinement_{};
   std::optional<LossyUpdate> lossy_update_;  // while its parts are being written
   Size size_;

@@ -10,51 +10,73 @@
 namespace framewire {
 namespace {
 
-// Few steps, so that viewers on similar links pick the same one and share the encoding.
-constexpr std::array kLadder{8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 96};
-// Quality falls this far to keep the full frame rate, and further only to keep 60 frames a second.
-constexpr double kFairStep = 32;
-constexpr double kFairIntervalSeconds = 1.0 / 60;
-constexpr double kLongestIntervalSeconds = 1.0 / 30;
-constexpr double kLinkShare = 0.85;
+// Few steps, so that viewers on similar links pick the same one and share the encoding. Each saves about 8%
+// of the bytes.
+constexpr std::array kLadder{8,  9,  10, 12, 14, 16, 18, 20, 22, 25,  28,  32,
+                             36, 40, 45, 50, 56, 64, 72, 80, 90, 100, 114, 128};
+static_assert(kLadder.front() == kFinestStep && kLadder.back() == kCoarsestStep);
 
-double fixed_step(int setting) {
+// A frame's bytes fall about with the step to this power.
+constexpr double kByteExponent = 0.65;
+// What a photo takes at the finest step, which is assumed until a frame has been coded.
+constexpr double kPhotoBytesPerPx = 0.16;
+// The step stays while frames exceed their budget by no more than about 5%.
+constexpr double kStepTolerance = 1.08;
+// A finer step is taken only once it would have done for this many frames running, so that quality does not
+// pump.
+constexpr int kFramesBeforeFinerStep = 6;
+// After so long without a lossy frame, nobody sees a jump in quality.
+constexpr Duration kPause = 500ms;
+
+int fixed_step(int setting) {
   if (setting == ServerOptions::kExactQuality) return 0;
   const double range = static_cast<double>(kCoarsestStep) / kFinestStep;
-  return kFinestStep * std::pow(range, (100 - setting) / 99.0);
+  return static_cast<int>(std::lround(kFinestStep * std::pow(range, (100 - setting) / 99.0)));
+}
+
+std::ptrdiff_t rung_of(double step) {
+  return std::min(std::ranges::lower_bound(kLadder, step) - kLadder.begin(), std::ssize(kLadder) - 1);
 }
 
 }  // namespace
 
 Quality::Quality(int setting)
-    : automatic_(setting == ServerOptions::kAutoQuality),
-      step_(automatic_ ? kFinestStep : fixed_step(setting)) {}
-
-int Quality::step() const {
-  if (!automatic_) return static_cast<int>(std::lround(step_));
-  return *std::ranges::min_element(kLadder, {}, [this](int rung) { return std::abs(rung - step_); });
-}
+    : is_automatic_(setting == ServerOptions::kAutoQuality),
+      step_(is_automatic_ ? kFinestStep : fixed_step(setting)),
+      bytes_per_px_(kPhotoBytesPerPx * std::pow(kFinestStep, kByteExponent)) {}
 
 bool Quality::accepts(int other_step) const {
-  if (!automatic_) return other_step == step();
-  const auto other = std::ranges::find(kLadder, other_step);
-  return other != kLadder.end() && std::abs(other - std::ranges::find(kLadder, step())) <= 1;
+  if (!is_automatic_) return other_step == step_;
+  return other_step >= kFinestStep && std::abs(rung_of(other_step) - rung_of(step_)) <= 2;
 }
 
-void Quality::adapt(std::size_t bytes, Duration frame_interval, double bytes_per_second) {
-  if (!automatic_) return;
-  const double seconds = std::clamp(to_seconds(frame_interval), 0.001, kLongestIntervalSeconds);
-  interval_seconds_ =
-      interval_seconds_ == 0 ? seconds : interval_seconds_ + (seconds - interval_seconds_) / 4;
+bool Quality::is_held_down(TimePoint now) const {
+  return is_automatic_ && step_ > kFinestStep && now < learnt_at_ + kPause;
+}
 
-  // Bytes fall about with the step to the power 0.6, so scaling it by the excess settles in a few frames.
-  const auto step_for = [&](double interval_seconds) {
-    const double excess = static_cast<double>(bytes) / (kLinkShare * bytes_per_second * interval_seconds);
-    return step_ * std::clamp(excess, 0.8, 2.0);
-  };
-  const double wanted = std::max(std::min(step_for(interval_seconds_), kFairStep),
-                                 step_for(std::max(interval_seconds_, kFairIntervalSeconds)));
-  step_ = std::clamp<double>(wanted, kLadder.front(), kLadder.back());
+double Quality::step_for(std::int64_t pixels, double bytes) const {
+  return std::pow(bytes_per_px_ * static_cast<double>(pixels) / bytes, 1 / kByteExponent);
+}
+
+void Quality::aim_for(double wanted_step, TimePoint now) {
+  if (!is_automatic_) return;
+  const std::ptrdiff_t rung = rung_of(step_);
+  const std::ptrdiff_t wanted_rung = rung_of(wanted_step);
+  frames_with_room_ = wanted_rung < rung ? frames_with_room_ + 1 : 0;
+  if (wanted_step > step_ * kStepTolerance || now >= learnt_at_ + kPause) {
+    step_ = kLadder.at(rung_of(wanted_step / std::sqrt(kStepTolerance)));
+  } else if (frames_with_room_ >= kFramesBeforeFinerStep || wanted_rung + 2 < rung) {
+    // A link that has become much faster is followed in longer strides.
+    step_ = kLadder.at(rung - std::max<std::ptrdiff_t>(1, (rung - wanted_rung) / 3));
+  }
+}
+
+void Quality::learn(std::int64_t pixels, std::size_t bytes, int used_step, TimePoint now) {
+  const double seen =
+      static_cast<double>(bytes) / static_cast<double>(pixels) * std::pow(used_step, kByteExponent);
+  // A busier scene counts at once, since the next frame would be late too.
+  bytes_per_px_ = seen > bytes_per_px_ ? seen : (seen + bytes_per_px_) / 2;
+  learnt_at_ = now;
 }
 
 }  // namespace framewire

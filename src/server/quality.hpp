@@ -1,30 +1,40 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "base/time.hpp"
 
 namespace framewire {
 
-// Picks the quantiser for one viewer, so that quality gives way before latency does.
+// Picks the quantiser's step for one viewer, so that each frame fits its budget of bytes. Quality falls
+// within one frame, and comes back one step of its ladder at a time.
 class Quality {
  public:
   // As ServerOptions::quality.
   explicit Quality(int setting);
 
   // As Job::step.
-  int step() const;
-  // Whether `other_step` would do as well as step(). On a full link the automatic step wavers between two
+  int step() const { return step_; }
+  // Whether `other_step` would do as well as step(). On a full link the automatic step wavers between
   // neighbours.
   bool accepts(int other_step) const;
+  // Whether the latest lossy frames were coarser than they would be on a faster link.
+  bool is_held_down(TimePoint now) const;
 
-  // Call this after each lossy update, with its size, the time since the picture before, and the link's rate.
-  void adapt(std::size_t bytes, Duration frame_interval, double bytes_per_second);
+  // The step at which so many pixels would take that many bytes.
+  double step_for(std::int64_t pixels, double bytes) const;
+  // Call this ahead of each update.
+  void aim_for(double wanted_step, TimePoint now);
+  // Call this after each update that was mostly lossy.
+  void learn(std::int64_t pixels, std::size_t bytes, int used_step, TimePoint now);
 
  private:
-  bool automatic_;
-  double step_;
-  double interval_seconds_ = 0;
+  bool is_automatic_;
+  int step_;
+  double bytes_per_px_;  // at a step of 1
+  TimePoint learnt_at_{};
+  int frames_with_room_ = 0;
 };
 
 }  // namespace framewire

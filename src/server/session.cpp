@@ -22,6 +22,7 @@ void Session::run() {
 }
 
 void Session::send_due() {
+  unsent_limit_.follow(conversation_.link().bytes_per_second());
   conversation_.set_socket_full(connection_.queued_bytes() > 0);
   const TimePoint start = Clock::now();
   conversation_.write_due(start);

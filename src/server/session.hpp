@@ -1,6 +1,8 @@
 #pragma once
 
 #include "net/connection.hpp"
+#include "net/unsent_limit.hpp"
+#include "net/wifi_streaming_mode.hpp"
 #include "server/conversation.hpp"
 #include "server/session_group.hpp"
 
@@ -22,6 +24,8 @@ class Session {
   void wait_and_receive();
 
   net::Connection& connection_;
+  net::WifiStreamingMode wifi_{connection_.peer()};
+  net::UnsentLimit unsent_limit_{connection_};
   SessionGroup::Member member_;
   Conversation conversation_;
 };

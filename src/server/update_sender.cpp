@@ -55,7 +55,8 @@ void UpdateSender::handle(const rfb::EnableContinuousUpdates& message) {
 }
 
 void UpdateSender::handle(const rfb::Fence& message, TimePoint now) {
-  if ((message.flags & rfb::kFenceRequest) == 0) return acks_.count_fence_reply(message, now);
+  if ((message.flags & rfb::kFenceRequest) == 0)
+    return acks_.count_fence_reply(message, now, outbox_[Outbox::Lane::kControl]);
   // With SyncNext, no update goes between the reply and the viewer's next message, so both take effect
   // together.
   awaits_synced_message_ = (message.flags & rfb::kFenceSyncNext) != 0;
@@ -108,7 +109,7 @@ void UpdateSender::write_acknowledged(TimePoint now, WriteUpdate write_update) {
   assert(can_begin_update());
   ByteWriter& out = lane();
   const std::size_t start_of_probe = out.size();
-  const bool has_probe = acks_.uses_fences() && link().wants_probe(now);
+  const bool has_probe = acks_.uses_fences() && link().wants_probe_ahead_of_update(now);
   if (has_probe) acks_.write_request(out);
   const std::size_t start = out.size();
   write_update(start);
@@ -224,6 +225,12 @@ void UpdateSender::ping() {
   } else if (can_begin_update()) {
     rfb::write_update_header(0, answer_without_pixels());
   }
+}
+
+void UpdateSender::count_departure(TimePoint now) {
+  if (const std::size_t bytes = outbox_[Outbox::Lane::kSound].size(); bytes > 0)
+    pictures_.link().count_other_bytes(bytes, now);
+  acks_.count_departure(now);
 }
 
 ServerStats UpdateSender::take_stats() {

@@ -69,13 +69,16 @@ class UpdateSender {
   // Writes something that the viewer must answer, if there is a way to.
   void ping();
 
-  void count_departure(TimePoint now) { acks_.count_departure(now); }
+  // Call this just before the outbox is sent.
+  void count_departure(TimePoint now);
+  void count_decode_time(Duration time) { pictures_.link().count_decode_time(time); }
+  const Link& link() const { return pictures_.link(); }
+  bool holds_quality_down(TimePoint now) const { return pictures_.holds_quality_down(now); }
   // The frames since the last call, and the link's round trip.
   ServerStats take_stats();
 
  private:
   ByteWriter& lane() { return outbox_[Outbox::Lane::kPicture]; }
-  const Link& link() const { return pictures_.link(); }
   Rect wanted_area() const { return requests_.wanted_area(screen_); }
   bool has_more_parts() const { return is_encoding() || cutter_.has_bytes(); }
   bool awaits_picture() const { return was_picture_stale_ && !mailbox_.has_picture(); }

@@ -3,7 +3,7 @@ if(NOT FRAMEWIRE_PROGRAM)
 endif()
 
 framewire_test(app SOURCES command_line_test.cpp config_file_test.cpp dated_name_test.cpp firewall_test.cpp
-                          pictures_test.cpp print_queue_test.cpp
+                          pictures_test.cpp print_queue_test.cpp readout_test.cpp
                LINKS framewire_app)
 
 # The sanitizers would report on SDL and Xlib. They see the blitter through the program below.

@@ -66,7 +66,7 @@ TEST(ServeAndView, ShowTheSamePixelsThroughRestartsOfEither) {
   EXPECT_TRUE(title_comes(glass, "framewire .reconnecting"));
   server = user.start(serve_insecurely({}, address), &source);
   ASSERT_TRUE(glass.shows(paint_pattern(source, "#ffffff").view(), Rect{60, 0, 200, 200})) << server->err();
-  EXPECT_TRUE(title_comes(glass, "framewire$"));
+  EXPECT_TRUE(title_comes(glass, "framewire($| .[0-9]+ fps)"));
   EXPECT_TRUE(ends_well_on(SIGINT, *viewer));
   EXPECT_TRUE(ends_well_on(SIGINT, *server));
 }
@@ -83,7 +83,7 @@ TEST(ServeAndView, AViewerStartsNoSessionBus) {
   const auto server =
       user.start(serve_insecurely({"--backend", "demo", "--scale", "320x200", "--fps", "10"}));
   Process viewer({FRAMEWIRE_PROGRAM, "view", address_of(*server), "--insecure"}, variables);
-  EXPECT_TRUE(title_comes(glass, "framewire$"));
+  EXPECT_TRUE(title_comes(glass, "framewire($| .[0-9]+ fps)"));
   viewer.signal(SIGINT);
   EXPECT_TRUE(viewer.wait());
   EXPECT_FALSE(std::filesystem::exists(user.path(".dbus")));
@@ -109,8 +109,9 @@ TEST(ServeAndView, ReportStatsAsJson) {
   EXPECT_EQ(last_json(server->out()).at("backend"), "demo");
   EXPECT_TRUE(has(server->err(), "Sharing the demo desktop at 320x200.\n")) << server->err();
   EXPECT_EQ(last_json(server->out()).at("state"), "running");
-  EXPECT_TRUE(reports_above_zero(
-      *viewer, {"received_fps", "decode_ms", "received_mbit_per_s", "shown_fps", "draw_ms"}));
+  EXPECT_TRUE(reports_above_zero(*viewer, {"received_fps", "decode_ms", "received_mbit_per_s", "delay_ms",
+                                           "link_mbit_per_s", "shown_fps", "draw_ms"}));
+  EXPECT_TRUE(title_comes(glass, "framewire .[0-9]+ fps, [0-9]+ ms, [0-9.]+ Mbit/s"));
 }
 
 TEST(ServeAndView, AskOnceAndKeepThePasswordOffTheScreen) {
@@ -235,7 +236,8 @@ TEST(View, FollowsThePictureTheUserAndF11) {
     Scaler(picture.size(), place.size()).scale(picture.view(), scaled.view(), rect_of(place.size()));
     return glass.shows(scaled.view(), place);
   };
-  const std::string window = glass.run({"xdotool", "search", "--onlyvisible", "--name", "framewire$"});
+  const std::string window =
+      glass.run({"xdotool", "search", "--onlyvisible", "--name", "framewire($| .[0-9]+ fps)"});
   glass.run({"xdotool", "windowsize", window, "180", "150"});
   ASSERT_TRUE(shows_scaled({80, 120, 180, 90}));
   const std::array patch{Rect{33, 21, 50, 17}};

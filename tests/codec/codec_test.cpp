@@ -66,6 +66,76 @@ TEST(Motion, EveryTargetMatchesThePlainCodec) {
   }
 }
 
+// Commands of every kind, with Motion at this step, over a picture of any size.
+ByteWriter any_commands(const Image& picture, int step, Random& random) {
+  ByteWriter commands;
+  codec::LosslessEncoder lossless;
+  for_each_piece(
+      picture.view().bounds(), {random.between(100, 1024), random.between(20, 64)}, [&](Rect rect) {
+        if (random.one_in(8)) return lossless.write_graphics(picture.view(), rect, commands);
+        codec::write_coded(commands, Command::kMotion, rect,
+                           [&] { codec::encode_motion(picture.view().crop(rect), step, commands); });
+      });
+  codec::write_command(commands, Command::kCopy, {0, 0, 1, 1}).u32(1);
+  codec::write_command(commands, Command::kStore, {0, 0, 1, 1}).u16(7);
+  return commands;
+}
+
+TEST(Compression, KeepsEveryPixelAtFineStepsAndNearlySoAtCoarseOnes) {
+  Random random(1);
+  codec::Compressor compressor;
+  int compressed_rounds = 0;
+  for (int round = 0; round < 60; ++round) {
+    const Image picture = any_image({random.between(130, 1100), random.between(70, 200)}, random);
+    const int step = round % 2 == 0 ? random.between(kFinestStep, 31) : random.between(32, kCoarsestStep);
+    ByteWriter commands = any_commands(picture, step, random);
+    Mirror plain(picture.size());
+    plain.apply(commands.span());
+    const std::size_t plain_bytes = commands.size();
+    compressor.compress(commands, 0, picture.size());
+    ASSERT_LE(commands.size(), plain_bytes);
+    compressed_rounds += commands.size() < plain_bytes ? 1 : 0;
+    Mirror compressed(picture.size());
+    compressed.apply(commands.span());
+    // A mean that is one level off in luma and in both kinds of chroma.
+    ASSERT_TRUE(same_pixels(compressed.view(), plain.view(), step < 32 ? 0 : 3)) << "round " << round;
+  }
+  EXPECT_GT(compressed_rounds, 45);
+}
+
+TEST(Compression, TakesAThirdOrMoreOffAPhoto) {
+  const Image picture = photo_image({1024, 512}, 1);
+  ByteWriter commands;
+  for_each_piece(picture.view().bounds(), codec::kMaxPiece, [&](Rect rect) {
+    codec::write_coded(commands, Command::kMotion, rect,
+                       [&] { codec::encode_motion(picture.view().crop(rect), 32, commands); });
+  });
+  const std::size_t plain_bytes = commands.size();
+  codec::Compressor().compress(commands, 0, picture.size());
+  EXPECT_LT(3 * commands.size(), 2 * plain_bytes);
+}
+
+TEST(Compression, ADamagedUpdateIsRefusedOrPaintedButDoesNoHarm) {
+  Random random(1);
+  const Image picture = photo_image({200, 130}, 1);
+  ByteWriter commands = any_commands(picture, 16, random);
+  codec::Compressor().compress(commands, 0, picture.size());
+  ASSERT_EQ(static_cast<Command>(commands.span()[0]), Command::kCompressed);
+  int refusals = 0;
+  for (int round = 0; round < 500; ++round) {
+    std::vector<std::uint8_t> damaged(commands.span().begin(), commands.span().end());
+    damaged.at(random.between(1, static_cast<int>(damaged.size()) - 1)) ^= random.between(1, 255);
+    try {
+      Mirror(picture.size()).apply(damaged);
+    } catch (const ProtocolError&) {
+      ++refusals;
+    }
+  }
+  EXPECT_GT(refusals, 0);
+  EXPECT_THROW(Mirror(picture.size()).apply(ByteWriter().u8(10).u32(0xffffffff).u32(0).span()),
+               ProtocolError);
+}
+
 TEST(Motion, TheBytesAndPixelsAreTheSameOnEveryProcessor) {
   std::uint32_t digest = 0;
   const auto add = [&](std::uint32_t value) { digest = digest * 1'000'003 + value; };
@@ -80,7 +150,7 @@ TEST(Motion, TheBytesAndPixelsAreTheSameOnEveryProcessor) {
                      [&](Rect at) { add(*decoded.view().at(at.origin()) & kColourMask); });
     }
   }
-  EXPECT_EQ(digest, 1160496259U);
+  EXPECT_EQ(digest, 1717042036U);
 }
 
 TEST(Motion, EveryTargetTreatsDamagedDataAsThePlainCodecDoes) {
@@ -167,11 +237,13 @@ TEST(Pieces, AreDisjointAndCoverAnyRegion) {
       random.one_in(3) ? wanted -= rect : wanted |= rect;
     }
     const Region refine = wanted & random.rect_in(desktop.view().size);
-    const Job job{.picture = desktop.view(),
-                  .dirty = wanted - refine,
-                  .refine = refine,
-                  .lossy = refine | random.rect_in(desktop.view().size),
-                  .step = 16};
+    const Job job{
+        .picture = desktop.view(),
+        .dirty = wanted - refine,
+        .video = round % 2 == 0 ? Region() : (wanted - refine) & random.rect_in(desktop.view().size),
+        .refine = refine,
+        .lossy = refine | random.rect_in(desktop.view().size),
+        .step = kCoarsestStep};
     const auto pieces = planner.plan(job, cutter.cut(job), {128, 64});
 
     Region covered;
@@ -182,6 +254,7 @@ TEST(Pieces, AreDisjointAndCoverAnyRegion) {
     EXPECT_TRUE((wanted - covered).empty());
     EXPECT_TRUE((covered - desktop.view().bounds()).empty());
     EXPECT_TRUE((lossy_area(pieces) & refine).empty());
+    EXPECT_TRUE((job.lossy_video() - lossy_area(pieces)).empty());
   }
 }
 
@@ -192,12 +265,8 @@ class EncoderTest : public testing::Test {
   codec::Update send(const Image& picture, int step = kFinestStep) {
     bytes.clear();
     ++sequence;
-    lossy = encoder.encode({.picture = picture.view(),
-                            .sequence = sequence,
-                            .time = TimePoint{} + static_cast<int>(sequence) * 1s,
-                            .dirty = rect_of(kSize),
-                            .step = step},
-                           bytes);
+    lossy = encoder.encode(
+        {.picture = picture.view(), .sequence = sequence, .dirty = rect_of(kSize), .step = step}, bytes);
     return mirror.apply(bytes.span());
   }
 

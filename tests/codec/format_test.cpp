@@ -1,4 +1,4 @@
-// Pins docs/protocol.md. These bytes are released: they must decode to these pixels for ever.
+// Pins docs/protocol.md. Viewers of the last release decode these bytes to these pixels.
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
@@ -90,7 +90,8 @@ TEST(Format, EachBreachIsRefusedByName) {
   const std::pair<const char*, const char*> breaches[] = {
       {"00", "unknown command"},
       {"09 0000", "unknown command"},
-      {"0a", "unknown command"},
+      {"0a", "cut short"},
+      {"0b", "unknown command"},
       {"02 0000 0000 0001", "cut short"},
       {"02 0000 0000 0000 0001 000000", "outside"},
       {"02 07d0 0000 0001 0001 000000", "outside"},

@@ -17,7 +17,7 @@ class Mirror {
   }
 
   codec::Update apply(ByteSpan commands) {
-    codec::Update update = codec::parse_update(commands, picture_.size());
+    codec::Update update = decoder_.parse(commands, picture_.size());
     decoder_.apply(update, copy_of(view()).view(), picture_.view());
     return update;
   }

@@ -100,11 +100,11 @@ TEST_F(ContentTest, PagesThatAreTurnedAndASmallAnimationAreExactAtOnce) {
   }
 }
 
-TEST_F(ContentTest, TwoPagesByTurnsComeFromTheCache) {
+TEST_F(ContentTest, TwoPagesByTurnsAreExactAtOnce) {
   const Image pages[] = {text_image(kScreen, 10), text_image(kScreen, 11)};
   for (int frame = 0; frame < 8; ++frame) {
     draw(pages[frame % 2], {});
-    send(frame == 0 ? 1000ms : 7ms);
+    send(160ms);
     EXPECT_TRUE(is_exact(kWholeScreen)) << frame;
   }
 }
@@ -191,6 +191,60 @@ TEST_F(ContentTest, TextOverAVideoStaysExactWhileItIsTypedScrolledAndDragged) {
   play(3, true, rest);
   play(8, true, [&] { window = translated(window, {-7, 0}); });
   play(3, true, rest);
+}
+
+TEST_F(ContentTest, WhatStandsStillInAVideoBecomesExactAndThenPlaysAgain) {
+  // A ragged shape, which is no overlay.
+  const Region still = Region(Rect{128, 64, 256, 128}) | Rect{256, 192, 256, 192};
+  const Image frozen = photo_image(kScreen, 1000);
+  for (int frame = 0; frame < 3 * kFramesUntilRefined; ++frame) {
+    draw(photo_image(kScreen, frame), {});
+    if (frame > 10) copy_pixels(frozen.view(), screen.view(), still);
+    send();
+  }
+  for (const Rect rect : still) EXPECT_TRUE(is_exact(rect));
+  for (int frame = 0; frame < 6; ++frame) {
+    draw(flat_shaded(kScreen, frame), {});
+    send();
+  }
+  EXPECT_TRUE(lossy == kWholeScreen);
+}
+
+TEST_F(ContentTest, TextBetweenVideosOfDifferentRatesIsExactInEveryFrame) {
+  const Rect videos[] = {{13, 5, 300, 490}, {470, 200, 345, 301}};
+  for (int frame = 0; frame < 60; ++frame) {
+    draw(photo_image(videos[0].size(), frame), videos[0].origin());
+    draw(photo_image(videos[1].size(), 100 + frame / 6), videos[1].origin());
+    if (frame >= 19) draw(text_image({8, 16}, frame), {313 + 8 * (frame % 19), 250});
+    send();
+    for (const Rect rect : Region(kWholeScreen) - Region(videos)) ASSERT_TRUE(is_exact(rect)) << frame;
+  }
+}
+
+TEST_F(ContentTest, AVideoIsAFewRectanglesThoughFewOfItsPixelsChange) {
+  Random random(1);
+  for (int frame = 0; frame < 30; ++frame) {
+    fill_pixels(screen.view(), 0x405060);
+    for (int x = random.between(0, 5); x < kScreen.width; x += random.between(9, 30))
+      fill_pixels(screen.view().crop({x, 0, 1, kScreen.height}), 0xa0b0c0);
+    send();
+  }
+  EXPECT_GT(lossy.area(), area(kScreen) * 9 / 10);
+  EXPECT_LE(lossy.rect_count(), 3);
+}
+
+TEST_F(ContentTest, AWallThatRestsAndThenSlidesOnIsVideoAgain) {
+  Rect wall{200, 100, 300, 300};
+  for (int frame = 0; frame < kFramesUntilRefined + 12; ++frame) {
+    if (frame >= kFramesUntilRefined) wall.x += 2;
+    draw(flat_shaded(kScreen, frame), {});
+    fill_pixels(screen.view().crop(wall), 0x604020);
+    send();
+    if (frame == kFramesUntilRefined - 1) {
+      EXPECT_TRUE(is_exact(wall));
+    }
+  }
+  EXPECT_TRUE(lossy.covers({200, 100, 20, 300}));
 }
 
 TEST_F(ContentTest, APaneThatNeverStopsScrollingIsFoundInAVideo) {

@@ -16,6 +16,8 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       ByteWriter commands;
       encoder.encode(job, commands);
       fuzz::plant(std::span(*argv, *argc), commands.span());
+      codec::Compressor().compress(commands, 0, fuzz::kScreen);
+      fuzz::plant(std::span(*argv, *argc), commands.span());
     }
   }
   return 0;
@@ -31,7 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   codec::Decoder decoder(workers);
 
   fuzz::accepts([&] {
-    const codec::Update update = codec::parse_update({data, size}, fuzz::kScreen);
+    const codec::Update update = decoder.parse({data, size}, fuzz::kScreen);
     // The stores are done first, as an earlier update might have, so that the cache has something to find.
     decoder.apply({.stores = update.stores}, next.view(), previous.view());
     decoder.apply(update, previous.view(), next.view());

@@ -40,6 +40,7 @@ class ScriptedUser {
     known_["sound_offered"] = hub_->sound().status().offered;
     known_["control"] = hub_->input().status().offered;
     known_["clipboard"] = hub_->input().status().clipboard;
+    known_["holds_quality_down"] = hub_->stats().link.holds_quality_down;
     if (const auto delivery = pictures_.take()) known_["picture"] = rows_of(delivery->picture.pixels);
     while (const auto block = sound_ ? sound_->take() : nullptr) {
       for (const auto [left, right] : block->samples) known_["sound"].push_back({left, right});

@@ -35,6 +35,12 @@ Json fields_of(const rfb::ControlOffer& m) { return {{"offered", m.offered}, {"c
 Json fields_of(const rfb::CopyAge& m) { return {{"age_ms", m.age_ms}, {"is_pasted", m.is_pasted}}; }
 Json fields_of(const rfb::Paste& m) { return {{"age_ms", m.age_ms}, {"is_secret", m.is_secret}}; }
 Json fields_of(const rfb::RelayChain& m) { return {{"relay_ids", m.relay_ids}}; }
+Json fields_of(const rfb::DecodeTime& m) { return {{"duration_us", m.duration_us}}; }
+Json fields_of(const rfb::LinkStatus& m) {
+  return {{"holds_quality_down", m.holds_quality_down},
+          {"bytes_per_second", m.bytes_per_second},
+          {"round_trip_us", m.round_trip_us}};
+}
 
 // What a reader has made of one message.
 struct Reading {

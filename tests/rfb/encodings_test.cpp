@@ -148,6 +148,7 @@ TEST(Encodings, ViewersOfAChangingDesktopAreExactButForWhatIsDeclaredLossy) {
               .sequence = sequence,
               .moves = ordered.moves,
               .dirty = ordered.dirty,
+              .video = ordered.dirty & random.rect_in(desktop.view().size),
               .step = step};
       if (sequence == 1 || random.one_in(5)) {
         pairs[i].set_format(format);

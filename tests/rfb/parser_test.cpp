@@ -20,6 +20,7 @@ std::string text_of(const SetDesktopSize& /*message*/) { return "(resize)"; }
 std::string text_of(const Listen& message) { return message.on ? "(listen)" : "(mute)"; }
 std::string text_of(const RateLimit& message) { return std::to_string(message.millihertz); }
 std::string text_of(const Paste& message) { return std::to_string(message.age_ms); }
+std::string text_of(const DecodeTime& message) { return std::to_string(message.duration_us); }
 std::string text_of(const CutText& message) { return message.body; }
 std::string text_of(const UnusedMessage& /*message*/) { return ""; }
 

@@ -26,7 +26,7 @@ list(TRANSFORM zstd_common PREPEND ${ZSTD_SOURCE}/lib/common/)
 add_library(zstd OBJECT ${zstd_decoder} ${zstd_common})
 target_include_directories(zstd SYSTEM PUBLIC ${ZSTD_SOURCE}/lib)
 
-set(plain change/changes.cpp codec/decoder.cpp codec/lossless.cpp image/image.cpp image/region.cpp
+set(plain change/changes.cpp codec/blocks.cpp codec/compression.cpp motion/symbols.cpp codec/decoder.cpp codec/lossless.cpp image/image.cpp image/region.cpp
           motion/motion_format.cpp)
 set(kernels image/scale.cpp motion/motion.cpp)
 list(TRANSFORM plain PREPEND ${root}/src/)

@@ -38,7 +38,7 @@ bool Screen::decode(Size size) {
     shown_ = {};
     damage_ = {};
   }
-  codec::Update update = codec::parse_update(commands_.span(), size);
+  codec::Update update = decoder_.parse(commands_.span(), size);
   // The format allows copies to be done in place, which spares a second picture.
   for (const Move& copy : update.copies) move_pixels(picture_.view(), copy.from, copy.to);
   update.copies.clear();

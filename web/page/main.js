@@ -87,6 +87,8 @@ function handle(message) {
       return clipboard.noteCopy(message);
     case "clipboard":
       return clipboard.receive(message.text);
+    case "link":
+      return status.setSlowLink(message.holdsQualityDown);
     case "readout":
       return status.showReadout(message);
   }

@@ -22,7 +22,8 @@ export class Status {
     element("notice").textContent = notice;
     element("banner").textContent = notice;
     element("screen").inert = state === "password";
-    if (state !== "live") element("readout").textContent = "";
+    if (state !== "live") element("figures").textContent = "";
+    if (state === "connecting" || state === "password") this.setSlowLink(false);
   }
 
   /**
@@ -49,11 +50,16 @@ export class Status {
     if (this.state === "live") this.showShare("live");
   }
 
+  /** @param {boolean} holdsQualityDown */
+  setSlowLink(holdsQualityDown) {
+    element("slow-link").hidden = !holdsQualityDown;
+  }
+
   /** @param {{fps: number, delayMs: number | undefined, mbitPerS: number}} reading */
   showReadout({ fps, delayMs, mbitPerS }) {
     if (this.state !== "live") return;
     const parts = [`${fps.toFixed(0)} fps`];
     if (delayMs !== undefined) parts.push(`${delayMs.toFixed(0)} ms`, `${mbitPerS.toFixed(1)} Mbit/s`);
-    element("readout").textContent = parts.join(" · ");
+    element("figures").textContent = parts.join(" · ");
   }
 }

@@ -59,6 +59,7 @@ export class ScriptedPage {
     soundOffered: false,
     control: false,
     clipboard: false,
+    holdsQualityDown: false,
     text: null,
     sound: [],
   };
@@ -142,6 +143,8 @@ export class ScriptedPage {
       case "desktop-copy":
         return (known.copy =
           message.timeMs === undefined ? "none" : message.isPasted ? "pasted" : "the desktop's");
+      case "link":
+        return (known.holdsQualityDown = message.holdsQualityDown);
       case "clipboard":
         return (known.text = message.text);
     }

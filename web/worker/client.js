@@ -52,12 +52,14 @@ export class Client {
   /** @type {Size | undefined} The size of what is painted. Undefined until the first picture. */
   #size;
   #isGreeted = false;
-  // What the server has allowed so far.
-  #can = { push: false, limitRate: false, listen: false, control: false, shareClipboard: false };
+  // What the server has allowed so far. `extend` is the sending of extension messages.
+  #can = { push: false, extend: false, listen: false, control: false, shareClipboard: false };
   // What the server has last been asked for.
   #requested = { push: false, millihertz: 0, listening: false };
   /** @type {number | undefined} When the fence that measures the round trip was sent, until its reply comes. */
   #fenceSentMs;
+  /** @type {number | undefined} The time spent decoding the update that awaits its ack. */
+  #untoldDecodeMs;
   #joiner = new UpdateJoiner();
   /** @type {Size} The size that the server told last, which may be ahead of what is painted. */
   #screenSize = { width: 0, height: 0 };
@@ -169,6 +171,7 @@ export class Client {
   async #readUpdate() {
     const header = await this.#socket.read(3);
     header.u8(); // padding
+    let decodeMs = 0;
     for (let left = header.u16(); left > 0; left -= 1) {
       const fields = await this.#socket.read(12);
       const rect = { x: fields.u16(), y: fields.u16(), width: fields.u16(), height: fields.u16() };
@@ -181,8 +184,9 @@ export class Client {
       ) {
         throw new Error("a rectangle lies outside the picture");
       }
-      await this.screen.readRect(this.#socket, rect, encoding);
+      decodeMs += await this.screen.readRect(this.#socket, rect, encoding);
     }
+    this.#untoldDecodeMs = decodeMs;
     this.#meter.countDecoded();
     this.#socket.timeoutMs = SILENCE_TIMEOUT_MS;
   }
@@ -195,12 +199,26 @@ export class Client {
     if (payloadBytes > rfb.MAX_FENCE_PAYLOAD_BYTES) throw new Error("its fence is too long");
     const payload = (await this.#socket.read(payloadBytes)).bytes();
     if (flags & rfb.FENCE.request) {
-      // The reply keeps the flags that are honoured, which ask only that messages are handled in order.
-      this.#socket.send(rfb.fence(flags & (rfb.FENCE.blockBefore | rfb.FENCE.blockAfter), payload));
+      this.#answerFence(flags, payload);
     } else if (this.#fenceSentMs !== undefined) {
       this.#meter.countRoundTrip(performance.now() - this.#fenceSentMs);
       this.#fenceSentMs = undefined;
     }
+  }
+
+  /**
+   * The first request after an update asks for that update's ack, which goes in one write with its DecodeTime.
+   * @param {number} flags
+   * @param {Uint8Array} payload
+   */
+  #answerFence(flags, payload) {
+    // The reply keeps the flags that are honoured, which ask only that messages are handled in order.
+    const reply = rfb.fence(flags & (rfb.FENCE.blockBefore | rfb.FENCE.blockAfter), payload);
+    const decodeMs = this.#untoldDecodeMs;
+    this.#untoldDecodeMs = undefined;
+    if (decodeMs === undefined || !this.#can.extend) return this.#socket.send(reply);
+    const durationUs = Math.round(1000 * decodeMs);
+    this.#socket.send(writeExtension(VIEWER_EXTENSIONS.DecodeTime, { durationUs }).bytes(reply.finish()));
   }
 
   async #readCutText() {
@@ -223,7 +241,7 @@ export class Client {
   #handle(message) {
     switch (message.name) {
       case "Hello":
-        this.#can.limitRate = true;
+        this.#can.extend = true;
         return this.#sendRequests();
       case "CaptureTime":
         return this.#meter.countCapture(message);
@@ -242,6 +260,8 @@ export class Client {
         this.#joiner.add(message.bytes, this.#screenSize);
         if (message.isLast) this.#socket.putBack(this.#joiner.take());
         return;
+      case "LinkStatus":
+        return this.#tell({ type: "link", holdsQualityDown: message.holdsQualityDown });
       case "CopyAge":
         return this.#tell({ type: "desktop-copy", ...desktopCopyOf(message) });
       case "ControlOffer":
@@ -258,7 +278,7 @@ export class Client {
   // Asks for whatever the page now wants, as far as the server has allowed it and has not been asked already.
   #sendRequests() {
     const fps = Math.min(this.#pace.fps, this.#demand.maxFps || Infinity);
-    const millihertz = this.#can.limitRate && fps < HIGHEST_FPS ? Math.round(fps * 1000) : 0;
+    const millihertz = this.#can.extend && fps < HIGHEST_FPS ? Math.round(fps * 1000) : 0;
     const push = this.#can.push && !this.#demand.resting;
     const listening = this.#can.listen && this.#demand.listening;
     const before = this.#requested;

@@ -52,6 +52,10 @@ export const SERVER_EXTENSIONS = {
       relayIds: Array.from({ length: Math.min(body.u16(), MAX_RELAYS) }, () => body.u64()),
     }),
   },
+  LinkStatus: {
+    kind: 17,
+    read: (body) => ({ holdsQualityDown: body.flag(), bytesPerSecond: body.u32(), roundTripUs: body.u32() }),
+  },
 };
 
 export const VIEWER_EXTENSIONS = {
@@ -69,6 +73,11 @@ export const VIEWER_EXTENSIONS = {
     kind: 14,
     /** @param {{ageMs: number, isSecret: boolean}} fields */
     write: ({ ageMs, isSecret }) => new ByteWriter().u32(ageMs).u8(Number(isSecret)),
+  },
+  DecodeTime: {
+    kind: 16,
+    /** @param {{durationUs: number}} fields */
+    write: ({ durationUs }) => new ByteWriter().u32(durationUs),
   },
 };
 

@@ -44,6 +44,7 @@ export class PlainScreen {
   setRoom() {}
 
   /**
+   * Returns the milliseconds spent decoding, which leave out the wait for the bytes.
    * @param {Socket} socket
    * @param {Point & Size} rect
    * @param {number} encoding
@@ -51,15 +52,18 @@ export class PlainScreen {
   async readRect(socket, rect, encoding) {
     const { x, y, width, height } = rect;
     const { canvas } = this.#context;
+    let startMs = performance.now();
     if (encoding === ENCODING.desktopSize) {
       this.begin(rect);
     } else if (encoding === ENCODING.copyRect) {
       const from = await socket.read(4);
+      startMs = performance.now();
       this.#context.drawImage(canvas, from.u16(), from.u16(), width, height, x, y, width, height);
     } else if (encoding === ENCODING.zrle) {
       const sizeBytes = (await socket.read(4)).u32();
       if (sizeBytes > maxUpdateBytes(rect)) throw new Error("an update is too long");
       const bytes = (await socket.read(sizeBytes)).bytes();
+      startMs = performance.now();
       const source = { rQwait: () => false, rQshift32: () => sizeBytes, rQshiftBytes: () => bytes };
       this.#zrle.decodeRect(x, y, width, height, source, this.#display);
     } else {
@@ -69,5 +73,6 @@ export class PlainScreen {
       this.#frameRequest = 0;
       this.onPainted({ width: canvas.width, height: canvas.height }, 0);
     });
+    return performance.now() - startMs;
   }
 }

@@ -30,6 +30,7 @@ export const ENCODING = {
   framewire: 0x46574952,
   extensionMessages: 0x46574d53,
   updateParts: 0x46575054,
+  compressedUpdates: 0x46575a53,
   desktopSize: -223,
   fence: -312,
   continuousUpdates: -313,

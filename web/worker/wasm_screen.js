@@ -27,7 +27,7 @@ export async function loadDecoder() {
 
 // Each screen has a WebAssembly instance of its own, because an error leaves an instance unusable.
 export class WasmScreen {
-  encodings = [ENCODING.framewire];
+  encodings = [ENCODING.framewire, ENCODING.compressedUpdates];
   /** @type {(size: Size, busyMs: number) => void} */
   onPainted = () => {};
 
@@ -97,6 +97,7 @@ export class WasmScreen {
   }
 
   /**
+   * Returns the milliseconds spent decoding, which leave out the wait for the bytes.
    * @param {Socket} socket
    * @param {Point & Size} rect
    * @param {number} encoding
@@ -115,10 +116,14 @@ export class WasmScreen {
       new Uint8Array(memory.buffer).set(fragment, address + offset)
     );
     const startMs = performance.now();
-    if (!decode(this.#screen, width, height)) return;
-    this.#decodingMs = performance.now() - startMs;
-    this.#size = { width, height };
-    this.#requestPaint();
+    const hasChanged = decode(this.#screen, width, height);
+    const decodeMs = performance.now() - startMs;
+    if (hasChanged) {
+      this.#decodingMs = decodeMs;
+      this.#size = { width, height };
+      this.#requestPaint();
+    }
+    return decodeMs;
   }
 
   #requestPaint() {

@@ -71,6 +71,7 @@ class RecordingViewer {
   std::unique_ptr<SimulatedConnection> connection;
   std::vector<Heard> heard;
   rfb::ShareStatus status;
+  rfb::LinkStatus link;
   std::size_t sound_samples = 0;
   int updates = 0;
   std::string standard_update;  // the last that came in parts
@@ -104,6 +105,7 @@ class RecordingViewer {
     const auto message = rfb::read_server_extension(header.kind, input_.read(header.body_bytes)).value();
     heard.push_back({header.kind, connection->now(), !joined_.empty()});
     if (const auto* share = std::get_if<rfb::ShareStatus>(&message)) status = *share;
+    if (const auto* told = std::get_if<rfb::LinkStatus>(&message)) link = *told;
     if (const auto* sound = std::get_if<rfb::Sound>(&message)) sound_samples += sound->sample_count;
     const auto* part = std::get_if<rfb::UpdatePart>(&message);
     if (part == nullptr) return;
@@ -136,6 +138,52 @@ TEST_F(NativeViewerTest, IsGreetedAndThenHearsOnlyAHeartbeatEachSecondOfAStillSc
   viewer.read_for(10s);
   EXPECT_EQ(viewer.take_kinds(), std::vector(10, rfb::Heartbeat::kKind));
   EXPECT_EQ(viewer.updates, 1);
+}
+
+TEST_F(NativeViewerTest, HearsOfItsLinkOnceASecondWhileThePictureChanges) {
+  RecordingViewer viewer(server);
+  viewer.start();
+  Image picture = copy_of(text.view());
+  for (int frame = 0; frame < 350; ++frame) {
+    *picture.view().data = static_cast<Pixel>(frame);
+    server.show(picture.view());
+    viewer.read_for(10ms);
+  }
+  viewer.read_for(10s);
+  EXPECT_EQ(viewer.count(rfb::LinkStatus::kKind), 3);
+  EXPECT_FALSE(viewer.link.holds_quality_down);
+}
+
+TEST(NativeViewers, HearWhileASlowLinkHoldsQualityDownAndThenOnlyHeartbeats) {
+  const std::array film{photo_image({1024, 576}, 1), photo_image({1024, 576}, 2),
+                        photo_image({1024, 576}, 3)};
+  SimulatedServer server(film[0].view());
+  RecordingViewer viewer(server);
+  viewer.connection->set_link_mbit(20);
+  viewer.start();
+  for (std::size_t frame = 0; frame < 150; ++frame) {
+    server.show(film.at(frame % film.size()).view());
+    viewer.read_for(16ms);
+  }
+  EXPECT_TRUE(viewer.link.holds_quality_down);
+  EXPECT_NEAR(viewer.link.bytes_per_second, 2.5e6, 0.5e6);
+
+  // The viewer rests, so that no refinement and no heartbeat wakes the conversation in time.
+  viewer.send(rfb::EnableContinuousUpdates{false, {}});
+  viewer.read_for(700ms);
+  EXPECT_FALSE(viewer.link.holds_quality_down);
+  viewer.heard.clear();
+  viewer.read_for(5s);
+  EXPECT_EQ(viewer.take_kinds(), std::vector(5, rfb::Heartbeat::kKind));
+}
+
+TEST_F(NativeViewerTest, HasItsDecodeTimeCountedUpTo100Ms) {
+  for (const auto& [told_us, counted] : {std::pair{3000U, 3ms}, std::pair{UINT32_MAX, 100ms}}) {
+    RecordingViewer viewer(server);
+    EXPECT_FALSE(viewer.connection->link().decode_time());
+    viewer.send(rfb::DecodeTime{told_us});
+    EXPECT_EQ(viewer.connection->link().decode_time(), counted);
+  }
 }
 
 TEST_F(NativeViewerTest, SkipsAnUnknownMessageOfAnyLength) {
@@ -233,6 +281,7 @@ TEST(NativeViewers, EndExactAtAnyRateLimitOnAnyLink) {
 }
 
 TEST_F(NativeViewerTest, GetsSoundBetweenThePartsOfAnUpdateOnASlowLink) {
+  server.quality = ServerOptions::kExactQuality;
   RecordingViewer viewer(server);
   viewer.connection->set_link_mbit(8);
   viewer.send(rfb::Listen{true});
@@ -250,7 +299,7 @@ TEST_F(NativeViewerTest, GetsSoundBetweenThePartsOfAnUpdateOnASlowLink) {
   std::erase_if(viewer.heard, [](const auto& each) { return each.kind != rfb::Sound::kKind; });
   EXPECT_GT(std::ranges::count(viewer.heard, true, &RecordingViewer::Heard::is_within_update), 50);
   for (std::size_t i = 1; i < viewer.heard.size(); ++i) {
-    ASSERT_LT(viewer.heard[i].time - viewer.heard[i - 1].time, 60ms) << "an update takes 400 ms";
+    ASSERT_LT(viewer.heard[i].time - viewer.heard[i - 1].time, 60ms) << "an update takes a second";
   }
 }
 

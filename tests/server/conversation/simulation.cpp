@@ -76,7 +76,7 @@ void SimulatedConnection::pass(Duration time) {
 }
 
 std::unique_ptr<SimulatedConnection> SimulatedServer::connect() {
-  Conversation::Options options;
+  Conversation::Options options{.quality = quality};
   if (gives_control_) options.control.emplace();
   return std::make_unique<SimulatedConnection>(hub_of(canvas), group_, options);
 }

@@ -31,6 +31,8 @@ class SimulatedConnection final : public net::Connection {
   void set_link_mbit(double mbit) { link_bytes_per_second_ = mbit * 1e6 / 8; }
   // The socket is full whenever the viewer has not read all of this many bytes.
   void set_socket_bytes(std::size_t bytes) { socket_bytes_ = bytes; }
+  // What the server has made of this connection.
+  const Link& link() const { return conversation_.link(); }
   std::size_t unread_bytes() const { return unread_bytes_; }
 
  private:
@@ -66,6 +68,7 @@ class SimulatedServer {
   void set_status(const Status& status) const { hub_of(canvas)->set_status(status); }
   void stop() { group_.stop(); }
 
+  int quality = ServerOptions::kAutoQuality;
   Canvas canvas{CanvasOptions{.fps = 144, .sound = true}};
 
  private:

@@ -1,92 +1,22 @@
-// Flow control and refinement, on a simulated clock.
-#include <cmath>
-#include <deque>
-
-#include "framewire/server.hpp"
-#include "server/picture_sender.hpp"
-#include "support/images.hpp"
+// Quality, flow control and refinement, on a fake clock.
+#include "server/acks.hpp"
+#include "server/stream/link_models.hpp"
 
 namespace framewire::test {
 namespace {
 
-constexpr TimePoint kStart = TimePoint{} + 1h;
-
-struct Outcome {
-  int step = 0;
-  double fps = 0;
-  Duration worst_delay{};
-  double mbit = 0;
-};
-
-struct Conditions {
-  double mbit = 940;
-  Duration delay{};
-  Duration delay_from{};  // there is next to none before that
-  Duration frame = 6944us;
-  double finest_bytes = 330e3;
-};
-
-// Takes as many bytes as a game does at the job's quality, and remembers the job.
-class FakeEncoder final : public PictureEncoder {
- public:
-  explicit FakeEncoder(double finest_bytes) : finest_bytes_(finest_bytes) {}
-
-  Region encode(const Job& job, ByteWriter& out) override {
-    last = job;
-    const double share = std::pow(std::max(job.step, 8) / 8.0, -0.63);
-    out.extend(static_cast<std::size_t>(finest_bytes_ * share));
-    return job.step == 0 ? Region() : job.dirty;
-  }
-
-  Job last;
-
- private:
-  double finest_bytes_;
-};
-
+constexpr TimePoint kStart = kFlowStart;
 constexpr Rect kPicture{0, 0, 640, 480};
+constexpr Duration kPeriodOf144Hz = 6944us;
 
-Delivery delivery_of(const Region& dirty, Duration interval = 7ms) {
-  return {.picture = {.interval = interval}, .changes = {.dirty = dirty}};
+Delivery delivery_of(const Region& dirty) {
+  return {.picture = {.period = 7ms}, .changes = {.dirty = dirty}};
 }
 
-// Sends a game through a link for six seconds, and reports on the last two.
-Outcome play(Conditions conditions) {
-  PictureSender sender(ServerOptions::kAutoQuality);
-  sender.start_over(kPicture.size());
-  Link& link = sender.link();
-  FakeEncoder encoder(conditions.finest_bytes);
-  ByteWriter update;
-  std::deque<TimePoint> acks;
-  TimePoint wire_free = kStart;
-  std::int64_t last_frame = -1;
-  Outcome outcome;
-  for (TimePoint now = kStart; now < kStart + 6s; now += 100us) {
-    for (; !acks.empty() && acks.front() <= now; acks.pop_front()) link.count_ack(now);
-    const std::int64_t frame = (now - kStart) / conditions.frame;
-    if (frame == last_frame || now < link.ready_at(now)) continue;
-    last_frame = frame;
-
-    const Duration delay = now < kStart + conditions.delay_from ? 100us : conditions.delay;
-    wire_free = std::max(wire_free, now);
-    if (link.wants_probe(now)) {
-      link.count_probe(now);
-      acks.push_back(wire_free + delay);
-    }
-    update.clear();
-    sender.write(delivery_of(kPicture, conditions.frame), kPicture, encoder, update, now);
-    link.count_update(update.size(), now);
-    const auto bytes = static_cast<double>(update.size());
-    wire_free += from_seconds(bytes * 8e-6 / conditions.mbit);
-    acks.push_back(wire_free + delay);
-    if (now < kStart + 4s) continue;
-    outcome = {encoder.last.step, outcome.fps + 0.5, std::max(outcome.worst_delay, wire_free - now),
-               outcome.mbit + bytes * 4e-6};
-  }
-  return outcome;
+Conditions at_144_hz(double mbit) {
+  return {
+      .mbit = steady(mbit), .wanted_period = kPeriodOf144Hz, .frame = kPeriodOf144Hz, .finest_bytes = 330e3};
 }
-
-Outcome play(double mbit, Duration delay) { return play({.mbit = mbit, .delay = delay}); }
 
 TEST(Quality, TakesANeighbouringStepOnlyIfItIsAutomatic) {
   const Quality automatic(ServerOptions::kAutoQuality);
@@ -96,89 +26,204 @@ TEST(Quality, TakesANeighbouringStepOnlyIfItIsAutomatic) {
   EXPECT_FALSE(Quality(100).accepts(10));
 }
 
+TEST(Quality, FixedQualitiesSpanTheCodecAndIgnoreTheLink) {
+  Quality best(100);
+  best.aim_for(100, kStart);
+  EXPECT_EQ(best.step(), 8);
+  EXPECT_EQ(Quality(1).step(), 128);
+  EXPECT_EQ(Quality(ServerOptions::kExactQuality).step(), 0);
+}
+
+TEST(Quality, IsHeldDownOnlyWhileCoarseFramesGo) {
+  Quality quality(ServerOptions::kAutoQuality);
+  quality.learn(1000, 100, 8, kStart);
+  EXPECT_FALSE(quality.is_held_down(kStart));
+  quality.aim_for(40, kStart);
+  EXPECT_TRUE(quality.is_held_down(kStart));
+  EXPECT_FALSE(quality.is_held_down(kStart + 1s));
+}
+
 TEST(Flow, AGigabitCarriesTheBestQualityAtTheFullRate) {
   for (const Duration delay : {Duration(200us), Duration(8ms)}) {
-    const Outcome outcome = play(940, delay);
-    EXPECT_EQ(outcome.step, 8);
-    EXPECT_GT(outcome.fps, 143);
+    Conditions conditions = at_144_hz(940);
+    conditions.delay = [=](Duration) { return delay; };
+    const Outcome outcome = Outcome(conditions).after(1s);
+    EXPECT_EQ(outcome.step(1), 8);
+    EXPECT_GT(outcome.fps(), 143);
   }
 }
 
-TEST(Flow, QualityGivesWayFirstThenTheRateAndNeverAQueueForms) {
-  const Outcome fast = play(300, 500us);
-  EXPECT_GT(fast.step, 8);
-  EXPECT_GT(fast.fps, 140);
-  EXPECT_LT(fast.worst_delay, 10ms);
+TEST(Flow, QualityGivesWayAndTheRateStaysWithNoQueueAndNoPumping) {
+  for (const double mbit : {16.0, 25.0, 50.0, 70.0}) {
+    SCOPED_TRACE(mbit);
+    const Outcome outcome = Outcome({.mbit = steady(mbit)}).after(1s);
+    EXPECT_GT(outcome.fps(), 59.5);
+    EXPECT_GT(outcome.mbit(), 0.7 * mbit);
+    EXPECT_LT(outcome.delay_ms(1), 16.7);
+    EXPECT_LE(outcome.step(1), outcome.step(0) * 1.2);
+  }
+  for (const double mbit : {100.0, 300.0}) EXPECT_GT(Outcome(at_144_hz(mbit)).after(1s).fps(), 143) << mbit;
+}
 
-  const Outcome slow = play(100, 500us);
-  EXPECT_EQ(slow.step, 32);
-  EXPECT_GT(slow.fps, 80);
-  EXPECT_LT(slow.worst_delay, 15ms);
+TEST(Flow, TheRateGivesWayOnlyAtTheCoarsestStepAndNoQueueForms) {
+  const Outcome crawling = Outcome({.mbit = steady(8)}).after(1s);
+  EXPECT_EQ(crawling.step(0), 128);
+  EXPECT_GT(crawling.mbit(), 7.5);
+  EXPECT_LT(crawling.delay_ms(1), 70);
+  // Each of these takes 20 ms, and is too small to tell the link's rate by itself.
+  EXPECT_LT(Outcome({.mbit = steady(1), .finest_bytes = 20e3}).after(1s).delay_ms(1), 70);
+}
 
-  const Outcome crawling = play(20, 500us);
-  EXPECT_EQ(crawling.step, 96);
-  EXPECT_LT(crawling.worst_delay, 32ms);
+TEST(Flow, BearsBurstsAlsoWhenAcksWaitBehindPictures) {
+  for (const double mbit : {20.0, 25.0, 40.0, 60.0}) {
+    for (const double burst_bytes : {16e3, 80e3, 200e3}) {
+      for (const bool is_half_duplex : {false, true}) {
+        SCOPED_TRACE(testing::Message()
+                     << mbit << " Mbit/s, " << burst_bytes << " bytes, " << is_half_duplex);
+        const Outcome outcome =
+            Outcome({.mbit = steady(mbit), .burst_bytes = burst_bytes, .is_half_duplex = is_half_duplex})
+                .after(1s);
+        EXPECT_GT(outcome.fps(), 58.2);
+        EXPECT_GT(outcome.mbit(), 0.7 * mbit);
+        EXPECT_LT(outcome.delay_ms(0.5), 17);
+        EXPECT_LT(outcome.delay_ms(0.99), 50);
+      }
+    }
+  }
+}
+
+TEST(Flow, BearsAcksThatComeInBunches) {
+  for (const Duration bunching : {5ms, 12ms, 20ms, 45ms}) {
+    SCOPED_TRACE(bunching / 1ms);
+    const Outcome outcome = Outcome({.mbit = steady(40), .ack_bunching = bunching}).after(1s);
+    EXPECT_GT(outcome.fps(), 58.2);
+    EXPECT_GT(outcome.mbit(), 20);
+    EXPECT_LT(outcome.delay_ms(0.99), 30);
+  }
+}
+
+TEST(Flow, FollowsARateThatFallsToAQuarterAndReturns) {
+  for (const double burst_bytes : {1500.0, 16e3}) {
+    SCOPED_TRACE(burst_bytes);
+    const Outcome outcome(
+        {.mbit = [](Duration time) { return time > 3s && time < 6s ? 20 : 80; }, .burst_bytes = burst_bytes});
+    const int fine_step = outcome.between(2s, 3s).step(1);
+    const Outcome fall = outcome.between(3s, 6s);
+    EXPECT_LE(std::ranges::count_if(fall.frames(),
+                                    [&](const SentFrame& frame) { return frame.step < 2 * fine_step; }),
+              3);
+    EXPECT_GT(fall.fps(), 57);
+    EXPECT_LT(fall.delay_ms(1), 150);
+    EXPECT_LE(outcome.after(7s).step(1), fine_step * 1.3);
+  }
+}
+
+TEST(Flow, BearsLoss) {
+  const Outcome outcome =
+      Outcome({.mbit = steady(40), .delay = [](Duration) { return 4ms; }, .loss = 0.02}).after(1s);
+  EXPECT_GT(outcome.fps(), 58.2);
+  EXPECT_GT(outcome.mbit(), 24);
+}
+
+TEST(Flow, AStallCostsItsOwnTimeAndNoQualityAfterwards) {
+  const Outcome outcome({.mbit = [](Duration time) { return time % 2s > 1800ms ? 0 : 40; }});
+  const int step = outcome.between(1s, 1800ms).step(1);
+  for (Duration stall_end = 2s; stall_end < 12s; stall_end += 2s) {
+    const Outcome after = outcome.between(stall_end + 250ms, stall_end + 1750ms);
+    EXPECT_GT(after.fps(), 59);
+    EXPECT_LE(after.step(1), step * 1.3);
+    EXPECT_LT(after.delay_ms(1), 20);
+  }
+}
+
+TEST(Flow, SoundCountsInTheBudget) {
+  const Outcome outcome = Outcome({.mbit = steady(8), .sound_mbit = 1.54, .finest_bytes = 40e3}).after(1s);
+  EXPECT_GT(outcome.fps(), 59.5);
+  EXPECT_LT(outcome.mbit(), 8 - 1.54);
+  EXPECT_LT(outcome.delay_ms(0.99), 20);
 }
 
 TEST(Flow, DelayAloneCostsNeitherQualityNorFramesWheneverItBegins) {
   for (const Duration delay : {Duration(30ms), Duration(100ms)}) {
     for (const Duration from : {Duration(0s), Duration(1s)}) {
-      const Outcome outcome = play({.delay = delay, .delay_from = from});
-      EXPECT_EQ(outcome.step, 8);
-      EXPECT_GT(outcome.fps, 143);
-      EXPECT_LT(outcome.worst_delay, 5ms);
+      Conditions conditions = at_144_hz(940);
+      conditions.delay = [=](Duration time) { return time < from ? Duration(100us) : delay; };
+      const Outcome outcome = Outcome(conditions).after(4s);
+      EXPECT_EQ(outcome.step(1), 8);
+      EXPECT_GT(outcome.fps(), 143);
+      EXPECT_LT(outcome.delay_ms(1), 5);
     }
   }
 }
 
 TEST(Flow, NoQueueFormsOnALinkThatIsBothLongAndFull) {
-  for (const double mbit : {20.0, 50.0, 100.0, 300.0}) {
-    const Conditions video{.mbit = mbit, .frame = 16667us, .finest_bytes = 120e3};
-    const Outcome near = play({mbit, 500us, {}, video.frame, video.finest_bytes});
-    const Outcome far = play({mbit, 30ms, 1s, video.frame, video.finest_bytes});
-    EXPECT_NEAR(far.mbit, near.mbit, near.mbit / 20) << mbit;
-    EXPECT_GT(far.fps, 59) << mbit;
-    EXPECT_LT(far.worst_delay, 20ms) << mbit;
+  for (const double mbit : {20.0, 50.0, 100.0}) {
+    const Outcome near = Outcome({.mbit = steady(mbit)}).after(4s);
+    const Outcome far =
+        Outcome({.mbit = steady(mbit), .delay = [](Duration time) { return time < 1s ? 1ms : 30ms; }})
+            .after(4s);
+    EXPECT_NEAR(far.mbit(), near.mbit(), near.mbit() / 10) << mbit;
+    EXPECT_GT(far.fps(), 59) << mbit;
+    EXPECT_LT(far.delay_ms(1), 20) << mbit;
   }
 }
 
-TEST(Flow, SmallUpdatesQueueNoMoreThanTwoDeepOnACrawlingLink) {
-  // Each takes 40 ms, and is too small to tell the link's rate.
-  EXPECT_LT(play({.mbit = 2, .delay = 30ms, .finest_bytes = 10e3}).worst_delay, 81ms);
+TEST(Flow, ASlowDecoderCostsFramesButNoQuality) {
+  Conditions conditions = at_144_hz(940);
+  conditions.decode_time = 12ms;
+  const Outcome outcome = Outcome(conditions).after(2s);
+  EXPECT_EQ(outcome.step(1), 8);
+  EXPECT_NEAR(outcome.fps(), 83, 3);
 }
 
-TEST(Flow, SmallUpdatesShowThatALinkHasRecovered) {
+TEST(Flow, ASourceThatIsSlowerThanTheScreenGetsTheLinkForLonger) {
+  for (const Duration frame : {16667us, 41667us}) {
+    const Outcome outcome =
+        Outcome({.mbit = steady(25), .wanted_period = kPeriodOf144Hz, .frame = frame}).after(1s);
+    EXPECT_NEAR(outcome.fps(), 1 / to_seconds(frame), 0.5);
+    EXPECT_GT(outcome.mbit(), 14);
+    EXPECT_LE(outcome.step(1), outcome.step(0) * 1.3);
+  }
+}
+
+TEST(Flow, TheJitterOfSmallUpdatesDoesNotPassForASlowLink) {
   Link link;
-  TimePoint now = kStart;
-  const auto send = [&](std::size_t bytes, Duration round_trip) {
-    for (int count = 0; count < 8; ++count) {
-      link.count_update(bytes, now);
-      link.count_ack(now += round_trip);
+  Random random(1);
+  for (TimePoint now = kStart; now < kStart + 1min; now += 100ms) {
+    link.count_update(600, now);
+    link.count_ack(now + random.between(1, 90) * 1ms);
+  }
+  EXPECT_EQ(link.bytes_per_second(), LinkRate::kMaxBytesPerSecond);
+}
+
+TEST(Flow, TheRateReturnsSoonHoweverLongAViewerWasSuspended) {
+  for (const Duration suspension : {Duration(1min), Duration(1h), Duration(240h)}) {
+    Link link;
+    link.count_update(20'000, kStart);
+    TimePoint now = kStart + suspension;
+    link.count_ack(now);
+    for (const TimePoint end = now + 8s; now < end; now += 20ms) {
+      link.count_update(20'000, now + 1ms);
+      link.count_ack(now + 2ms);
     }
-  };
-  send(50'000, 100ms);
-  EXPECT_NEAR(link.bytes_per_second(), 500e3, 1);
-  send(8'000, 1ms);
-  EXPECT_GT(link.bytes_per_second(), 7e6);
-}
-
-TEST(Flow, AcksThatArriveInBunchesGiveTheTrueRate) {
-  Link link;
-  for (TimePoint now = kStart; now < kStart + 1s;) {
-    link.count_update(100'000, now);
-    link.count_update(100'000, now);
-    link.count_ack(now += 20ms);
-    link.count_ack(now += 10us);
-    EXPECT_LT(link.bytes_per_second(), 16e6);
+    EXPECT_GT(link.bytes_per_second(), 10e6) << suspension / 1s;
   }
 }
 
-TEST(Flow, FixedQualitiesSpanTheCodecAndIgnoreTheLink) {
-  Quality best(100);
-  best.adapt(1'000'000, 7ms, 1000);
-  EXPECT_EQ(best.step(), 8);
-  EXPECT_EQ(Quality(1).step(), 128);
-  EXPECT_EQ(Quality(ServerOptions::kExactQuality).step(), 0);
+TEST(Acks, EachRequestAcksItsOwnUpdateWheneverTheFirstOneComes) {
+  for (const bool comes_before_greeting : {false, true}) {
+    Link link;
+    Acks acks(link);
+    acks.note_probe();
+    if (!comes_before_greeting) acks.count_departure(kStart);
+    acks.count_update_request(kStart + 1ms);
+    for (TimePoint now = kStart + 1ms; now < kStart + 5s; now += 1s) {
+      acks.note_update(20'000);
+      acks.count_departure(now);
+      acks.count_update_request(now + 2ms);
+      EXPECT_EQ(link.round_trip(), 2ms) << comes_before_greeting;
+    }
+  }
 }
 
 class PictureSenderTest : public testing::Test {
@@ -236,11 +281,11 @@ TEST_F(PictureSenderTest, ChangesOutsideTheAreaWaitUntilTheyAreAskedFor) {
 
 TEST_F(PictureSenderTest, AViewerThatSendsNoAcksGetsNoMoreUntilOneComes) {
   for (int updates = 0; sender.link().ready_at(now) != kNever; ++updates) {
-    ASSERT_LT(updates, 2);
+    ASSERT_LT(updates, 3);
     write(kPicture);
     sender.link().count_update(100'000, now);
+    now += 7ms;
   }
-  now += 1ms;
   sender.link().count_ack(now);
   EXPECT_NE(sender.link().ready_at(now), kNever);
 }
@@ -268,6 +313,19 @@ TEST_F(BacklogTest, AStillAreaIsRefinedBesideOneThatKeepsChanging) {
     backlog.add_lossy(kVideo, now);
   }
   EXPECT_TRUE(refined == kStill);
+}
+
+TEST_F(BacklogTest, AVideoIsRefinedOnlyOnceItStopsThoughFramesLeaveSomeOfItAlone) {
+  constexpr Rect kVideo{0, 0, 300, 300};
+  constexpr Rect kGround{0, 128, 300, 172};
+  backlog.add_lossy(kVideo, now);
+  for (; now < kStart + 1s; now += 7ms) {
+    ASSERT_TRUE(backlog.plan({.dirty = kGround, .video = kVideo}, kScreen, 1'000'000, now).refine.empty());
+    backlog.add_lossy(kGround, now);
+  }
+  Region refined;
+  for (; now < kStart + 1200ms; now += 7ms) refined |= backlog.plan({}, kScreen, 1'000'000, now).refine;
+  EXPECT_TRUE(refined == kVideo);
 }
 
 TEST_F(BacklogTest, MarksTravelWithTheirPixelsAndThenAllIsQuiet) {

@@ -130,8 +130,12 @@ TEST_F(ComputePasses, TheCheckNoticesOneWrongPixel) {
 Image seen_by_viewer(ImageView picture, const Region& dirty, const CodedTiles* coded) {
   SharedWork shared(1);
   ByteWriter bytes;
-  const Job job{
-      .picture = picture, .dirty = dirty, .lossy = dirty, .step = kFinestStep, .coded_tiles = coded};
+  const Job job{.picture = picture,
+                .dirty = dirty,
+                .video = dirty,
+                .lossy = dirty,
+                .step = kFinestStep,
+                .coded_tiles = coded};
   EXPECT_EQ(codec::Encoder(shared).encode(job, bytes), dirty);
   Mirror mirror(picture.size);
   mirror.apply(bytes.span());

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "base/time.hpp"
+
+namespace framewire {
+
+// Estimates how many bytes a second a link carries, from when updates leave and arrive. The estimate is the
+// lesser of two figures.
+//
+// The speed is that of the quickest of the last few updates. Jitter, loss and acks that come in bunches only
+// slow an update down, so the quickest one is the least disturbed.
+//
+// The ceiling is for a link that passes a burst faster than it can go on. Once updates are late, the link has
+// been busy without a rest, and what it delivered meanwhile is its true rate. The ceiling then rises again,
+// to find out whether the link has recovered, and rises more slowly each time that the link proves to be the
+// same.
+class LinkRate {
+ public:
+  // No link is trusted with more than most of a gigabit LAN, which others use too.
+  static constexpr double kMaxBytesPerSecond = 105e6;
+
+  struct Transfer {
+    std::size_t bytes = 0;
+    std::size_t other_bytes = 0;  // that were sent since the update before
+    TimePoint sent;
+    TimePoint arrived;  // the time of the ack, less the link's delay
+
+    Duration duration() const { return arrived - sent; }
+  };
+
+  void count(const Transfer& transfer, TimePoint now);
+
+  double bytes_per_second() const { return bytes_per_second_; }
+  // An ack may come this much later than the rate explains, before the link must be taken for slower.
+  Duration tolerance() const;
+
+ private:
+  struct Ceiling {
+    double bytes_per_second = kMaxBytesPerSecond;
+    TimePoint set_at{};
+    Duration doubling_time{};  // zero while there has been no setback
+
+    double at(TimePoint now) const;
+  };
+
+  // Updates that have followed one another with no rest of the link between them.
+  struct BusySpan {
+    TimePoint start{};
+    TimePoint end{};
+    std::size_t bytes = 0;
+    int updates = 0;
+
+    double rate() const;
+  };
+
+  // What held before the latest run of late updates, in case that was only a hiccup.
+  struct Setback {
+    Ceiling ceiling;
+    double bytes_per_second = 0;
+    TimePoint began_at;
+  };
+
+  void count_speed(const Transfer& transfer);
+  bool shows_slower_link(const Transfer& transfer, Duration lateness, TimePoint now) const;
+  void set_ceiling(double bytes_per_second, TimePoint now);
+  void review_setback(const Transfer& transfer, Duration lateness, TimePoint now);
+  void look_for_faster_link(const Transfer& transfer, TimePoint now);
+
+  double bytes_per_second_ = kMaxBytesPerSecond;
+  std::array<double, 6> speeds_{};
+  std::size_t speed_count_ = 0;
+  BusySpan busy_;
+  Ceiling ceiling_;
+  std::optional<Setback> setback_;
+  TimePoint recovered_at_{};  // from a stall
+  Duration last_duration_{};
+  std::size_t last_bytes_ = 0;  // of the last update that was large enough to tell a speed
+  TimePoint last_prompt_ack_{};
+  Duration ack_gap_{};  // how long acks have lately been held up with no harm
+};
+
+}  // namespace framewire
