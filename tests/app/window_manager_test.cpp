@@ -60,7 +60,7 @@ TEST(ViewUnderOpenbox, RestsWhileItIsMinimised) {
   };
   ASSERT_TRUE(comes_to_receive(true));
   const std::string window =
-      glass.run({"xdotool", "search", "--sync", "--onlyvisible", "--name", "framewire$"});
+      glass.run({"xdotool", "search", "--sync", "--onlyvisible", "--name", "framewire($| .[0-9]+ fps)"});
   glass.run({"xdotool", "windowminimize", window});
   EXPECT_TRUE(comes_to_receive(false));
   glass.run({"xdotool", "windowactivate", window});

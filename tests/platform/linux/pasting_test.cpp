@@ -23,7 +23,8 @@ class Pasting : public testing::TestWithParam<std::string> {
     if (GetParam() == "chromium" || GetParam() == "firefox") {
       browser.emplace(GetParam(), word_after(*last, "Browser:") + "#bare", variables);
     } else if (GetParam() == "tigervnc") {
-      viewer.emplace(Words{"xtigervncviewer", "-FullScreen", "-RemoteResize=0",
+      // If TigerVNC grabs the keyboard, it now and then sends no more keys once the focus has come back.
+      viewer.emplace(Words{"xtigervncviewer", "-FullScreen", "-FullscreenSystemKeys=0", "-RemoteResize=0",
                            "-MenuKey=", "127.0.0.1::" + address.substr(address.find(':') + 1)},
                      variables);
     } else {
@@ -31,6 +32,12 @@ class Pasting : public testing::TestWithParam<std::string> {
     }
     word_after(*last, "with control");
     await_keys();
+  }
+
+  void TearDown() override {
+    if (!HasFailure()) return;
+    for (const auto& server : servers) ADD_FAILURE() << "A server said:\n" << server->err();
+    if (viewer) ADD_FAILURE() << "The viewer said:\n" << viewer->err();
   }
 
   Process& serve(Words arguments, Screen* screen = nullptr) {
