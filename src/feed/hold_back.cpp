@@ -18,6 +18,7 @@ bool HoldBack::sleep(const Timing& timing, std::unique_lock<std::mutex>& lock, c
     changed_.wait_until(lock, stop, until, [&] { return wake_time(timing) < until; });
   }
   is_sleeping_ = false;
+  time_slept_ += Clock::now() - start;
   return true;
 }
 

@@ -32,6 +32,7 @@ class HoldBack {
     if (is_sleeping_) changed_.notify_all();
   }
 
+  Duration time_slept() const { return time_slept_; }
   bool is_newest_fresh() const { return newest_expires_at_ == kNever || Clock::now() < newest_expires_at_; }
   // The producer has looked at the screen. Returns whether it had slept since its look before.
   bool refresh_newest() { return std::exchange(newest_expires_at_, kNever) != kNever; }
@@ -45,6 +46,7 @@ class HoldBack {
   const NeedCounts& needs_;
   std::condition_variable_any changed_;
   bool is_sleeping_ = false;
+  Duration time_slept_{};
   TimePoint newest_expires_at_ = kNever;
 };
 

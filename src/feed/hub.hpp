@@ -45,6 +45,7 @@ class Hub {
   bool hold_back(Duration lead, TimePoint deadline, const std::stop_token& stop) {
     return pictures_.hold_back(lead, deadline, stop);
   }
+  Duration time_held_back() const { return pictures_.time_held_back(); }
   // The producer has looked at the screen, and has nothing newer.
   void confirm_newest() { pictures_.confirm_newest(); }
 

@@ -85,6 +85,11 @@ bool PictureHub::hold_back(Duration lead, TimePoint deadline, const std::stop_to
   return newest_ && hold_back_.sleep({lead, period(), deadline}, lock, stop);
 }
 
+Duration PictureHub::time_held_back() const {
+  const std::scoped_lock lock(mutex_);
+  return hold_back_.time_slept();
+}
+
 void PictureHub::confirm_newest() {
   const std::lock_guard lock(mutex_);
   if (!hold_back_.refresh_newest()) return;

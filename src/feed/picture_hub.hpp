@@ -25,6 +25,8 @@ class PictureHub {
   void set_on_demand(std::function<void()> wake);
   bool wait_for_demand(const std::stop_token& stop, TimePoint deadline);
   bool hold_back(Duration lead, TimePoint deadline, const std::stop_token& stop);
+  // How long hold_back() has slept in all.
+  Duration time_held_back() const;
   void confirm_newest();
   // Drops the newest picture and returns true, unless some consumer has that need or a greater one.
   bool rest_unless_needed(Need need);

@@ -94,7 +94,7 @@ Changes Pipeline::find_changes(const Picture& picture, const Region& damage, con
   return change_finder_.find({.before = previous_->pixels,
                               .after = picture.pixels,
                               .damage = suspect,
-                              .time = picture.time,
+                              .time = clock_.time_of(picture.time, hub_.time_held_back()),
                               .moves = hub_.demand().moves,
                               .move_hints = grab.move_hints,
                               .is_compared = picture.analysis != nullptr});

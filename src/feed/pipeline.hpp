@@ -6,6 +6,7 @@
 #include "change/row_filter.hpp"
 #include "feed/grab.hpp"
 #include "feed/hub.hpp"
+#include "feed/watching_clock.hpp"
 #include "framewire/capture.hpp"
 #include "image/scale.hpp"
 
@@ -36,6 +37,7 @@ class Pipeline {
   std::optional<Picture> previous_;
   RowFilter row_filter_;
   ChangeFinder change_finder_;
+  WatchingClock clock_;
 };
 
 }  // namespace framewire
