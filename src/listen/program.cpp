@@ -17,7 +17,7 @@ namespace {
 // processes is read this often.
 constexpr Duration kLookInterval = 200ms;
 
-// The process and its ancestors.
+// The process and its ancestors. An orphan has lost its parent, but not the leaders of its group and session.
 std::vector<ProcessInfo> lineage_of(std::uint32_t id) {
   std::vector<ProcessInfo> lineage;
   while (std::ranges::find(lineage, id, &ProcessInfo::id) == lineage.end()) {
@@ -25,6 +25,11 @@ std::vector<ProcessInfo> lineage_of(std::uint32_t id) {
     if (!process) break;
     id = process->parent_id;
     lineage.push_back(std::move(*process));
+  }
+  if (lineage.empty()) return lineage;
+  for (const std::uint32_t leader_id : {lineage.front().group_id, lineage.front().session_id}) {
+    if (auto leader = leader_id != 0 ? find_process(leader_id) : std::nullopt)
+      lineage.push_back(std::move(*leader));
   }
   return lineage;
 }

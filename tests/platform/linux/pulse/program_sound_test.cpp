@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "listen/program.hpp"
 #include "listen/sound_capture.hpp"
 #include "platform/linux/pulse/record_stream.hpp"
 #include "platform/linux/pulse/sound_server.hpp"
@@ -135,6 +136,20 @@ TEST_P(ProgramSound, TakesAScriptsChildrenAndOrphans) {
   ASSERT_TRUE(wait_until([&] { return !find_process(launcher.pid()); }));
   write_file(fifo, "\n");
   ASSERT_TRUE(listener.hears({500, 900, 1300}));
+}
+
+TEST(Program, IncludesTheOrphanOfALauncherThatWasFirstSeenUnderAnotherName) {
+  const TempFolder folder;
+  const std::string name = fmt::format("starter-{}", getpid());
+  const std::string script = folder / (name + ".sh");
+  const std::string fifo = folder / "go";
+  ASSERT_EQ(run({"mkfifo", fifo}).exit_code, 0);
+  write_file(script, "(sleep 60 & echo $!)\necho ready\nsleep 60\n");
+  const Process launcher({"sh", "-c", fmt::format("read script < {}; exec sh $script", fifo)});
+  Program program(name);
+  write_file(fifo, script + "\n");
+  ASSERT_TRUE(wait_until([&] { return has(launcher.out(), "ready"); }));
+  EXPECT_TRUE(program.includes(std::stoul(launcher.out())));
 }
 
 TEST_P(ProgramSound, OfAWindowIsThatOfItsProcessAloneAndNoneWhileThatIsUnknown) {
