@@ -77,10 +77,15 @@ std::string Obs::record(Duration length) const {
 
 // Not by SIGINT: OBS 29.0 closes its window inside the signal handler, and crashes if it was painting.
 testing::AssertionResult Obs::quits() {
-  const Outcome keys = run({"xdotool", "search", "--onlyvisible", "--name", "^OBS ", "windowfocus", "--sync",
-                            "key", "--window", "0", "ctrl+q"},
-                           display_.variables());
-  const int exit_code = process_->wait().value_or(-1);
+  Outcome keys;
+  // OBS ignores its shortcuts until its window has taken the focus.
+  wait_until([&] {
+    keys = run({"xdotool", "search", "--onlyvisible", "--name", "^OBS ", "windowfocus", "--sync", "key",
+                "--window", "0", "ctrl+q"},
+               display_.variables());
+    return process_->wait(5s).has_value();
+  });
+  const int exit_code = process_->wait(0s).value_or(-1);
   return testing::AssertionResult(exit_code == 0)
          << "exit code " << exit_code << ": " << keys.err << process_->err();
 }
