@@ -106,7 +106,6 @@ std::optional<Delivery> UpdateSender::take_picture() {
 // Puts a probe ahead of what `write_update` writes if the link wants one, and a request for an ack behind it.
 template <typename WriteUpdate>
 void UpdateSender::write_acknowledged(TimePoint now, WriteUpdate write_update) {
-  assert(can_begin_update());
   ByteWriter& out = lane();
   const std::size_t start_of_probe = out.size();
   const bool has_probe = acks_.uses_fences() && link().wants_probe_ahead_of_update(now);
@@ -132,6 +131,7 @@ void UpdateSender::write_acknowledged(TimePoint now, WriteUpdate write_update) {
 }
 
 UpdateSender::Written UpdateSender::write(Delivery delivery, TimePoint now, const AddRects& add_rects) {
+  assert(can_begin_update());
   const Picture picture = delivery.picture;
   const bool is_resized = picture.pixels.size != screen_;
   if (is_resized) {
@@ -158,6 +158,7 @@ UpdateSender::Written UpdateSender::write(Delivery delivery, TimePoint now, cons
 }
 
 void UpdateSender::write_refinement(Delivery delivery, TimePoint now) {
+  assert(can_begin_update());
   const Picture picture = delivery.picture;
   write_acknowledged(now, [&](std::size_t /*start*/) {
     pictures_.write_refinement(std::move(delivery), wanted_area(), encoders_, lane(), now);
