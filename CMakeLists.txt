@@ -8,7 +8,7 @@ project(framewire VERSION ${version} LANGUAGES CXX
 include(CMakeDependentOption)
 option(FRAMEWIRE_STREAM "Build Server and Receiver (needs OpenSSL, zstd, zlib, libjpeg-turbo)" ON)
 cmake_dependent_option(FRAMEWIRE_WEB "Embed the browser page (needs npm)" ON FRAMEWIRE_STREAM OFF)
-cmake_dependent_option(FRAMEWIRE_PROGRAM "Build the framewire program (needs SDL2, Dear ImGui, CLI11, libpng, nlohmann-json, qrcodegen)"
+cmake_dependent_option(FRAMEWIRE_PROGRAM "Build the framewire program (needs SDL2, Dear ImGui, CLI11, nlohmann-json, qrcodegen)"
                        ${PROJECT_IS_TOP_LEVEL} FRAMEWIRE_STREAM OFF)
 cmake_dependent_option(FRAMEWIRE_C "Build the shared library for C and Python" ${PROJECT_IS_TOP_LEVEL} FRAMEWIRE_STREAM OFF)
 cmake_dependent_option(FRAMEWIRE_TESTS "Build the tests" OFF FRAMEWIRE_WEB OFF)
@@ -22,13 +22,14 @@ include(cmake/Dependencies.cmake)
 # A program that only captures builds without FFmpeg's headers. The versions are those of FFmpeg 5.1.
 set(ffmpeg_headers libavcodec>=59.37 libavformat libavutil libswscale)
 pkg_check_modules(ffmpeg QUIET ${ffmpeg_headers})
-cmake_dependent_option(FRAMEWIRE_OUTPUTS "Build Recorder and NdiSender (needs the headers of FFmpeg)" "${ffmpeg_FOUND}"
+cmake_dependent_option(FRAMEWIRE_OUTPUTS "Build Recorder, NdiSender and encode_png (needs ISA-L, and the headers of FFmpeg)"
+                       "${ffmpeg_FOUND}"
                        "NOT FRAMEWIRE_STREAM" ON)
 
 # scripts/lib/layers.py says which folder may use which.
 set(FRAMEWIRE_FOLDERS base os image change motion sound feed lock control listen capture platform)
 if(FRAMEWIRE_OUTPUTS)
-  list(APPEND FRAMEWIRE_FOLDERS ffmpeg ndi record)
+  list(APPEND FRAMEWIRE_FOLDERS ffmpeg ndi png record)
 endif()
 if(FRAMEWIRE_STREAM)
   list(APPEND FRAMEWIRE_FOLDERS encode codec rfb net trust access files discovery server receiver)

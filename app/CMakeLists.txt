@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(PNG REQUIRED)
 find_package(SDL2 REQUIRED)
 # Debian and vcpkg name the files of Nayuki's QR Code generator differently.
 find_path(QRCODEGEN_INCLUDE_DIR qrcodegen.hpp PATH_SUFFIXES qrcodegen nayuki-qr-code-generator REQUIRED)
@@ -22,7 +21,7 @@ endif()
 framewire_library(app
   SOURCES
     advice.cpp command_line.cpp config_file.cpp dated_name.cpp help.cpp likely_word.cpp options.cpp out_of_memory.cpp
-    ini_reader.cpp news.cpp png_file.cpp values.cpp
+    ini_reader.cpp news.cpp values.cpp
     commands/app.cpp commands/credentials.cpp commands/ctl.cpp commands/ctl_send.cpp commands/devices.cpp
     commands/find.cpp commands/firewall.cpp
     commands/host_prompt.cpp commands/invitation.cpp commands/qr_code.cpp
@@ -45,7 +44,7 @@ framewire_library(app
     window/user_input.cpp window/window.cpp window/${platform}/blitter.cpp window/${platform}/event_wait.cpp
   LINKS framewire::framewire nlohmann_json::nlohmann_json)
 target_include_directories(framewire_app PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(framewire_app PRIVATE CLI11::CLI11 imgui::imgui PNG::PNG ${QRCODEGEN_LIBRARY}
+target_link_libraries(framewire_app PRIVATE CLI11::CLI11 imgui::imgui ${QRCODEGEN_LIBRARY}
                       $<IF:$<TARGET_EXISTS:SDL2::SDL2>,SDL2::SDL2,SDL2::SDL2-static>)
 target_include_directories(framewire_app SYSTEM PRIVATE ${QRCODEGEN_INCLUDE_DIR})
 target_compile_definitions(framewire_app PRIVATE SDL_MAIN_HANDLED)

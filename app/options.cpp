@@ -89,10 +89,6 @@ void add_source_options(CLI::App& app, SourceOptions& source) {
            monitor,
            add_text(app, "--window", "ID|TITLE", "One window, by its id or part of its title", capture.window)
                ->excludes(monitor),
-           add_value(app, "--region", "WxH+X+Y", "A part of the monitor or window",
-                     [&](Text value) { capture.region = parse_region(value); }),
-           add_value(app, "--scale", "FACTOR|WxH", "Such as 50%, 720p or 1280x; WxH stretches to that size",
-                     [&](Text value) { parse_scale(value, capture); }),
            app.add_flag_callback(
                "--no-cursor", [&] { capture.cursor = CursorMode::kHidden; }, "Leave the cursor out"),
            app.add_flag("--show-lock-screen", capture.show_lock_screen,
@@ -102,6 +98,12 @@ void add_source_options(CLI::App& app, SourceOptions& source) {
        }) {
     option->group("Capture")->excludes(from);
   }
+  add_value(app, "--region", "WxH+X+Y", "A part of the monitor, the window or the server's screen",
+            [&](Text value) { capture.region = parse_region(value); })
+      ->group("Capture");
+  add_value(app, "--scale", "FACTOR|WxH", "Such as 50%, 720p or 1280x; WxH stretches to that size",
+            [&](Text value) { parse_scale(value, capture); })
+      ->group("Capture");
 }
 
 // Call it after add_source_options(), whose --from these options refer to.

@@ -6,8 +6,8 @@
  *     fw_capture_options options = {sizeof options, .max_fps = 144};
  *
  * Later versions add fields at the end of options, and of structs that the library hands out. Use a reader
- * from one thread at a time; all else is thread-safe. Handles may be closed in any order, once no call uses
- * them. Closing NULL does nothing. */
+ * or an actor from one thread at a time; all else is thread-safe. Handles may be closed in any order, once no
+ * call uses them. Closing NULL does nothing. */
 #ifndef FRAMEWIRE_H
 #define FRAMEWIRE_H
 
@@ -35,6 +35,7 @@ enum {
   FW_OTHER = 1,
   FW_CANCELLED = 2,
   FW_BAD_OPTION = 3,
+  FW_TIMED_OUT = 4,
   FW_NO_TARGET = 10,
   FW_NO_BACKEND = 11,
   FW_SCREEN_LOCKED = 12,
@@ -66,7 +67,9 @@ enum {
   FW_SENT_AWAY = 44,
   FW_FILE_EXISTS = 50,
   FW_ENCODER_FAILED = 51,
-  FW_NO_NDI_RUNTIME = 52
+  FW_NO_NDI_RUNTIME = 52,
+  FW_NO_CONTROL = 60,
+  FW_INPUT_REFUSED = 61
 };
 
 /* One line for people. A longer one is cut short. */
@@ -149,6 +152,7 @@ typedef struct fw_capture_options {
   const char* sound_of;
   int32_t shows_lock_screen;
   int32_t waits_for_window; /* after the window is closed, until its program opens it again */
+  int64_t has_control;      /* for an actor, and for a server that has control */
 } fw_capture_options;
 
 typedef struct fw_receiver_options {
@@ -164,6 +168,11 @@ typedef struct fw_receiver_options {
   /* Gets the six digits when the host is asked, on any thread. By default they go to the log. */
   void (*on_asking)(const char* code, void* context);
   void* context;
+  int64_t asks_for_control;
+  /* As those of a capture. They are applied on this side. */
+  fw_rect region;
+  double scale;
+  int32_t width, height;
 } fw_receiver_options;
 
 typedef struct fw_canvas_options {
@@ -229,6 +238,45 @@ FW_API fw_code fw_next_frame(fw_frame_reader* reader, int32_t timeout_ms, const 
 FW_API void fw_release_frame(const fw_frame* frame);
 FW_API void fw_close_frame_reader(fw_frame_reader* reader);
 
+/* Looking and acting, as in framewire/observer.hpp, framewire/actor.hpp and docs/acting.md */
+
+/* Both calls give a frame that is dirty all over, or fail, as with FW_TIMED_OUT. */
+typedef struct fw_observer fw_observer;
+FW_API fw_code fw_open_observer(const fw_feed* feed, fw_observer** observer, fw_message* error);
+/* The screen as it is now, also if it stands still. */
+FW_API fw_code fw_latest_frame(fw_observer* observer, int32_t timeout_ms, const fw_stop* stop,
+                               const fw_frame** frame, fw_message* error);
+/* The screen once nothing but a caret has changed for `quiet_ms`. */
+FW_API fw_code fw_settled_frame(fw_observer* observer, int32_t quiet_ms, int32_t timeout_ms,
+                                const fw_stop* stop, const fw_frame** frame, fw_message* error);
+FW_API void fw_close_observer(fw_observer* observer);
+
+typedef struct fw_bytes {
+  const uint8_t* data;
+  size_t count;
+} fw_bytes;
+
+FW_API fw_code fw_encode_png(const fw_frame* frame, const fw_bytes** png, fw_message* error);
+FW_API void fw_release_bytes(const fw_bytes* bytes);
+
+/* Each call returns once its input has landed on the desktop. Points are in the pixels of the frames. */
+typedef struct fw_actor fw_actor;
+enum { FW_LEFT = 0, FW_MIDDLE = 1, FW_RIGHT = 2, FW_BACK = 3, FW_FORWARD = 4 };
+FW_API fw_code fw_open_actor(const fw_feed* feed, fw_actor** actor, fw_message* error);
+FW_API fw_code fw_move(fw_actor* actor, int32_t x, int32_t y, const fw_stop* stop, fw_message* error);
+FW_API fw_code fw_click(fw_actor* actor, int32_t x, int32_t y, int32_t button, int32_t count,
+                        const fw_stop* stop, fw_message* error);
+FW_API fw_code fw_drag(fw_actor* actor, int32_t x, int32_t y, int32_t to_x, int32_t to_y, int32_t button,
+                       const fw_stop* stop, fw_message* error);
+FW_API fw_code fw_scroll(fw_actor* actor, int32_t x, int32_t y, int32_t notches_down, int32_t notches_right,
+                         const fw_stop* stop, fw_message* error);
+FW_API fw_code fw_type(fw_actor* actor, const char* text, const fw_stop* stop, fw_message* error);
+/* `keys` is such as "enter" or "ctrl+s". */
+FW_API fw_code fw_press(fw_actor* actor, const char* keys, const fw_stop* stop, fw_message* error);
+FW_API fw_code fw_hold_keys(fw_actor* actor, const char* keys, const fw_stop* stop, fw_message* error);
+FW_API fw_code fw_release_keys(fw_actor* actor, const char* keys, fw_message* error);
+FW_API void fw_close_actor(fw_actor* actor);
+
 /* Sound: 48 kHz, each sample a left and a right level */
 
 typedef struct fw_sound {
@@ -263,6 +311,8 @@ typedef struct fw_server_options {
   int64_t codec; /* one of FW_CODEC_* */
   int32_t keeps_password;
   int32_t takes_no_requests;
+  int64_t has_control; /* passes on the input of viewers who are given control; the feed must have it too */
+  const char* control_password;
 } fw_server_options;
 enum { FW_NO_PAGE = -1, FW_ANY_PORT = -2 };
 enum { FW_EXACT = -1 };
@@ -276,6 +326,7 @@ typedef struct fw_server_info {
   const char* fingerprint;
   const char* password;
   const char* join_link;
+  const char* control_password;
 } fw_server_info;
 
 typedef struct fw_server fw_server;
@@ -295,6 +346,8 @@ typedef struct fw_visitor {
   const char* code; /* of a request; allow it only if the viewer shows the same six digits */
   int32_t is_paired;
   int32_t wants_pairing;
+  int32_t has_control;
+  int32_t wants_control;
 } fw_visitor;
 
 typedef struct fw_visitors {
@@ -308,12 +361,32 @@ FW_API fw_code fw_list_visitors(const fw_server* server, int32_t kind, const fw_
 FW_API fw_code fw_list_paired_devices(const fw_visitors** devices, fw_message* error);
 FW_API void fw_release_visitors(const fw_visitors* visitors);
 
-/* `who` is an id or a name. `flags` is 0 or FW_REMEMBER. */
-enum { FW_REMEMBER = 1 };
+/* `who` is an id or a name. `flags` is 0, or a sum of these. */
+enum { FW_REMEMBER = 1, FW_CONTROL = 2 };
 FW_API fw_code fw_allow(fw_server* server, const char* who, uint32_t flags, fw_message* error);
 FW_API fw_code fw_kick(fw_server* server, const char* who, fw_message* error);
 FW_API fw_code fw_renew_password(fw_server* server, fw_message* error);
 FW_API fw_code fw_forget_device(const char* name_or_id, fw_message* error);
+
+/* Servers on this network. Anyone can announce anything, so an entry proves nothing. */
+
+typedef struct fw_found_server {
+  const char* name;
+  const char* address;
+  int32_t is_framewire; /* other VNC servers announce themselves in the same way */
+} fw_found_server;
+
+typedef struct fw_found_servers {
+  const fw_found_server* const* items;
+  size_t count;
+} fw_found_servers;
+
+/* Listens for so long; 1500 ms is usual. */
+FW_API fw_code fw_find_servers(int32_t duration_ms, const fw_stop* stop, const fw_found_servers** servers,
+                               fw_message* error);
+FW_API void fw_release_found_servers(const fw_found_servers* servers);
+
+/* The other outputs */
 
 typedef struct fw_ndi_options {
   size_t size_bytes;

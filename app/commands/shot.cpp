@@ -4,10 +4,11 @@
 
 #include "app/commands/source.hpp"
 #include "app/dated_name.hpp"
-#include "app/png_file.hpp"
 #include "app/values.hpp"
+#include "base/bytes.hpp"
 #include "framewire/error.hpp"
-#include "image/image.hpp"
+#include "framewire/observer.hpp"
+#include "framewire/png.hpp"
 #include "os/config_folder.hpp"
 #include "os/system_error.hpp"
 #include "os/user_file.hpp"
@@ -30,22 +31,21 @@ Frame first_frame(const Feed& feed, FrameReader& reader, bool waits) {
                           reason.empty() ? "run `framewire doctor` to see why" : reason));
 }
 
-// A server sends photos lossy at first, and exact once they stand still. So the frame is final once nothing
-// has come for longer than refinement takes. A screen that keeps moving gets two seconds.
-Frame settled_frame(FrameReader& reader, Frame frame) {
-  constexpr auto kQuietTime = 600ms;
-  const TimePoint deadline = Clock::now() + 2s;
-  while (Clock::now() < deadline) {
-    std::optional<Frame> next = reader.next(kQuietTime);
-    if (!next) break;
-    frame = std::move(*next);
+// A server sends photos lossy at first, and exact once they stand still. A screen that keeps moving is saved
+// as it is.
+Frame exact_frame(const Feed& feed) {
+  Observer observer(feed);
+  try {
+    return observer.settled({.quiet = 0ms, .timeout = 2s});
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kTimedOut) throw;
+    return observer.latest();
   }
-  return frame;
 }
 
-void save(const std::filesystem::path& path, std::string_view png) {
+void save(const std::filesystem::path& path, ByteSpan png) {
   try {
-    save_file(path, {reinterpret_cast<const std::uint8_t*>(png.data()), png.size()});
+    save_file(path, png);
   } catch (const std::system_error& error) {
     throw Error(
         fmt::format("cannot write {}: {}; choose another place", to_utf8(path), message_of(error.code())));
@@ -61,11 +61,11 @@ void run(const ShotCommand& command, const Context& context) {
                             to_stdout ? StatsReporter::Stdout::kTaken : StatsReporter::Stdout::kFree);
   FrameReader reader(source.feed());
   Frame frame = first_frame(source.feed(), reader, context.waits);
-  if (!command.source.from.receiver.address.empty()) frame = settled_frame(reader, std::move(frame));
-  const std::string png = encode_png(view_of(frame));
+  if (!command.source.from.receiver.address.empty()) frame = exact_frame(source.feed());
+  const std::vector<std::uint8_t> png = encode_png(frame);
   context.interrupts.defer(3s, ShotCommand::kLoss);
   if (to_stdout) {
-    context.console.write_data(png);
+    context.console.write_data({reinterpret_cast<const char*>(png.data()), png.size()});
   } else {
     const std::string name = to_utf8(command.file);
     save(holds_date(name) ? parse_path(unused_dated_name(name, std::chrono::system_clock::now()))

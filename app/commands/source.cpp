@@ -43,6 +43,9 @@ FrameSource::FrameSource(const SourceOptions& options, const Context& context, C
   }
   RemoteOptions remote = options.from;
   remote.receiver.max_fps = options.capture.max_fps;
+  remote.receiver.region = options.capture.region;
+  remote.receiver.scale = options.capture.scale;
+  remote.receiver.size = options.capture.size;
   receiver_ = connect_to_server(remote, context, stop);
 }
 

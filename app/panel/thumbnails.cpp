@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "app/png_file.hpp"
 #include "base/unicode.hpp"
+#include "framewire/png.hpp"
 #include "image/geometry.hpp"
 #include "net/crypto.hpp"
 
@@ -123,9 +123,7 @@ void send_pictures(const std::map<std::string, std::unique_ptr<Thumbnail>>& thum
       // The window has been closed, and the next list will lack it.
     }
     if (!frame) continue;
-    const std::string png = encode_png(view_of(*frame));
-    caller.send({{"key", key},
-                 {"picture", "data:image/png;base64," + net::in_base64(ByteWriter().text(png).span())}});
+    caller.send({{"key", key}, {"picture", "data:image/png;base64," + net::in_base64(encode_png(*frame))}});
   }
 }
 

@@ -6,30 +6,13 @@
 #include <array>
 #include <cstdint>
 
+#include "base/keysyms.hpp"
+
 // X11's keysyms for what SDL reports.
 namespace framewire::app {
 
-inline constexpr std::uint32_t kBackspaceKeysym = 0xff08;
-inline constexpr std::uint32_t kTabKeysym = 0xff09;
-inline constexpr std::uint32_t kReturnKeysym = 0xff0d;
-inline constexpr std::uint32_t kEscapeKeysym = 0xff1b;
-inline constexpr std::uint32_t kPrintKeysym = 0xff61;
-inline constexpr std::uint32_t kShiftKeysym = 0xffe1;
-inline constexpr std::uint32_t kControlKeysym = 0xffe3;
-inline constexpr std::uint32_t kAltKeysym = 0xffe9;
-inline constexpr std::uint32_t kRightAltKeysym = 0xffea;
-inline constexpr std::uint32_t kSuperKeysym = 0xffeb;
-inline constexpr std::uint32_t kDeleteKeysym = 0xffff;
-
-inline std::uint32_t keysym_of(char32_t character) {
-  if (character == '\n') return kReturnKeysym;
-  if (character == '\t') return kTabKeysym;
-  return character <= 0xff ? character : 0x01000000 + character;
-}
-
 // Returns 0 for a key that types a character, or that has no keysym here.
 inline std::uint32_t function_keysym_of(SDL_Keycode key) {
-  constexpr std::uint32_t kF1Keysym = 0xffbe;
   if (key >= SDLK_F1 && key <= SDLK_F12) return kF1Keysym + (key - SDLK_F1);
   using Pair = std::pair<SDL_Keycode, std::uint32_t>;
   constexpr auto kKeysyms = std::to_array<Pair>({
@@ -49,7 +32,7 @@ inline std::uint32_t function_keysym_of(SDL_Keycode key) {
       {SDLK_DELETE, kDeleteKeysym},
       {SDLK_KP_ENTER, 0xff8d},
       {SDLK_LSHIFT, kShiftKeysym},
-      {SDLK_RSHIFT, 0xffe2},
+      {SDLK_RSHIFT, kRightShiftKeysym},
       {SDLK_LCTRL, kControlKeysym},
       {SDLK_RCTRL, 0xffe4},
       {SDLK_LALT, kAltKeysym},

@@ -1,4 +1,4 @@
-add_library(framewire_c SHARED access.cpp basics.cpp feeds.cpp outputs.cpp readers.cpp targets.cpp)
+add_library(framewire_c SHARED access.cpp actor.cpp basics.cpp feeds.cpp outputs.cpp readers.cpp targets.cpp)
 add_library(framewire::c ALIAS framewire_c)
 framewire_configure(framewire_c)
 target_include_directories(framewire_c PRIVATE ${PROJECT_SOURCE_DIR})

@@ -1,38 +1,39 @@
-#include <deque>
-
 #include "bindings/c/border.hpp"
+#include "bindings/c/owned_list.hpp"
 #include "bindings/c/server.hpp"
 
 namespace framewire::c {
 namespace {
 
-// The list holds pointers, so that its items can grow.
-class OwnedVisitors : public fw_visitors {
+class OwnedVisitors : public OwnedList<fw_visitors, fw_visitor> {
  public:
-  OwnedVisitors() : fw_visitors{} {}
-
   void add(const ViewerInfo& viewer) {
-    append({keep(viewer.id), keep(viewer.name), keep(viewer.address), "", viewer.is_paired ? 1 : 0, 0});
+    append({.id = keep(viewer.id),
+            .name = keep(viewer.name),
+            .address = keep(viewer.address),
+            .code = "",
+            .is_paired = viewer.is_paired ? 1 : 0,
+            .has_control = viewer.control ? 1 : 0});
   }
   void add(const RequestInfo& request) {
-    append({keep(request.id), keep(request.name), keep(request.address), keep(request.code), 0,
-            request.wants_pairing ? 1 : 0});
+    append({.id = keep(request.id),
+            .name = keep(request.name),
+            .address = keep(request.address),
+            .code = keep(request.code),
+            .wants_pairing = request.wants_pairing ? 1 : 0,
+            .wants_control = request.wants_control ? 1 : 0});
   }
-  void add(const PairedDevice& device) { append({keep(device.id), keep(device.name), "", "", 1, 0}); }
-
- private:
-  const char* keep(const std::string& text) { return texts_.emplace_back(text).c_str(); }
-  void append(const fw_visitor& visitor) {
-    pointers_.push_back(&visitors_.emplace_back(visitor));
-    items = pointers_.data();
-    count = pointers_.size();
+  void add(const PairedDevice& device) {
+    append({.id = keep(device.id),
+            .name = keep(device.name),
+            .address = "",
+            .code = "",
+            .is_paired = 1,
+            .has_control = device.control ? 1 : 0});
   }
-
-  // A deque never moves its items.
-  std::deque<std::string> texts_;
-  std::deque<fw_visitor> visitors_;
-  std::vector<const fw_visitor*> pointers_;
 };
+
+using OwnedFoundServers = OwnedList<fw_found_servers, fw_found_server>;
 
 template <typename Info>
 std::unique_ptr<OwnedVisitors> visitors_of(const std::vector<Info>& infos) {
@@ -65,8 +66,10 @@ FW_API void fw_release_visitors(const fw_visitors* visitors) {
 
 FW_API fw_code fw_allow(fw_server* server, const char* who, uint32_t flags, fw_message* error) {
   return guarded(error, [&] {
-    if (flags > FW_REMEMBER) throw UsageError("a flag is set that this version of the library does not know");
-    required(server).allow(&required(who), {.remember = flags == FW_REMEMBER});
+    if (flags > (FW_REMEMBER | FW_CONTROL))
+      throw UsageError("a flag is set that this version of the library does not know");
+    required(server).allow(&required(who),
+                           {.control = (flags & FW_CONTROL) != 0, .remember = (flags & FW_REMEMBER) != 0});
   });
 }
 
@@ -80,6 +83,20 @@ FW_API fw_code fw_renew_password(fw_server* server, fw_message* error) {
 
 FW_API fw_code fw_forget_device(const char* name_or_id, fw_message* error) {
   return guarded(error, [&] { forget_device(&required(name_or_id)); });
+}
+
+FW_API fw_code fw_find_servers(int32_t duration_ms, const fw_stop* stop, const fw_found_servers** servers,
+                               fw_message* error) {
+  return hand_out(servers, error, [&] {
+    auto list = std::make_unique<OwnedFoundServers>();
+    for (const FoundServer& each : find_servers(timeout_of(duration_ms), token_of(stop)))
+      list->append({list->keep(each.name), list->keep(each.address), each.is_framewire ? 1 : 0});
+    return list;
+  });
+}
+
+FW_API void fw_release_found_servers(const fw_found_servers* servers) {
+  delete static_cast<const OwnedFoundServers*>(servers);
 }
 
 }  // extern "C"

@@ -3,22 +3,27 @@
 namespace framewire::c {
 namespace {
 
+void copy_framing(const auto& given, auto& options) {
+  if (const Rect region = c::from_c(given.region); region != Rect{}) options.region = region;
+  if (given.scale != 0) options.scale = given.scale;
+  if (const Size size{given.width, given.height}; size != Size{}) options.size = size;
+}
+
 CaptureOptions from_c(const fw_capture_options& given) {
   CaptureOptions options{.backend = text_or(given.backend, "auto"),
                          .monitor = text_or(given.monitor),
                          .window = text_or(given.window),
-                         .scale = given.scale == 0 ? 1 : given.scale,
                          .max_fps = given.max_fps,
                          .cursor = given.hides_cursor != 0 ? CursorMode::kHidden : CursorMode::kPainted,
                          .log = sink_of(given.log),
                          .prioritise_process = given.prioritises_process != 0,
                          .sound = optional_text(given.sound),
                          .microphone = optional_text(given.microphone),
+                         .control = given.has_control != 0,
                          .sound_of = text_or(given.sound_of),
                          .show_lock_screen = given.shows_lock_screen != 0,
                          .waits_for_window = given.waits_for_window != 0};
-  if (const Rect region = c::from_c(given.region); region != Rect{}) options.region = region;
-  if (const Size size{given.width, given.height}; size != Size{}) options.size = size;
+  copy_framing(given, options);
   return options;
 }
 
@@ -29,7 +34,9 @@ ReceiverOptions from_c(const fw_receiver_options& given) {
                           .log = sink_of(given.log),
                           .max_fps = given.max_fps,
                           .name = text_or(given.name),
-                          .remember = given.wants_pairing != 0};
+                          .remember = given.wants_pairing != 0,
+                          .asks_for_control = given.asks_for_control != 0};
+  copy_framing(given, options);
   if (std::string typed = text_or(given.password); !typed.empty())
     options.password = [password = std::move(typed)] { return password; };
   if (given.on_asking) {

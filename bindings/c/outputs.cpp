@@ -23,6 +23,8 @@ ServerOptions from_c(const fw_server_options& given) {
                         .quality = given.quality,
                         .log = sink_of(given.log),
                         .announced_name = optional_text(given.announced_name),
+                        .control = given.has_control != 0,
+                        .control_password = text_or(given.control_password),
                         .keep_password = given.keeps_password != 0,
                         .takes_requests = given.takes_no_requests == 0};
   static_assert(VideoCodec{FW_CODEC_AUTO} == VideoCodec::kAuto &&

@@ -5,6 +5,10 @@ struct fw_frame_reader : framewire::FrameReader {
   using FrameReader::FrameReader;
 };
 
+struct fw_observer : framewire::Observer {
+  using Observer::Observer;
+};
+
 struct fw_sound_reader : framewire::SoundReader {
   using SoundReader::SoundReader;
 };
@@ -26,6 +30,11 @@ class OwnedFrame : public fw_frame {
     dirty = dirty_.data();
   }
 
+  std::vector<std::uint8_t> png() const {
+    return encode_png(
+        {.pixels = pixels_, .stride_bytes = picture.stride_bytes, .size = {picture.width, picture.height}});
+  }
+
  private:
   std::shared_ptr<const std::uint8_t> pixels_;
   std::vector<fw_rect> dirty_;
@@ -41,6 +50,17 @@ class OwnedSound : public fw_sound {
 
  private:
   std::vector<SoundSample> samples_;
+};
+
+class OwnedBytes : public fw_bytes {
+ public:
+  explicit OwnedBytes(std::vector<std::uint8_t> bytes) : fw_bytes{}, bytes_(std::move(bytes)) {
+    data = bytes_.data();
+    count = bytes_.size();
+  }
+
+ private:
+  std::vector<std::uint8_t> bytes_;
 };
 
 template <typename Owned, typename Reader>
@@ -65,6 +85,35 @@ FW_API fw_code fw_next_frame(fw_frame_reader* reader, int32_t timeout_ms, const 
 FW_API void fw_release_frame(const fw_frame* frame) { delete static_cast<const OwnedFrame*>(frame); }
 
 FW_API void fw_close_frame_reader(fw_frame_reader* reader) { delete reader; }
+
+FW_API fw_code fw_open_observer(const fw_feed* feed, fw_observer** observer, fw_message* error) {
+  return hand_out(observer, error, [&] { return std::make_unique<fw_observer>(*required(feed).feed); });
+}
+
+FW_API fw_code fw_latest_frame(fw_observer* observer, int32_t timeout_ms, const fw_stop* stop,
+                               const fw_frame** frame, fw_message* error) {
+  return hand_out(frame, error, [&] {
+    return std::make_unique<OwnedFrame>(required(observer).latest(timeout_of(timeout_ms), token_of(stop)));
+  });
+}
+
+FW_API fw_code fw_settled_frame(fw_observer* observer, int32_t quiet_ms, int32_t timeout_ms,
+                                const fw_stop* stop, const fw_frame** frame, fw_message* error) {
+  return hand_out(frame, error, [&] {
+    const SettleOptions options{std::chrono::milliseconds(quiet_ms), timeout_of(timeout_ms)};
+    return std::make_unique<OwnedFrame>(required(observer).settled(options, token_of(stop)));
+  });
+}
+
+FW_API void fw_close_observer(fw_observer* observer) { delete observer; }
+
+FW_API fw_code fw_encode_png(const fw_frame* frame, const fw_bytes** png, fw_message* error) {
+  return hand_out(png, error, [&] {
+    return std::make_unique<OwnedBytes>(static_cast<const OwnedFrame&>(required(frame)).png());
+  });
+}
+
+FW_API void fw_release_bytes(const fw_bytes* bytes) { delete static_cast<const OwnedBytes*>(bytes); }
 
 FW_API fw_code fw_open_sound_reader(const fw_feed* feed, fw_sound_reader** reader, fw_message* error) {
   return hand_out(reader, error, [&] { return std::make_unique<fw_sound_reader>(*required(feed).feed); });

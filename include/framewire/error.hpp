@@ -12,6 +12,7 @@ enum class ErrorCode {
   kOther = 1,
   kCancelled = 2,  ///< By the caller's stop token.
   kBadOption = 3,
+  kTimedOut = 4,  ///< The screen did not settle, or input did not land, in time.
 
   // Capturing
   kNoTarget = 10,       ///< No such monitor, window, region or sound device, for now.
@@ -53,6 +54,10 @@ enum class ErrorCode {
   kFileExists = 50,
   kEncoderFailed = 51,
   kNoNdiRuntime = 52,
+
+  // Acting
+  kNoControl = 60,     ///< The capture was made without control, or the server has not given it.
+  kInputRefused = 61,  ///< The input would have left the shared window or region, or the desktop dropped it.
 };
 
 /// Whether a server could not be reached, or the connection to it broke, for a cause that may pass.

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "framewire/feed.hpp"
@@ -62,6 +63,12 @@ struct ReceiverOptions {
   std::function<void()> on_files_change{};
   /// Where accepted files go. If empty, the user's folder for downloads.
   std::filesystem::path files_folder{};
+
+  /// As in CaptureOptions, and applied on this side, so the link still carries the whole screen. If the
+  /// region does not fit on the server's screen, the feed ends with kNoTarget.
+  std::optional<Rect> region{};
+  double scale = 1;
+  std::optional<Size> size{};
 };
 
 /// What a server lets a Receiver do. Controller::status() tells whether the receiver has control.

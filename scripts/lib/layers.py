@@ -52,6 +52,7 @@ ALLOWED: dict[str, set[str]] = {
     "src/platform/windows/sound": WINDOWS,
     "src/platform/windows/control": WINDOWS,
     "src/ndi": FEEDS,
+    "src/png": {"base", "image"},
     "src/ffmpeg": FEEDS,
     "src/record": FEEDS | {"ffmpeg", "net"},
     "src/encode": PICTURES | {"os"},

@@ -25,6 +25,8 @@ namespace {
 constexpr Duration kLinger = 500ms;
 // Even for a consumer that has stalled, a pause or the end of a share is noticed within this time.
 constexpr Duration kLongestHold = 1s;
+// Windows can end any other kind of wait this much too late.
+constexpr Duration kLongestPlainSleep = 17ms;
 constexpr Duration kMonitorListInterval = 3s;
 
 bool is_any_monitor(const CaptureOptions& options) { return lowercase(options.monitor) == "any"; }
@@ -93,7 +95,12 @@ class CaptureLoop {
     supervisor_.start();
   }
 
+  // An earlier loop has ended before a later one runs, so only one at a time is woken.
   void run() {
+    hub_.set_on_demand([this] { supervisor_.interrupt(); });
+    const auto stop_waking = [](Hub* hub) { hub->set_on_demand({}); };
+    const std::unique_ptr<Hub, decltype(stop_waking)> waking(&hub_);
+
     TimePoint watched = Clock::now();
     while (!stop_.stop_requested() && !supervisor_.ended()) {
       if (hub_.demand().status) {
@@ -102,12 +109,10 @@ class CaptureLoop {
         rest();
         continue;
       }
-      if (Clock::now() < pacer_.next_allowed()) sleep_until(pacer_.next_allowed(), stop_);
-      if (hub_.hold_back(grab_duration_, Clock::now() + kLongestHold, stop_)) {
-        supervisor_.step(from_seconds(1 / hub_.fps()));
-        hub_.confirm_newest();
-      } else {
-        supervisor_.step();
+      if (const std::optional<LookNumbers> looks = hub_.pictures().wanted_looks()) {
+        look(*looks);
+      } else if (wait_for_turn()) {
+        step();
       }
       if (pipeline_) pipeline_->follow_cursor_demand();
       look_for_new_monitors();
@@ -115,6 +120,29 @@ class CaptureLoop {
   }
 
  private:
+  void look(LookNumbers looks) {
+    is_looking_ = true;
+    if (supervisor_.catch_up()) hub_.pictures().finish_looks(looks);
+    is_looking_ = false;
+  }
+
+  // Returns false if a look is wanted first. Only a plain sleep is precise, so that ends the wait.
+  bool wait_for_turn() {
+    const TimePoint allowed = pacer_.next_allowed();
+    if (Clock::now() >= allowed) return true;
+    hub_.pictures().wait_for_wanted_look(allowed - kLongestPlainSleep, stop_);
+    if (hub_.pictures().wanted_looks()) return false;
+    sleep_until(allowed, stop_);
+    return true;
+  }
+
+  void step() {
+    if (!hub_.hold_back(grab_duration_, Clock::now() + kLongestHold, stop_)) return supervisor_.step();
+    if (hub_.pictures().wanted_looks()) return;
+    supervisor_.step(from_seconds(1 / hub_.fps()));
+    hub_.confirm_newest();
+  }
+
   void rest() {
     pipeline_.reset();
     if (control_) control_->set_mapping(std::nullopt);
@@ -130,7 +158,7 @@ class CaptureLoop {
   }
 
   void take(const Grab& grab) {
-    pacer_.count_frame(Clock::now());
+    if (!is_looking_) pacer_.count_frame(Clock::now());
     if (!pipeline_) pipeline_.emplace(options_.cursor, hub_);
     const Size unscaled = grab.unscaled_size.value_or(grab.pixels.size);
     const Size scaled = output_size(unscaled, options_);
@@ -236,6 +264,8 @@ class CaptureLoop {
   LockWatch lock_watch_;
   Timer timer_;
   Pacer pacer_;
+  bool is_looking_ =
+      false;  // The rate limits the stream of changes, and not the pictures that are asked for.
   Duration grab_duration_{};
   Supervisor supervisor_;
   std::optional<Pipeline> pipeline_;
@@ -267,6 +297,7 @@ CaptureThread::CaptureThread(const Platform& platform, const CaptureOptions& opt
                              const std::shared_ptr<Hub>& hub, const std::stop_token& cancel)
     : platform_(platform), hub_(hub), options_(options), shared_(std::make_unique<Shared>(options, *hub)) {
   validate(options);
+  hub->pictures().expect_looks();
   // Sound starts first, so that a wrong device name is found before a desktop asks the user what to share.
   if (options.sound || options.microphone || !options.sound_of.empty()) {
     shared_->sound.emplace(options, platform.connect_to_sound, *hub, cancel);

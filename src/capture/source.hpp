@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -53,15 +54,24 @@ struct SourceInfo {
   std::string wait_method;  // what next() sleeps on, for `doctor`
 };
 
-// One open OS capture, with no policy. One thread makes, uses and destroys it.
+// One open OS capture, with no policy. One thread makes, uses and destroys it, but for interrupt().
 class Source {
  public:
+  using Deliver = std::function<void(Grab&)>;
+
   virtual ~Source() = default;
 
   // Sleeps until there is a new picture, and returns it. Returns nothing at `deadline`, or promptly once the
   // request's stop token fires. The first picture comes as soon as a true one can be had. The caller paces:
   // it calls no faster than it wants frames, and changes in between add up. Throws SourceFailure.
   virtual std::optional<Grab> next(TimePoint deadline) = 0;
+
+  // Makes a next() that runs on another thread return soon. If none runs, the next one may return early.
+  virtual void interrupt() {}
+  // After the first picture: delivers all that has changed up to this call, without waiting for a change.
+  virtual void catch_up(const Deliver& deliver) {
+    if (std::optional<Grab> grab = next(Clock::now())) deliver(*grab);
+  }
 
   // As things are now: it is asked again a few times a second.
   virtual SourceInfo info() const = 0;

@@ -57,6 +57,30 @@ void Supervisor::start() {
 }
 
 void Supervisor::step(Duration timeout) {
+  with_source([&] { wait_for_grab(timeout); });
+}
+
+bool Supervisor::catch_up() {
+  bool has_picture = false;
+  const bool has_run = with_source([&] {
+    has_picture = grabs_ > 0 || shows_stand_in_;
+    if (!has_picture) return wait_for_grab(kFirstFrameDeadline);
+    std::unique_lock lock(interrupt_mutex_);
+    is_interrupted_ = false;
+    lock.unlock();
+    source_->catch_up([this](Grab& grab) { deliver(grab); });
+    throw_if_locked();
+  });
+  return has_run && has_picture;
+}
+
+void Supervisor::interrupt() {
+  const std::scoped_lock lock(interrupt_mutex_);
+  waiting_source_ ? waiting_source_->interrupt() : void(is_interrupted_ = true);
+}
+
+bool Supervisor::with_source(const std::function<void()>& use_source) {
+  bool has_run = false;
   const auto failure = attempt([&] {
     if (!watching_) watching_ = candidates_[current_].backend->begin_watching(request_.options);
     if (!source_ && is_paused_by_lock()) timer_.sleep_until(open_at_, request_.stop);
@@ -71,10 +95,12 @@ void Supervisor::step(Duration timeout) {
       }
       adopt(current_, candidates_[current_].backend->open(request_));
     }
-    wait_for_grab(timeout);
+    use_source();
     check_rate();
+    has_run = true;
   });
   if (failure && !request_.stop.stop_requested()) handle(*failure);
+  return has_run;
 }
 
 void Supervisor::suspend() {
@@ -84,6 +110,7 @@ void Supervisor::suspend() {
   watching_.reset();
   if (is_steady(grabs_)) candidates_[current_].short_lives = 0;
   grabs_ = 0;
+  shows_stand_in_ = false;
   // A suspended capture will not notice when the pause ends, so it must not go on claiming one.
   if (status_.state == State::kPaused) report(State::kStarting, "");
 }
@@ -104,6 +131,7 @@ void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
   current_ = index;
   source_ = std::move(source);
   grabs_ = 0;
+  shows_stand_in_ = false;
   stand_in_at_ = timer_.now() + kFirstFrameDeadline;
   const SourceInfo info = source_->info();
   refresh_hz_ = info.refresh_hz;
@@ -113,11 +141,24 @@ void Supervisor::adopt(std::size_t index, std::unique_ptr<Source> source) {
 void Supervisor::wait_for_grab(Duration timeout) {
   const TimePoint deadline =
       std::min({timer_.now() + timeout, stand_in_at_, current_ > 0 ? probe_at_ : kNever});
-  if (std::optional<Grab> grab = source_->next(deadline)) {
+  if (std::optional<Grab> grab = next_unless_interrupted(deadline)) {
     deliver(*grab);
   } else if (timer_.now() >= stand_in_at_) {
     show_stand_in();
   }
+}
+
+std::optional<Grab> Supervisor::next_unless_interrupted(TimePoint deadline) {
+  const auto stop_waiting = [](Supervisor* self) {
+    const std::scoped_lock lock(self->interrupt_mutex_);
+    self->waiting_source_ = nullptr;
+  };
+  const std::unique_ptr<Supervisor, decltype(stop_waiting)> waiting(this);
+  std::unique_lock lock(interrupt_mutex_);
+  waiting_source_ = source_.get();
+  if (std::exchange(is_interrupted_, false)) deadline = timer_.now();
+  lock.unlock();
+  return source_->next(deadline);
 }
 
 // A source may follow a change of mode without being reopened.
@@ -179,6 +220,7 @@ void Supervisor::show_stand_in() {
       request_.log.debug("no first picture from {}: {}", stand_in_->traits().name, failure->what());
   }
   if (shown) {
+    shows_stand_in_ = true;
     report(State::kRunning, problems(current_));
   } else {
     // The source is open and may just be slow, so try the stand-in again rather than stay dark.

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@
 namespace framewire {
 
 // Keeps some source open and delivering: retries, pauses, falls back, and returns to the better backend. It
-// is all policy, and knows no OS. One thread makes, uses and destroys it.
+// is all policy, and knows no OS. One thread makes, uses and destroys it, but for interrupt().
 class Supervisor {
  public:
   // A backend is given up once this many sources in a row were lost without a picture in between.
@@ -49,6 +50,11 @@ class Supervisor {
   void start();
   // Delivers at most one grab, and waits no longer than `timeout` for it.
   void step(Duration timeout = 1s);
+  // Delivers all that has changed up to this call, and returns true. Without a source that has given a
+  // picture, it takes a step() instead and returns false.
+  bool catch_up();
+  // Any thread may call this, to end the wait for a grab in the present step() or the next.
+  void interrupt();
   // Stops capturing until the next step().
   void suspend();
   // Lets the backend of a suspended capture keep up with its window. A failure is ignored, since it shows
@@ -72,7 +78,10 @@ class Supervisor {
   // While the screen is locked, no source is opened and no grab delivered.
   void throw_if_locked() const;
   void adopt(std::size_t index, std::unique_ptr<Source> source);
+  // Opens a source if none is open, and then runs `use_source`. Returns false if that has not run to its end.
+  bool with_source(const std::function<void()>& use_source);
   void wait_for_grab(Duration timeout);
+  std::optional<Grab> next_unless_interrupted(TimePoint deadline);
   void check_rate();
   void deliver(Grab& grab);
   void drop_backends_of_other_targets();
@@ -104,7 +113,12 @@ class Supervisor {
   TimePoint open_at_{};
   TimePoint probe_at_{};
   TimePoint stand_in_at_ = kNever;
+  bool shows_stand_in_ = false;  // for this source
   Status status_;
+
+  std::mutex interrupt_mutex_;  // for the next two
+  Source* waiting_source_ = nullptr;
+  bool is_interrupted_ = false;
 };
 
 }  // namespace framewire

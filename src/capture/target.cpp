@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "capture/source.hpp"
 #include "feed/cadence.hpp"
+#include "feed/framing.hpp"
 
 namespace framewire {
 namespace {
@@ -43,14 +43,6 @@ Rect whole_target(std::span<const MonitorInfo> monitors, const std::string& want
   return all;
 }
 
-// A side of 0 is worked out from the other side, in the proportions of `shape`.
-Size in_proportion(Size size, Size shape) {
-  const auto follow = [](double side) { return static_cast<int>(std::clamp(std::round(side), 1.0, 1e9)); };
-  if (size.width == 0) return {follow(1.0 * size.height * shape.width / shape.height), size.height};
-  if (size.height == 0) return {size.width, follow(1.0 * size.width * shape.height / shape.width)};
-  return size;
-}
-
 }  // namespace
 
 void validate(const CaptureOptions& options) {
@@ -65,25 +57,7 @@ void validate(const CaptureOptions& options) {
     throw UsageError("choose the sound of an output or of one program, not both");
   }
   if (options.max_fps != 0) check_frame_rate(options.max_fps);
-  if (!(options.scale > 0 && options.scale <= kMaxSide)) {
-    throw UsageError(fmt::format("the scale must be a factor above 0, such as 0.5, not {}", options.scale));
-  }
-  if (options.size && !is_valid(in_proportion(*options.size, {1, 1}))) {
-    throw UsageError(fmt::format("cannot scale to {}x{}: a picture has {}", options.size->width,
-                                 options.size->height, kSizeLimits));
-  }
-  if (const auto& region = options.region) {
-    if (!is_valid(region->size())) {
-      throw UsageError(fmt::format("the region cannot be {}x{}: a picture has {}", region->width,
-                                   region->height, kSizeLimits));
-    }
-    if (std::min(region->x, region->y) < 0 || std::max(region->x, region->y) > 4 * kMaxSide) {
-      throw UsageError(
-          fmt::format("the region cannot start at {},{}: it counts from the top-left corner of "
-                      "the monitor or window",
-                      region->x, region->y));
-    }
-  }
+  Framing::of(options).validate();
 }
 
 const MonitorInfo* monitor_by_rank(std::span<const MonitorInfo> monitors, const std::string& wanted) {
@@ -138,18 +112,10 @@ WindowInfo select_window(std::span<const WindowInfo> windows, const std::string&
   fail(fmt::format("several windows match '{}'; choose one by its id: {}", id_or_title, choices));
 }
 
-Rect select_region(Size target, const CaptureOptions& options) {
-  const Rect region = options.region.value_or(rect_of(target));
-  if (!contains(rect_of(target), region)) {
-    fail(fmt::format("the region {}x{}+{}+{} does not fit inside the {}x{} {}", region.width, region.height,
-                     region.x, region.y, target.width, target.height,
-                     options.window.empty() ? "screen" : "window"));
-  }
-  if (!is_valid(region.size())) {
-    fail(fmt::format("cannot capture {}x{}: a picture has {}; choose a region", region.width, region.height,
-                     kSizeLimits));
-  }
-  return region;
+Rect select_region(Size target, const CaptureOptions& options) try {
+  return Framing::of(options).region_in(target, options.window.empty() ? "screen" : "window");
+} catch (const Error& error) {
+  fail(error.what());
 }
 
 std::string describe(const WindowInfo& window) {
@@ -163,16 +129,10 @@ std::string describe(std::span<const MonitorInfo> monitors, const std::string& w
 
 void check_output_size(Size unscaled, const CaptureOptions& options) { output_size(unscaled, options); }
 
-Size output_size(Size unscaled, const CaptureOptions& options) {
-  const auto scaled = [&](int side) {
-    return std::max(1, static_cast<int>(std::lround(side * options.scale)));
-  };
-  const Size size = options.size ? in_proportion(*options.size, unscaled)
-                                 : Size{scaled(unscaled.width), scaled(unscaled.height)};
-  if (!is_valid(size)) {
-    fail(fmt::format("scaling gives {}x{}, but a picture has {}", size.width, size.height, kSizeLimits));
-  }
-  return size;
+Size output_size(Size unscaled, const CaptureOptions& options) try {
+  return Framing::of(options).scaled(unscaled);
+} catch (const Error& error) {
+  fail(error.what());
 }
 
 double frame_rate(const CaptureOptions& options, double refresh_hz) {

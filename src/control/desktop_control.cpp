@@ -80,8 +80,9 @@ void DesktopControl::run() {
     const TimePoint deadline = is_holding    ? Clock::now() + kHeldCheckInterval
                                : is_blocked_ ? Clock::now() + kBlockCheckInterval
                                              : kNever;
+    std::vector<Input> inputs;
     try {
-      const std::vector<Input> inputs = hub_->input().take(deadline, finish_.get_token());
+      inputs = hub_->input().take(deadline, finish_.get_token());
       is_last_round = is_last_round && (inputs.empty() || is_out_of_time());
       inject_all(inputs);
       if (router_) router_->expect({});
@@ -90,10 +91,13 @@ void DesktopControl::run() {
       check_block();
     } catch (const std::exception& error) {
       router_.reset();
+      hub_->input().count_refusal();
       const std::string problem = explanation_of(error);
       if (problem != last_problem_ && !is_last_round) log_.warn("a viewer's input is lost: {}", problem);
       last_problem_ = problem;
     }
+    // The injector keeps nothing back any more.
+    reach_marks(inputs);
   }
   router_.reset();
 }
@@ -111,8 +115,9 @@ void DesktopControl::inject_all(std::span<const Input> inputs) {
         return;
       }
     }
-    inject(inputs);
+    if (!inject(inputs)) hub_->input().count_refusal();
   }
+  if (!inputs.empty()) drop(inputs);
 }
 
 bool DesktopControl::lacks_only_mapping() const {
@@ -140,33 +145,53 @@ bool DesktopControl::await_mapping() {
 
 // The clipboard must still learn which modifiers are down.
 void DesktopControl::drop(std::span<const Input> inputs) {
+  hub_->input().count_refusal();
+  reach_marks(inputs);
   if (!clipboard_) return;
   for (const Input& input : inputs) clipboard_->note_input(input);
 }
 
-void DesktopControl::inject(std::span<const Input> inputs) {
+void DesktopControl::reach_marks(std::span<const Input> inputs) {
+  for (const Input& input : inputs) {
+    if (const auto* mark = std::get_if<MarkInput>(&input)) hub_->input().reach(*mark);
+  }
+}
+
+bool DesktopControl::inject(std::span<const Input> inputs) {
   const Input& input = inputs.front();
+  if (std::holds_alternative<MarkInput>(input)) return true;
   if (clipboard_) clipboard_->note_input(input);
   const std::optional<PictureMapping> mapping = live_mapping();
-  if (!mapping) return check_held();
-  if (!is_pointer_move(input)) hub_->input().note_action();
-  if (const auto* monitor = std::get_if<MonitorInput>(&input)) return pick_monitor(monitor->index);
+  if (!mapping) {
+    check_held();
+    return is_release(input);
+  }
+  if (is_action(input)) hub_->input().note_action();
+  if (const auto* monitor = std::get_if<MonitorInput>(&input)) {
+    pick_monitor(monitor->index);
+    return true;
+  }
   if (const auto* copied = std::get_if<ClipboardInput>(&input)) {
     has_paste_failed_ = clipboard_ && !clipboard_->paste(*copied) && copied->copied_at;
-    return;
+    return !has_paste_failed_;
   }
   const auto* key = std::get_if<KeyInput>(&input);
-  if (key && key->down && !is_modifier(key->key) && std::exchange(has_paste_failed_, false)) return;
+  if (key && key->down && !is_modifier(key->key) && std::exchange(has_paste_failed_, false)) return false;
+  return route(inputs, *mapping);
+}
+
+bool DesktopControl::route(std::span<const Input> inputs, const PictureMapping& mapping) {
   drop_outdated_router();
   try {
-    if (router_) return router_->route(input, *mapping);
+    if (router_) return router_->route(inputs.front(), mapping);
   } catch (const Error&) {
     // The desktop may have been restarted, or its monitors changed, since the last input.
   }
   open_router();
   router_->expect(inputs);
-  router_->route(input, *mapping);
+  const bool is_taken = router_->route(inputs.front(), mapping);
   last_problem_.clear();
+  return is_taken;
 }
 
 void DesktopControl::pick_monitor(int index) {
@@ -193,6 +218,7 @@ void DesktopControl::open_router() {
 
 void DesktopControl::check_block() {
   const bool is_blocked = router_ && router_->is_blocked();
+  if (is_blocked) hub_->input().count_refusal();
   if (is_blocked == std::exchange(is_blocked_, is_blocked)) return;
   hub_->input().set_blocked(is_blocked);
   if (!is_blocked) return;

@@ -46,8 +46,10 @@ class DesktopControl {
   // Returns false if the mapping came too late, or if a pause or the end came first.
   bool await_mapping();
   void drop(std::span<const Input> inputs);
-  // Injects the first of the inputs.
-  void inject(std::span<const Input> inputs);
+  void reach_marks(std::span<const Input> inputs);
+  // These two inject the first of the inputs, and return false if it was refused.
+  bool inject(std::span<const Input> inputs);
+  bool route(std::span<const Input> inputs, const PictureMapping& mapping);
   void pick_monitor(int index);
   bool is_out_of_time() const { return Clock::now() >= finish_by_.load(); }
   void check_held();

@@ -15,22 +15,25 @@ InputRouter::~InputRouter() {
   }
 }
 
-void InputRouter::route(const Input& input, const PictureMapping& mapping) {
+bool InputRouter::route(const Input& input, const PictureMapping& mapping) {
   assert(area(mapping.unscaled) > 0 && area(mapping.scaled) > 0);
   if (const auto* key = std::get_if<KeyInput>(&input)) {
-    key->down ? route_key_press(key->key, mapping) : route_key_release(key->key, mapping);
+    if (key->down) return route_key_press(key->key, mapping);
+    route_key_release(key->key, mapping);
   } else if (const auto* button = std::get_if<ButtonInput>(&input)) {
-    route_button(*button, mapping);
+    return route_button(*button, mapping);
   } else if (const auto* pointer = std::get_if<PointerInput>(&input)) {
-    move_pointer(pointer->at, mapping);
+    return move_pointer(pointer->at, mapping);
   } else if (const auto* motion = std::get_if<MotionInput>(&input)) {
     move_pointer_by(motion->distance, mapping);
   } else if (const auto* wheel = std::get_if<WheelInput>(&input)) {
     const bool is_inside = wheel->is_relative ? is_pointer_inside(mapping) : move_pointer(wheel->at, mapping);
-    if (is_inside && may_click(mapping, std::nullopt)) injector_->scroll(wheel->notches);
+    if (!is_inside || !may_click(mapping, std::nullopt)) return false;
+    injector_->scroll(wheel->notches);
   } else if (const auto* stop = std::get_if<RepeatStopInput>(&input)) {
     stop_repeat(stop->key);
   }
+  return true;
 }
 
 void InputRouter::expect(std::span<const Input> inputs) {
@@ -42,29 +45,33 @@ void InputRouter::expect(std::span<const Input> inputs) {
   injector_->expect_keysyms(keysyms);
 }
 
-void InputRouter::route_key_press(Key given, const PictureMapping& mapping) {
+bool InputRouter::route_key_press(Key given, const PictureMapping& mapping) {
   const std::optional<SharedPart> part = shared_part(mapping);
-  if (part && !injector_->would_get_keys(*part)) return;
+  if (part && !injector_->would_get_keys(*part)) return false;
   injector_->prepare_for_key();
   if (!given_keys_.holds(given)) {
     const std::optional<Key> for_desktop = key_for_desktop(given);
-    if (!for_desktop) return;
+    if (!for_desktop) return true;
     given_keys_.add(given, *for_desktop);
   }
   const Key key = *given_keys_.code_of(given);
   const bool is_repeat = keys_.holds(key);
   if (part) {
-    if (is_shortcut(key, keys_.keys())) return;
+    if (is_shortcut(key, keys_.keys())) return false;
     if (!is_repeat) {
       HeldKeys<> held_next = keys_;
       held_next.add(key);
       release_shortcuts(held_next.keys());
     }
   }
-  if (is_repeat) return injector_->repeat_key(key);
-  // A press that throws may still have reached the desktop, so the key counts as down beforehand.
-  keys_.add(key);
-  injector_->press_key(key);
+  if (is_repeat) {
+    injector_->repeat_key(key);
+  } else {
+    // A press that throws may still have reached the desktop, so the key counts as down beforehand.
+    keys_.add(key);
+    injector_->press_key(key);
+  }
+  return true;
 }
 
 // The result is pressed by its place if it has one, so the rules for shortcuts judge what is really pressed.
@@ -110,17 +117,18 @@ void InputRouter::release_shortcuts(std::span<const Key> held_next) {
   }
 }
 
-void InputRouter::route_button(const ButtonInput& input, const PictureMapping& mapping) {
-  if (input.down == buttons_.contains(input.button)) return;
+bool InputRouter::route_button(const ButtonInput& input, const PictureMapping& mapping) {
+  if (input.down == buttons_.contains(input.button)) return true;
   // The desktop's own user may have moved the pointer meanwhile.
   const bool is_inside = input.is_relative ? is_pointer_inside(mapping) : move_pointer(input.at, mapping);
-  if (input.down && !(is_inside && may_click(mapping, input.button))) return;
+  if (input.down && !(is_inside && may_click(mapping, input.button))) return false;
   injector_->set_button(input.button, input.down);
   if (input.down) {
     buttons_.insert(input.button);
   } else {
     buttons_.erase(input.button);
   }
+  return true;
 }
 
 bool InputRouter::move_pointer(Point in_picture, const PictureMapping& mapping) {

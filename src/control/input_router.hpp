@@ -27,7 +27,8 @@ class InputRouter {
   InputRouter& operator=(const InputRouter&) = delete;
   ~InputRouter();
 
-  void route(const Input& input, const PictureMapping& mapping);
+  // Returns false if the input was refused, which a release never is.
+  bool route(const Input& input, const PictureMapping& mapping);
   // Tells which inputs are about to be routed. A call with none ends such a run.
   void expect(std::span<const Input> inputs);
   // A key that is held goes on repeating, also in another window that has taken the focus.
@@ -37,12 +38,12 @@ class InputRouter {
   bool holds_anything() const { return !keys_.empty() || !buttons_.empty(); }
 
  private:
-  void route_key_press(Key given, const PictureMapping& mapping);
+  bool route_key_press(Key given, const PictureMapping& mapping);
   // Nothing if the desktop is not to get the key.
   std::optional<Key> key_for_desktop(Key given);
   void route_key_release(Key given, const PictureMapping& mapping);
   void stop_repeat(Key given);
-  void route_button(const ButtonInput& input, const PictureMapping& mapping);
+  bool route_button(const ButtonInput& input, const PictureMapping& mapping);
   // Returns false if the pointer cannot go there.
   bool move_pointer(Point in_picture, const PictureMapping& mapping);
   void move_pointer_by(Point distance, const PictureMapping& mapping);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/keysyms.hpp"
+
 namespace framewire {
 namespace {
 
@@ -69,7 +71,6 @@ constexpr auto kFixedKeys = std::to_array<FixedKey>({
     {0xffff, 0xd3},           // Delete
 });
 
-constexpr std::uint32_t kF1Keysym = 0xffbe;
 constexpr std::uint32_t kKeypadHomeKeysym = 0xff95;
 constexpr std::uint32_t kHomeKeysym = 0xff50;
 
@@ -151,7 +152,6 @@ std::optional<LockState> lock_shown_by(Key key, std::span<const Key> held) {
 
 bool begins_shortcut(std::span<const Key> held) {
   // The place of the right Alt may be AltGr's, so only its keysym tells.
-  constexpr std::uint32_t kRightAltKeysym = 0xffea;
   return holds_control(held) || holds_place(held, kLeftAlt) ||
          std::ranges::count(held, kRightAltKeysym, &Key::keysym) > 0 || holds_place(held, kLeftSuper) ||
          holds_place(held, kRightSuper);

@@ -3,27 +3,11 @@
 #include <thread>
 
 #include "base/waiting.hpp"
+#include "feed/fill_frame.hpp"
 #include "feed/mailbox.hpp"
 #include "framewire/error.hpp"
 
 namespace framewire {
-namespace {
-
-// Fills in a frame, whose lists keep their memory.
-void describe(const Delivery& delivery, Frame& frame) {
-  const Picture& picture = delivery.picture;
-  const OrderedChanges changes = in_order(delivery.changes);
-  frame.pixels = {picture.lease, reinterpret_cast<const std::uint8_t*>(picture.pixels.data)};
-  frame.stride_bytes = picture.pixels.stride_bytes();
-  frame.size = picture.pixels.size;
-  frame.moves.assign(changes.moves.begin(), changes.moves.end());
-  frame.dirty.assign(changes.dirty.begin(), changes.dirty.end());
-  frame.cursor = picture.cursor;
-  frame.time = picture.time;
-  frame.skipped = delivery.skipped;
-}
-
-}  // namespace
 
 Feed::Feed() : hub_(std::make_shared<Hub>()) {}
 
@@ -72,7 +56,7 @@ std::optional<Frame> FrameReader::next_unless_stopped(std::chrono::milliseconds 
     if (const auto delivery = impl_->mailbox.take(deadline, stop)) {
       try {
         Frame frame;
-        describe(*delivery, frame);
+        fill_frame(*delivery, frame);
         return frame;
       } catch (const std::bad_alloc&) {
         impl_->mailbox.start_over();
@@ -98,7 +82,7 @@ struct FrameListener::Impl {
       const bool is_news = told != status;
       const auto delivery = is_news ? mailbox.take() : mailbox.take(kNever, stop);
       if (delivery && on_frame) {
-        describe(*delivery, frame);
+        fill_frame(*delivery, frame);
         on_frame(frame);
         frame.pixels.reset();
       }

@@ -9,7 +9,7 @@ bool HoldBack::sleep(const Timing& timing, std::unique_lock<std::mutex>& lock, c
   const TimePoint start = Clock::now();
   // Within half a period the screen is unlikely to show another picture.
   const TimePoint next_change = start + timing.period / 2;
-  if (wake_time(timing) < next_change) return false;
+  if (wake_time(timing) < next_change) return looks_.is_any_wanted();
 
   newest_expires_at_ = std::min(newest_expires_at_, next_change);
   is_sleeping_ = true;
@@ -38,7 +38,7 @@ void HoldBack::wait_for_slow_consumers(const Timing& timing, std::unique_lock<st
   };
   is_sleeping_ = true;
   changed_.wait_until(lock, stop, start + timing.lead + timing.period, [&] {
-    return std::ranges::none_of(subscriptions_, is_due) ||
+    return looks_.is_any_wanted() || std::ranges::none_of(subscriptions_, is_due) ||
            std::ranges::any_of(subscriptions_, needs_new_picture);
   });
   is_sleeping_ = false;
@@ -48,7 +48,7 @@ void HoldBack::wait_for_slow_consumers(const Timing& timing, std::unique_lock<st
 TimePoint HoldBack::wake_time(const Timing& timing) const {
   const TimePoint now = Clock::now();
   // A producer that nobody needs is about to rest, and must not sleep through the time for that.
-  TimePoint ready_at = needs_.has_any() ? kNever : now;
+  TimePoint ready_at = needs_.has_any() && !looks_.is_any_wanted() ? kNever : now;
   for (const Subscription* each : subscriptions_)
     ready_at = std::min(ready_at, each->forecast.ready_at(now, timing.period));
   return ready_at == kNever ? timing.deadline : std::min(ready_at - timing.lead, timing.deadline);

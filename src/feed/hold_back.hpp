@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "feed/demand.hpp"
+#include "feed/looks.hpp"
 #include "feed/subscription.hpp"
 
 namespace framewire {
@@ -21,11 +22,12 @@ class HoldBack {
     TimePoint deadline;  // the producer looks at the screen by then, whatever the consumers do
   };
 
-  // The PictureHub changes both while the producer sleeps.
-  HoldBack(const std::vector<Subscription*>& subscriptions, const NeedCounts& needs)
-      : subscriptions_(subscriptions), needs_(needs) {}
+  // The PictureHub changes all three while the producer sleeps.
+  HoldBack(const std::vector<Subscription*>& subscriptions, const NeedCounts& needs, const Looks& looks)
+      : subscriptions_(subscriptions), needs_(needs), looks_(looks) {}
 
-  // Returns false, and leaves the newest picture fresh, if a sleep would spare no picture.
+  // Returns false, and leaves the newest picture fresh, if a sleep would spare no picture. A look that is
+  // wanted ends the sleep, even before it has begun.
   bool sleep(const Timing& timing, std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
   // Makes a sleeping producer work out anew when to wake. Call it when a forecast or a need has changed.
   void reconsider() {
@@ -44,6 +46,7 @@ class HoldBack {
 
   const std::vector<Subscription*>& subscriptions_;
   const NeedCounts& needs_;
+  const Looks& looks_;
   std::condition_variable_any changed_;
   bool is_sleeping_ = false;
   Duration time_slept_{};

@@ -35,7 +35,8 @@ class Hub {
   Demand demand() const { return pictures_.demand(); }
   // For all consumers that keep up. Of several steps, it has the one that is requested for the most pixels.
   AnalysisRequest analysis_request() const { return pictures_.analysis_request(); }
-  // For a producer that sleeps elsewhere. `wake` runs under a lock when a need changes, so it may only wake.
+  // For a producer that sleeps elsewhere. `wake` runs under a lock when a need changes or a look is wanted,
+  // so it may only wake.
   void set_on_demand(std::function<void()> wake) { pictures_.set_on_demand(std::move(wake)); }
   // Sleeps until some consumer has any need. Returns false at the deadline, or on a stop.
   bool wait_for_demand(const std::stop_token& stop, TimePoint deadline = kNever) {
@@ -64,9 +65,10 @@ class Hub {
   // The state and the code of the status, and nothing else. Reading them takes no lock and no memory.
   Status brief_status() const { return status_.brief_status(); }
   Status::State state() const { return brief_status().state; }
-  // Sleeps until the status differs from `known`, or there is a stop. Waiting states no need.
-  Status wait_for_status(const Status& known, const std::stop_token& stop) {
-    return status_.wait_for_status(known, stop);
+  // Sleeps until the status differs from `known`, or there is a stop or the deadline. Waiting states
+  // no need.
+  Status wait_for_status(const Status& known, const std::stop_token& stop, TimePoint deadline = kNever) {
+    return status_.wait_for_status(known, stop, deadline);
   }
   // A rest leaves the status as it was, so only the next picture proves that the feed still runs.
   bool is_running_with_picture() const;

@@ -51,8 +51,14 @@ struct MonitorInput {
   int index = 0;  // into DesktopInfo::monitors
 };
 
+// Does nothing. When the producer reaches it, all of the sender's earlier input has landed or been refused.
+struct MarkInput {
+  std::uint64_t sender = 0;
+  std::uint64_t number = 0;  // from 1, for each sender
+};
+
 using Input = std::variant<KeyInput, RepeatStopInput, PointerInput, MotionInput, ButtonInput, WheelInput,
-                           ClipboardInput, MonitorInput>;
+                           ClipboardInput, MonitorInput, MarkInput>;
 
 // Whether a release of `a` ends a press of `b`.
 inline bool is_same_key(Key a, Key b) {
@@ -63,8 +69,16 @@ inline bool is_same_key(Key a, Key b) {
   return a.scan_code == b.scan_code && (a.scan_code != 0 || folded(a.keysym) == folded(b.keysym));
 }
 
-inline bool is_pointer_move(const Input& input) {
-  return std::holds_alternative<PointerInput>(input) || std::holds_alternative<MotionInput>(input);
+inline bool is_release(const Input& input) {
+  const auto* key = std::get_if<KeyInput>(&input);
+  const auto* button = std::get_if<ButtonInput>(&input);
+  return (key && !key->down) || (button && !button->down);
+}
+
+// Whether the input can make something happen on the desktop, as a click or a key can.
+inline bool is_action(const Input& input) {
+  return !std::holds_alternative<PointerInput>(input) && !std::holds_alternative<MotionInput>(input) &&
+         !std::holds_alternative<MarkInput>(input);
 }
 
 }  // namespace framewire

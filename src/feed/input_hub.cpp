@@ -1,5 +1,6 @@
 #include "feed/input_hub.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/waiting.hpp"
@@ -23,6 +24,8 @@ void InputHub::set_status_locked(ControlStatus status) {
     waiting_.clear();
     desktop_ = {};
     cursor_.reset();
+    ++refusal_count_;
+    for (Listener* listener : listeners_) reach_locked(*listener, listener->marks_pushed);
   }
   wake_listeners();
 }
@@ -87,6 +90,29 @@ void InputHub::publish_clipboard(const std::string& text) {
   }
 }
 
+void InputHub::reach(MarkInput mark) {
+  const std::scoped_lock lock(mutex_);
+  const auto sender = std::ranges::find(listeners_, mark.sender, &Listener::id);
+  if (sender != listeners_.end()) reach_locked(**sender, mark.number);
+}
+
+void InputHub::reach_locked(Listener& sender, std::uint64_t mark_number) const {
+  if (mark_number <= sender.marks_reached) return;
+  sender.marks_reached = mark_number;
+  sender.refusals_at_mark = refusal_count_;
+  if (sender.wake) sender.wake();
+}
+
+void InputHub::count_refusal() {
+  const std::scoped_lock lock(mutex_);
+  ++refusal_count_;
+}
+
+void InputHub::set_awaits_control(bool awaits) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(awaits_control_, awaits) != awaits) wake_listeners();
+}
+
 void InputHub::note_action() {
   const std::scoped_lock lock(mutex_);
   last_action_at_ = Clock::now();
@@ -122,12 +148,40 @@ bool InputHub::has_newer_copy_than(const ClipboardInput& input) const {
 bool InputHub::push(const Listener& sender, Input input) {
   const std::scoped_lock lock(mutex_);
   if (!status_.offered || (std::holds_alternative<ClipboardInput>(input) && !status_.clipboard)) return false;
-  const bool is_action = !is_pointer_move(input);
+  const bool acts = is_action(input);
+  if (!push_locked(sender, std::move(input))) return false;
+  if (acts) last_action_at_ = Clock::now();
+  return true;
+}
+
+bool InputHub::push_locked(const Listener& sender, Input input) {
   if (!waiting_.push(sender.id, std::move(input))) return false;
-  if (is_action) last_action_at_ = Clock::now();
   input_came_.notify_one();
   if (on_input_) on_input_();
   return true;
+}
+
+void InputHub::push_mark(Listener& sender) {
+  const std::scoped_lock lock(mutex_);
+  const MarkInput mark{sender.id, ++sender.marks_pushed};
+  if (status_.offered && push_locked(sender, mark)) return;
+  ++refusal_count_;
+  reach_locked(sender, mark.number);
+}
+
+std::optional<std::uint64_t> InputHub::refusals_at_mark(const Listener& sender) const {
+  const std::scoped_lock lock(mutex_);
+  return sender.marks_reached == sender.marks_pushed ? std::optional(sender.refusals_at_mark) : std::nullopt;
+}
+
+bool InputHub::awaits_control() const {
+  const std::scoped_lock lock(mutex_);
+  return awaits_control_;
+}
+
+std::uint64_t InputHub::refusal_count() const {
+  const std::scoped_lock lock(mutex_);
+  return refusal_count_;
 }
 
 std::size_t InputHub::waiting_count(const Listener& sender) const {

@@ -37,6 +37,9 @@ class InputHub {
     std::function<void()> wake;
     ClipboardNews news{};
     InputQueue::SenderId id = 0;
+    std::uint64_t marks_pushed = 0;
+    std::uint64_t marks_reached = 0;
+    std::uint64_t refusals_at_mark = 0;  // the hub's count, when the last mark was reached
   };
 
   // Input that waits is dropped when control is no longer offered.
@@ -58,6 +61,13 @@ class InputHub {
   void publish_copy(const DesktopCopy& copy);
   void publish_clipboard(const std::string& text);
 
+  // The producer calls reach() for each MarkInput. Before that, it calls count_refusal() if it has dropped
+  // any input but a release. The marks that still wait when control ends count as reached and refused.
+  void reach(MarkInput mark);
+  void count_refusal();
+  // For a producer whose server's host is being asked for control.
+  void set_awaits_control(bool awaits);
+
   // For a producer that injects: input other than a move goes to the desktop now, or a key is still down.
   // Either can be long after push(), which counts as an action too.
   void note_action();
@@ -71,6 +81,12 @@ class InputHub {
   // Returns false if the input was dropped.
   bool push(const Listener& sender, Input input);
   std::size_t waiting_count(const Listener& sender) const;
+  bool awaits_control() const;
+  // Counts the refusals of all senders' input.
+  std::uint64_t refusal_count() const;
+  void push_mark(Listener& sender);
+  // Once the sender's last mark has been reached, gives what refusal_count() was then.
+  std::optional<std::uint64_t> refusals_at_mark(const Listener& sender) const;
   // Drops the input that still waits, but for releases.
   void discard_waiting(const Listener& sender);
   // The same for all senders that have left.
@@ -81,6 +97,8 @@ class InputHub {
 
  private:
   void set_status_locked(ControlStatus status);
+  bool push_locked(const Listener& sender, Input input);
+  void reach_locked(Listener& sender, std::uint64_t mark_number) const;
   void wake_listeners() const;
 
   mutable std::mutex mutex_;
@@ -92,6 +110,8 @@ class InputHub {
   ControlStatus status_;
   DesktopInfo desktop_;
   bool is_blocked_ = false;
+  bool awaits_control_ = false;
+  std::uint64_t refusal_count_ = 0;
   ToldCursor cursor_;
   DesktopCopy copy_;
   std::optional<TimePoint> last_action_at_;

@@ -8,14 +8,14 @@
 namespace framewire {
 namespace {
 
-bool is_release(const Input& input) {
-  const auto* key = std::get_if<KeyInput>(&input);
-  const auto* button = std::get_if<ButtonInput>(&input);
-  return (key && !key->down) || (button && !button->down);
-}
-
-// Of several places or monitors in a row only the last matters, and distances add up.
+// Of several marks, places or monitors in a row only the last matters, and distances add up.
 bool join(Input& last, const Input& next) {
+  const auto* last_mark = std::get_if<MarkInput>(&last);
+  const auto* next_mark = std::get_if<MarkInput>(&next);
+  if (last_mark && next_mark && last_mark->sender == next_mark->sender) {
+    last = next;
+    return true;
+  }
   if (last.index() == next.index() &&
       (std::holds_alternative<PointerInput>(next) || std::holds_alternative<MonitorInput>(next))) {
     last = next;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/unicode.hpp"
 
@@ -36,7 +37,25 @@ InputSender::~InputSender() {
 }
 
 bool InputSender::push_if_live(Input input) {
-  return is_live() && hub_->input().push(listener_, std::move(input));
+  InputHub& hub = hub_->input();
+  if (!refusals_before_unmarked_) refusals_before_unmarked_ = hub.refusal_count();
+  if (is_live() && hub.push(listener_, std::move(input))) return true;
+  hub.count_refusal();
+  return false;
+}
+
+void InputSender::mark() {
+  InputHub& hub = hub_->input();
+  const std::uint64_t before = std::exchange(refusals_before_unmarked_, {}).value_or(hub.refusal_count());
+  // A mark that has not been reached yet is replaced, so its input counts with the new mark's.
+  if (outcome() != Outcome::kOnItsWay) refusals_before_marked_ = before;
+  hub.push_mark(listener_);
+}
+
+InputSender::Outcome InputSender::outcome() const {
+  const std::optional<std::uint64_t> refusals = hub_->input().refusals_at_mark(listener_);
+  if (!refusals) return Outcome::kOnItsWay;
+  return *refusals > refusals_before_marked_ ? Outcome::kRefused : Outcome::kLanded;
 }
 
 void InputSender::set_key(Key key, bool down) {

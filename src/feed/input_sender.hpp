@@ -14,6 +14,8 @@ class InputSender {
   static constexpr std::size_t kMaxHeldKeys = 32;
   static constexpr int kMaxNotches = 100;
 
+  enum class Outcome { kOnItsWay, kLanded, kRefused };
+
   InputSender(std::shared_ptr<Hub> hub, std::function<void()> on_ready);
   InputSender(const InputSender&) = delete;
   InputSender& operator=(const InputSender&) = delete;
@@ -40,6 +42,12 @@ class InputSender {
   void set_clipboard(ClipboardInput input);
   InputHub::ClipboardNews take_clipboard_news() { return hub_->input().take_clipboard_news(listener_); }
 
+  // Asks what becomes of the input since the last mark. `on_ready` is called once outcome() knows. Another
+  // sender's input that is refused in the same moments counts too, since the producer does not tell whose it
+  // was.
+  void mark();
+  Outcome outcome() const;
+
  private:
   // Returns false if the input was dropped.
   bool push_if_live(Input input);
@@ -50,6 +58,9 @@ class InputSender {
   bool is_relative_ = false;  // the last move was by a distance
   std::vector<Key> keys_;     // in the order of their pressing
   std::set<MouseButton> buttons_;
+  // The hub's count of refusals before the first input since the last mark, and before the marked input.
+  std::optional<std::uint64_t> refusals_before_unmarked_;
+  std::uint64_t refusals_before_marked_ = 0;
 };
 
 }  // namespace framewire

@@ -39,6 +39,9 @@ class Mailbox {
   // With nothing new it gives the current picture again, so that nobody need hold on to one. While that
   // picture may be out of date it gives nothing, and has_picture() turns true once the producer has looked.
   std::optional<Delivery> take_current() { return pictures_.take_current(subscription_); }
+  // These two count the newest picture even if it may be out of date, as suits a consumer whose look is done.
+  bool has_untaken_changes() const { return pictures_.has_untaken_changes(subscription_); }
+  std::optional<Delivery> take_newest() { return pictures_.take_newest(subscription_); }
 
   // A mailbox begins with Need::kPictures. Lower that only for a long rest, and not while the consumer is
   // merely busy: a receiver then drops its picture, and must fetch a whole one afterwards.

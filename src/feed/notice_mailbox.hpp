@@ -26,6 +26,7 @@ class NoticeMailbox {
   std::optional<Delivery> take(TimePoint deadline, const std::stop_token& stop = {});
   std::optional<Delivery> take_current();
   bool has_picture() const { return is_notice_outdated() || mailbox_.has_picture(); }
+  bool has_untaken_changes() const { return mailbox_.has_untaken_changes(); }
   void set_ready_at(TimePoint time) { mailbox_.set_ready_at(time); }
   void set_need(Need need) { mailbox_.set_need(need); }
   void set_moves(bool wanted) { mailbox_.set_moves(wanted); }

@@ -22,6 +22,10 @@ struct Picture {
   std::uint64_t sequence = 0;
   // Set by the hub: the least time between two pictures that the producer means to keep.
   Duration period{};
+  // The screen has not changed since the picture before, whose lossy pixels have only become exact.
+  bool only_refines = false;
+  // Set by the hub: how many of the feed's pictures, up to this one, did more than refine.
+  std::uint64_t change_count = 0;
 };
 
 // The newest picture, with all that changed since the picture that the same consumer took before.

@@ -37,6 +37,8 @@ std::optional<PictureHub::Versions> PictureHub::publish_locked(Versions versions
   Picture& picture = versions.picture;
   picture.sequence = ++last_sequence_;
   last_size_ = picture.pixels.size;
+  if (!picture.only_refines) ++change_count_;
+  picture.change_count = change_count_;
   // A receiver estimates some times and reads others from the clock, but a feed's times never go back.
   if (newest_) picture.time = std::max(picture.time, newest_->picture.time);
   picture.period = period();
@@ -44,6 +46,7 @@ std::optional<PictureHub::Versions> PictureHub::publish_locked(Versions versions
     versions.painted->sequence = ++last_sequence_;
     versions.painted->time = picture.time;
     versions.painted->period = picture.period;
+    versions.painted->change_count = change_count_;
   }
   const bool is_whole = !newest_ || newest_->picture.pixels.size != picture.pixels.size;
   std::optional<Versions> replaced = std::exchange(newest_, std::move(versions));
@@ -130,6 +133,51 @@ void PictureHub::confirm_newest() {
   }
 }
 
+void PictureHub::expect_looks() {
+  const std::lock_guard lock(mutex_);
+  looks_.are_expected = true;
+}
+
+std::optional<LookNumbers> PictureHub::wanted_looks() const {
+  const std::lock_guard lock(mutex_);
+  return looks_.is_any_wanted() ? std::optional(looks_.asked) : std::nullopt;
+}
+
+void PictureHub::wait_for_wanted_look(TimePoint deadline, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  wait_on(demand_changed_, lock, stop, deadline, [this] { return looks_.is_any_wanted(); });
+}
+
+void PictureHub::finish_looks(LookNumbers done) {
+  std::unique_lock lock(mutex_);
+  for (const LookKind kind : {LookKind::kPresent, LookKind::kExact}) {
+    looks_.done.of(kind) = std::clamp(done.of(kind), looks_.done.of(kind), looks_.asked.of(kind));
+  }
+  hold_back_.refresh_newest();
+  for (Subscription* each : subscriptions_) each->wake();
+  lock.unlock();
+  look_done_.notify_all();
+}
+
+Look PictureHub::ask_for_look(LookKind kind) {
+  const std::lock_guard lock(mutex_);
+  if (!looks_.are_expected) return {kind, 0};
+  const Look look{kind, ++looks_.asked.of(kind)};
+  announce_demand_locked();
+  return look;
+}
+
+bool PictureHub::is_done(Look look) const {
+  const std::lock_guard lock(mutex_);
+  return looks_.is_done(look);
+}
+
+bool PictureHub::wait_for(Look look, TimePoint deadline, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  wait_on(look_done_, lock, stop, deadline, [&] { return looks_.is_done(look) || has_ended_; });
+  return looks_.is_done(look) && !has_ended_;
+}
+
 bool PictureHub::rest_unless_needed(Need need) {
   std::array<std::optional<Versions>, 2> dropped;  // freed after the lock, as in publish()
   const std::lock_guard lock(mutex_);
@@ -142,6 +190,7 @@ bool PictureHub::rest_unless_needed(Need need) {
 void PictureHub::announce_status(bool has_ended) {
   const std::lock_guard lock(mutex_);
   has_ended_ = has_ended_ || has_ended;
+  look_done_.notify_all();
   for (Subscription* each : subscriptions_) {
     each->has_status_news = true;
     each->wake();
@@ -245,6 +294,11 @@ std::optional<Delivery> PictureHub::take_current(Subscription& subscription) {
   return subscription.awaits_confirmation ? std::nullopt : deliver_locked(subscription);
 }
 
+std::optional<Delivery> PictureHub::take_newest(Subscription& subscription) {
+  const std::lock_guard lock(mutex_);
+  return deliver_locked(subscription);
+}
+
 std::optional<Delivery> PictureHub::deliver_locked(Subscription& subscription) {
   if (!newest_) return std::nullopt;
   subscription.forecast.count_take(Clock::now());
@@ -255,6 +309,11 @@ std::optional<Delivery> PictureHub::deliver_locked(Subscription& subscription) {
 bool PictureHub::has_picture(const Subscription& subscription) const {
   const std::lock_guard lock(mutex_);
   return has_picture_locked(subscription);
+}
+
+bool PictureHub::has_untaken_changes(const Subscription& subscription) const {
+  const std::lock_guard lock(mutex_);
+  return subscription.untaken.has_picture();
 }
 
 bool PictureHub::has_picture_locked(const Subscription& subscription) const {

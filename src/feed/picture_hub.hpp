@@ -39,6 +39,20 @@ class PictureHub {
   // Drops the newest picture and returns true, unless some consumer has that need or a greater one.
   bool rest_unless_needed(Need need);
 
+  // A producer that calls expect_looks() must do the looks that consumers ask for. Each request calls the
+  // producer's `on_demand`, and ends its hold_back().
+  void expect_looks();
+  // Nothing if all looks are done.
+  std::optional<LookNumbers> wanted_looks() const;
+  void wait_for_wanted_look(TimePoint deadline, const std::stop_token& stop);
+  // Calls each consumer's `on_ready`.
+  void finish_looks(LookNumbers done);
+
+  Look ask_for_look(LookKind kind);
+  bool is_done(Look look) const;
+  // Returns false at the deadline, on a stop, and once the feed has ended.
+  bool wait_for(Look look, TimePoint deadline, const std::stop_token& stop);
+
   // While withholding, the hub keeps each new picture to itself. The last of them is published at the end.
   void set_withholding(bool withholds);
 
@@ -69,6 +83,8 @@ class PictureHub {
   std::optional<Delivery> take(Subscription& subscription, TimePoint deadline, const std::stop_token& stop);
   std::optional<Delivery> take_current(Subscription& subscription);
   bool has_picture(const Subscription& subscription) const;
+  bool has_untaken_changes(const Subscription& subscription) const;
+  std::optional<Delivery> take_newest(Subscription& subscription);
   void set_ready_at(Subscription& subscription, TimePoint time);
   void set_moves(Subscription& subscription, bool wanted);
   void set_draws_cursor(Subscription& subscription, bool draws);
@@ -91,6 +107,7 @@ class PictureHub {
   Size last_size_;
   std::uint64_t last_sequence_ = 0;
   std::uint64_t published_count_ = 0;
+  std::uint64_t change_count_ = 0;
   double fps_ = 60;
   bool has_ended_ = false;
 
@@ -98,7 +115,9 @@ class PictureHub {
   NeedCounts needs_;
   std::condition_variable_any demand_changed_;
   std::function<void()> on_demand_;
-  HoldBack hold_back_{subscriptions_, needs_};
+  Looks looks_;
+  std::condition_variable_any look_done_;
+  HoldBack hold_back_{subscriptions_, needs_, looks_};
 };
 
 }  // namespace framewire

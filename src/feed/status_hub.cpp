@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/waiting.hpp"
+
 namespace framewire {
 
 bool StatusHub::set_status(Status status) {
@@ -38,9 +40,9 @@ Status StatusHub::brief_status() const {
   return {.state = brief.state, .code = brief.code};
 }
 
-Status StatusHub::wait_for_status(const Status& known, const std::stop_token& stop) {
+Status StatusHub::wait_for_status(const Status& known, const std::stop_token& stop, TimePoint deadline) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, stop, [&] { return status_ != known; });
+  wait_on(changed_, lock, stop, deadline, [&] { return status_ != known; });
   return status_;
 }
 

@@ -8,6 +8,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "base/time.hpp"
 #include "framewire/feed.hpp"
 
 namespace framewire {
@@ -23,7 +24,7 @@ class StatusHub {
   bool set_paused(bool paused);
   Status status() const;
   Status brief_status() const;
-  Status wait_for_status(const Status& known, const std::stop_token& stop);
+  Status wait_for_status(const Status& known, const std::stop_token& stop, TimePoint deadline);
 
   void set_relay_chain(std::shared_ptr<const RelayChain> chain);
   std::shared_ptr<const RelayChain> relay_chain() const;

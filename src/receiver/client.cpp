@@ -29,10 +29,11 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       hub_(hub),
       options_(std::move(options)),
       input_(connection),
-      screen_(hub, options_.allocate),
+      screen_(hub, options_.allocate, options_.framing),
       sound_(hub.sound(), [&connection] { connection.wake(); }),
       control_(
-          hub.input(), [&connection] { connection.wake(); }, options_.log),
+          hub.input(), screen_, [&connection] { connection.wake(); }, options_.log),
+      looks_(hub.pictures()),
       ring_(hub),
       decoders_(options_.log, [&connection] { connection.wake(); }),
       updates_(input_, screen_, workers, decoders_, [this](const Changes& changes, TimePoint decoding_began) {
@@ -53,6 +54,7 @@ void Client::run() {
   while (true) {
     if (has_picture_) follow_demand();
     ask_for_pictures();
+    if (has_picture_ && hub_.pictures().newest()) looks_.write_requests(out_, expects_heartbeats_);
     sound_.write_request(out_);
     decoders_.write_news(out_);
     if (must_ask_for_control_ && must_ask_for_control_.exchange(false))
@@ -87,6 +89,7 @@ void Client::follow_demand() {
   const bool was_unwatched = is_unwatched_;
   is_unwatched_ = hub_.rest_if_unwatched();
   if (!was_unwatched || is_unwatched_) return;
+  screen_.start_over();
   rfb::write(rfb::UpdateRequest{false, rect_of(screen_.size())}, out_);
   awaits_update_ = true;
 }
@@ -197,6 +200,11 @@ void Client::handle(const rfb::Hello& /*message*/) {
                                   : options_.timeouts.silence_before_first_picture);
 }
 
+void Client::handle(const rfb::MarkSupport& message) {
+  control_.handle(message);
+  looks_.handle(message);
+}
+
 void Client::handle(const rfb::CaptureTime& message) {
   capture_time_ = clock_.to_local(message, Clock::now());
 }
@@ -279,7 +287,8 @@ void Client::publish(const Changes& changes, TimePoint decoding_began) {
                   .timed_frames = capture_time_ ? 1U : 0U,
                   .delay = capture_time_ ? now - *capture_time_ + round_trip_ / 2 : Duration{}});
   if (!has_picture_) sound_.settle_offer();
-  screen_.finish(changes, capture_time_.value_or(now));
+  screen_.finish(changes, capture_time_.value_or(now),
+                 /*only_refines=*/expects_heartbeats_ && !capture_time_);
   if (has_picture_) return;
   has_picture_ = true;
   if (expects_heartbeats_) input_.set_timeout(options_.timeouts.silence);

@@ -9,6 +9,7 @@
 #include "receiver/read_buffer.hpp"
 #include "receiver/remote_clock.hpp"
 #include "receiver/remote_input.hpp"
+#include "receiver/remote_looks.hpp"
 #include "receiver/remote_screen.hpp"
 #include "receiver/remote_sound.hpp"
 #include "receiver/ring_detector.hpp"
@@ -32,6 +33,7 @@ class Client {
     bool draws_cursor = false;
     FileHub* files = nullptr;  // null if files are not taken
     std::function<void(const rfb::AccessStatus&)> on_access = [](const rfb::AccessStatus&) {};
+    Framing framing{};
   };
 
   Client(net::Connection& connection, Hub& hub, Workers& workers)
@@ -56,7 +58,10 @@ class Client {
   void read_cut_text();
   void read_extension();
   void handle(const rfb::Hello& message);
-  void handle(const rfb::Heartbeat& /*message*/) {}
+  void handle(const rfb::Heartbeat& message) { looks_.handle(message); }
+  void handle(const rfb::MarkSupport& message);
+  void handle(const rfb::InputMarkReached& message) { control_.handle(message); }
+  void handle(const rfb::LookDone& message) { looks_.handle(message); }
   void handle(const rfb::CaptureTime& message);
   void handle(const rfb::Rate& message);
   void handle(const rfb::ShareStatus& message);
@@ -92,6 +97,7 @@ class Client {
   RemoteScreen screen_;
   RemoteSound sound_;
   RemoteInput control_;
+  RemoteLooks looks_;
   RingDetector ring_;
   Decoders decoders_;
   UpdateReader updates_;

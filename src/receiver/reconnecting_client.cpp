@@ -38,11 +38,13 @@ BufferPool::Allocate allocator_for(const ReceiverOptions& options) {
 
 Client::Options client_options_of(const ReceiverOptions& options, const ReceiverTimeouts& timeouts) {
   if (options.max_fps != 0) check_frame_rate(options.max_fps);
+  Framing::of(options).validate();
   return {.allocate = allocator_for(options),
           .max_fps = options.max_fps,
           .log = Log(options.log),
           .timeouts = timeouts,
-          .draws_cursor = options.draws_cursor};
+          .draws_cursor = options.draws_cursor,
+          .framing = Framing::of(options)};
 }
 
 ReceiverOptions with_on_asking(ReceiverOptions options, std::function<void(const std::string&)> on_asking) {
@@ -77,6 +79,7 @@ ReconnectingClient::ReconnectingClient(const ReceiverOptions& options, Hub& hub,
       log_(options.log),
       on_asking_(options.on_asking),
       dialer_(with_on_asking(options, [this](const std::string& code) { report_asking(code); }), timeouts) {
+  hub_.pictures().expect_looks();
   if (options.on_files_change) client_options_.files = files_.get();
   client_options_.on_access = [this](const rfb::AccessStatus& status) { report_access(status); };
   std::unique_ptr<net::Connection> first = connect_first(options, cancel);
@@ -115,7 +118,11 @@ void ReconnectingClient::run(const std::stop_token& stop, std::unique_ptr<net::C
       return hub_.set_status({Status::State::kEnded, "rfb", printable(refusal.what()), refusal.code()});
     } catch (const std::exception& failure) {
       if (stop.stop_requested()) return;
-      report_pause(reconnecting_after(failure), connection != nullptr);
+      const Status status = reconnecting_after(failure);
+      // The framing does not fit the server's screen, and would not after reconnecting either.
+      if (status.code == ErrorCode::kNoTarget)
+        return hub_.set_status({Status::State::kEnded, "rfb", failure.what(), status.code});
+      report_pause(status, connection != nullptr);
     }
     connection.reset();
     sleep_until(began + timeouts_.retry_interval, stop);
@@ -165,6 +172,7 @@ void ReconnectingClient::report_asking(const std::string& code) {
 
 void ReconnectingClient::report_access(const rfb::AccessStatus& status) {
   dialer_.set_paired(status.is_paired);
+  hub_.input().set_awaits_control(status.is_asking);
   const ReceiverAccess now{.is_paired = status.is_paired,
                            .may_ask_for_control = status.may_ask_for_control,
                            .code = status.is_asking ? dialer_.code() : "",

@@ -12,8 +12,9 @@ void write_buttons(Point at, bool is_relative, std::uint16_t bits, ByteWriter& o
 
 }  // namespace
 
-RemoteInput::RemoteInput(InputHub& hub, std::function<void()> wake, const Log& log)
-    : hub_(hub), clipboard_(rfb::ClipboardExchange::Side::kViewer, log) {
+RemoteInput::RemoteInput(InputHub& hub, const RemoteScreen& screen, std::function<void()> wake,
+                         const Log& log)
+    : hub_(hub), screen_(screen), clipboard_(rfb::ClipboardExchange::Side::kViewer, log) {
   hub_.set_on_input(std::move(wake));
 }
 
@@ -27,6 +28,7 @@ void RemoteInput::handle(const rfb::ControlOffer& message) {
   if (!message.offered) {
     buttons_ = 0;
     told_layout_.reset();
+    unanswered_marks_.clear();
   }
   hub_.set_status({message.offered, message.offered && message.clipboard});
 }
@@ -48,6 +50,14 @@ void RemoteInput::handle(const rfb::CutText& message) {
   if (!text || !hub_.status().clipboard) return;
   if (!is_told_of_copies_) hub_.publish_copy({.time = Clock::now()});
   hub_.publish_clipboard(*text);
+}
+
+void RemoteInput::handle(const rfb::InputMarkReached& message) {
+  if (message.has_refusal) hub_.count_refusal();
+  for (const std::uint32_t later_count = last_mark_id_ - message.id; unanswered_marks_.size() > later_count;
+       unanswered_marks_.pop_front()) {
+    hub_.reach(unanswered_marks_.front());
+  }
 }
 
 void RemoteInput::write(ByteWriter& out) {
@@ -80,20 +90,20 @@ void RemoteInput::write(const MonitorInput& input, ByteWriter& out) {
 }
 
 void RemoteInput::write(const PointerInput& input, ByteWriter& out) const {
-  rfb::write(rfb::PointerEvent{input.at, buttons_}, out);
+  rfb::write(rfb::PointerEvent{screen_.to_screen(input.at), buttons_}, out);
 }
 
 void RemoteInput::write(const ButtonInput& input, ByteWriter& out) {
   const int bit = rfb::bit_of(input.button);
   buttons_ = static_cast<std::uint16_t>(input.down ? buttons_ | bit : buttons_ & ~bit);
-  write_buttons(input.at, input.is_relative, buttons_, out);
+  write_buttons(screen_.to_screen(input.at), input.is_relative, buttons_, out);
 }
 
 void RemoteInput::write(const WheelInput& input, ByteWriter& out) const {
   const auto turn = [&](rfb::PointerBit bit, int notches) {
     for (; notches > 0; --notches) {
-      write_buttons(input.at, input.is_relative, buttons_ | bit, out);
-      write_buttons(input.at, input.is_relative, buttons_, out);
+      write_buttons(screen_.to_screen(input.at), input.is_relative, buttons_ | bit, out);
+      write_buttons(screen_.to_screen(input.at), input.is_relative, buttons_, out);
     }
   };
   turn(input.notches.y < 0 ? rfb::kWheelUp : rfb::kWheelDown, std::abs(input.notches.y));
@@ -106,6 +116,16 @@ void RemoteInput::write(const ClipboardInput& input, ByteWriter& out) {
   if (!is_told_of_copies_) hub_.publish_copy({.time = Clock::now(), .is_pasted = true});
   clipboard_.offer(input.text);
   clipboard_.write(out);
+}
+
+// Of a server that cannot be asked, nothing more is known than that the input has been sent. A relay's
+// viewers can make marks faster than they are answered, and the newest answers for a sender's earlier ones.
+void RemoteInput::write(const MarkInput& input, ByteWriter& out) {
+  constexpr std::size_t kMaxUnanswered = 1 << 16;
+  if (!answers_marks_) return hub_.reach(input);
+  if (unanswered_marks_.size() == kMaxUnanswered) unanswered_marks_.pop_front();
+  unanswered_marks_.push_back(input);
+  rfb::write_extension(rfb::InputMark{++last_mark_id_}, out);
 }
 
 }  // namespace framewire

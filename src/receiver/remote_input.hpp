@@ -1,6 +1,9 @@
 #pragma once
 
+#include <deque>
+
 #include "feed/input_hub.hpp"
+#include "receiver/remote_screen.hpp"
 #include "rfb/clipboard_exchange.hpp"
 #include "rfb/extension_messages.hpp"
 
@@ -10,7 +13,7 @@ namespace framewire {
 class RemoteInput {
  public:
   // `wake` is called, on any thread, when there is input to write.
-  RemoteInput(InputHub& hub, std::function<void()> wake, const Log& log);
+  RemoteInput(InputHub& hub, const RemoteScreen& screen, std::function<void()> wake, const Log& log);
   RemoteInput(const RemoteInput&) = delete;
   RemoteInput& operator=(const RemoteInput&) = delete;
   ~RemoteInput();
@@ -19,6 +22,8 @@ class RemoteInput {
   void handle(const rfb::ViewerCursor& message);
   void handle(const rfb::CopyAge& message);
   void handle(const rfb::CutText& message);
+  void handle(const rfb::MarkSupport& /*message*/) { answers_marks_ = true; }
+  void handle(const rfb::InputMarkReached& message);
   void write(ByteWriter& out);
 
  private:
@@ -30,13 +35,18 @@ class RemoteInput {
   void write(const ButtonInput& input, ByteWriter& out);
   void write(const WheelInput& input, ByteWriter& out) const;
   void write(const ClipboardInput& input, ByteWriter& out);
+  void write(const MarkInput& input, ByteWriter& out);
 
   InputHub& hub_;
+  const RemoteScreen& screen_;
   rfb::ClipboardExchange clipboard_;
   std::uint16_t buttons_ = 0;
   std::optional<KeyLayout> told_layout_;
   // Whether the server reports each copy. Otherwise each text that goes either way counts as a copy.
   bool is_told_of_copies_ = false;
+  bool answers_marks_ = false;
+  std::deque<MarkInput> unanswered_marks_;  // The last has the id `last_mark_id_`.
+  std::uint32_t last_mark_id_ = 0;
 };
 
 }  // namespace framewire

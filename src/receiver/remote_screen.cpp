@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/bytes.hpp"
 
 namespace framewire {
@@ -12,10 +14,11 @@ void RemoteScreen::resize(Size size) {
         fmt::format("its screen is {}x{}, but a picture has {}", size.width, size.height, kSizeLimits));
   }
   if (size == this->size()) return;
-  pool_.emplace(size, allocate_);
+  if (framing_ != Framing{}) reframer_.emplace(framing_, size, allocate_);
+  pool_.emplace(size, reframer_ ? make_heap_buffer : allocate_);
   previous_ = pool_->acquire();
   fill_pixels(previous_->pixels, kOpaque);
-  resized_ = true;
+  is_new_ = true;
 }
 
 MutableImageView RemoteScreen::begin(const Region& overwritten) {
@@ -24,14 +27,18 @@ MutableImageView RemoteScreen::begin(const Region& overwritten) {
   return next_->pixels;
 }
 
-void RemoteScreen::finish(const Changes& changes, TimePoint captured) {
+void RemoteScreen::finish(const Changes& changes, TimePoint captured, bool only_refines) {
   pool_->add_damage(changes.all());
   next_->stale = {};
   previous_ = std::move(next_);
+  Picture picture{.pixels = previous(), .lease = previous_, .time = captured};
+  picture.only_refines = only_refines && !is_new_;
   // After a resize or a reconnection, readers may last have seen another picture of this very size.
-  const Picture picture{.pixels = previous(), .lease = previous_, .time = captured};
-  hub_.publish(picture, resized_ ? Changes{.dirty = rect_of(size())} : changes);
-  resized_ = false;
+  const Changes whole{.dirty = rect_of(size())};
+  const Changes& told = std::exchange(is_new_, false) ? whole : changes;
+  if (!reframer_) return hub_.publish(std::move(picture), told);
+  const Changes reframed{.dirty = reframer_->reframe(picture, told.all())};
+  if (!reframed.empty()) hub_.publish(std::move(picture), reframed);
 }
 
 }  // namespace framewire

@@ -13,6 +13,7 @@
 #include "base/time.hpp"
 #include "rfb/control_messages.hpp"
 #include "rfb/file_messages.hpp"
+#include "rfb/mark_messages.hpp"
 #include "sound/samples.hpp"
 
 // framewire's own messages, which docs/protocol.md specifies. Each has a kind and a length, so a peer can
@@ -319,10 +320,11 @@ struct ControlRequest {
 using ServerExtension =
     std::variant<Hello, Heartbeat, CaptureTime, Rate, ShareStatus, Goodbye, SoundOffer, Sound, UpdatePart,
                  ControlOffer, CopyAge, RelayChain, LinkStatus, DecoderQuery, OpusSound, AccessStatus,
-                 DesktopOffer, ViewerCursor, FileSupport, FileOffer, FileData, FileProgress, FileEnd>;
-using ViewerExtension =
-    std::variant<Listen, RateLimit, Paste, DecodeTime, DecoderOffer, ControlRequest, LayoutChoice,
-                 RelativePointer, MonitorChoice, FileSupport, FileOffer, FileData, FileProgress, FileEnd>;
+                 DesktopOffer, ViewerCursor, FileSupport, FileOffer, FileData, FileProgress, FileEnd,
+                 MarkSupport, InputMarkReached, LookDone>;
+using ViewerExtension = std::variant<Listen, RateLimit, Paste, DecodeTime, DecoderOffer, ControlRequest,
+                                     LayoutChoice, RelativePointer, MonitorChoice, FileSupport, FileOffer,
+                                     FileData, FileProgress, FileEnd, InputMark, LookRequest>;
 using ExtensionMessage = boost::mp11::mp_unique<boost::mp11::mp_append<ServerExtension, ViewerExtension>>;
 
 void write_extension(const ExtensionMessage& message, ByteWriter& out);

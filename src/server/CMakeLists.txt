@@ -1,5 +1,5 @@
 framewire_library(server
-  SOURCES acceptor.cpp arrival_limit.cpp link_status_sender.cpp login.cpp
+  SOURCES acceptor.cpp arrival_limit.cpp link_status_sender.cpp look_answerer.cpp login.cpp
           device_login.cpp page.cpp passwords.cpp server_credentials.cpp throttle.cpp
           server.cpp session.cpp session_group.cpp conversation.cpp native_viewer.cpp standard_viewer.cpp outbox.cpp
           sound_sender.cpp status_sender.cpp viewer_cursor.cpp viewer_files.cpp viewer_input.cpp

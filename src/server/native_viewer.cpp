@@ -20,9 +20,11 @@ NativeViewer::NativeViewer(const ViewerContext& context)
     : context_(context),
       status_(*context.hub, context.server_stop),
       link_status_(context.updates, context.outbox),
+      looks_(context),
       sound_(context.hub, context.outbox, context.wake) {
   context_.mailbox.set_notices(false);
   rfb::write_extension(rfb::Hello{}, context_.outbox[Outbox::Lane::kControl]);
+  rfb::write_extension(rfb::MarkSupport{}, context_.outbox[Outbox::Lane::kControl]);
 }
 
 void NativeViewer::handle(const rfb::ClientMessage& message, TimePoint now) {
@@ -69,7 +71,9 @@ void NativeViewer::write_due(TimePoint now) {
     has_asked_for_decoders_ = true;
     rfb::write_extension(rfb::DecoderQuery{}, outbox[Outbox::Lane::kControl]);
   }
+  looks_.write_due(now);
   const bool has_written_change = update_due(now) <= now && write_update(now);
+  looks_.write_due(now);
   link_status_.write_due(has_written_change, now);
   if (outbox.empty() && heartbeat_due() <= now)
     rfb::write_extension(rfb::Heartbeat{}, outbox[Outbox::Lane::kControl]);
@@ -94,7 +98,8 @@ TimePoint NativeViewer::rest_of_sound_due() const {
 }
 
 TimePoint NativeViewer::due(TimePoint now) const {
-  return std::min({sound_.due(), rest_of_sound_due(), update_due(now), link_status_.due(), heartbeat_due()});
+  return std::min({sound_.due(), rest_of_sound_due(), update_due(now), link_status_.due(), looks_.due(),
+                   heartbeat_due()});
 }
 
 // Refinement takes no slot of the rate limit. At a low rate a still picture would otherwise stay lossy for

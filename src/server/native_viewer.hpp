@@ -4,6 +4,7 @@
 
 #include "feed/cadence.hpp"
 #include "server/link_status_sender.hpp"
+#include "server/look_answerer.hpp"
 #include "server/opus_choice.hpp"
 #include "server/sound_coder.hpp"
 #include "server/sound_sender.hpp"
@@ -16,7 +17,7 @@ namespace framewire {
 // give it the feed's status, sound, capture times and the state of its link, and let it limit its rate.
 class NativeViewer final : public Viewer {
  public:
-  // Writes Hello.
+  // Writes Hello and MarkSupport.
   explicit NativeViewer(const ViewerContext& context);
 
   void handle(const rfb::ClientMessage& message, TimePoint now) override;
@@ -31,6 +32,7 @@ class NativeViewer final : public Viewer {
   void handle_each(const rfb::RateLimit& message, TimePoint now);
   void handle_each(const rfb::DecodeTime& message, TimePoint now);
   void handle_each(const rfb::DecoderOffer& message, TimePoint /*now*/) { decodes_opus_ = message.opus; }
+  void handle_each(const rfb::LookRequest& message, TimePoint /*now*/) { looks_.handle(message); }
   void handle_each(const auto& /*message*/, TimePoint /*now*/) {}
 
   void write_sound(TimePoint now);
@@ -43,6 +45,7 @@ class NativeViewer final : public Viewer {
   const ViewerContext& context_;
   StatusSender status_;
   LinkStatusSender link_status_;
+  LookAnswerer looks_;
   SoundSender sound_;
   SoundCoder sound_coder_;
   OpusChoice opus_choice_;

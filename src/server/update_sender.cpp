@@ -103,7 +103,9 @@ TimePoint UpdateSender::wants_picture_at(TimePoint changes_allowed_at, TimePoint
 std::optional<Delivery> UpdateSender::take_picture() {
   std::optional<Delivery> delivery = mailbox_.take_current();
   was_picture_stale_ = !delivery;
-  if (delivery) stats_.frames_skipped += delivery->skipped;
+  if (!delivery) return std::nullopt;
+  ++take_count_;
+  stats_.frames_skipped += delivery->skipped;
   return delivery;
 }
 

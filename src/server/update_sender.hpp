@@ -51,6 +51,14 @@ class UpdateSender {
   // An update is only partly encoded, so its encoding and pixel format must not change.
   bool is_encoding() const { return encoders_.has_more_parts(); }
 
+  // How often take_picture() has given one.
+  std::uint64_t take_count() const { return take_count_; }
+  // The updates that have been written bring the viewer's whole screen to the picture that was taken last.
+  bool has_written_all_taken() const {
+    return !has_more_parts() && !pictures_.owes_changes(rect_of(screen_));
+  }
+  bool is_exact() const { return pictures_.is_exact(); }
+
   // When an update with changes is due. `owes_update` makes one due even while the screen is still.
   TimePoint change_due(bool owes_update, TimePoint now) const;
   TimePoint refinement_due(TimePoint now) const;
@@ -108,6 +116,7 @@ class UpdateSender {
   bool takes_part_messages_ = false;
   bool awaits_synced_message_ = false;
   bool was_picture_stale_ = false;
+  std::uint64_t take_count_ = 0;
 
   // The update that is under way.
   std::optional<TimePoint> change_begun_at_;  // until its departure

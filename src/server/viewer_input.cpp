@@ -73,6 +73,11 @@ void ViewerInput::send(const rfb::RelativePointer& message) {
   send_buttons(message.bits);
 }
 
+void ViewerInput::send(const rfb::InputMark& message) {
+  unanswered_mark_ = message.id;
+  sender_.mark();
+}
+
 void ViewerInput::send_buttons(std::uint16_t bits) {
   using enum MouseButton;
   const int changed = bits ^ std::exchange(pointer_bits_, bits);
@@ -120,6 +125,7 @@ void ViewerInput::write_news(ByteWriter& out) {
     pointer_bits_ = 0;
   }
   write_offer(offered, out);
+  write_reached_mark(out);
   if (DesktopInfo desktop = sender_.desktop(); knows_offers_ && desktop != told_desktop_) {
     told_desktop_ = std::move(desktop);
     rfb::write_extension(rfb::DesktopOffer{told_desktop_}, out);
@@ -131,6 +137,15 @@ void ViewerInput::write_news(ByteWriter& out) {
   }
   if (may_share && news.text && !news.is_text_replaced) clipboard_.offer(std::move(*news.text));
   clipboard_.write(out);
+}
+
+void ViewerInput::write_reached_mark(ByteWriter& out) {
+  if (!unanswered_mark_ || !knows_offers_) return;
+  const InputSender::Outcome outcome = sender_.outcome();
+  if (outcome == InputSender::Outcome::kOnItsWay) return;
+  rfb::write_extension(rfb::InputMarkReached{*unanswered_mark_, outcome == InputSender::Outcome::kRefused},
+                       out);
+  unanswered_mark_.reset();
 }
 
 // A viewer needs the clipboard's abilities before the offer lets it send a text, and drops a text that comes

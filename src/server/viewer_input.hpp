@@ -44,9 +44,10 @@ class ViewerInput {
   void handle(const rfb::LayoutChoice& message) { layout_ = message.layout; }
   void handle(const rfb::MonitorChoice& message) { sender_.pick_monitor(message.index); }
   void handle(const rfb::Paste& message);
+  void handle(const rfb::InputMark& message) { send_or_hold_back(message, /*is_press=*/false); }
   void handle(const rfb::CutText& message, TimePoint now);
 
-  // Writes what has changed of the clipboard and of the offer of control.
+  // Writes what has changed of the clipboard and of the offer of control, and the answer to a mark.
   void write_news(ByteWriter& out);
   bool may_send_extended_buttons() const { return may_send_extended_buttons_; }
   bool is_offered() const { return sender_.status().offered; }
@@ -62,7 +63,7 @@ class ViewerInput {
   bool check_silence(TimePoint now);
 
  private:
-  using Event = std::variant<rfb::KeyEvent, rfb::PointerEvent, rfb::RelativePointer>;
+  using Event = std::variant<rfb::KeyEvent, rfb::PointerEvent, rfb::RelativePointer, rfb::InputMark>;
 
   ControlStatus status() const;
   TimePoint silence_due() const;
@@ -72,7 +73,9 @@ class ViewerInput {
   void send(const rfb::KeyEvent& message);
   void send(const rfb::PointerEvent& message);
   void send(const rfb::RelativePointer& message);
+  void send(const rfb::InputMark& message);
   void send_buttons(std::uint16_t bits);
+  void write_reached_mark(ByteWriter& out);
   void write_offer(const ControlStatus& status, ByteWriter& out);
 
   InputSender sender_;
@@ -87,6 +90,7 @@ class ViewerInput {
   rfb::ControlOffer told_;
   DesktopInfo told_desktop_;
   std::optional<DesktopCopy> untold_copy_;
+  std::optional<std::uint32_t> unanswered_mark_;
 
   ClipboardInput next_paste_;     // what is known of the next text before it comes
   std::vector<Event> held_back_;  // since any event may paste the awaited text

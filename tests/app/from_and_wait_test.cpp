@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "app/program.hpp"
+#include "base/bytes.hpp"
 #include "framewire/control.hpp"
 #include "framewire/receiver.hpp"
 #include "framewire/server.hpp"
@@ -51,6 +52,15 @@ TEST_F(FromAServer, RecordGetsItsPixels) {
   const Outcome outcome = user.run(from(record));
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_TRUE(ends_with_picture(outcome.out));
+}
+
+TEST_F(FromAServer, ARegionAndAScaleApplyToItsScreen) {
+  const Outcome outcome = user.run(from({"shot", "-", "--region", "40x20+4+4", "--scale", "50%"}));
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  ByteReader header({reinterpret_cast<const std::uint8_t*>(outcome.out.data()), outcome.out.size()});
+  header.bytes(16);  // up to the size in the PNG
+  EXPECT_EQ((Size{static_cast<int>(header.u32()), static_cast<int>(header.u32())}), (Size{20, 10}));
+  EXPECT_TRUE(fails(user.run(from({"shot", "-", "--region", "65x20+0+0"})), 1, "does not fit"));
 }
 
 TEST_F(FromAServer, AQuietCommandStillGivesItsJsonWhileItsDataTakesTheStandardOutput) {

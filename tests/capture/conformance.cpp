@@ -60,6 +60,40 @@ class Conformance {
     EXPECT_TRUE(follower.reaches(picture_.view(), traits_.tolerance));
   }
 
+  // Rigs cannot tell when their desktop has drawn, so this cannot demand that one call is enough.
+  void catching_up_and_waiting_take_turns() {
+    Follower follower = caught_up();
+    for (int round = 0; round < 6; ++round) {
+      paint(random_.rect_in(picture_.size()));
+      if (round % 3 == 2) {
+        ASSERT_TRUE(follower.reaches(picture_.view(), traits_.tolerance)) << "round " << round;
+        continue;
+      }
+      ASSERT_TRUE(wait_until([&] {
+        follower.catch_up();
+        return static_cast<bool>(same_pixels(follower.picture(), picture_.view(), traits_.tolerance));
+      })) << "round "
+          << round;
+    }
+  }
+
+  void an_interruption_ends_one_wait() {
+    Follower follower = caught_up();
+    if (!traits_.quiet_when_still) return;
+    ASSERT_TRUE(follower.settles());
+    const TimePoint deadline = Clock::now() + kTimeout;
+    {
+      const std::jthread interrupter([&] {
+        std::this_thread::sleep_for(20ms);
+        follower.source().interrupt();
+      });
+      follower.step(kTimeout);
+    }
+    EXPECT_LT(Clock::now(), deadline);
+    paint({5, 5, 30, 30});
+    EXPECT_TRUE(follower.reaches(picture_.view(), traits_.tolerance));
+  }
+
   void cost_follows_change() {
     if (!traits_.quiet_when_still) return;
     Follower follower = caught_up();
@@ -160,6 +194,10 @@ bool Follower::step(Duration timeout) {
   }
 }
 
+void Follower::catch_up() {
+  source_->catch_up([this](const Grab& grab) { take(grab); });
+}
+
 void Follower::take(const Grab& grab) {
   Region damage = grab.damage & grab.pixels.bounds();
   if (std::exchange(first_, false) || copy_.size() != grab.pixels.size) {
@@ -223,6 +261,8 @@ void check_conformance(Rig& rig) {
   for (const auto& [name, check] :
        {Check{"first picture", &Conformance::first_picture_is_whole_and_true},
         Check{"changes", &Conformance::changes_arrive_and_add_up},
+        Check{"catching up", &Conformance::catching_up_and_waiting_take_turns},
+        Check{"interruption", &Conformance::an_interruption_ends_one_wait},
         Check{"cost", &Conformance::cost_follows_change}, Check{"region", &Conformance::a_region_is_cropped},
         Check{"region outside", &Conformance::a_region_outside_is_refused},
         Check{"suspend", &Conformance::a_suspended_source_resumes},

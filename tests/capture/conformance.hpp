@@ -70,6 +70,7 @@ class Follower {
 
   // Takes one grab, if there is one in time. A lost source is opened again; other failures are thrown.
   bool step(Duration timeout);
+  void catch_up();
   // Steps until the condition holds, and returns whether it did.
   bool step_until(const std::function<bool()>& condition);
   testing::AssertionResult reaches(ImageView expected, int tolerance = 0);

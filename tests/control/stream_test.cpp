@@ -35,6 +35,7 @@ std::string words_for(const MotionInput& input) {
   return input.distance == Point{} ? "" : fmt::format("by{},{} ", input.distance.x, input.distance.y);
 }
 std::string words_for(const MonitorInput& input) { return fmt::format("monitor{} ", input.index); }
+std::string words_for(const MarkInput& /*input*/) { return "mark "; }
 
 class ControlStream : public testing::Test {
  protected:

@@ -87,6 +87,8 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       rfb::write_extension(rfb::LayoutChoice{KeyLayout::kOwn}, stream);
       rfb::write_extension(rfb::RelativePointer{{-3, 4}, rfb::kRightButton}, stream);
       rfb::write_extension(rfb::MonitorChoice{1}, stream);
+      rfb::write_extension(rfb::InputMark{1}, stream);
+      rfb::write_extension(rfb::LookRequest{1, true}, stream);
       fuzz::write_file_messages(stream);
       fuzz::write_clipboard(rfb::ClipboardExchange::Side::kViewer, pushed, stream);
       for (int i = 0; i < 16; ++i) {

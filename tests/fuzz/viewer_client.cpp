@@ -30,7 +30,8 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     rfb::write_end_of_continuous_updates(stream);
     rfb::write(rfb::Fence{rfb::kFenceRequest, "fence"}, stream);
     for (const rfb::ExtensionMessage& message : std::initializer_list<rfb::ExtensionMessage>{
-             rfb::Hello{}, rfb::Heartbeat{}, rfb::OpusSound{.skipped_samples = 120}, rfb::RelayChain{{1, 2}},
+             rfb::Hello{}, rfb::MarkSupport{}, rfb::InputMarkReached{1, true}, rfb::LookDone{1, true},
+             rfb::Heartbeat{}, rfb::OpusSound{.skipped_samples = 120}, rfb::RelayChain{{1, 2}},
              rfb::Rate{144'000}, rfb::CaptureTime{5'000'000, 300},
              rfb::ShareStatus{rfb::ShareStatus::State::kPaused, ErrorCode::kScreenLocked, "locked"}}) {
       rfb::write_extension(message, stream);

@@ -106,6 +106,9 @@ export const SERVER_EXTENSIONS = {
       return { ...shape, pixels: body.bytes(4 * shape.width * shape.height) };
     },
   },
+  MarkSupport: { kind: 33, read: () => ({}) },
+  InputMarkReached: { kind: 35, read: (body) => ({ id: body.u32(), hasRefusal: body.flag() }) },
+  LookDone: { kind: 37, read: (body) => ({ id: body.u32(), isExact: body.flag() }) },
   FileSupport: { kind: 28, read: (body) => ({ on: body.flag() }) },
   FileOffer: {
     kind: 29,
@@ -165,6 +168,16 @@ export const VIEWER_EXTENSIONS = {
     kind: 26,
     /** @param {{index: number}} fields */
     write: ({ index }) => new ByteWriter().u8(index),
+  },
+  InputMark: {
+    kind: 34,
+    /** @param {{id: number}} fields */
+    write: ({ id }) => new ByteWriter().u32(id),
+  },
+  LookRequest: {
+    kind: 36,
+    /** @param {{id: number, isExact: boolean}} fields */
+    write: ({ id, isExact }) => new ByteWriter().u32(id).u8(Number(isExact)),
   },
   FileSupport: {
     kind: 28,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <stop_token>
 
 #include "base/time.hpp"
@@ -21,14 +22,20 @@ class Event {
   OwnedHandle handle_;
 };
 
-// Sleeps on the thread's precise timer. Every sleep ends early on a stop. Only one thread may use a Waiter.
+// Sleeps on the thread's precise timer. Every sleep ends early on a stop. Only one thread may use a Waiter,
+// but any may call interrupt().
 class Waiter {
  public:
   explicit Waiter(std::stop_token stop);
 
   const std::stop_token& stop() const { return stop_; }
   // Whether a sleep until `deadline` would end at once.
-  bool expired(TimePoint deadline) const { return stop_.stop_requested() || Clock::now() >= deadline; }
+  bool expired(TimePoint deadline) const {
+    return stop_.stop_requested() || is_interrupted_ || Clock::now() >= deadline;
+  }
+  // Until end_interruption(), every sleep ends at once.
+  void interrupt();
+  void end_interruption() { is_interrupted_ = false; }
 
   void sleep_until(TimePoint deadline) { wait(nullptr, deadline); }
   // Sleeps until the event is set or the deadline comes, and returns whether the event is set.
@@ -43,8 +50,13 @@ class Waiter {
   bool wait(const Event* event, TimePoint deadline);
 
   std::stop_token stop_;
-  Event stopped_;
+  std::atomic<bool> is_interrupted_ = false;
+  Event must_wake_;
   std::stop_callback<Wake> on_stop_;
 };
+
+inline void end_interruption_of(Waiter* waiter) { waiter->end_interruption(); }
+// Marks the scope that an interruption is meant to end. The interruption ends with that scope.
+using Interruptible = Handle<Waiter, end_interruption_of>;
 
 }  // namespace framewire::win32

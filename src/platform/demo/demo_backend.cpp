@@ -1,5 +1,6 @@
 #include "platform/demo/demo_backend.hpp"
 
+#include <atomic>
 #include <utility>
 
 #include "capture/target.hpp"
@@ -16,12 +17,14 @@ class DemoSource final : public Source {
 
   std::optional<Grab> next(TimePoint deadline) override {
     // A region can lie where nothing moves, so not every tick makes a picture.
-    while (wait_for_tick(deadline)) {
+    while (wait_for_tick(is_interrupted_.exchange(false) ? Clock::now() : deadline)) {
       const Region damage = ((desktop_.advance_to(tick_) | std::exchange(unseen_, {})) & area_);
       if (!damage.empty()) return grab(damage.translated(-area_.origin()));
     }
     return std::nullopt;
   }
+
+  void interrupt() override { is_interrupted_ = true; }
 
   SourceInfo info() const override { return {.refresh_hz = DemoDesktop::kHz, .wait_method = "timer"}; }
 
@@ -57,6 +60,7 @@ class DemoSource final : public Source {
   Region unseen_ = area_;
   TimePoint start_;
   std::stop_token stop_;
+  std::atomic<bool> is_interrupted_ = false;
   BufferPool pool_;
   DemoDesktop desktop_;
   DemoDesktop::Tick tick_{-1};

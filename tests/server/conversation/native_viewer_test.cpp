@@ -70,6 +70,7 @@ class RecordingViewer {
 
   std::unique_ptr<SimulatedConnection> connection;
   std::vector<Heard> heard;
+  std::function<void(const rfb::LookDone&)> on_look_done;
   rfb::ShareStatus status;
   rfb::LinkStatus link;
   std::size_t sound_samples = 0;
@@ -107,6 +108,7 @@ class RecordingViewer {
     if (const auto* share = std::get_if<rfb::ShareStatus>(&message)) status = *share;
     if (const auto* told = std::get_if<rfb::LinkStatus>(&message)) link = *told;
     if (const auto* sound = std::get_if<rfb::Sound>(&message)) sound_samples += sound->sample_count;
+    if (const auto* done = std::get_if<rfb::LookDone>(&message)) on_look_done(*done);
     const auto* part = std::get_if<rfb::UpdatePart>(&message);
     if (part == nullptr) return;
     joined_.bytes(part->bytes);
@@ -128,12 +130,56 @@ class NativeViewerTest : public testing::Test {
   SimulatedServer server{text.view()};
 };
 
+TEST_F(NativeViewerTest, ALookIsAnsweredAfterItsPictureOnAnyLinkAndAtAnyRate) {
+  for (const double mbit : {2.0, 30.0, 1000.0}) {
+    for (const std::uint32_t millihertz : {0, 5000}) {
+      SCOPED_TRACE(testing::Message() << mbit << " Mbit/s, " << millihertz << " mHz");
+      RecordingViewer viewer(server);
+      viewer.connection->set_link_mbit(mbit);
+      viewer.send(rfb::RateLimit{millihertz});
+      viewer.start();
+      Image photo;
+      for (std::uint32_t seed = 0; seed < 12; ++seed) {
+        photo = photo_image(text.size(), seed);
+        server.show(photo.view());
+        if (seed < 11) viewer.read_for(7ms);
+      }
+      std::vector<std::uint32_t> answers;
+      viewer.on_look_done = [&](const rfb::LookDone& done) {
+        answers.push_back(done.id);
+        EXPECT_GT(psnr_db(viewer.view(), photo.view()), done.is_exact ? 1000 : 24);
+      };
+      viewer.send(rfb::LookRequest{7, false});
+      viewer.send(rfb::LookRequest{8, true});
+      viewer.read_for(10s);
+      EXPECT_THAT(answers, testing::ElementsAre(7, 8));
+    }
+  }
+}
+
+TEST_F(NativeViewerTest, LooksAreAnsweredWhileTheScreenKeepsChangingButNoFasterThanItsRate) {
+  RecordingViewer viewer(server);
+  viewer.connection->set_link_mbit(20);
+  viewer.start();
+  std::vector<std::uint32_t> answers;
+  viewer.on_look_done = [&](const rfb::LookDone& done) { answers.push_back(done.id); };
+  for (std::uint32_t id = 1; id <= 1000; ++id) {
+    if (id % 7 == 0) server.show(photo_image(text.size(), id).view());
+    viewer.send(rfb::LookRequest{id, false});
+    viewer.read_for(1ms);
+  }
+  EXPECT_THAT(answers.size(), testing::AllOf(testing::Gt(10), testing::Le(145)));
+  viewer.read_for(1s);
+  EXPECT_EQ(answers.back(), 1000);
+}
+
 TEST_F(NativeViewerTest, IsGreetedAndThenHearsOnlyAHeartbeatEachSecondOfAStillScreen) {
   RecordingViewer viewer(server);
   viewer.start();
   viewer.read_for(500ms);
-  EXPECT_THAT(viewer.take_kinds(), testing::ElementsAre(rfb::Hello::kKind, rfb::Rate::kKind,
-                                                        rfb::SoundOffer::kKind, rfb::CaptureTime::kKind));
+  EXPECT_THAT(viewer.take_kinds(),
+              testing::ElementsAre(rfb::Hello::kKind, rfb::MarkSupport::kKind, rfb::Rate::kKind,
+                                   rfb::SoundOffer::kKind, rfb::CaptureTime::kKind));
   server.show(text.view());
   viewer.read_for(10s);
   EXPECT_EQ(viewer.take_kinds(), std::vector(10, rfb::Heartbeat::kKind));

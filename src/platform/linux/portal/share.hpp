@@ -29,6 +29,8 @@ class Share {
   bool is_live();
   // Sleeps until a stream or is_live() may have changed. False at the deadline or on a stop.
   bool wait(TimePoint deadline);
+  // Ends a wait() on another thread.
+  void wake() const { changed_.set(); }
 
   // The granted streams and the open streams are in the same order.
   const std::vector<GrantedStream>& granted() const { return granted_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <utility>
 
 #include "platform/linux/portal/mosaic.hpp"
@@ -37,10 +38,15 @@ class PortalSource : public Source {
         }
         for (const StreamReader& reader : readers_) wake_at = std::min(wake_at, reader.next_poll());
       }
-      if (stop_.stop_requested()) return std::nullopt;
+      if (stop_.stop_requested() || is_interrupted_.exchange(false)) return std::nullopt;
       const bool woken = share_->wait(std::min(deadline, wake_at));
       if (!woken && wake_at >= deadline) return std::nullopt;
     }
+  }
+
+  void interrupt() override {
+    is_interrupted_ = true;
+    share_->wake();
   }
 
   SourceInfo info() const override {
@@ -76,6 +82,7 @@ class PortalSource : public Source {
   std::shared_ptr<StreamAreas> areas_;
   CaptureOptions options_;
   std::stop_token stop_;
+  std::atomic<bool> is_interrupted_ = false;
   std::deque<StreamReader> readers_;
   std::optional<Mosaic> mosaic_;  // only for several streams
 };

@@ -1,6 +1,7 @@
 #include "platform/linux/wayland/source.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 #include <vector>
 
@@ -32,13 +33,33 @@ class WaylandSource : public Source {
     caller_is_late_ = Clock::now() > last_grab_ + kLatePeriods * period_;
     if (caller_is_late_ && asked_ahead_) refresh_copies(deadline);
     do {
-      // TargetIdentity decides at the reopening whether that ends the share.
-      if (window_ && window_->closed) throw lost("the window was closed");
-      if (compositor_->outputs_changed()) throw lost("the monitors changed");
+      check_target();
       if (collect()) return make_grab();
       request();
-    } while (compositor_->dispatch(deadline));
+    } while (!is_interrupted_.exchange(false) && compositor_->dispatch(deadline));
     return std::nullopt;
+  }
+
+  void interrupt() override {
+    is_interrupted_ = true;
+    compositor_->wake();
+  }
+
+  // A request that is still unanswered proves that nothing has changed. Without one, only the next refresh
+  // tells. So a request is left behind, for the next call.
+  void catch_up(const Deliver& deliver) override {
+    compositor_->sync();
+    check_target();
+    collect();
+    if (!awaits_copy_) await_newer_copy(kNever);
+    check_target();
+    if (collect()) {
+      Grab grab = make_grab();
+      deliver(grab);
+    }
+    request();
+    compositor_->flush();
+    asked_ahead_ = true;
   }
 
   SourceInfo info() const override {
@@ -52,6 +73,12 @@ class WaylandSource : public Source {
     Rect area;  // of the whole output or window, in the picture
     std::optional<Copy> newest;
   };
+
+  void check_target() const {
+    // TargetIdentity decides at the reopening whether that ends the share.
+    if (window_ && window_->closed) throw lost("the window was closed");
+    if (compositor_->outputs_changed()) throw lost("the monitors changed");
+  }
 
   bool with_cursor() const { return options_.cursor == CursorMode::kPainted; }
 
@@ -93,6 +120,7 @@ class WaylandSource : public Source {
 
   void request() {
     for (Part& part : parts_) part.copier->request();
+    awaits_copy_ = true;
   }
 
   // A copy that was asked for in advance has grown old while the caller held back. A newer copy comes with
@@ -100,7 +128,10 @@ class WaylandSource : public Source {
   void refresh_copies(TimePoint deadline) {
     asked_ahead_ = false;
     compositor_->dispatch(Clock::now());
-    if (compositor_->outputs_changed() || !collect()) return;
+    if (!compositor_->outputs_changed() && collect()) await_newer_copy(deadline);
+  }
+
+  void await_newer_copy(TimePoint deadline) {
     request();
     const TimePoint old_copy = time_;
     const TimePoint until = std::min(deadline, Clock::now() + kLatePeriods * period_);
@@ -115,6 +146,7 @@ class WaylandSource : public Source {
       if (copy->picture.upright_size() != part.area.size()) resize(part, copy->picture.upright_size());
       damage_ |= copy->damage.translated(part.area.origin()) & bounds();
       time_ = copy->time;
+      awaits_copy_ = false;
       part.newest = std::move(copy);
     }
     return !damage_.empty() && std::ranges::all_of(parts_, [](const Part& part) { return !!part.newest; });
@@ -171,6 +203,8 @@ class WaylandSource : public Source {
   Duration period_{};
   bool request_ahead_ = false;
   bool asked_ahead_ = false;
+  bool awaits_copy_ = false;  // No copy has come since the last request.
+  std::atomic<bool> is_interrupted_ = false;
   bool caller_is_late_ = false;
   TimePoint last_grab_{};
   Region damage_;

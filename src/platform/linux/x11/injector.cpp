@@ -63,6 +63,7 @@ class XtestInjector final : public Injector {
   }
 
   void set_button(MouseButton button, bool down) override {
+    if (down) may_move_focus_ = scope_.is_pointer_free();
     send_button(number_of(button), down);
     finish();
   }
@@ -71,6 +72,11 @@ class XtestInjector final : public Injector {
     click(notches.y < 0 ? kWheelUp : kWheelDown, std::abs(notches.y));
     click(notches.x < 0 ? kWheelLeft : kWheelRight, std::abs(notches.x));
     finish();
+  }
+
+  // A key that follows a click at once would otherwise go to the window that had the focus before.
+  void prepare_for_key() override {
+    if (std::exchange(may_move_focus_, false)) scope_.await_end_of_click();
   }
 
   void press_key(Key key) override {
@@ -154,6 +160,7 @@ class XtestInjector final : public Injector {
   const SigpipeGuard guard_;
   Display display_;
   InputScope scope_;
+  bool may_move_focus_ = false;  // No key has followed the last click, and no program held the pointer then.
   std::optional<XtestKeyboard> keyboard_;
 };
 

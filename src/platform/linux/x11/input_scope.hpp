@@ -23,12 +23,14 @@ class InputScope {
 
   // The injector calls this for each press and release that it sends.
   void note_button(bool down);
+  // Returns once the window manager has passed on the last click, and so has moved the focus.
+  void await_end_of_click() const;
+  bool is_pointer_free() const { return !is_grabbed(Device::kPointer); }
 
  private:
   bool is_grabbed(Device device) const { return x11::is_grabbed(display_, device, unmapped_); }
   std::optional<Grabber> holder_of(Device device) const;
   bool is_own_grab(Device device, const SharedPart& part) const;
-  void await_end_of_click() const;
 
   const Display& display_;
   std::shared_ptr<GrabRecorder> grabs_;

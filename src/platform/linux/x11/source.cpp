@@ -7,6 +7,7 @@
 #include "os/posix/waiter.hpp"
 #include "platform/linux/common/failure.hpp"
 #include "platform/linux/common/heartbeat.hpp"
+#include "platform/linux/common/wake_event.hpp"
 #include "platform/linux/x11/copier.hpp"
 #include "platform/linux/x11/pointer.hpp"
 
@@ -50,6 +51,21 @@ class X11Source : public Source {
     return std::nullopt;
   }
 
+  void interrupt() override { interruption_.set(); }
+
+  // The server reports the damage along with the copy, so a look takes one round trip in any case.
+  void catch_up(const Deliver& deliver) override {
+    // A look can tell of a resize or a popup, which takes another.
+    constexpr int kMostLooks = 3;
+    if (pointer_) pointer_->ask_soon();
+    damaged_ = true;
+    for (int looks = 0; looks < kMostLooks && (looks == 0 || lacks_frame_ || target_->needs_frame());
+         ++looks) {
+      rest_until_ = {};
+      Source::catch_up(deliver);
+    }
+  }
+
   SourceInfo info() const override {
     return {.refresh_hz = copier_->placement().refresh_hz,
             .wait_method = fmt::format("{}, {}", display_->extensions().damage ? "DAMAGE events" : "polling",
@@ -64,7 +80,8 @@ class X11Source : public Source {
       const TimePoint due = next_look();
       if (waiter_.stopped()) return false;
       if (due <= Clock::now()) return true;
-      if (waiter_.wait(std::min({due, deadline, ping_at_}), display_->socket())) {
+      if (waiter_.wait(std::min({due, deadline, ping_at_}), display_->socket(), interruption_.descriptor())) {
+        if (interruption_.take()) return false;
         handle_events(xcb_poll_for_event);
       } else if (ping_at_ <= Clock::now()) {
         ping();
@@ -93,6 +110,7 @@ class X11Source : public Source {
   std::optional<Grab> look() {
     const TimePoint now = Clock::now();
     opened_at_.reset();
+    lacks_frame_ = false;
     ping_at_ = now + Heartbeat::kInterval;
     if (!picture_changed()) {
       follow_pointer(now);
@@ -159,6 +177,7 @@ class X11Source : public Source {
     check_output_size(placement.area.size(), options_);
     copier_.emplace(*display_, target_->window(), placement);
     damaged_ = true;
+    lacks_frame_ = true;
     return true;
   }
 
@@ -167,6 +186,7 @@ class X11Source : public Source {
   CaptureOptions options_;
   Log log_;
   Waiter waiter_;
+  WakeEvent interruption_;
   std::optional<Pointer> pointer_;
   std::optional<Copier> copier_;
 
@@ -174,6 +194,7 @@ class X11Source : public Source {
   TimePoint rest_until_;
   TimePoint ping_at_ = kNever;
   bool damaged_ = false;
+  bool lacks_frame_ = false;  // The copier is new.
   Cursor shown_cursor_;
 };
 

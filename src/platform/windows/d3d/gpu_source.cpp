@@ -22,6 +22,12 @@ constexpr Duration kSilenceTimeout = 250ms;
 // A mouse can report 8000 times a second. After an update that changed nothing, the source rests this long,
 // so that the next reports merge into one.
 constexpr Duration kRest = 2ms;
+// Nothing ends a wait in AcquireNextFrame. A program that has asked for a look will soon ask again, so for
+// some time the source waits only briefly.
+constexpr Duration kTimeToExpectInterruption = 10s;
+constexpr Duration kShortWait = 8ms;
+// Windows resets a GPU that hangs for two seconds.
+constexpr Duration kCopyTimeout = 5s;
 
 // What the compositor holds of a screen.
 enum class Content { kNone, kStandIn, kLive };
@@ -40,6 +46,7 @@ class GpuSource : public Source {
   }
 
   std::optional<Grab> next(TimePoint deadline) override {
+    const Interruptible interruptible(&waiter_);
     const PhysicalPixels physical;
     if (ring_) ring_->reclaim();
     do {
@@ -47,7 +54,9 @@ class GpuSource : public Source {
       // The analyser is not prepared before the first picture, which must not wait for the shaders.
       const TimePoint prepare_due = has_delivered_ ? analyser_.prepare() : kNever;
       const TimePoint until = std::min({deadline, check_due_, prepare_due});
-      if (!ring_ || !ring_->busy()) look(until);
+      const bool expects_interruption = Clock::now() < caught_up_at_ + kTimeToExpectInterruption;
+      if (!ring_ || !ring_->busy())
+        look(expects_interruption ? std::min(until, Clock::now() + kShortWait) : until);
       if (!ring_ || !ring_->busy()) continue;
       if (std::optional<Grab> grab = await_copy(until)) {
         has_delivered_ = true;
@@ -57,12 +66,33 @@ class GpuSource : public Source {
     return std::nullopt;
   }
 
+  void interrupt() override { waiter_.interrupt(); }
+
+  void catch_up(const Deliver& deliver) override {
+    const PhysicalPixels physical;
+    waiter_.end_interruption();
+    caught_up_at_ = Clock::now();
+    if (caught_up_at_ >= check_due_) check();
+    deliver_copies(deliver);
+    look(Clock::now());
+    deliver_copies(deliver);
+  }
+
   SourceInfo info() const override {
     return {scene_.refresh_hz, fmt::format("{}, then {}", scene_.screens.front().screen->wait_method(),
                                            scene_.gpu->wait_method())};
   }
 
  private:
+  void deliver_copies(const Deliver& deliver) {
+    const TimePoint deadline = Clock::now() + kCopyTimeout;
+    while (ring_ && ring_->busy()) {
+      if (waiter_.expired(deadline)) throw SourceFailure(Kind::kLost, "the GPU has not finished a copy");
+      if (std::optional<Grab> grab = ring_->take(waiter_, deadline)) deliver(*grab);
+    }
+    if (ring_) ring_->reclaim();
+  }
+
   // Sleeping in a screen's poll() would hide a finished copy, so meanwhile the screens are polled without
   // sleeping. That starts once the copy has taken a whole frame: behind a busy game, several copies in flight
   // keep the rate up.
@@ -175,6 +205,7 @@ class GpuSource : public Source {
   Waiter waiter_;
   Analyser analyser_;
   bool has_delivered_ = false;
+  TimePoint caught_up_at_{};
   std::optional<GpuPriority> priority_;
 
   Rect area_;

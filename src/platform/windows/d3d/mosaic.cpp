@@ -42,6 +42,7 @@ class Mosaic : public Source {
 
   // No call can sleep on several GPUs, so the GPUs are polled in turn, twice a frame.
   std::optional<Grab> next(TimePoint deadline) override {
+    const Interruptible interruptible(&waiter_);
     do {
       bool updated = false;
       for (Section& section : sections_) updated |= collect(section);
@@ -51,20 +52,38 @@ class Mosaic : public Source {
     return std::nullopt;
   }
 
+  void interrupt() override { waiter_.interrupt(); }
+
+  void catch_up(const Deliver& deliver) override {
+    bool updated = false;
+    for (Section& section : sections_) {
+      section.source->catch_up([&](const Grab& grab) {
+        add(section, grab);
+        updated = true;
+      });
+    }
+    if (!updated) return;
+    Grab grab = take_pending();
+    deliver(grab);
+  }
+
   SourceInfo info() const override { return {sections_.front().source->info().refresh_hz, "timer"}; }
 
  private:
   bool collect(Section& section) {
     const std::optional<Grab> grab = section.source->next(Clock::now());
-    if (!grab) return false;
-    const Region damage = section.has_picture ? grab->damage & section.shown : section.shown;
-    copy_pixels(grab->pixels, picture_.view().crop(rect_at(section.corner, grab->pixels.size)), damage);
+    if (grab) add(section, *grab);
+    return grab.has_value();
+  }
+
+  void add(Section& section, const Grab& grab) {
+    const Region damage = section.has_picture ? grab.damage & section.shown : section.shown;
+    copy_pixels(grab.pixels, picture_.view().crop(rect_at(section.corner, grab.pixels.size)), damage);
     section.has_picture = true;
-    section.cursor = {grab->cursor.shape, grab->cursor.position + section.corner};
+    section.cursor = {grab.cursor.shape, grab.cursor.position + section.corner};
     pending_.damage |= damage.translated(section.corner);
-    pending_.move_hints = grab->move_hints;
-    time_ = std::max(time_, grab->time);
-    return true;
+    pending_.move_hints = grab.move_hints;
+    time_ = std::max(time_, grab.time);
   }
 
   Grab take_pending() {

@@ -44,6 +44,7 @@ class GdiSource : public Source {
         waiter_(request.stop) {}
 
   std::optional<Grab> next(TimePoint deadline) override {
+    const Interruptible interruptible(&waiter_);
     const PhysicalPixels physical;
     for (;;) {
       const TimePoint now = Clock::now();
@@ -61,6 +62,13 @@ class GdiSource : public Source {
       waiter_.sleep_until(std::min(deadline, std::max(now + period_, Clock::now() + period_ / 2)));
       if (waiter_.expired(deadline)) return std::nullopt;
     }
+  }
+
+  void interrupt() override { waiter_.interrupt(); }
+
+  void catch_up(const Deliver& deliver) override {
+    shot_due_ = {};
+    Source::catch_up(deliver);
   }
 
   SourceInfo info() const override { return {subject_.refresh_hz, "timer"}; }
