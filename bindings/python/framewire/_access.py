@@ -19,6 +19,8 @@ class Visitor(NamedTuple):
     """Of a request. Allow the request only if the viewer shows the same six digits."""
     paired: bool
     wants_pairing: bool
+    control: bool = False
+    wants_control: bool = False
 
 
 def list_visitors(function: Callable[..., int], *arguments: object) -> list[Visitor]:
@@ -27,7 +29,7 @@ def list_visitors(function: Callable[..., int], *arguments: object) -> list[Visi
     return [
         Visitor(
             each.id.decode(), each.name.decode(), each.address.decode(), each.code.decode(), bool(each.is_paired),
-            bool(each.wants_pairing),
+            bool(each.wants_pairing), bool(each.has_control), bool(each.wants_control),
         )
         for each in (visitors.items[index].contents for index in range(visitors.count))
     ]

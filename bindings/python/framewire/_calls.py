@@ -1,18 +1,14 @@
-"""Calling the C library safely: errors, ownership, Ctrl-C and arguments."""
+"""Calling the C library safely: errors, ownership and arguments."""
 
 import ctypes
+import math
 import operator
-import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ._errors import UsageError, exception_for
-from ._library import Message, library
+from ._library import Message
 
-# Python runs a signal's handler only between two calls, so no call of the main thread waits longer.
-WAIT_SLICE_S = 0.2
-
-Result = TypeVar("Result")
 Options = TypeVar("Options", bound=ctypes.Structure)
 
 
@@ -52,33 +48,6 @@ def call_for_handle(function: Callable[..., int], free: Callable[..., None], *ar
     return handle
 
 
-def interruptibly(action: Callable[[Handle], Result]) -> Result:
-    """Runs a long call on another thread, and requests its stop on Ctrl-C."""
-    if threading.current_thread() is not threading.main_thread():
-        return action(Handle(library.fw_close_stop))
-    stop = call_for_handle(library.fw_open_stop, library.fw_close_stop)
-    results: list[Result] = []
-    errors: list[Exception] = []
-    done = threading.Event()
-
-    def run() -> None:
-        try:
-            results.append(action(stop))
-        except Exception as error:
-            errors.append(error)
-        done.set()
-
-    threading.Thread(target=run, name="framewire call", daemon=True).start()
-    try:
-        while not done.wait(WAIT_SLICE_S):
-            pass
-    finally:
-        library.fw_request_stop(stop)
-    if errors:
-        raise errors.pop()
-    return results.pop()
-
-
 def make_options(kind: type[Options], **fields: Any) -> Options:
     encoded = {name: text_for_c(value) if isinstance(value, str) else value for name, value in fields.items()}
     return kind(size_bytes=ctypes.sizeof(kind), **encoded)
@@ -99,3 +68,10 @@ def integers(name: str, values: Any, count: int) -> list[int]:
     if len(numbers) != count or any(abs(number) >= 2**31 for number in numbers):
         raise UsageError(f"{name} must be {count} whole number{'s' * (count > 1)}, not {values!r:.60}")
     return numbers
+
+
+def milliseconds(name: str, seconds: float | None) -> int:
+    """None and all that is too long for C's 32 bits stand for no limit."""
+    if seconds is not None and not seconds >= 0:
+        raise UsageError(f"{name} must be seconds from 0 up, not {seconds}")
+    return -1 if seconds is None or seconds * 1000 >= 2**31 - 1 else math.ceil(seconds * 1000)

@@ -28,6 +28,16 @@ class EndedError(Error):
     code = 15
 
 
+class TimedOutError(Error, TimeoutError):
+    """The screen did not settle, no picture came, or input did not land, in time."""
+
+    code = 4
+
+
+class ControlError(Error):
+    """The feed has no control or is paused, or the input would have left the shared window or region."""
+
+
 class ListenError(Error):
     """A server cannot listen at its address."""
 
@@ -62,6 +72,8 @@ _CODES: dict[type[Error], tuple[int, ...]] = {
     NoTargetError: (10,),
     NoBackendError: (11, 16),
     EndedError: (14, 15),
+    TimedOutError: (4,),
+    ControlError: (12, 13, 18, 60, 61),
     ListenError: (20, 21),
     ConnectError: (30, 31, 32, 33, 34),
     TrustError: (35, 36, 39, 40),

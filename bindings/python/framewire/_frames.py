@@ -1,14 +1,18 @@
 """Frames and blocks of sound."""
 
 import ctypes
+import os
 import time
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 
 from . import _library as c
-from ._calls import Handle, call
+from ._calls import Handle, call, call_for_handle, integers
+from ._errors import UsageError
 from ._library import library
 
 Pixels = NDArray[numpy.uint8]
@@ -27,6 +31,10 @@ class Rect(NamedTuple):
 
 def rect_from_c(rect: c.Rect) -> Rect:
     return Rect(rect.x, rect.y, rect.width, rect.height)
+
+
+def rect_for_c(name: str, rect: Sequence[int]) -> c.Rect:
+    return c.Rect(*integers(name, rect, 4))
 
 
 class Frame:
@@ -107,9 +115,25 @@ class Frame:
 
     gray = grey
 
-    def _convert(self, layout: int, *channels: int) -> Pixels:
-        result = numpy.empty((self.height, self.width, *channels), numpy.uint8)
-        call(library.fw_convert, self._fields.picture, result.ctypes.data, result.strides[0], layout)
+    def png(self) -> bytes:
+        """The bytes of a PNG file with the frame's exact colours."""
+        handle = call_for_handle(library.fw_encode_png, library.fw_release_bytes, self._handle)
+        fields = c.Bytes.from_address(handle.address)
+        return ctypes.string_at(fields.data, fields.count)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a PNG file. For other formats, give `rgb()` to Pillow."""
+        if Path(path).suffix.lower() != ".png":
+            raise UsageError(f"a frame is saved as PNG, so the name must end in .png: {os.fspath(path)!r}")
+        Path(path).write_bytes(self.png())
+
+    def _convert(self, layout: int, *channels: int, area: Rect | None = None) -> Pixels:
+        picture = self._fields.picture
+        if area:
+            corner = picture.pixels + area.y * picture.stride_bytes + area.x * 4
+            picture = c.Picture(corner, picture.stride_bytes, area.width, area.height, picture.layout)
+        result = numpy.empty((picture.height, picture.width, *channels), numpy.uint8)
+        call(library.fw_convert, picture, result.ctypes.data, result.strides[0], layout)
         return result
 
 

@@ -11,7 +11,7 @@ BGRA, RGBA, BGR, RGB, GREY = range(5)
 NO_PAGE, ANY_PORT = -1, -2
 EXACT = -1
 VIEWERS, REQUESTS, ABSENT = range(3)
-REMEMBER = 1
+REMEMBER, CONTROL = 1, 2
 
 OnAsking = ctypes.CFUNCTYPE(None, c_char_p, Pointer)
 
@@ -51,7 +51,7 @@ class CaptureOptions(Structure):
         size_bytes=c_size_t, log=Pointer, backend=c_char_p, monitor=c_char_p, window=c_char_p, region=Rect,
         scale=c_double, width=c_int32, height=c_int32, max_fps=c_double, sound=c_char_p, microphone=c_char_p,
         hides_cursor=c_int32, prioritises_process=c_int32, sound_of=c_char_p, shows_lock_screen=c_int32,
-        waits_for_window=c_int32,
+        waits_for_window=c_int32, has_control=c_int64,
     )
 
 
@@ -59,7 +59,7 @@ class ReceiverOptions(Structure):
     _fields_ = _fields(
         size_bytes=c_size_t, log=Pointer, address=c_char_p, password=c_char_p, fingerprint=c_char_p,
         max_fps=c_double, is_insecure=c_int64, name=c_char_p, wants_pairing=c_int64, on_asking=OnAsking,
-        context=Pointer,
+        context=Pointer, asks_for_control=c_int64, region=Rect, scale=c_double, width=c_int32, height=c_int32,
     )
 
 
@@ -75,6 +75,10 @@ class Frame(Structure):
     _fields_ = _fields(picture=Picture, dirty=POINTER(Rect), dirty_count=c_size_t, time_ns=c_int64, skipped=c_uint64)
 
 
+class Bytes(Structure):
+    _fields_ = _fields(data=Pointer, count=c_size_t)
+
+
 class Sound(Structure):
     _fields_ = _fields(levels=Pointer, sample_count=c_size_t, time_ns=c_int64)
 
@@ -83,22 +87,34 @@ class ServerOptions(Structure):
     _fields_ = _fields(
         size_bytes=c_size_t, log=Pointer, listen=c_char_p, password=c_char_p, announced_name=c_char_p,
         web_port=c_int32, quality=c_int32, max_viewers=c_int32, is_insecure=c_int32, codec=c_int64,
-        keeps_password=c_int32, takes_no_requests=c_int32,
+        keeps_password=c_int32, takes_no_requests=c_int32, has_control=c_int64, control_password=c_char_p,
     )
 
 
 class ServerInfo(Structure):
-    _fields_ = _fields(address=c_char_p, web_url=c_char_p, fingerprint=c_char_p, password=c_char_p, join_link=c_char_p)
+    _fields_ = _fields(
+        address=c_char_p, web_url=c_char_p, fingerprint=c_char_p, password=c_char_p, join_link=c_char_p,
+        control_password=c_char_p,
+    )
 
 
 class Visitor(Structure):
     _fields_ = _fields(
         id=c_char_p, name=c_char_p, address=c_char_p, code=c_char_p, is_paired=c_int32, wants_pairing=c_int32,
+        has_control=c_int32, wants_control=c_int32,
     )
 
 
 class Visitors(Structure):
     _fields_ = _fields(items=POINTER(POINTER(Visitor)), count=c_size_t)
+
+
+class FoundServer(Structure):
+    _fields_ = _fields(name=c_char_p, address=c_char_p, is_framewire=c_int32)
+
+
+class FoundServers(Structure):
+    _fields_ = _fields(items=POINTER(POINTER(FoundServer)), count=c_size_t)
 
 
 class NdiOptions(Structure):
@@ -135,6 +151,19 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "push_sound": (_Code, Pointer, Pointer, c_size_t, _Error),
     "open_frame_reader": (_Code, Pointer, _Result, _Error),
     "next_frame": (_Code, Pointer, c_int32, Pointer, _Result, _Error),
+    "open_observer": (_Code, Pointer, _Result, _Error),
+    "latest_frame": (_Code, Pointer, c_int32, Pointer, _Result, _Error),
+    "settled_frame": (_Code, Pointer, c_int32, c_int32, Pointer, _Result, _Error),
+    "encode_png": (_Code, Pointer, _Result, _Error),
+    "open_actor": (_Code, Pointer, _Result, _Error),
+    "move": (_Code, Pointer, *[c_int32] * 2, Pointer, _Error),
+    "click": (_Code, Pointer, *[c_int32] * 4, Pointer, _Error),
+    "drag": (_Code, Pointer, *[c_int32] * 5, Pointer, _Error),
+    "scroll": (_Code, Pointer, *[c_int32] * 4, Pointer, _Error),
+    "type": (_Code, Pointer, c_char_p, Pointer, _Error),
+    "press": (_Code, Pointer, c_char_p, Pointer, _Error),
+    "hold_keys": (_Code, Pointer, c_char_p, Pointer, _Error),
+    "release_keys": (_Code, Pointer, c_char_p, _Error),
     "open_sound_reader": (_Code, Pointer, _Result, _Error),
     "next_sound": (_Code, Pointer, c_int32, Pointer, _Result, _Error),
     "open_server": (_Code, Pointer, POINTER(ServerOptions), _Result, _Error),
@@ -146,6 +175,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "kick": (_Code, Pointer, c_char_p, _Error),
     "renew_password": (_Code, Pointer, _Error),
     "forget_device": (_Code, c_char_p, _Error),
+    "find_servers": (_Code, c_int32, Pointer, _Result, _Error),
     "open_ndi_sender": (_Code, Pointer, POINTER(NdiOptions), _Result, _Error),
     "ndi_source_name": (c_char_p, Pointer),
     "open_recorder": (_Code, Pointer, POINTER(RecorderOptions), Pointer, _Result, _Error),
@@ -154,6 +184,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 _TAKE_ONE_HANDLE = (
     "request_stop", "close_stop", "release_targets", "close_feed", "release_frame", "close_frame_reader",
     "release_sound", "close_sound_reader", "close_server", "close_ndi_sender", "close_recorder", "release_visitors",
+    "close_observer", "release_bytes", "close_actor", "release_found_servers",
 )
 
 

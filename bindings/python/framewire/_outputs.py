@@ -5,12 +5,13 @@ from typing import Literal
 
 from . import _library as c
 from ._access import Visitor, list_visitors, who_for_c
-from ._calls import Handle, call, call_for_handle, integers, interruptibly, make_options
+from ._calls import Handle, call, call_for_handle, integers, make_options
 from ._errors import UsageError
-from ._feeds import Feed
+from ._feed import Feed
 from ._library import library
 from ._log import log_for_options
 from ._resource import Resource
+from ._waits import interruptibly
 
 # In the order of their numbers in framewire.h.
 _CODECS = ("auto", "motion", "h264")
@@ -37,6 +38,8 @@ class Server(_Output):
     password: by default one that ends with this server.
     keep_password: instead, use the password that `framewire serve --keep-password` uses.
     ask: whether viewers may ask to be let in.
+    control: lets `allow()` give control. The feed must have control too.
+    control_password: gives control to whoever logs in with it.
     insecure: no TLS and no password. It needs `listen`.
     quality: of photos and video while they move.
     codec: of video; by default H.264 on a thin link, and otherwise Motion, which is framewire's own.
@@ -61,6 +64,8 @@ class Server(_Output):
         codec: Literal["auto", "motion", "h264"] = "auto",
         keep_password: bool = False,
         ask: bool = True,
+        control: bool = False,
+        control_password: str | None = None,
     ) -> None:
         if codec not in _CODECS:
             raise UsageError(f"the codec must be 'auto', 'motion' or 'h264', not {codec!r}")
@@ -75,6 +80,7 @@ class Server(_Output):
             web_port=c.NO_PAGE if web_port is None else web_port or c.ANY_PORT, max_viewers=max_viewers,
             quality=0 if quality == "auto" else c.EXACT if quality == "exact" else quality, is_insecure=insecure,
             codec=_CODECS.index(codec), keeps_password=keep_password, takes_no_requests=not ask,
+            has_control=control, control_password=control_password,
         )
         with feed._use() as source:
             handle = call_for_handle(library.fw_open_server, library.fw_close_server, source, options)
@@ -92,6 +98,12 @@ class Server(_Output):
             if self._handle.address:
                 self._password = library.fw_describe_server(self._handle).contents.password.decode()
             return self._password
+
+    @property
+    def control_password(self) -> str:
+        """It is empty unless one was given or is kept."""
+        with self._use() as handle:
+            return str(library.fw_describe_server(handle).contents.control_password.decode())
 
     @property
     def join_link(self) -> str:
@@ -120,10 +132,11 @@ class Server(_Output):
         """Those who have left, and can come back to this server without asking."""
         return self._visitors(c.ABSENT)
 
-    def allow(self, who: Visitor | str | int, *, remember: bool = False) -> None:
-        """Lets a viewer watch. `remember` pairs its device, for all later servers of this user."""
+    def allow(self, who: Visitor | str | int, *, control: bool = False, remember: bool = False) -> None:
+        """Lets a viewer watch, or have control. `remember` pairs its device, for all later servers of this user."""
+        flags = (c.CONTROL if control else 0) | (c.REMEMBER if remember else 0)
         with self._use() as handle:
-            call(library.fw_allow, handle, who_for_c(who), c.REMEMBER if remember else 0)
+            call(library.fw_allow, handle, who_for_c(who), flags)
 
     def kick(self, who: Visitor | str | int) -> None:
         """Refuses a request, or sends a viewer away."""

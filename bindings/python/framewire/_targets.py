@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from . import _library as c
-from ._calls import call_for_handle, interruptibly, text_for_c
+from ._calls import call_for_handle, text_for_c
 from ._frames import Rect, rect_from_c
 from ._library import library
+from ._waits import interruptibly
 
 
 class Monitor(NamedTuple):

@@ -1,6 +1,7 @@
 """The installed package, on any system. It needs a display, of any content."""
 
 import _thread
+import asyncio
 import gc
 import os
 import shutil
@@ -221,6 +222,47 @@ def run_python(code):
     result = subprocess.run([sys.executable, "-c", prelude + code],
                             capture_output=True, timeout=60, stdin=subprocess.DEVNULL)
     assert (result.returncode, result.stderr) == (0, b""), result
+
+
+class Async(unittest.IsolatedAsyncioTestCase):
+    async def test_a_loop_gets_each_change_and_ends_with_the_feed(self):
+        with framewire.Canvas() as canvas:
+            canvas.push(numpy.zeros((4, 4), numpy.uint8))
+            seen = []
+            async for frame in canvas:
+                seen.append(int(frame.grey()[0, 0]))
+                canvas.push(numpy.full((4, 4), len(seen), numpy.uint8)) if len(seen) < 4 else canvas.close()
+        self.assertEqual(seen, [0, 1, 2, 3])
+
+    async def test_cancelling_at_any_moment_loses_no_change_and_no_sound(self):
+        image = noise(8, 200, 3)
+        with framewire.Canvas(sound=True) as canvas:
+            canvas.push(image)
+            copy = (await canvas.next_async(30)).rgb()
+            self.assertIsNone(await canvas.next_sound_async(0))
+            for step in range(100):
+                waits = [asyncio.create_task(each) for each in (canvas.next_async(), canvas.next_sound_async())]
+                await asyncio.sleep(0)
+                image[:, 2 * step] ^= 255
+                canvas.push(image)
+                canvas.push_sound(numpy.full((480, 2), step, numpy.int16))
+                time.sleep(RANDOM.choice([0, 0.0001, 0.002]))
+                for each in waits:
+                    each.cancel()
+                await asyncio.wait(waits)
+                frame = await canvas.next_async(30)
+                for x, y, width, height in frame.dirty:
+                    copy[y:y + height, x:x + width] = frame.rgb()[y:y + height, x:x + width]
+                assert_array_equal(copy, image)
+                self.assertEqual((await canvas.next_sound_async(30)).samples[0, 0], step)
+
+    async def test_a_wait_to_settle_is_cancelled_and_leaves_the_frames_alone(self):
+        with framewire.Canvas() as canvas:
+            canvas.push(image := noise(9, 9, 3))
+            with self.assertRaises(asyncio.TimeoutError):
+                await asyncio.wait_for(canvas.settled_async(1000, None), 0.05)
+            for frame in (await canvas.settled_async(0.01, 30), await canvas.latest_async(), canvas.next(30)):
+                assert_array_equal(frame.rgb(), image)
 
 
 class Waits(unittest.TestCase):
