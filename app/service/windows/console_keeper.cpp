@@ -5,6 +5,7 @@
 
 #include "app/desktop/windows/command_words.hpp"
 #include "base/explanation.hpp"
+#include "os/windows/process_token.hpp"
 #include "os/windows/require.hpp"
 
 namespace framewire::app {
@@ -20,12 +21,11 @@ struct Child {
 };
 
 win32::OwnedHandle own_token_for(DWORD session) {
-  HANDLE own = nullptr;
-  win32::require(OpenProcessToken(GetCurrentProcess(), TOKEN_DUPLICATE, &own));
-  const win32::OwnedHandle own_owner(own);
+  const win32::OwnedHandle own = win32::open_process_token(TOKEN_DUPLICATE);
+  win32::require(own != nullptr);
   HANDLE copy = nullptr;
   win32::require(
-      DuplicateTokenEx(own, TOKEN_ALL_ACCESS, nullptr, SecurityImpersonation, TokenPrimary, &copy));
+      DuplicateTokenEx(own.get(), TOKEN_ALL_ACCESS, nullptr, SecurityImpersonation, TokenPrimary, &copy));
   win32::OwnedHandle token(copy);
   win32::require(SetTokenInformation(copy, TokenSessionId, &session, sizeof session));
   return token;

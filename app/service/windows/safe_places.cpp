@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "os/config_folder.hpp"
 #include "os/system_error.hpp"
+#include "os/windows/process_token.hpp"
 #include "os/windows/service.hpp"
 
 namespace framewire::app {
@@ -34,12 +35,11 @@ bool is_administrator(HANDLE token) {
 // With UAC, an administrator's ordinary programs have the same account, and a linked token without the
 // rights.
 bool is_always_administrator() {
-  HANDLE own = nullptr;
-  if (!is_elevated() || !OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &own)) return false;
-  const win32::OwnedHandle own_owner(own);
+  const win32::OwnedHandle own = win32::open_process_token(TOKEN_QUERY);
+  if (!own || !is_elevated()) return false;
   TOKEN_LINKED_TOKEN linked{};
   DWORD size = 0;
-  if (!GetTokenInformation(own, TokenLinkedToken, &linked, sizeof linked, &size))
+  if (!GetTokenInformation(own.get(), TokenLinkedToken, &linked, sizeof linked, &size))
     return GetLastError() == ERROR_NO_SUCH_LOGON_SESSION;
   const win32::OwnedHandle linked_owner(linked.LinkedToken);
   HANDLE copy = nullptr;

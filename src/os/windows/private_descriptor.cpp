@@ -4,6 +4,7 @@
 // sddl.h needs windows.h first.
 #include <sddl.h>
 
+#include "os/windows/process_token.hpp"
 #include "os/windows/require.hpp"
 #include "os/windows/service.hpp"
 
@@ -16,15 +17,14 @@ std::wstring text_of(PSID sid) {
 }
 
 std::wstring user_sid() {
-  HANDLE token = nullptr;
-  require(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token));
-  const OwnedHandle token_owner(token);
+  const OwnedHandle token = open_process_token(TOKEN_QUERY);
+  require(token != nullptr);
   struct {
     TOKEN_USER header;
     BYTE sid[SECURITY_MAX_SID_SIZE];
   } user{};
   DWORD size = 0;
-  require(GetTokenInformation(token, TokenUser, &user, sizeof user, &size));
+  require(GetTokenInformation(token.get(), TokenUser, &user, sizeof user, &size));
   return text_of(user.header.User.Sid);
 }
 

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "os/shared_library.hpp"
+#include "os/windows/process_token.hpp"
 
 namespace framewire::win32 {
 namespace {
@@ -44,12 +45,11 @@ bool set_gpu_class(int value) {
 // An administrator has the privilege to raise priorities, but the privilege is off until a process enables
 // it.
 void enable_priority_privilege() {
-  HANDLE token = nullptr;
-  if (!OpenProcessToken(GetCurrentProcess(), TOKEN_ADJUST_PRIVILEGES, &token)) return;
-  const Owned<HANDLE> owner(token);
+  const OwnedHandle token = open_process_token(TOKEN_ADJUST_PRIVILEGES);
+  if (!token) return;
   TOKEN_PRIVILEGES wanted{1, {{{}, SE_PRIVILEGE_ENABLED}}};
   if (!LookupPrivilegeValueW(nullptr, SE_INC_BASE_PRIORITY_NAME, &wanted.Privileges[0].Luid)) return;
-  AdjustTokenPrivileges(token, FALSE, &wanted, 0, nullptr, nullptr);
+  AdjustTokenPrivileges(token.get(), FALSE, &wanted, 0, nullptr, nullptr);
 }
 
 // Windows goes on deciding about the kinds of throttling that are not in `kinds`.

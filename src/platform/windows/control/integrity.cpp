@@ -4,21 +4,22 @@
 #include <utility>
 
 #include "os/windows/handle.hpp"
+#include "os/windows/process_token.hpp"
 #include "platform/windows/common/top_level.hpp"
 
 namespace framewire::win32 {
 namespace {
 
 std::optional<DWORD> integrity_level_of(HANDLE process) {
-  HANDLE token = nullptr;
-  if (!OpenProcessToken(process, TOKEN_QUERY, &token)) return std::nullopt;
-  const OwnedHandle owner(token);
+  const OwnedHandle token = open_process_token(TOKEN_QUERY, process);
+  if (!token) return std::nullopt;
   struct {
     TOKEN_MANDATORY_LABEL header;
     BYTE sid[SECURITY_MAX_SID_SIZE];
   } label{};
   DWORD size = 0;
-  if (!GetTokenInformation(token, TokenIntegrityLevel, &label, sizeof label, &size)) return std::nullopt;
+  if (!GetTokenInformation(token.get(), TokenIntegrityLevel, &label, sizeof label, &size))
+    return std::nullopt;
   return *GetSidSubAuthority(label.header.Label.Sid, 0);
 }
 
