@@ -9,7 +9,6 @@
 #include "base/unicode.hpp"
 #include "base/waiting.hpp"
 #include "framewire/error.hpp"
-#include "os/config_folder.hpp"
 
 namespace framewire::access {
 namespace {
@@ -39,7 +38,10 @@ Error injected_answer() {
 Roster::Roster(Options options)
     : options_(std::move(options)), timekeeper_([this](const std::stop_token& stop) { keep_time(stop); }) {
   const std::scoped_lock lock(mutex_);
-  load_guests();
+  for (const auto& [identity, device] : guests_file_.load(options_.timeouts.absence)) {
+    guests_.push_back(
+        {identity, {.id = std::to_string(++last_id_), .name = device.name, .control = device.control}});
+  }
   // The timekeeper has to see the guests, and an outdated file must not be taken for new later on.
   ++change_count_;
   changed_.notify_all();
@@ -312,7 +314,7 @@ void Roster::follow_devices_file() {
 
 // A timer stands still while the computer sleeps, so this is also called before a device is recognised.
 TimePoint Roster::drop_long_absent() {
-  if (options_.guests_file.empty()) return kNever;
+  if (!guests_file_.is_kept()) return kNever;
   const TimePoint now = Clock::now();
   const Duration absence = options_.timeouts.absence;
   TimePoint next = kNever;
@@ -320,9 +322,7 @@ TimePoint Roster::drop_long_absent() {
     guest.left_at = may_drop(guest) ? std::min(guest.left_at, now) : kNever;
     next = std::min(next, guest.left_at == kNever ? now + absence / 10 : guest.left_at + absence);
   }
-  // The file's time tells the next server when a guest was last here.
-  if (std::error_code ignored; !seats_.empty())
-    last_write_time(options_.guests_file, std::filesystem::file_time_type::clock::now(), ignored);
+  if (!seats_.empty()) guests_file_.note_presence();
   if (guests_.remove_if([&](const Guest& each) { return each.left_at <= now - absence; }) > 0) {
     store_guests();
     announce_change();
@@ -330,35 +330,15 @@ TimePoint Roster::drop_long_absent() {
   return next;
 }
 
-void Roster::load_guests() try {
-  if (std::error_code failure; options_.guests_file.empty() ||
-                               last_write_time(options_.guests_file, failure) <
-                                   std::filesystem::file_time_type::clock::now() - options_.timeouts.absence)
-    return;
-  for (const auto& [identity, device] : load_devices(options_.guests_file))
-    guests_.push_back(
-        {identity, {.id = std::to_string(++last_id_), .name = device.name, .control = device.control}});
-} catch (const Error& error) {
-  options_.log.warn("{}", error.what());
-}
-
 // A paired device is left out, since it may be forgotten before the next server starts.
-void Roster::store_guests() try {
-  if (options_.guests_file.empty()) return;
+void Roster::store_guests() {
+  if (!guests_file_.is_kept()) return;
   PairedDevices kept;
   for (const auto& [identity, info, has_only_password, left_at] : guests_) {
     if (!has_only_password && !devices_.contains(identity))
       kept[identity] = {.name = info.name, .control = info.control};
   }
-  const std::string text = format_devices(kept);
-  if (text != stored_guests_) write_private_file(options_.guests_file, text);
-  stored_guests_ = text;
-} catch (const Error& error) {
-  // An old file could let in someone who has just been sent away.
-  std::error_code ignored;
-  std::filesystem::remove(options_.guests_file, ignored);
-  stored_guests_.clear();
-  options_.log.warn("{}", error.what());
+  guests_file_.store(kept);
 }
 
 // A number is always an id. Otherwise a visitor could take the id of a request that ends as its name, and get

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "access/guests_file.hpp"
 #include "access/minute_limit.hpp"
 #include "access/paired_devices.hpp"
 #include "access/seat.hpp"
@@ -109,7 +110,6 @@ class Roster {
   void follow_devices_file();
   // Returns when to call it again.
   TimePoint drop_long_absent();
-  void load_guests();
   void store_guests();
   Match find(const std::string& who);
   void add_seats_of_device(Match& match) const;
@@ -129,7 +129,7 @@ class Roster {
   std::set<std::string> barred_;  // identities that were sent away, and have not got in again
   PairedDevices devices_;
   std::string devices_problem_;
-  std::string stored_guests_;
+  GuestsFile guests_file_{options_.guests_file, options_.log};
   MinuteLimit request_limit_{kMostRequests};
   MinuteLimit log_in_limit_{kMostLogInsThatMayAsk};
   std::jthread timekeeper_;  // last, because it uses all others
