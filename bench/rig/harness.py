@@ -17,7 +17,7 @@ LISTEN_TIMEOUT_S = 20
 SCENES = ["idle", "typing", "repaint", "scroll", "drag", "video", "game"]
 TIGER_VIEWER = (
     "xtigervncviewer -AutoSelect=0 -PreferredEncoding=Tight -QualityLevel=8 -CompressLevel=1 -ViewOnly"
-    " -MenuKey= -RemoteResize=0 -AlertOnFatalError=0 -FullScreen 127.0.0.1::{port}"
+    " -Shared -MenuKey= -RemoteResize=0 -AlertOnFatalError=0 -FullScreen 127.0.0.1::{port}"
 )
 
 Process = subprocess.Popen[str]

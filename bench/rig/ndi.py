@@ -24,6 +24,12 @@ NAME = f"bench-{os.getpid()}"
 LEAST_FPS, MOST_ADDED_MS, MOST_UNWATCHED_PERCENT = 140, 1.5, 1
 
 
+def keep_to_this_computer(folder: Path) -> None:
+    (folder / "ndi-config.v1.json").write_text('{"ndi":{"networks":{"ips":"127.0.0.1"}}}')
+    # With no system bus, NDI cannot announce the source through this computer's mDNS daemon.
+    os.environ.update(NDI_CONFIG_DIR=str(folder), DBUS_SYSTEM_BUS_ADDRESS=f"unix:path={folder}/no")
+
+
 def play(stage: harness.Stage, scene: str, *processes: Process) -> tuple[float, float, list[float]]:
     """Returns when the scene began and ended, and the CPU seconds of each process in between."""
     stage.reply(scene)
@@ -85,11 +91,10 @@ def main() -> int:
     art = make_art(1920, 1080)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        (folder / "ndi-config.v1.json").write_text('{"ndi":{"networks":{"ips":"127.0.0.1"}}}')
+        keep_to_this_computer(folder)
         x_server, display = stack.enter_context(harness.xvfb("1920x1080"))
         _, unused_glass = stack.enter_context(harness.xvfb("1920x1080", "-fbdir", str(folder)))
-        # With no system bus, NDI cannot announce the source through this computer's mDNS daemon.
-        os.environ.update(NDI_CONFIG_DIR=str(folder), DISPLAY=display, DBUS_SYSTEM_BUS_ADDRESS=f"unix:path={folder}/no")
+        os.environ["DISPLAY"] = display
         stage = stack.enter_context(harness.stage(art, 144, display, unused_glass, folder, alone=True))
         rows = [compare(stage, options.seconds, x_server, art, folder) for _ in range(options.runs)]
 

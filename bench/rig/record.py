@@ -25,7 +25,7 @@ THEIRS = (
 
 
 def share_of_core(stage: harness.Stage, scene: str, seconds: float, command: str, x_server: harness.Process) -> float:
-    with harness.started(command.split(), stderr=subprocess.DEVNULL) as recorder:
+    with harness.started(command.split(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as recorder:
         time.sleep(1)  # lets the recorder start
         _, _, cpu_s = play(stage, f"{scene} {seconds}", recorder, x_server)
         if recorder.poll() is not None:

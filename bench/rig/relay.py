@@ -16,7 +16,7 @@ from pathlib import Path
 
 import harness
 from art import make_art
-from ndi import NAME, play, receiving
+from ndi import NAME, keep_to_this_computer, play, receiving
 from shares import report_share
 
 MOST_SHARE = {"game": 0.4, "scroll": 0.2}
@@ -59,10 +59,10 @@ def main() -> int:
     all_hold = True
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        (folder / "ndi-config.v1.json").write_text('{"ndi":{"networks":{"ips":"127.0.0.1"}}}')
+        keep_to_this_computer(folder)
         _, display = stack.enter_context(harness.xvfb("1920x1080"))
         _, unused_glass = stack.enter_context(harness.xvfb("1920x1080", "-fbdir", str(folder)))
-        os.environ.update(NDI_CONFIG_DIR=str(folder), DISPLAY=display, DBUS_SYSTEM_BUS_ADDRESS=f"unix:path={folder}/no")
+        os.environ["DISPLAY"] = display
         stage = stack.enter_context(harness.stage(art, int(options.fps), display, unused_glass, folder, alone=True))
         for scene, most in MOST_SHARE.items():
             pairs = [
