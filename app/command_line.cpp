@@ -48,7 +48,7 @@ bool is_misread_option(Text word) {
 
 class Parser {
  public:
-  Parser() {
+  explicit Parser(const std::vector<std::string>& typed) : typed_(typed) {
     app_.formatter(std::make_shared<Help>());
     app_.ignore_case();
     app_.option_defaults()->ignore_case();
@@ -76,8 +76,8 @@ class Parser {
                                           "Of the Windows service; needs an administrator");
   }
 
-  CommandLine parse(const std::vector<std::string>& typed) {
-    const auto [arguments, error_prefixes] = with_config_file(typed, app_);
+  CommandLine parse() {
+    const auto [arguments, error_prefixes] = with_config_file(typed_, app_);
     try {
       app_.parse(std::vector(arguments.rbegin(), arguments.rend()));
       if (app_.get_subcommands().empty()) throw CLI::RequiredError("a command, such as serve or view,");
@@ -121,9 +121,18 @@ class Parser {
   void add(Text name, Text summary) {
     const auto command = std::make_shared<Subcommand>();
     CLI::App& app = *app_.add_subcommand(name, summary)->group("Commands");
+    if (!may_need_options_of(name)) return;
     add_options(app, *command);
     add_shared_options(app);
     app.callback([this, command] { result_.command = *command; });
+  }
+
+  // Declaring every command's options takes CLI11 a fifth of the program's start-up. A config file is checked
+  // against all of them.
+  bool may_need_options_of(Text name) const {
+    return std::ranges::any_of(typed_, [&](Text word) {
+      return lowercase(word) == name || lowercase(word).starts_with("--config");
+    });
   }
 
   void add_shared_options(CLI::App& app) {
@@ -202,6 +211,7 @@ class Parser {
     }
   }
 
+  const std::vector<std::string>& typed_;
   CLI::App app_{"Captures a screen at its full refresh rate and sends it across a LAN.", "framewire"};
   CommandLine result_;
 };
@@ -209,7 +219,7 @@ class Parser {
 }  // namespace
 
 CommandLine parse_command_line(const std::vector<std::string>& arguments) {
-  return Parser().parse(with_stats_joined(with_help_as_option(arguments)));
+  return Parser(with_stats_joined(with_help_as_option(arguments))).parse();
 }
 
 }  // namespace framewire::app

@@ -109,9 +109,10 @@ class CaptureLoop {
         rest();
         continue;
       }
+      const LookPace pace = wait_for_turn();
       if (const std::optional<LookNumbers> looks = hub_.pictures().wanted_looks()) {
-        look(*looks);
-      } else if (wait_for_turn()) {
+        look(*looks, pace);
+      } else {
         step();
       }
       if (pipeline_) pipeline_->follow_cursor_demand();
@@ -120,20 +121,19 @@ class CaptureLoop {
   }
 
  private:
-  void look(LookNumbers looks) {
+  // Returns kAtOnce if a look cannot wait for the turn. Only a plain sleep is precise, so that ends the wait.
+  LookPace wait_for_turn() {
+    const TimePoint allowed = pacer_.next_allowed();
+    if (hub_.pictures().wait_for_look_at_once(allowed - kLongestPlainSleep, stop_)) return LookPace::kAtOnce;
+    if (Clock::now() < allowed) sleep_until(allowed, stop_);
+    return LookPace::kInTurn;
+  }
+
+  void look(LookNumbers looks, LookPace pace) {
+    if (pace == LookPace::kInTurn) pacer_.count_frame(Clock::now());
     is_looking_ = true;
     if (supervisor_.catch_up()) hub_.pictures().finish_looks(looks);
     is_looking_ = false;
-  }
-
-  // Returns false if a look is wanted first. Only a plain sleep is precise, so that ends the wait.
-  bool wait_for_turn() {
-    const TimePoint allowed = pacer_.next_allowed();
-    if (Clock::now() >= allowed) return true;
-    hub_.pictures().wait_for_wanted_look(allowed - kLongestPlainSleep, stop_);
-    if (hub_.pictures().wanted_looks()) return false;
-    sleep_until(allowed, stop_);
-    return true;
   }
 
   void step() {
@@ -264,8 +264,7 @@ class CaptureLoop {
   LockWatch lock_watch_;
   Timer timer_;
   Pacer pacer_;
-  bool is_looking_ =
-      false;  // The rate limits the stream of changes, and not the pictures that are asked for.
+  bool is_looking_ = false;  // so a grab takes no turn of its own
   Duration grab_duration_{};
   Supervisor supervisor_;
   std::optional<Pipeline> pipeline_;

@@ -43,6 +43,8 @@ void InputRouter::expect(std::span<const Input> inputs) {
     if (key && key->down && key->key.scan_code == 0) keysyms.push_back(key->key.keysym);
   }
   injector_->expect_keysyms(keysyms);
+  is_in_run_ = !inputs.empty();
+  known_whole_desktop_.reset();
 }
 
 bool InputRouter::route_key_press(Key given, const PictureMapping& mapping) {
@@ -182,7 +184,11 @@ bool InputRouter::is_pointer_inside(const PictureMapping& mapping) {
 std::optional<SharedPart> InputRouter::shared_part(const PictureMapping& mapping) {
   if (mapping.origin.window != 0) return SharedPart{.window = mapping.origin.window};
   const Rect shared = rect_at(mapping.origin.corner, mapping.unscaled);
-  if (mapping.shares_any_monitor || injector_->is_whole_desktop(shared)) return std::nullopt;
+  if (mapping.shares_any_monitor || shared == known_whole_desktop_) return std::nullopt;
+  if (injector_->is_whole_desktop(shared)) {
+    if (is_in_run_) known_whole_desktop_ = shared;
+    return std::nullopt;
+  }
   return SharedPart{.area = shared, .shows_locker = mapping.shown_lock && mapping.shown_lock->is_locked()};
 }
 

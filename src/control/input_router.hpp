@@ -63,6 +63,9 @@ class InputRouter {
   HeldKeys<> keys_;           // on the desktop
   std::set<MouseButton> buttons_;
   std::optional<Point> window_corner_;
+  // Asking for the monitors takes longer than a key does, so within one run of inputs it is done once.
+  bool is_in_run_ = false;
+  std::optional<Rect> known_whole_desktop_;
 };
 
 }  // namespace framewire

@@ -189,9 +189,10 @@ std::size_t InputHub::waiting_count(const Listener& sender) const {
   return waiting_.count_of(sender.id);
 }
 
-void InputHub::discard_waiting(const Listener& sender) {
+void InputHub::discard_waiting(Listener& sender) {
   const std::scoped_lock lock(mutex_);
   waiting_.discard(sender.id);
+  reach_locked(sender, sender.marks_pushed);
 }
 
 void InputHub::discard_departed() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -67,6 +68,9 @@ class InputHub {
   void count_refusal();
   // For a producer whose server's host is being asked for control.
   void set_awaits_control(bool awaits);
+  // For a producer that shows a part of a desktop, but cannot keep keys within that part.
+  void note_unconfined() { is_unconfined_ = true; }
+  bool is_unconfined() const { return is_unconfined_; }
 
   // For a producer that injects: input other than a move goes to the desktop now, or a key is still down.
   // Either can be long after push(), which counts as an action too.
@@ -87,8 +91,8 @@ class InputHub {
   void push_mark(Listener& sender);
   // Once the sender's last mark has been reached, gives what refusal_count() was then.
   std::optional<std::uint64_t> refusals_at_mark(const Listener& sender) const;
-  // Drops the input that still waits, but for releases.
-  void discard_waiting(const Listener& sender);
+  // Drops the input that still waits, but for releases. The sender's marks then count as reached.
+  void discard_waiting(Listener& sender);
   // The same for all senders that have left.
   void discard_departed();
   void add(Listener& listener);
@@ -111,6 +115,7 @@ class InputHub {
   DesktopInfo desktop_;
   bool is_blocked_ = false;
   bool awaits_control_ = false;
+  std::atomic<bool> is_unconfined_ = false;
   std::uint64_t refusal_count_ = 0;
   ToldCursor cursor_;
   DesktopCopy copy_;

@@ -11,6 +11,8 @@
 namespace framewire {
 namespace {
 
+constexpr Duration kLongestPauseInAction = 3s;
+
 // The keysyms from 0xff00 to 0xffff are X11's function, cursor and modifier keys.
 bool is_character(Key key) { return key.scan_code == 0 && (key.keysym < 0xff00 || key.keysym > 0xffff); }
 
@@ -38,7 +40,10 @@ InputSender::~InputSender() {
 
 bool InputSender::push_if_live(Input input) {
   InputHub& hub = hub_->input();
-  if (!refusals_before_unmarked_) refusals_before_unmarked_ = hub.refusal_count();
+  // A person never marks, so what was refused before a pause must not count against a program's next mark.
+  const TimePoint now = Clock::now();
+  if (now > std::exchange(last_input_at_, now) + kLongestPauseInAction || !refusals_before_unmarked_)
+    refusals_before_unmarked_ = hub.refusal_count();
   if (is_live() && hub.push(listener_, std::move(input))) return true;
   hub.count_refusal();
   return false;

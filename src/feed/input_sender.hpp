@@ -61,6 +61,7 @@ class InputSender {
   // The hub's count of refusals before the first input since the last mark, and before the marked input.
   std::optional<std::uint64_t> refusals_before_unmarked_;
   std::uint64_t refusals_before_marked_ = 0;
+  TimePoint last_input_at_{};
 };
 
 }  // namespace framewire

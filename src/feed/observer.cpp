@@ -23,7 +23,7 @@ class Observation {
   std::optional<Picture> look(LookKind kind) {
     PictureHub& pictures = hub_.pictures();
     while (wait_until_running()) {
-      if (!pictures.wait_for(pictures.ask_for_look(kind), deadline_, stop_)) continue;
+      if (!pictures.wait_for(pictures.ask_for_look(kind, LookPace::kAtOnce), deadline_, stop_)) continue;
       // The state is read last, since the picture of a feed that has paused meanwhile is not current.
       std::optional<Picture> picture = pictures.newest();
       if (picture && hub_.state() == Status::State::kRunning) return picture;

@@ -143,9 +143,10 @@ std::optional<LookNumbers> PictureHub::wanted_looks() const {
   return looks_.is_any_wanted() ? std::optional(looks_.asked) : std::nullopt;
 }
 
-void PictureHub::wait_for_wanted_look(TimePoint deadline, const std::stop_token& stop) {
+bool PictureHub::wait_for_look_at_once(TimePoint deadline, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  wait_on(demand_changed_, lock, stop, deadline, [this] { return looks_.is_any_wanted(); });
+  wait_on(demand_changed_, lock, stop, deadline, [this] { return looks_.is_any_wanted_at_once(); });
+  return looks_.is_any_wanted_at_once();
 }
 
 void PictureHub::finish_looks(LookNumbers done) {
@@ -159,10 +160,11 @@ void PictureHub::finish_looks(LookNumbers done) {
   look_done_.notify_all();
 }
 
-Look PictureHub::ask_for_look(LookKind kind) {
+Look PictureHub::ask_for_look(LookKind kind, LookPace pace) {
   const std::lock_guard lock(mutex_);
   if (!looks_.are_expected) return {kind, 0};
   const Look look{kind, ++looks_.asked.of(kind)};
+  if (pace == LookPace::kAtOnce) looks_.last_at_once = look;
   announce_demand_locked();
   return look;
 }

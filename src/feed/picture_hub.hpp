@@ -44,11 +44,12 @@ class PictureHub {
   void expect_looks();
   // Nothing if all looks are done.
   std::optional<LookNumbers> wanted_looks() const;
-  void wait_for_wanted_look(TimePoint deadline, const std::stop_token& stop);
+  // Returns whether a look is wanted at once, and sleeps no longer than until then.
+  bool wait_for_look_at_once(TimePoint deadline, const std::stop_token& stop);
   // Calls each consumer's `on_ready`.
   void finish_looks(LookNumbers done);
 
-  Look ask_for_look(LookKind kind);
+  Look ask_for_look(LookKind kind, LookPace pace);
   bool is_done(Look look) const;
   // Returns false at the deadline, on a stop, and once the feed has ended.
   bool wait_for(Look look, TimePoint deadline, const std::stop_token& stop);

@@ -76,7 +76,8 @@ void write_pixels(const Frame& frame, std::vector<std::uint8_t>& png) {
     convert_pixels(frame.pixels.get() + y * frame.stride_bytes, frame.stride_bytes, PixelLayout::kBgra,
                    row.data(), std::ssize(row), PixelLayout::kRgb, {width, 1});
     std::uint8_t* const filtered = band.u8(kUpFilter).extend(row_bytes);
-    std::ranges::transform(row, above, filtered, std::minus<std::uint8_t>());
+    // The form with two ranges checks both ends, which keeps compilers from using SIMD.
+    std::transform(row.begin(), row.end(), above.begin(), filtered, std::minus<>());
     row.swap(above);
     const bool is_last = y + 1 == height;
     if (band.size() < kBandBytes && !is_last) continue;

@@ -33,7 +33,7 @@ Client::Client(net::Connection& connection, Hub& hub, Workers& workers, Options 
       sound_(hub.sound(), [&connection] { connection.wake(); }),
       control_(
           hub.input(), screen_, [&connection] { connection.wake(); }, options_.log),
-      looks_(hub.pictures()),
+      looks_(hub.pictures(), options_.framing.region),
       ring_(hub),
       decoders_(options_.log, [&connection] { connection.wake(); }),
       updates_(input_, screen_, workers, decoders_, [this](const Changes& changes, TimePoint decoding_began) {

@@ -80,6 +80,7 @@ ReconnectingClient::ReconnectingClient(const ReceiverOptions& options, Hub& hub,
       on_asking_(options.on_asking),
       dialer_(with_on_asking(options, [this](const std::string& code) { report_asking(code); }), timeouts) {
   hub_.pictures().expect_looks();
+  if (options.region) hub_.input().note_unconfined();
   if (options.on_files_change) client_options_.files = files_.get();
   client_options_.on_access = [this](const rfb::AccessStatus& status) { report_access(status); };
   std::unique_ptr<net::Connection> first = connect_first(options, cancel);

@@ -26,7 +26,8 @@ void RemoteLooks::write_requests(ByteWriter& out, bool gets_heartbeats) {
     for (const LookKind kind : {LookKind::kPresent, LookKind::kExact}) {
       if (wanted->of(kind) == requested_.of(kind)) continue;
       rfb::write_extension(
-          rfb::LookRequest{static_cast<std::uint32_t>(wanted->of(kind)), kind == LookKind::kExact}, out);
+          rfb::LookRequest{static_cast<std::uint32_t>(wanted->of(kind)), kind == LookKind::kExact, area_},
+          out);
     }
   } else {
     hub_.finish_looks({.present = wanted->present, .exact = gets_heartbeats ? 0 : wanted->exact});

@@ -10,7 +10,8 @@ namespace framewire {
 // Passes the looks that this side's consumers ask for on to the server, for one connection.
 class RemoteLooks {
  public:
-  explicit RemoteLooks(PictureHub& hub) : hub_(hub) {}
+  RemoteLooks(PictureHub& hub, const std::optional<Rect>& region)
+      : hub_(hub), area_(region.value_or(Rect{0, 0, kMaxSide, kMaxSide})) {}
 
   void handle(const rfb::MarkSupport& /*message*/) { is_supported_ = true; }
   void handle(const rfb::LookDone& message);
@@ -20,6 +21,7 @@ class RemoteLooks {
 
  private:
   PictureHub& hub_;
+  Rect area_;  // What is lossy elsewhere does not matter.
   bool is_supported_ = false;
   LookNumbers requested_;
 };

@@ -14,8 +14,8 @@ void RemoteScreen::resize(Size size) {
         fmt::format("its screen is {}x{}, but a picture has {}", size.width, size.height, kSizeLimits));
   }
   if (size == this->size()) return;
-  if (framing_ != Framing{}) reframer_.emplace(framing_, size, allocate_);
-  pool_.emplace(size, reframer_ ? make_heap_buffer : allocate_);
+  reframer_.reset();
+  pool_.emplace(size, framing_ == Framing{} ? allocate_ : make_heap_buffer);
   previous_ = pool_->acquire();
   fill_pixels(previous_->pixels, kOpaque);
   is_new_ = true;
@@ -36,7 +36,9 @@ void RemoteScreen::finish(const Changes& changes, TimePoint captured, bool only_
   // After a resize or a reconnection, readers may last have seen another picture of this very size.
   const Changes whole{.dirty = rect_of(size())};
   const Changes& told = std::exchange(is_new_, false) ? whole : changes;
-  if (!reframer_) return hub_.publish(std::move(picture), told);
+  if (framing_ == Framing{}) return hub_.publish(std::move(picture), told);
+  // Only a picture proves the screen's size, since a server that has none yet greets with a made-up one.
+  if (!reframer_) reframer_.emplace(framing_, size(), allocate_);
   const Changes reframed{.dirty = reframer_->reframe(picture, told.all())};
   if (!reframed.empty()) hub_.publish(std::move(picture), reframed);
 }

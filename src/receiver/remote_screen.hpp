@@ -17,7 +17,7 @@ class RemoteScreen {
       : hub_(hub), allocate_(std::move(allocate)), framing_(framing) {}
 
   Size size() const { return pool_ ? pool_->size() : Size{}; }
-  // A new size starts black. Throws ProtocolError for a size beyond the limits, and as a Reframer does.
+  // A new size starts black. Throws ProtocolError for a size beyond the limits.
   void resize(Size size);
   // The hub has dropped its picture, so the next one is published whatever has changed.
   void start_over() { is_new_ = true; }
@@ -25,7 +25,7 @@ class RemoteScreen {
   ImageView previous() const { return previous_->pixels; }
   // The next picture. It equals the previous one, except in what the caller promises to overwrite.
   MutableImageView begin(const Region& overwritten);
-  // Publishes the picture that begin() gave.
+  // Publishes the picture that begin() gave. Throws as a Reframer does.
   void finish(const Changes& changes, TimePoint captured, bool only_refines = false);
   // The point of the server's screen that a point of the published pictures shows.
   Point to_screen(Point in_frame) const { return reframer_ ? reframer_->to_screen(in_frame) : in_frame; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/bytes.hpp"
+#include "image/rect_bytes.hpp"
 
 // The extension messages by which a viewer learns that its input has landed, or that its picture is current.
 // The viewer chooses each id, and an answer also stands for all earlier requests of the same sort.
@@ -37,9 +38,10 @@ struct LookRequest {
 
   std::uint32_t id = 0;
   bool is_exact = false;
+  Rect area{};  // which is to be exact
 
-  static LookRequest read(ByteReader& body) { return {body.u32(), body.u8() != 0}; }
-  void write(ByteWriter& body) const { body.u32(id).u8(is_exact ? 1 : 0); }
+  static LookRequest read(ByteReader& body) { return {body.u32(), body.u8() != 0, read_rect(body)}; }
+  void write(ByteWriter& body) const { write_rect(body.u32(id).u8(is_exact ? 1 : 0), area); }
 };
 
 // The updates before this message show the screen as it was at some time after the request came.

@@ -16,30 +16,26 @@ class LookAnswerer {
   void handle(const rfb::LookRequest& message);
   // Call this both before and after an update is written, since a screen that keeps changing leaves nothing
   // owed only at those moments.
-  void write_due(TimePoint now);
-  TimePoint due() const;
+  void write_due();
 
  private:
   struct Underway {
-    std::uint32_t id = 0;
+    rfb::LookRequest request;
     Look look;
     std::optional<std::uint64_t> takes_when_done{};  // of UpdateSender::take_count()
   };
 
   struct Requests {
-    LookKind kind;
-    std::optional<std::uint32_t> waiting_id{};
-    std::optional<Underway> underway{};
-    TimePoint next_start{};
-
-    TimePoint start_due() const { return waiting_id && !underway ? next_start : kNever; }
+    std::optional<rfb::LookRequest> waiting;
+    std::optional<Underway> underway;
   };
 
-  void start(Requests& requests, TimePoint now) const;
+  // Returns whether it has answered one.
+  bool write_due(Requests& requests);
   bool is_sent(Underway& underway) const;
 
   const ViewerContext& context_;
-  std::array<Requests, 2> requests_{{{LookKind::kPresent}, {LookKind::kExact}}};
+  std::array<Requests, 2> requests_;  // for present and for exact looks
 };
 
 }  // namespace framewire

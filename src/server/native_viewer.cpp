@@ -71,9 +71,9 @@ void NativeViewer::write_due(TimePoint now) {
     has_asked_for_decoders_ = true;
     rfb::write_extension(rfb::DecoderQuery{}, outbox[Outbox::Lane::kControl]);
   }
-  looks_.write_due(now);
+  looks_.write_due();
   const bool has_written_change = update_due(now) <= now && write_update(now);
-  looks_.write_due(now);
+  looks_.write_due();
   link_status_.write_due(has_written_change, now);
   if (outbox.empty() && heartbeat_due() <= now)
     rfb::write_extension(rfb::Heartbeat{}, outbox[Outbox::Lane::kControl]);
@@ -98,8 +98,7 @@ TimePoint NativeViewer::rest_of_sound_due() const {
 }
 
 TimePoint NativeViewer::due(TimePoint now) const {
-  return std::min({sound_.due(), rest_of_sound_due(), update_due(now), link_status_.due(), looks_.due(),
-                   heartbeat_due()});
+  return std::min({sound_.due(), rest_of_sound_due(), update_due(now), link_status_.due(), heartbeat_due()});
 }
 
 // Refinement takes no slot of the rate limit. At a low rate a still picture would otherwise stay lossy for

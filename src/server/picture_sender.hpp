@@ -29,7 +29,7 @@ class PictureSender {
 
   // Whether write() has changes for `area` even without a new picture.
   bool owes_changes(Rect area) const { return backlog_.owes_changes(area); }
-  bool is_exact() const { return backlog_.lossy().empty(); }
+  bool is_exact(Rect area) const { return !backlog_.lossy().touches(area); }
   // When there may be something to refine in `area`, and room on the link for it. This is kNever while all is
   // exact, or an ack must come first.
   TimePoint refinement_due(Rect area, TimePoint now) const {

@@ -31,6 +31,16 @@ std::filesystem::path folder_for_files(const ServerOptions& options) {
   return absolute(*options.files);
 }
 
+std::shared_ptr<Hub> hub_to_serve(const Feed& feed, const ServerOptions& options) {
+  std::shared_ptr<Hub> hub = hub_of(feed);
+  if (options.control && hub->input().is_unconfined()) {
+    throw UsageError(
+        "a relay cannot keep input within a region: choose the region on the first server, or give no "
+        "control");
+  }
+  return hub;
+}
+
 }  // namespace
 
 struct Server::Impl {
@@ -40,7 +50,7 @@ struct Server::Impl {
             .folder = folder_for_files(options), .accepts_unasked = true, .log = Log(options.log)})),
         group({.codec = codec_for(options), .log = Log(options.log)}, name.empty() ? net::host_name() : name,
               options.files ? files.get() : nullptr),
-        hub(hub_of(feed)),
+        hub(hub_to_serve(feed, options)),
         acceptor(options, [this, options](net::Connection& connection, access::Seat& seat) {
           Session(connection, seat, hub, group, options.quality,
                   {Log(options.log), connection.peer(), options.clipboard})

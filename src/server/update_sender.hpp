@@ -57,7 +57,7 @@ class UpdateSender {
   bool has_written_all_taken() const {
     return !has_more_parts() && !pictures_.owes_changes(rect_of(screen_));
   }
-  bool is_exact() const { return pictures_.is_exact(); }
+  bool is_exact(Rect area) const { return pictures_.is_exact(area); }
 
   // When an update with changes is due. `owes_update` makes one due even while the screen is still.
   TimePoint change_due(bool owes_update, TimePoint now) const;

@@ -74,6 +74,7 @@ void ViewerInput::send(const rfb::RelativePointer& message) {
 }
 
 void ViewerInput::send(const rfb::InputMark& message) {
+  has_untold_refusal_ |= unanswered_mark_ && sender_.outcome() == InputSender::Outcome::kRefused;
   unanswered_mark_ = message.id;
   sender_.mark();
 }
@@ -143,8 +144,9 @@ void ViewerInput::write_reached_mark(ByteWriter& out) {
   if (!unanswered_mark_ || !knows_offers_) return;
   const InputSender::Outcome outcome = sender_.outcome();
   if (outcome == InputSender::Outcome::kOnItsWay) return;
-  rfb::write_extension(rfb::InputMarkReached{*unanswered_mark_, outcome == InputSender::Outcome::kRefused},
-                       out);
+  const bool has_refusal =
+      std::exchange(has_untold_refusal_, false) || outcome == InputSender::Outcome::kRefused;
+  rfb::write_extension(rfb::InputMarkReached{*unanswered_mark_, has_refusal}, out);
   unanswered_mark_.reset();
 }
 

@@ -91,6 +91,7 @@ class ViewerInput {
   DesktopInfo told_desktop_;
   std::optional<DesktopCopy> untold_copy_;
   std::optional<std::uint32_t> unanswered_mark_;
+  bool has_untold_refusal_ = false;  // of a mark that a later one has replaced
 
   ClipboardInput next_paste_;     // what is known of the next text before it comes
   std::vector<Event> held_back_;  // since any event may paste the awaited text

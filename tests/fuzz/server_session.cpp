@@ -88,7 +88,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
       rfb::write_extension(rfb::RelativePointer{{-3, 4}, rfb::kRightButton}, stream);
       rfb::write_extension(rfb::MonitorChoice{1}, stream);
       rfb::write_extension(rfb::InputMark{1}, stream);
-      rfb::write_extension(rfb::LookRequest{1, true}, stream);
+      rfb::write_extension(rfb::LookRequest{1, true, {0, 0, 9, 9}}, stream);
       fuzz::write_file_messages(stream);
       fuzz::write_clipboard(rfb::ClipboardExchange::Side::kViewer, pushed, stream);
       for (int i = 0; i < 16; ++i) {

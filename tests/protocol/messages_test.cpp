@@ -68,7 +68,10 @@ Json fields_of(const rfb::DesktopOffer& m) {
 Json fields_of(const rfb::MonitorChoice& m) { return {{"index", m.index}}; }
 Json fields_of(const rfb::InputMark& m) { return {{"id", m.id}}; }
 Json fields_of(const rfb::InputMarkReached& m) { return {{"id", m.id}, {"has_refusal", m.has_refusal}}; }
-Json fields_of(const rfb::LookRequest& m) { return {{"id", m.id}, {"is_exact", m.is_exact}}; }
+Json fields_of(const rfb::LookRequest& m) {
+  const auto [x, y, width, height] = m.area;
+  return {{"id", m.id}, {"is_exact", m.is_exact}, {"x", x}, {"y", y}, {"width", width}, {"height", height}};
+}
 Json fields_of(const rfb::LookDone& m) { return {{"id", m.id}, {"is_exact", m.is_exact}}; }
 Json fields_of(const rfb::ViewerCursor& m) {
   ByteWriter pixels;

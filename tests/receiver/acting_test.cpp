@@ -3,6 +3,7 @@
 
 #include "feed/hub.hpp"
 #include "framewire/actor.hpp"
+#include "framewire/capture.hpp"
 #include "framewire/observer.hpp"
 #include "framewire/receiver.hpp"
 #include "framewire/server.hpp"
@@ -104,6 +105,40 @@ TEST_F(RemoteActing, ARegionBeyondTheServersScreenEndsTheFeedWithItsCause) {
       has(message_of([&] { Observer(receiver).latest(kLongTime); }), "does not fit inside the 320x200"));
   options.scale = 0;
   EXPECT_THROW(check_options(options), UsageError);
+}
+
+TEST_F(RemoteActing, ARelayOfARegionGivesNoControl) {
+  ReceiverOptions options = plain();
+  options.region = Rect{0, 0, 20, 10};
+  const Receiver receiver(options);
+  ServerOptions relay{.listen = "127.0.0.1:0", .web_port = {}, .insecure = true};
+  EXPECT_NO_THROW(Server(receiver, relay));
+  relay.control = true;
+  EXPECT_TRUE(has(message_of<UsageError>([&] { Server(receiver, relay); }), "within a region"));
+}
+
+TEST(RemoteFraming, ARegionIsNotHeldAgainstTheSizeThatAServerWithoutAPictureMakesUp) {
+  Canvas canvas;
+  hub_of(canvas)->set_status({.state = Status::State::kPaused, .code = ErrorCode::kScreenLocked});
+  const Server server(canvas, {.listen = "127.0.0.1:0", .web_port = {}, .insecure = true});
+  const Receiver receiver({.address = server.info().address, .insecure = true, .region = Rect{700, 0, 9, 9}});
+  ASSERT_TRUE(wait_until([&] { return receiver.status().code == ErrorCode::kScreenLocked; }));
+  push(canvas, text_image({800, 20}, 1));
+  hub_of(canvas)->set_status({.state = Status::State::kRunning});
+  EXPECT_EQ(Observer(receiver).latest(kLongTime).size, (Size{9, 9}));
+}
+
+TEST(RemoteLooks, AViewersLooksKeepToTheCapturesRateAndTheProgramsOwnDoNot) {
+  const Capture capture({.backend = "demo", .max_fps = 5});
+  const Server server(capture, {.listen = "127.0.0.1:0", .web_port = {}, .insecure = true});
+  const Receiver receiver({.address = server.info().address, .insecure = true});
+  Observer remote(receiver);
+  const TimePoint start = Clock::now();
+  for (int look = 0; look < 5; ++look) remote.latest(kLongTime);
+  EXPECT_GT(Clock::now() - start, 400ms);
+  // At the capture's rate, these would outlast the test's time limit.
+  Observer own(capture);
+  for (int look = 0; look < 1000; ++look) own.latest(kLongTime);
 }
 
 TEST_F(RemoteActing, AnObserverGivesNoOldPictureDuringAPauseAndWaitsForItsEnd) {

@@ -176,8 +176,9 @@ export const VIEWER_EXTENSIONS = {
   },
   LookRequest: {
     kind: 36,
-    /** @param {{id: number, isExact: boolean}} fields */
-    write: ({ id, isExact }) => new ByteWriter().u32(id).u8(Number(isExact)),
+    /** @param {{id: number, isExact: boolean, x: number, y: number, width: number, height: number}} fields */
+    write: ({ id, isExact, x, y, width, height }) =>
+      new ByteWriter().u32(id).u8(Number(isExact)).u16(x).u16(y).u16(width).u16(height),
   },
   FileSupport: {
     kind: 28,

@@ -150,14 +150,14 @@ TEST_F(NativeViewerTest, ALookIsAnsweredAfterItsPictureOnAnyLinkAndAtAnyRate) {
         EXPECT_GT(psnr_db(viewer.view(), photo.view()), done.is_exact ? 1000 : 24);
       };
       viewer.send(rfb::LookRequest{7, false});
-      viewer.send(rfb::LookRequest{8, true});
+      viewer.send(rfb::LookRequest{8, true, rect_of(text.size())});
       viewer.read_for(10s);
       EXPECT_THAT(answers, testing::ElementsAre(7, 8));
     }
   }
 }
 
-TEST_F(NativeViewerTest, LooksAreAnsweredWhileTheScreenKeepsChangingButNoFasterThanItsRate) {
+TEST_F(NativeViewerTest, LooksAreAnsweredWhileTheScreenKeepsChangingButNotDuringAPause) {
   RecordingViewer viewer(server);
   viewer.connection->set_link_mbit(20);
   viewer.start();
@@ -168,9 +168,35 @@ TEST_F(NativeViewerTest, LooksAreAnsweredWhileTheScreenKeepsChangingButNoFasterT
     viewer.send(rfb::LookRequest{id, false});
     viewer.read_for(1ms);
   }
-  EXPECT_THAT(answers.size(), testing::AllOf(testing::Gt(10), testing::Le(145)));
+  EXPECT_THAT(answers.size(), testing::Gt(10));
   viewer.read_for(1s);
   EXPECT_EQ(answers.back(), 1000);
+
+  server.canvas.set_paused(true);
+  viewer.send(rfb::LookRequest{1001, false});
+  viewer.read_for(1s);
+  EXPECT_EQ(answers.back(), 1000);
+  server.canvas.set_paused(false);
+  viewer.read_for(1s);
+  EXPECT_EQ(answers.back(), 1001);
+}
+
+TEST_F(NativeViewerTest, AnExactLookDoesNotWaitForAVideoOutsideItsArea) {
+  server.quality = 10;
+  RecordingViewer viewer(server);
+  viewer.start();
+  std::vector<std::uint32_t> answers;
+  viewer.on_look_done = [&](const rfb::LookDone& done) { answers.push_back(done.id); };
+  const Rect video{0, 0, 192, 192};
+  Image screen = copy_of(text.view());
+  for (std::uint32_t frame = 0; frame < 300; ++frame) {
+    copy_pixels(photo_image(video.size(), frame).view(), screen.view().crop(video));
+    server.show(screen.view());
+    if (frame == 100) viewer.send(rfb::LookRequest{1, true, {260, 0, 60, 200}});
+    if (frame == 200) viewer.send(rfb::LookRequest{2, true, video});
+    viewer.read_for(7ms);
+  }
+  EXPECT_THAT(answers, testing::ElementsAre(1));
 }
 
 TEST_F(NativeViewerTest, IsGreetedAndThenHearsOnlyAHeartbeatEachSecondOfAStillScreen) {

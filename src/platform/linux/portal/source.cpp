@@ -13,6 +13,8 @@ namespace {
 
 // A stream that has agreed on no format within this time is given up.
 constexpr Duration kFormatTimeout = 5s;
+constexpr Duration kCatchUpTimeout = 2s;
+constexpr Duration kCatchUpStep = 20ms;
 
 class PortalSource : public Source {
  public:
@@ -47,6 +49,17 @@ class PortalSource : public Source {
   void interrupt() override {
     is_interrupted_ = true;
     share_->wake();
+  }
+
+  // A reader that has lost a picture gets the next only by restarting its stream, which takes a moment.
+  void catch_up(const Deliver& deliver) override {
+    const TimePoint deadline = Clock::now() + kCatchUpTimeout;
+    TimePoint until = Clock::now();
+    do {
+      if (std::optional<Grab> grab = next(until)) deliver(*grab);
+      until = Clock::now() + kCatchUpStep;
+    } while (!std::ranges::all_of(readers_, &StreamReader::is_current) && until < deadline &&
+             !stop_.stop_requested());
   }
 
   SourceInfo info() const override {

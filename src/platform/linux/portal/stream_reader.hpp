@@ -23,6 +23,8 @@ class StreamReader {
   // change before. Throws SourceFailure if the region does not fit.
   std::optional<Grab> poll();
   TimePoint next_poll() const;
+  // Whether the last poll() has seen the newest picture that the compositor has sent.
+  bool is_current() const { return has_picture_ && !may_be_stale_; }
   // Makes the stream inactive until the next poll(), after which a whole picture comes.
   void suspend();
 

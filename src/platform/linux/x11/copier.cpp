@@ -12,6 +12,8 @@ namespace {
 // With so few rectangles a frame's requests leave in one write, so the server never waits for us while it is
 // grabbed.
 constexpr std::size_t kMaxStaleRects = 256;
+// Sequence numbers wrap round, so only one that is less by no more than this counts as earlier.
+constexpr std::uint32_t kMostRequestsInFlight = 1 << 15;
 
 }  // namespace
 
@@ -48,6 +50,13 @@ bool Copier::announces_damage(const Display& display, const xcb_generic_event_t&
   return report && report->level == XCB_DAMAGE_REPORT_LEVEL_NON_EMPTY;
 }
 
+// An event carries the number of the last request that the server had begun by then.
+bool Copier::has_taken(const xcb_generic_event_t& event) const {
+  const auto* report = event_as<xcb_damage_notify_event_t>(event, display_.extensions().damage_event);
+  return report && report->damage == damage_ && taken_at_sequence_ &&
+         *taken_at_sequence_ - event.full_sequence - 1 < kMostRequestsInFlight;
+}
+
 void Copier::begin() {
   xcb_connection_t* const c = display_.get();
   const Rect area = placement_.area;
@@ -81,7 +90,7 @@ void Copier::clip_to_damage_and(const Region& stale) {
                      static_cast<std::int16_t>(rect.y + origin.y), static_cast<std::uint16_t>(rect.width),
                      static_cast<std::uint16_t>(rect.height)});
   }
-  xcb_damage_subtract(c, damage_, XCB_NONE, damaged_region_);
+  taken_at_sequence_ = xcb_damage_subtract(c, damage_, XCB_NONE, damaged_region_).sequence;
   xcb_xfixes_set_region(c, clip_region_, rects.size(), rects.data());
   xcb_xfixes_union_region(c, clip_region_, damaged_region_, clip_region_);
   xcb_xfixes_set_gc_clip_region(c, context_, clip_region_, -origin.x, -origin.y);

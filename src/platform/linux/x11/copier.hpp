@@ -4,6 +4,7 @@
 #include <xcb/xfixes.h>
 
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "capture/source.hpp"
@@ -22,6 +23,8 @@ class Copier {
 
   // Whether the event says that some copier has something new to copy.
   static bool announces_damage(const Display& display, const xcb_generic_event_t& event);
+  // Whether the event tells of damage that this copier has taken since.
+  bool has_taken(const xcb_generic_event_t& event) const;
 
   const Placement& placement() const { return placement_; }
   std::string_view method() const { return readback_->name(); }
@@ -47,6 +50,7 @@ class Copier {
   xcb_xfixes_region_t damaged_region_ = XCB_NONE;
   xcb_xfixes_region_t clip_region_ = XCB_NONE;
   bool first_ = true;
+  std::optional<std::uint32_t> taken_at_sequence_;  // of the request that last took the damage
 
   std::shared_ptr<Buffer> buffer_;
   std::weak_ptr<Buffer> previous_;

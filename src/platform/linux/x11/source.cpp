@@ -53,16 +53,15 @@ class X11Source : public Source {
 
   void interrupt() override { interruption_.set(); }
 
-  // The server reports the damage along with the copy, so a look takes one round trip in any case.
   void catch_up(const Deliver& deliver) override {
     // A look can tell of a resize or a popup, which takes another.
     constexpr int kMostLooks = 3;
-    if (pointer_) pointer_->ask_soon();
-    damaged_ = true;
-    for (int looks = 0; looks < kMostLooks && (looks == 0 || lacks_frame_ || target_->needs_frame());
+    const SigpipeGuard guard;
+    ask_for_news();
+    for (int looks = 0;
+         looks < kMostLooks && ((looks == 0 && damaged_) || lacks_frame_ || target_->needs_frame());
          ++looks) {
-      rest_until_ = {};
-      Source::catch_up(deliver);
+      if (std::optional<Grab> grab = look()) deliver(*grab);
     }
   }
 
@@ -89,6 +88,17 @@ class X11Source : public Source {
         return false;
       }
     }
+  }
+
+  // One round trip brings all events so far. Where damage is known already, the copy is that round trip.
+  void ask_for_news() {
+    if (pointer_) pointer_->ask_soon();
+    handle_events(xcb_poll_for_event);
+    if (damaged_) return;
+    pointer_ ? follow_pointer(Clock::now()) : display_->sync();
+    ping_at_ = Clock::now() + Heartbeat::kInterval;
+    handle_events(xcb_poll_for_queued_event);
+    damaged_ |= cursor() != shown_cursor_;
   }
 
   // A server that is stopped or grabbed sends no more than a still screen does.
@@ -158,7 +168,7 @@ class X11Source : public Source {
       for (; const Owned<xcb_generic_event_t> event{poll(display_->get())};
            poll = xcb_poll_for_queued_event) {
         if (event->response_type == 0) error_code = reinterpret_cast<xcb_generic_error_t&>(*event).error_code;
-        damaged_ |= Copier::announces_damage(*display_, *event);
+        damaged_ |= Copier::announces_damage(*display_, *event) && !copier_->has_taken(*event);
         moved |= target_->handle(*event);
         if (pointer_) pointer_->handle(*event);
       }
