@@ -10,8 +10,8 @@ from typing import Any
 
 import framewire
 import harness
-import mss  # type: ignore[import]
-import mss.tools  # type: ignore[import]
+import mss
+import mss.tools
 import numpy
 from job import ADDRESS, PROGRAM, Desktop, Job, command, desktop, in_turns, median_ms
 
@@ -21,7 +21,8 @@ TEXT = "The quick brown fox jumps over the lazy dog. " * 10
 
 
 def mss_grab(screen: Any, region: tuple[int, int, int, int] | None) -> object:
-    return numpy.asarray(screen.grab(dict(zip(("left", "top", "width", "height"), region)) if region else screen.monitors[1]))
+    area = dict(zip(("left", "top", "width", "height"), region)) if region else screen.monitors[1]
+    return numpy.asarray(screen.grab(area))
 
 
 def grabs(content: str) -> Iterator[Job]:
@@ -34,7 +35,8 @@ def grabs(content: str) -> Iterator[Job]:
     with mss.mss() as screen:
         for name, region, times, most_share in cases:
             yield in_turns(f"`grab()` in a loop, {name} {content}", "mss, kept open",
-                           lambda: framewire.grab(region=region()), lambda: mss_grab(screen, region()), 3, times, most_share)
+                           lambda: framewire.grab(region=region()), lambda: mss_grab(screen, region()),
+                           rounds=3, times=times, most_share=most_share)
 
 
 @contextlib.contextmanager
@@ -61,7 +63,8 @@ def acting(screen: framewire.Desktop, place: str) -> Iterator[Job]:
     yield in_turns(f"`type()`, {len(TEXT)} characters, {place}", "xdotool, on this computer", lambda: screen.type(TEXT),
                    command("xdotool", "type", "--delay", 0, TEXT), rounds=3)
     [settled_ms] = median_ms(lambda: screen.settled(QUIET_S), rounds=5)
-    yield Job(f"`settled()`, {place}", "ms", "its quiet time", settled_ms, 1000 * QUIET_S, 1 + MOST_LATENESS_S / QUIET_S)
+    most_share = 1 + MOST_LATENESS_S / QUIET_S
+    yield Job(f"`settled()`, {place}", "ms", "its quiet time", settled_ms, 1000 * QUIET_S, most_share)
 
 
 def jobs() -> Iterator[Job]:

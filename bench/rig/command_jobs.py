@@ -57,7 +57,8 @@ def jobs() -> Iterator[Job]:
                        command("ffmpeg", "-version"))
         yield in_turns("`list`", "xrandr", command(PROGRAM, "list"), command("xrandr", "--listmonitors"))
         yield from shots("text on a photo at 1080p", folder)
-        yield in_turns("`shot`, 200x200", "scrot", command(PROGRAM, "shot", "--region", "200x200+400+300", folder / "a.png"),
+        yield in_turns("`shot`, 200x200", "scrot",
+                       command(PROGRAM, "shot", "--region", "200x200+400+300", folder / "a.png"),
                        command("scrot", "-o", "-a", "400,300,200,200", folder / "b.png"))
         yield from remote_jobs(folder)
         with harness.started(TERMINAL.split(), stderr=subprocess.DEVNULL):

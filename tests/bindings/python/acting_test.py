@@ -135,8 +135,8 @@ class Acting:
         wait_until(lambda: desk.run("0") or ["F5"] in desk.events)
         events = desk.take_events()
         self.assertEqual([each[1] for each in events if each[0] == "ButtonPress"], [3, 5, 5, 4, 1, 1])
-        for expected in (["Shift-Button-1", 1, 60, 60], ["ButtonRelease", 1, 220, 160], ["Double-Button-1", 1, 300, 100]):
-            self.assertIn(expected, events)
+        for click in (["Shift-Button-1", 1, 60, 60], ["ButtonRelease", 1, 220, 160], ["Double-Button-1", 1, 300, 100]):
+            self.assertIn(click, events)
         self.assertIn("B1-Motion", [each[0] for each in events])
         self.assertEqual(events[-4:], [["Control-s"], ["Control-S"], ["Control-exclam"], ["F5"]])
 
@@ -247,7 +247,8 @@ class Grab(unittest.TestCase):
 class Example(unittest.TestCase):
     def test_a_scripted_model_writes_a_file_in_a_terminal(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
-        self.enterContext(running("xterm", "-u8", "-T", "Shell", "-e", "sh", cwd=folder, env=os.environ | {"LC_ALL": "C.UTF-8"}))
+        self.enterContext(running("xterm", "-u8", "-T", "Shell", "-e", "sh", cwd=folder,
+                                  env=os.environ | {"LC_ALL": "C.UTF-8"}))
         wait_until(framewire.windows)
         script = [{"action": "click", "x": 5000, "y": 5}, {"action": "close"}, {"action": "click", "x": 300, "y": 200},
                   {"action": "type", "text": "echo Grüße | tee made"}, {"action": "press", "keys": "Return"},
@@ -266,12 +267,13 @@ class Example(unittest.TestCase):
         threading.Thread(target=model.serve_forever, daemon=True).start()
         self.addCleanup(model.shutdown)
         example = HERE.parents[2] / "examples/computer_use.py"
-        command = [sys.executable, example, "Write a file", "--window", "Shell", "--width", "640", "--model", "scripted",
-                   "--url", f"http://127.0.0.1:{model.server_port}"]
+        command = [sys.executable, example, "Write a file", "--window", "Shell", "--width", "640",
+                   "--model", "scripted", "--url", f"http://127.0.0.1:{model.server_port}"]
         output = subprocess.check_output(command, text=True, env=os.environ | {"no_proxy": "*"})
 
         self.assertIn("Result: 'written'", output)
-        self.assertEqual(wait_until(lambda: (made := Path(folder, "made")).exists() and made.read_bytes()), "Grüße\n".encode())
+        made = Path(folder, "made")
+        self.assertEqual(wait_until(lambda: made.exists() and made.read_bytes()), "Grüße\n".encode())
         self.assertIn("outside the frame", requests[1][-2]["content"])
         self.assertIn("no action 'close'", requests[2][-2]["content"])
         urls = [messages[-1]["content"][0]["image_url"]["url"] for messages in requests]

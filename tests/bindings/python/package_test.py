@@ -13,6 +13,7 @@ import tempfile
 import threading
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 import framewire
@@ -57,6 +58,17 @@ class Frames(unittest.TestCase):
         assert_array_equal(frame.rgba(), numpy.dstack([image, numpy.full((7, 131), 255)]))
         assert_array_equal(frame.bgra()[..., :3], image[..., ::-1])
         self.assertLess(abs(frame.grey() - image @ [0.299, 0.587, 0.114]).max(), 0.52)
+
+    def test_a_png_has_right_checksums_and_pixels(self):
+        image = noise(300, 500, 3) // 64
+        png, data = frame_of(image).png()[8:], b""
+        while png:
+            end = 8 + int.from_bytes(png[:4], "big")
+            self.assertEqual(zlib.crc32(png[4:end]), int.from_bytes(png[end:end + 4], "big"))
+            data += png[8:end] if png[4:8] == b"IDAT" else b""
+            png = png[end + 4:]
+        rows = numpy.frombuffer(zlib.decompress(data), numpy.uint8).reshape(300, -1)
+        assert_array_equal(rows[:, 1:].cumsum(0, numpy.uint8).reshape(image.shape), image)
 
     def test_a_canvas_takes_arrays_of_any_order_and_stride(self):
         image = noise(20, 30, 3)
@@ -115,6 +127,12 @@ class Screens(unittest.TestCase):
                     program.kill()
             self.assertEqual(capture.status.state, "ended")
             self.assertRaises(framewire.EndedError, capture.next)
+
+    def test_an_action_lands_and_the_screen_settles(self):
+        with framewire.Capture(control=True, scale=0.5) as screen:
+            screen.move(20, 30)
+            screen.press("shift")
+            self.assertEqual(screen.settled(0.05, 60).width, screen.latest().width)
 
     def test_mistakes_have_classes(self):
         self.assertRaises(framewire.NoTargetError, framewire.grab, monitor=99)
