@@ -8,4 +8,4 @@ if(FRAMEWIRE_PROGRAM)
 endif()
 
 # The API of the last release, as far as its manual shows it.
-framewire_test(released_api SOURCES 0.3.0/api_test.cpp 0.3.0/c_layout.cpp LINKS framewire::framewire)
+framewire_test(released_api SOURCES 0.6.0/api_test.cpp 0.6.0/c_layout.cpp LINKS framewire::framewire)

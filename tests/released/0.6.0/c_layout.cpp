@@ -1,4 +1,4 @@
-// Programs that were compiled against framewire.h of release 0.3.0 have these numbers in them.
+// Programs that were compiled against framewire.h of release 0.6.0 have these numbers in them.
 #include <cstddef>
 
 #include "framewire.h"
@@ -8,6 +8,8 @@ static_assert(FW_OK == 0 && FW_CANCELLED == 2 && FW_SHARE_ENDED == 14 && FW_UNKN
 static_assert(FW_NO_LINE == 0 && FW_DEBUG == 1 && FW_INFO == 2 && FW_WARNING == 3);
 static_assert(FW_STARTING == 0 && FW_RUNNING == 1 && FW_PAUSED == 2 && FW_ENDED == 3);
 static_assert(FW_BGRA == 0 && FW_RGBA == 1 && FW_BGR == 2 && FW_RGB == 3 && FW_GREY == 4);
+static_assert(FW_TIMED_OUT == 4 && FW_NO_CONTROL == 60 && FW_INPUT_REFUSED == 61);
+static_assert(FW_LEFT == 0 && FW_RIGHT == 2 && FW_FORWARD == 4 && FW_REMEMBER == 1 && FW_CONTROL == 2);
 static_assert(sizeof(fw_message) == 1024 && sizeof(fw_rect) == 16);
 
 #if SIZE_MAX == UINT64_MAX
@@ -29,4 +31,11 @@ static_assert(offsetof(fw_server_options, is_insecure) == 52);
 static_assert(offsetof(fw_ndi_options, has_constant_rate) == 24);
 static_assert(offsetof(fw_recorder_options, has_constant_rate) == 44);
 static_assert(offsetof(fw_recorder_options, ca_file) == 48);
+static_assert(offsetof(fw_capture_options, has_control) == 120);
+static_assert(offsetof(fw_receiver_options, height) == 124);
+static_assert(offsetof(fw_server_options, control_password) == 80);
+static_assert(offsetof(fw_server_info, control_password) == 40);
+static_assert(offsetof(fw_visitor, wants_control) == 44);
+static_assert(offsetof(fw_found_server, is_framewire) == 16);
+static_assert(offsetof(fw_bytes, count) == 8);
 #endif

@@ -1,4 +1,4 @@
-// A program that follows the manual of release 0.3.0. It must compile and pass unchanged.
+// A program that follows the manual of release 0.6.0. It must compile and pass unchanged.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -18,7 +18,8 @@ constexpr bool count_up_from(int number, Codes... codes) {
 }
 
 using enum ErrorCode;
-static_assert(count_up_from(0, kNone, kOther, kCancelled, kBadOption));
+static_assert(count_up_from(0, kNone, kOther, kCancelled, kBadOption, kTimedOut));
+static_assert(count_up_from(60, kNoControl, kInputRefused));
 static_assert(count_up_from(10, kNoTarget, kNoBackend, kScreenLocked, kTargetHidden, kShareEnded, kFeedClosed,
                             kDisplaySilent, kUnknownProgram));
 static_assert(count_up_from(20, kCannotListen, kCannotListenForWeb, kNeedsListenAddress));
@@ -140,6 +141,18 @@ TEST(ReleasedApi, ServingAndReceiving) {
   controller.set_clipboard("text");
   controller.offer_clipboard("text", std::chrono::steady_clock::now());
   EXPECT_EQ(controller.take_clipboard(), std::nullopt);
+}
+
+TEST(ReleasedApi, AProgramLooksAndActs) {
+  Canvas canvas;
+  const std::array<std::uint32_t, 4> pixels{};
+  canvas.push(pixels.data(), 8, {2, 2});
+  Observer observer(canvas);
+  EXPECT_EQ(observer.settled({.quiet = 1ms, .timeout = 30s}).size, observer.latest().size);
+  EXPECT_EQ(encode_png(observer.latest()).at(1), 'P');
+  Actor actor(canvas);
+  EXPECT_THROW(actor.press("ctrl+no such key"), UsageError);
+  EXPECT_THROW(actor.click({1, 1}, MouseButton::kRight, 2), Error);
 }
 
 }  // namespace
