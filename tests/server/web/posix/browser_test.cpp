@@ -88,7 +88,8 @@ TEST_F(BrowserTest, AJoinLinkLastsOneRunAndARememberedKioskComesBack) {
   browser.open(link + "&bare");
   ASSERT_TRUE(reaches(browser, "live"));
   EXPECT_EQ(browser.value_of("location.href"), url + "#bare");
-  EXPECT_EQ(browser.value_of("[$('canvas').offsetLeft, $('canvas').offsetTop]"), Json::array({0, 0}));
+  EXPECT_EQ(browser.value_of("($('#actual').click(), [$('canvas').offsetLeft, $('canvas').offsetTop])"),
+            Json::array({0, 0}));
   const Json first_token = browser.value_of("localStorage['framewire-token']");
 
   browser.open("about:blank");
