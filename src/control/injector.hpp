@@ -46,6 +46,8 @@ class Injector {
   virtual bool stop_repeat(Key /*key*/) { return false; }
   // Whether the key's place would now give its keysym. False if the layout is not known.
   virtual bool gives_keysym(Key /*key*/) { return false; }
+  // False if the desktop is known to drop this keysym, since its layout lacks it.
+  virtual bool can_type(std::uint32_t /*keysym*/) { return true; }
   virtual void set_lock(LockState /*state*/) {}
   // These keysyms are about to be pressed, so that a long text can be prepared in one go. Until the next call
   // the injector may keep keys back, to send several together.

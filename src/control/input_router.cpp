@@ -54,6 +54,7 @@ bool InputRouter::route_key_press(Key given, const PictureMapping& mapping) {
   if (!given_keys_.holds(given)) {
     const std::optional<Key> for_desktop = key_for_desktop(given);
     if (!for_desktop) return true;
+    if (for_desktop->scan_code == 0 && !injector_->can_type(for_desktop->keysym)) return false;
     given_keys_.add(given, *for_desktop);
   }
   const Key key = *given_keys_.code_of(given);

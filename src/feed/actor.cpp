@@ -72,7 +72,8 @@ class Actor::Impl {
                     ? "the desktop takes no input while a program that runs as administrator is in front"
                     : "the input was refused. With a window or a region, a key needs the focus to be inside "
                       "and must not be a shortcut of the desktop, and a click needs a place that is not "
-                      "covered; otherwise the log of the capture tells why");
+                      "covered. GNOME takes no symbol that its layout lacks. For any other cause, see the "
+                      "capture's log");
   }
 
  private:

@@ -8,6 +8,8 @@
 namespace framewire::test {
 namespace {
 
+constexpr std::uint32_t kLackingKeysym = 0x01004f60;
+
 struct FakeDesktop {
   Point pointer;
   Region visited;
@@ -44,6 +46,7 @@ class FakeInjector final : public Injector {
   bool gives_keysym(Key key) override {
     return key.scan_code == desktop_.layout.scan_code && key.keysym == desktop_.layout.keysym;
   }
+  bool can_type(std::uint32_t keysym) override { return keysym != kLackingKeysym; }
   void set_lock(LockState state) override {
     desktop_.events +=
         fmt::format("{}{} ", state.lock == LockKey::kCaps ? "caps" : "num", state.is_on ? 1 : 0);
@@ -109,6 +112,20 @@ TEST_F(Router, FollowsAWindowAndReachesNoOther) {
   press(0x1e);
   EXPECT_EQ(desktop.pointer, (Point{510, 70}));
   EXPECT_EQ(desktop.events, "");
+}
+
+TEST_F(Router, TellsOfEachKindOfInputThatItRefuses) {
+  const std::vector<Input> inputs{KeyInput{{.keysym = 'a'}, true}, PointerInput{{5, 5}},
+                                  ButtonInput{{5, 5}, MouseButton::kLeft, true}, WheelInput{{5, 5}, {0, 1}}};
+  EXPECT_FALSE(router->route(KeyInput{{.keysym = kLackingKeysym}, true}, window));
+  EXPECT_FALSE(router->route(KeyInput{{0xdb}, true}, window)) << "Super is the desktop's";
+  desktop.cover = desktop.window;
+  desktop.window_has_focus = false;
+  for (const Input& input : inputs) EXPECT_FALSE(router->route(input, window)) << input.index();
+  EXPECT_TRUE(router->route(KeyInput{{.keysym = 'a'}, false}, window));
+  desktop.cover = {};
+  desktop.window_has_focus = true;
+  for (const Input& input : inputs) EXPECT_TRUE(router->route(input, window)) << input.index();
 }
 
 TEST_F(Router, KeepsTheDesktopsShortcutsFromAViewerOfOneWindow) {

@@ -21,6 +21,7 @@ class Devices {
   virtual void repeat_key(Key key) = 0;
   virtual void release_key(Key key) = 0;
   virtual bool gives_keysym(Key /*key*/) { return false; }
+  virtual bool can_type(std::uint32_t /*keysym*/) { return true; }
   virtual void set_lock(LockState /*state*/) {}
 };
 

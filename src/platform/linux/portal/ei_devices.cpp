@@ -90,6 +90,11 @@ class EiDevices final : public Devices, private XkbKeyboard {
     return XkbKeyboard::gives_keysym(key);
   }
 
+  bool can_type(std::uint32_t keysym) override {
+    const std::unique_lock lock = lock_with_keyboard();
+    return chord_of({.keysym = keysym}, {}).has_value();
+  }
+
   void set_lock(LockState state) override {
     const std::unique_lock lock = lock_with_keyboard();
     XkbKeyboard::set_lock(state);

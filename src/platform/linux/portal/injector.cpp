@@ -46,6 +46,7 @@ class RemoteDesktop final : public Injector {
   void repeat_key(Key key) override { open_control()->devices->repeat_key(key); }
   void release_key(Key key) override { open_control()->devices->release_key(key); }
   bool gives_keysym(Key key) override { return open_control()->devices->gives_keysym(key); }
+  bool can_type(std::uint32_t keysym) override { return open_control()->devices->can_type(keysym); }
   void set_lock(LockState state) override { open_control()->devices->set_lock(state); }
 
  private:
