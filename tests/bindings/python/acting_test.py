@@ -86,8 +86,8 @@ def there(test, window=None, **options):
     return served(test, here(test, window=window), **options)
 
 
-def through_relay(test, **options):
-    return served(test, there(test, **options))
+def through_relay(test, window=None, region=None, **options):
+    return served(test, served(test, here(test, window=window, region=region), **options))
 
 
 class Acting:
@@ -186,6 +186,10 @@ class There(Acting, unittest.TestCase):
 
 class ThroughARelay(Acting, unittest.TestCase):
     open = through_relay
+
+    def test_a_relay_that_crops_gives_no_control_since_input_could_leave_its_region(self):
+        with self.assertRaisesRegex(framewire.UsageError, "first server"):
+            served(self, there(self, region=(0, 0, 100, 100)))
 
 
 class Access(unittest.TestCase):
