@@ -109,6 +109,19 @@ class Acting:
                     self.assertEqual((name, button), ("ButtonRelease", 1))
                     self.assertLessEqual(max(abs(got_x - x), abs(got_y - y)), 1 if scale < 1 else 0)
 
+    def test_each_of_many_first_texts_arrives_whole(self):
+        """Each text changes the keymap, just after two clicks have moved the focus."""
+        desks = [Desk(self), Desk(self, "Other", "400x300+700+100")]
+        screen = self.open()
+        for turn in range(12):
+            text = "a" + "".join(chr(0x100 + 10 * turn + each) for each in range(10))
+            desks.reverse()
+            for desk in desks:
+                screen.click(desk.x + 50, desk.y + 220)
+            screen.type(text)
+            self.assertTrue(desks[-1].has_text(text))
+            desks[-1].run("text.delete('1.0', 'end')")
+
     def test_text_in_any_script_follows_a_click_into_another_window_at_once(self):
         desk = Desk(self)
         other = Desk(self, "Other", "400x300+700+100")

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -200,10 +199,7 @@ class SelectionClipboard final : public Clipboard {
                                             .selection = request.selection,
                                             .target = request.target,
                                             .property = property};
-    // XCB always sends 32 bytes.
-    std::array<char, 32> bytes{};
-    std::memcpy(bytes.data(), &done, sizeof done);
-    xcb_send_event(display_.get(), 0, request.requestor, 0, bytes.data());
+    display_.send_event(request.requestor, done);
   }
 
   Display display_;

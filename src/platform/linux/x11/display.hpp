@@ -3,7 +3,9 @@
 #include <xcb/shm.h>
 #include <xcb/xcb.h>
 
+#include <array>
 #include <cstdlib>
+#include <cstring>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -93,6 +95,14 @@ class Display {
     xcb_discard_reply(get(), checked_request.sequence);
   }
   void check_connection() const;
+  // Sends the event to the program that has made the window.
+  template <typename Event>
+  void send_event(xcb_window_t window, const Event& event) const {
+    // XCB always sends 32 bytes.
+    std::array<char, 32> bytes{};
+    std::memcpy(bytes.data(), &event, sizeof event);
+    xcb_send_event(get(), 0, window, 0, bytes.data());
+  }
 
  private:
   void* wait_for_reply(unsigned int sequence) const;

@@ -51,6 +51,13 @@ bool has_xinput_grab(const Display& display, xcb_window_t window, Press press) {
 }  // namespace
 
 // The server looks for another client's grab before it finds that our window cannot have one.
+xcb_window_t make_unmapped_window(const Display& display) {
+  const xcb_window_t window = display.new_id();
+  xcb_create_window(display.get(), 0, window, display.root(), 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY,
+                    XCB_COPY_FROM_PARENT, 0, nullptr);
+  return window;
+}
+
 bool is_grabbed(const Display& display, Device device, xcb_window_t unmapped) {
   const auto clashed = [](const auto& reply) {
     return !reply || reply->status == XCB_GRAB_STATUS_ALREADY_GRABBED;

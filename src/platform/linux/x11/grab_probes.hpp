@@ -8,7 +8,9 @@ namespace framewire::x11 {
 
 enum class Device { kPointer, kKeyboard };
 
-// Whether another client has the device now. `unmapped` is a window of ours that is never shown.
+// The window lasts as long as the connection.
+xcb_window_t make_unmapped_window(const Display& display);
+// Whether another client has the device now. `unmapped` is from make_unmapped_window().
 bool is_grabbed(const Display& display, Device device, xcb_window_t unmapped);
 
 // A press of one of a device's buttons or keys.

@@ -63,6 +63,7 @@ class XtestInjector final : public Injector {
   }
 
   void set_button(MouseButton button, bool down) override {
+    if (down && may_move_focus_) scope_.await_turn_of_next_click();
     if (down) may_move_focus_ = scope_.is_pointer_free();
     send_button(number_of(button), down);
     finish();

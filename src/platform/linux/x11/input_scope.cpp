@@ -139,10 +139,7 @@ xcb_window_t window_manager(const Display& display) {
 }  // namespace
 
 InputScope::InputScope(const Display& display, std::shared_ptr<GrabRecorder> grabs)
-    : display_(display), grabs_(std::move(grabs)), unmapped_(display.new_id()) {
-  xcb_create_window(display.get(), 0, unmapped_, display.root(), 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY,
-                    XCB_COPY_FROM_PARENT, 0, nullptr);
-}
+    : display_(display), grabs_(std::move(grabs)), unmapped_(make_unmapped_window(display)) {}
 
 bool InputScope::is_on_top(xcb_window_t window, Point at) const {
   return is_part_of(display_, window_at(display_, at), window);
@@ -178,7 +175,7 @@ bool InputScope::is_key_claimed(std::uint8_t keycode, std::uint16_t modifiers) c
 
 void InputScope::note_button(bool down) {
   buttons_down_ += down ? 1 : -1;
-  click_ends_by_ = Clock::now() + kClickTimeout;
+  last_click_at_ = Clock::now();
 }
 
 // Returns nothing for a grab that a press began. A grab whose window has gone from the screen has ended.
@@ -205,10 +202,22 @@ bool InputScope::is_own_grab(Device device, const SharedPart& part) const {
 // at once must not be judged before that, and X has no event for the end of another client's grab.
 void InputScope::await_end_of_click() const {
   constexpr Duration kLookInterval = 1ms;
-  while (buttons_down_ == 0 && Clock::now() < click_ends_by_ && is_grabbed(Device::kPointer) &&
-         !holder_of(Device::kPointer)) {
+  while (buttons_down_ == 0 && Clock::now() < last_click_at_ + kClickTimeout &&
+         is_grabbed(Device::kPointer) && !holder_of(Device::kPointer)) {
     sleep_until(Clock::now() + kLookInterval);
   }
+}
+
+// A program may set the focus when it handles a click. X would then ignore the window manager's request for
+// the next click, whose time is earlier.
+void InputScope::await_turn_of_next_click() const {
+  constexpr Duration kTimeToHandleClick = 90ms;
+  await_end_of_click();
+  const TimePoint handled_by = last_click_at_ + kTimeToHandleClick;
+  if (Clock::now() >= handled_by) return;
+  const std::vector<xcb_window_t> focused = ancestry(display_, focused_window(display_));
+  const std::vector<xcb_window_t> pointed = ancestry(display_, query_pointer(display_).window);
+  if (!focused.empty() && !pointed.empty() && focused.back() != pointed.back()) sleep_until(handled_by);
 }
 
 }  // namespace framewire::x11

@@ -25,6 +25,8 @@ class InputScope {
   void note_button(bool down);
   // Returns once the window manager has passed on the last click, and so has moved the focus.
   void await_end_of_click() const;
+  // Returns once a click where the pointer is can take the focus from the program that had the last click.
+  void await_turn_of_next_click() const;
   bool is_pointer_free() const { return !is_grabbed(Device::kPointer); }
 
  private:
@@ -37,7 +39,7 @@ class InputScope {
   xcb_window_t unmapped_;
   xcb_window_t last_used_ = XCB_NONE;  // the window that the viewer last clicked or typed in
   int buttons_down_ = 0;
-  TimePoint click_ends_by_;
+  TimePoint last_click_at_;
 };
 
 }  // namespace framewire::x11

@@ -102,7 +102,26 @@ void XtestKeyboard::send(xkb_keycode_t keycode, bool down) {
 void XtestKeyboard::bind(const SpareKeys::Keys& keys) {
   const std::optional<std::uint8_t> type_index = index_of_spare_key_type();
   if (!type_index) throw Error("the keyboard's layout lacks a symbol, and has no room for more");
+  // A window manager that moves a window may hold the server, until this thread sends the input that ends the
+  // move.
+  const bool grabs_server = !is_grabbed(display_, Device::kPointer, unmapped_);
+  if (grabs_server) xcb_grab_server(display_.get());
+  announce_change_of_all_keys();
   for (const auto& [keycode, keysyms] : keys) set_keysyms(keycode, *type_index, keysyms);
+  if (grabs_server) xcb_ungrab_server(display_.get());
+}
+
+// The server tells of each changed key by itself. While Xlib fetches the first of them, it forgets those that
+// it is told of meanwhile, and Tk looks up a press before it gets round to their events. After this event,
+// the focused program fetches all keys at once, which it can do only when the server's grab has ended.
+void XtestKeyboard::announce_change_of_all_keys() {
+  const xcb_setup_t* const setup = xcb_get_setup(display_.get());
+  display_.send_event(XCB_SEND_EVENT_DEST_ITEM_FOCUS,
+                      xcb_mapping_notify_event_t{
+                          .response_type = XCB_MAPPING_NOTIFY,
+                          .request = XCB_MAPPING_KEYBOARD,
+                          .first_keycode = setup->min_keycode,
+                          .count = static_cast<std::uint8_t>(setup->max_keycode - setup->min_keycode + 1)});
 }
 
 std::optional<std::uint8_t> XtestKeyboard::index_of_spare_key_type() const {
@@ -161,7 +180,7 @@ bool XtestKeyboard::ping_focused_window() {
                                            .window = *window,
                                            .type = protocols_,
                                            .data = {.data32 = {ping_, ++last_ping_, *window}}};
-  xcb_send_event(c, 0, *window, 0, reinterpret_cast<const char*>(&message));
+  display_.send_event(*window, message);
   awaits_answer_ = true;
   display_.sync();
   const TimePoint deadline = Clock::now() + kPingTimeout;

@@ -4,6 +4,7 @@
 
 #include "platform/linux/common/xkb_keyboard.hpp"
 #include "platform/linux/x11/display.hpp"
+#include "platform/linux/x11/grab_probes.hpp"
 
 namespace framewire::x11 {
 
@@ -29,6 +30,7 @@ class XtestKeyboard final : public XkbKeyboard {
   void lock_level_modifiers(xkb_mod_mask_t modifiers) override;
   void await_reading(TimePoint pressed_at) override;
 
+  void announce_change_of_all_keys();
   // With no keysyms, the key has no meaning.
   void set_keysyms(xkb_keycode_t keycode, std::uint8_t type_index, std::span<const xkb_keysym_t> keysyms);
   std::optional<std::uint8_t> index_of_spare_key_type() const;
@@ -43,6 +45,7 @@ class XtestKeyboard final : public XkbKeyboard {
   XkbKeymap keymap_;  // null once it is out of date
   XkbState state_;
   std::set<xkb_keycode_t> kept_from_repeating_;
+  xcb_window_t unmapped_ = make_unmapped_window(display_);
   xcb_atom_t protocols_ = display_.atom("WM_PROTOCOLS");
   xcb_atom_t ping_ = display_.atom("_NET_WM_PING");
   std::uint32_t last_ping_ = 0;

@@ -23,8 +23,6 @@ class LockerWindowDetector final : public LockDetector {
  public:
   LockerWindowDetector(XcbConnection connection, const std::stop_token& stop)
       : display_name_(connection.display_name), display_(std::move(connection), stop), waiter_(stop) {
-    xcb_create_window(display_.get(), 0, unmapped_window_, display_.root(), 0, 0, 1, 1, 0,
-                      XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, 0, nullptr);
     display_.add_events(display_.root(), XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_FOCUS_CHANGE);
   }
 
@@ -97,7 +95,7 @@ class LockerWindowDetector final : public LockDetector {
   std::string display_name_;
   Display display_;
   Waiter waiter_;
-  xcb_window_t unmapped_window_ = display_.new_id();
+  xcb_window_t unmapped_window_ = make_unmapped_window(display_);
   std::set<xcb_window_t> locker_windows_;  // that have covered every monitor, and are still on show
   LookSchedule schedule_;
   bool is_locked_ = false;
