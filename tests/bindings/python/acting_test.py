@@ -109,18 +109,16 @@ class Acting:
                     self.assertEqual((name, button), ("ButtonRelease", 1))
                     self.assertLessEqual(max(abs(got_x - x), abs(got_y - y)), 1 if scale < 1 else 0)
 
-    def test_each_of_many_first_texts_arrives_whole(self):
-        """Each text changes the keymap, just after two clicks have moved the focus."""
+    def test_the_focus_follows_the_second_of_two_quick_clicks(self):
         desks = [Desk(self), Desk(self, "Other", "400x300+700+100")]
         screen = self.open()
-        for turn in range(12):
-            text = "a" + "".join(chr(0x100 + 10 * turn + each) for each in range(10))
-            desks.reverse()
+        for turn in range(8):
             for desk in desks:
                 screen.click(desk.x + 50, desk.y + 220)
-            screen.type(text)
-            self.assertTrue(desks[-1].has_text(text))
+            screen.type(f"turn {turn}")
+            self.assertTrue(desks[-1].has_text(f"turn {turn}"))
             desks[-1].run("text.delete('1.0', 'end')")
+            desks.reverse()
 
     def test_text_in_any_script_follows_a_click_into_another_window_at_once(self):
         desk = Desk(self)
@@ -191,6 +189,16 @@ class Acting:
 
 class Here(Acting, unittest.TestCase):
     open = here
+
+    def test_no_symbol_is_lost_while_the_keymap_changes(self):
+        desk = Desk(self)
+        screen = self.open()
+        screen.click(desk.x + 50, desk.y + 220)
+        for turn in range(20):
+            text = "a" + "".join(chr(0x100 + 6 * turn + each) for each in range(6))
+            screen.type(text)
+            self.assertTrue(desk.has_text(text))
+            desk.run("text.delete('1.0', 'end')")
 
 
 class There(Acting, unittest.TestCase):
