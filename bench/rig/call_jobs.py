@@ -25,7 +25,7 @@ def mss_grab(screen: Any, region: tuple[int, int, int, int] | None) -> object:
     return numpy.asarray(screen.grab(area))
 
 
-def grabs(content: str) -> Iterator[Job]:
+def grabs(content: str, pause_s: float = 0) -> Iterator[Job]:
     corners = itertools.cycle(range(0, 800, 7))
     cases: list[tuple[str, Callable[[], tuple[int, int, int, int] | None], int, float]] = [
         ("all of", lambda: None, 30, 0.5),
@@ -36,7 +36,7 @@ def grabs(content: str) -> Iterator[Job]:
         for name, region, times, most_share in cases:
             yield in_turns(f"`grab()` in a loop, {name} {content}", "mss, kept open",
                            lambda: framewire.grab(region=region()), lambda: mss_grab(screen, region()),
-                           rounds=3, times=times, most_share=most_share)
+                           rounds=3, times=20 if pause_s else times, pause_s=pause_s, most_share=most_share)
 
 
 @contextlib.contextmanager
@@ -84,7 +84,8 @@ def jobs() -> Iterator[Job]:
             with framewire.Receiver(ADDRESS, insecure=True) as receiver:
                 time.sleep(1)  # lets the first picture be refined
                 yield from acting(receiver, "through a server")
-        with game(screen, seconds=8):
-            yield from grabs("a game")
+        with game(screen, seconds=12):
+            # Without a pause, most calls would find the same frame as the call before.
+            yield from grabs("a game", pause_s=0.02)
     with desktop(3840, 2160):
         yield next(grabs("a still 4K screen"))

@@ -49,12 +49,14 @@ def desktop(width: int = 1920, height: int = 1080, hz: int = 60) -> Iterator[Des
                       art, folder)
 
 
-def median_ms(*actions: Callable[[], object], rounds: int, times: int = 1) -> list[float]:
+def median_ms(*actions: Callable[[], object], rounds: int, times: int = 1, pause_s: float = 0) -> list[float]:
     """The actions take turns, each so many times in a row, so that a busy moment of the machine hits all alike."""
     times_ms: list[list[float]] = [[] for _ in actions]
     for _ in range(rounds):
         for action, own_ms in zip(actions, times_ms):
             for _ in range(times):
+                if pause_s:
+                    time.sleep(pause_s)
                 start_s = time.perf_counter()
                 action()
                 own_ms.append(1000 * (time.perf_counter() - start_s))
@@ -66,6 +68,6 @@ def command(*words: object) -> Callable[[], object]:
 
 
 def in_turns(name: str, peer: str, ours: Callable[[], object], theirs: Callable[[], object], rounds: int = 11,
-             times: int = 1, most_share: float | None = None) -> Job:
-    ours_ms, theirs_ms = median_ms(ours, theirs, rounds=rounds, times=times)
+             times: int = 1, pause_s: float = 0, most_share: float | None = None) -> Job:
+    ours_ms, theirs_ms = median_ms(ours, theirs, rounds=rounds, times=times, pause_s=pause_s)
     return Job(name, "ms", peer, ours_ms, theirs_ms, most_share)
