@@ -1,6 +1,7 @@
 #include "ffmpeg/complaints.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <mutex>
