@@ -50,7 +50,7 @@ target_include_directories(framewire_app SYSTEM PRIVATE ${QRCODEGEN_INCLUDE_DIR}
 target_compile_definitions(framewire_app PRIVATE SDL_MAIN_HANDLED)
 if(WIN32)
   target_sources(framewire_app PRIVATE doctor/windows/mapped_memory.cpp)
-  target_link_libraries(framewire_app PRIVATE ole32 oleaut32 shlwapi)
+  target_link_libraries(framewire_app PRIVATE ole32 oleaut32)
 elseif(FRAMEWIRE_X11)
   target_sources(framewire_app PRIVATE window/x11/blitter.cpp)
   target_link_libraries(framewire_app PRIVATE PkgConfig::xcb)

@@ -1,14 +1,14 @@
 #include "app/desktop/programs.hpp"
 
 #include <windows.h>
-// shlwapi.h needs windows.h first.
-#include <shlwapi.h>
-
-#include <array>
+// These need windows.h first.
+#include <shobjidl.h>
+#include <wrl/client.h>
 
 #include "app/ctl/entry_name.hpp"
 #include "app/desktop/windows/command_words.hpp"
 #include "app/desktop/windows/shell.hpp"
+#include "os/windows/com_memory.hpp"
 #include "os/windows/wide.hpp"
 
 namespace framewire::app {
@@ -62,6 +62,19 @@ std::string end_of(HANDLE file) {
   return text;
 }
 
+// Returns the ProgID of the program for web addresses, or null if there is none. AssocQueryString() would
+// tell the same, but Wine's closes a handle twice, which can close the newest handle of another thread.
+win32::ComText default_browser() {
+  const ShellApartment apartment;
+  Microsoft::WRL::ComPtr<IApplicationAssociationRegistration> defaults;
+  wchar_t* prog_id = nullptr;
+  if (SUCCEEDED(CoCreateInstance(__uuidof(ApplicationAssociationRegistration), nullptr, CLSCTX_INPROC_SERVER,
+                                 IID_PPV_ARGS(&defaults)))) {
+    defaults->QueryCurrentDefault(L"http", AT_URLPROTOCOL, AL_EFFECTIVE, &prog_id);
+  }
+  return win32::ComText(prog_id);
+}
+
 }  // namespace
 
 std::filesystem::path own_program() {
@@ -84,11 +97,10 @@ std::string run_program(const std::filesystem::path& program, const std::vector<
 void open_in_browser(const std::filesystem::path& page, const std::stop_token& /*stop*/) {
   SHELLEXECUTEINFOW request{.lpFile = page.c_str(), .nShow = SW_SHOWNORMAL};
   // Many people open .html files with an editor, so the page goes to the program for web addresses.
-  std::array<wchar_t, MAX_PATH> browser{};
-  if (DWORD size = browser.size(); SUCCEEDED(
-          AssocQueryStringW(ASSOCF_IS_PROTOCOL, ASSOCSTR_PROGID, L"http", nullptr, browser.data(), &size))) {
+  const win32::ComText browser = default_browser();
+  if (browser) {
     request.fMask |= SEE_MASK_CLASSNAME;
-    request.lpClass = browser.data();
+    request.lpClass = browser.get();
   }
   shell_execute(request, "Windows has found no browser");
 }

@@ -13,15 +13,26 @@
 
 namespace framewire::app {
 
+// The shell wants a single-threaded COM apartment on the calling thread.
+class ShellApartment {
+ public:
+  ShellApartment() : result_(CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE)) {}
+  ShellApartment(const ShellApartment&) = delete;
+  ShellApartment& operator=(const ShellApartment&) = delete;
+  ~ShellApartment() {
+    if (SUCCEEDED(result_)) CoUninitialize();
+  }
+
+ private:
+  HRESULT result_;
+};
+
 // Returns the process, if the request asks for it. Throws Error, which begins with `failure`.
 inline win32::OwnedHandle shell_execute(SHELLEXECUTEINFOW request, std::string_view failure) {
   request.cbSize = sizeof request;
   request.fMask |= SEE_MASK_NOASYNC | SEE_MASK_FLAG_NO_UI;
-  // The shell wants a single-threaded apartment.
-  const HRESULT apartment = CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE);
-  const DWORD cause = ShellExecuteExW(&request) ? ERROR_SUCCESS : GetLastError();
-  if (SUCCEEDED(apartment)) CoUninitialize();
-  if (cause != ERROR_SUCCESS) throw system_error(failure, static_cast<int>(cause));
+  const ShellApartment apartment;
+  if (!ShellExecuteExW(&request)) throw system_error(failure, static_cast<int>(GetLastError()));
   return win32::OwnedHandle(request.hProcess);
 }
 

@@ -71,14 +71,7 @@ void Socket::claim_port() {}
 
 // The wait comes first, because Wine stops reporting connections for good after an accept() that finds none.
 std::optional<Socket> Socket::accept(TimePoint deadline) {
-  // On a busy machine Wine can also fail to report a connection that waits, so the queue is looked at as
-  // well.
-  constexpr Duration kQueueLookInterval = 1s;
-  if ((wait(state_, std::min(deadline, Clock::now() + kQueueLookInterval)).lNetworkEvents & FD_ACCEPT) == 0) {
-    fd_set with_queue{.fd_count = 1, .fd_array = {native()}};
-    timeval no_wait{};
-    if (select(0, &with_queue, nullptr, nullptr, &no_wait) != 1) return std::nullopt;
-  }
+  if ((wait(state_, deadline).lNetworkEvents & FD_ACCEPT) == 0) return std::nullopt;
   const SOCKET accepted = ::accept(native(), nullptr, nullptr);
   if (accepted != INVALID_SOCKET) return Socket(Adopt{accepted});
   if (WSAGetLastError() == WSAECONNRESET) return std::nullopt;

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "framewire/error.hpp"
+#include "os/windows/com_memory.hpp"
 #include "os/windows/handle.hpp"
 
 namespace framewire::win32 {
@@ -19,7 +20,7 @@ inline std::filesystem::path known_folder(const KNOWNFOLDERID& id) {
   const OwnedHandle user_owner(user);
   wchar_t* name = nullptr;
   const HRESULT result = SHGetKnownFolderPath(id, KF_FLAG_DONT_VERIFY, user, &name);
-  const std::unique_ptr<wchar_t, decltype(&CoTaskMemFree)> owner(name, &CoTaskMemFree);
+  const ComText owner(name);
   if (FAILED(result)) throw Error("Windows has no folder to store such files in");
   return name;
 }

@@ -22,9 +22,12 @@ class WindowsApp : public testing::Test {
   WindowsApp() {
     const std::wstring command =
         LR"(C:\windows\system32\cmd.exe /c copy "%1" ")" + (home / "opened").wstring() + L'"';
-    // Wine does not tell which program opens web addresses, so the page is opened by its extension.
-    EXPECT_TRUE(app::set_registry_text(HKEY_CLASSES_ROOT, L".html", nullptr, L"page"));
-    EXPECT_TRUE(app::set_registry_text(HKEY_CLASSES_ROOT, LR"(page\shell\open\command)", nullptr, command));
+    EXPECT_TRUE(app::set_registry_text(
+        HKEY_CURRENT_USER,
+        LR"(Software\Microsoft\Windows\Shell\Associations\UrlAssociations\http\UserChoice)", L"ProgId",
+        L"browser"));
+    EXPECT_TRUE(
+        app::set_registry_text(HKEY_CLASSES_ROOT, LR"(browser\shell\open\command)", nullptr, command));
   }
 
   PanelAddress await_browser() const {

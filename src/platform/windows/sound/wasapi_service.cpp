@@ -5,6 +5,7 @@
 
 #include "base/handle.hpp"
 #include "os/windows/apartment.hpp"
+#include "os/windows/com_memory.hpp"
 #include "os/windows/wide.hpp"
 #include "platform/windows/sound/audio_result.hpp"
 #include "platform/windows/sound/process_loopback.hpp"
@@ -17,7 +18,6 @@ namespace {
 constexpr PROPERTYKEY kFriendlyName{
     {0xa45c254e, 0xdf1c, 0x4efd, {0x80, 0x20, 0x67, 0xd1, 0x46, 0xa8, 0x50, 0xe0}}, 14};
 
-void free_com_memory(void* memory) { CoTaskMemFree(memory); }
 void clear_property(PROPVARIANT* value) { PropVariantClear(value); }
 
 EDataFlow flow_of(SoundDeviceKind kind) { return kind == SoundDeviceKind::kOutput ? eRender : eCapture; }
@@ -25,7 +25,7 @@ EDataFlow flow_of(SoundDeviceKind kind) { return kind == SoundDeviceKind::kOutpu
 std::string endpoint_id_of(IMMDevice& device) {
   wchar_t* id = nullptr;
   check_audio("GetId", device.GetId(&id));
-  const Handle<wchar_t, free_com_memory> owned(id);
+  const win32::ComText owned(id);
   return narrowed(id);
 }
 
