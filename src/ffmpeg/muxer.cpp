@@ -144,6 +144,10 @@ void Muxer::write(const AVPacket& packet, int track) {
   run([&] { return avformat().av_write_frame(format_.get(), for_track(packet, track).get()); });
 }
 
+void Muxer::flush() {
+  run([&] { return avformat().av_interleaved_write_frame(format_.get(), nullptr); });
+}
+
 void Muxer::end_fragment() {
   run([&] { return avformat().av_write_frame(format_.get(), nullptr); });
 }

@@ -49,6 +49,8 @@ class Muxer {
   void write_interleaved(const AVPacket& packet, int track);
   // As above, but the packet goes into the container at once.
   void write(const AVPacket& packet, int track);
+  // Writes the packets that wait for the other tracks.
+  void flush();
   // Makes a container that is written in fragments write all that it holds.
   void end_fragment();
   // Writes the container's trailer.

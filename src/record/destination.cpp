@@ -176,7 +176,7 @@ ffmpeg::MuxerSettings Destination::stream_settings(std::uint16_t tunnel_port) co
   // By default each frame waits for the sound of its time. Only FLV needs that order.
   if (format_ != "flv") options["max_interleave_delta"] = "1";
   if (format_ == "flv") options["flvflags"] = "no_duration_filesize";
-  if (format_ == "rtsp") {
+  if (is_rtsp()) {
     // Over UDP, the burst of a key frame overruns the server's buffers.
     options["rtsp_transport"] = "tcp";
     // By default, RTSP and MPEG-TS collect a third of a second of sound before they send any.

@@ -30,6 +30,7 @@ class Destination {
   bool waits_for_reader() const { return waits_for_reader_; }
   // FFmpeg's name for the container.
   const std::string& format() const { return format_; }
+  bool is_rtsp() const { return format_ == "rtsp"; }
   bool is_srt() const { return format_ == "mpegts"; }
   // The path is absolute, so that the program may change its working folder meanwhile.
   const std::filesystem::path& file() const { return file_; }

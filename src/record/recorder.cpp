@@ -68,7 +68,7 @@ RecordingFormat format_for(const Destination& destination, const RecorderOptions
 
 // How long finish() waits. A file is worth waiting for. A stuck reader or server is not.
 Duration time_to_finish(const Destination& destination) {
-  if (destination.kind() != Destination::Kind::kFile) return 700ms;
+  if (destination.kind() != Destination::Kind::kFile) return 1s;
   return destination.waits_for_reader() ? 3s : 20s;
 }
 

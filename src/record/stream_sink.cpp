@@ -7,8 +7,9 @@ namespace framewire {
 namespace {
 
 constexpr auto kRetryInterval = 1s;
-// An SRT peer holds each packet back, by default for 120 ms, and drops those that it holds when we hang up.
-constexpr auto kSrtPlayoutTime = 300ms;
+// A server drops the frames that it still holds when we hang up. An SRT peer holds each back, by default for
+// 120 ms, and others have a queue for each watcher.
+constexpr auto kTimeToPassOnTheEnd = 300ms;
 // FFmpeg notices an abort within this time, unless it is looking up a name.
 constexpr auto kTimeToNoticeAbort = 300ms;
 
@@ -96,8 +97,11 @@ class StreamSink final : public VideoSink {
 
   void hang_up() {
     tracks_->finish();
-    muxer_->finish();
-    if (destination_.is_srt()) sleep_until(Clock::now() + kSrtPlayoutTime, abort_);
+    // RTSP's trailer is what hangs up, while the other formats' trailers only write what is left.
+    muxer_->flush();
+    if (!destination_.is_rtsp()) muxer_->finish();
+    sleep_until(Clock::now() + kTimeToPassOnTheEnd, abort_);
+    if (destination_.is_rtsp()) muxer_->finish();
     const TimePoint linger_end = Clock::now() + Destination::kSrtLinger;
     muxer_.reset();
     // SRT takes 5 s to miss a peer, so only this shows one that has just gone.

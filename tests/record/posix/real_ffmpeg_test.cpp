@@ -328,6 +328,16 @@ class RealMediaMtx : public testing::Test {
     EXPECT_FALSE(has(log.text(), "hunter2")) << log.text();
   }
 
+  void expect_watcher_to_see_the_end(const std::string& url) {
+    Recorder recorder(canvas, {.target = url, .encoder = "libx264"});
+    ASSERT_TRUE(wait_until([&] { return has(server->out(), "stream is available"); }));
+    Process reader(decode_command("rtsp://127.0.0.1:8554/screen") + Words{"-"});
+    ASSERT_TRUE(wait_until([&] { return !reader.out().empty(); }));
+    recorder.finish();
+    reader.wait();
+    EXPECT_GT(psnr_db(frames_in(reader.out()).back().view(), Notice::of_end().paint({}, kSize).view()), 25);
+  }
+
   LogBook log;
   Canvas canvas{60};
   std::optional<Process> server;
@@ -348,15 +358,12 @@ TEST_F(RealMediaMtx, SrtOutlivesARestart) {
   expect_to_outlive_a_restart("srt://127.0.0.1:8890?streamid=publish:screen:presenter:hunter2", 1);
 }
 
-TEST_F(RealMediaMtx, AWatcherIsLeftWithTheNoticeOfTheEnd) {
-  Recorder recorder(canvas,
-                    {.target = "rtsp://presenter:hunter2@127.0.0.1:8554/screen", .encoder = "libx264"});
-  ASSERT_TRUE(wait_until([&] { return has(server->out(), "stream is available"); }));
-  Process reader(decode_command("rtsp://127.0.0.1:8554/screen") + Words{"-"});
-  ASSERT_TRUE(wait_until([&] { return !reader.out().empty(); }));
-  recorder.finish();
-  reader.wait();
-  EXPECT_GT(psnr_db(frames_in(reader.out()).back().view(), Notice::of_end().paint({}, kSize).view()), 25);
+TEST_F(RealMediaMtx, AnRtspStreamLeavesItsWatcherWithTheNoticeOfTheEnd) {
+  expect_watcher_to_see_the_end("rtsp://presenter:hunter2@127.0.0.1:8554/screen");
+}
+
+TEST_F(RealMediaMtx, AnRtmpStreamLeavesItsWatcherWithTheNoticeOfTheEnd) {
+  expect_watcher_to_see_the_end("rtmp://127.0.0.1:1935/screen?user=presenter&pass=hunter2");
 }
 
 TEST_F(RealMediaMtx, AWrongPasswordFailsAndIsNotShown) {
