@@ -9,6 +9,7 @@
 #include "capture/source.hpp"
 #include "capture/target_identity.hpp"
 #include "feed/hub.hpp"
+#include "feed/mailbox.hpp"
 #include "support/environment.hpp"
 #include "support/images.hpp"
 
@@ -102,23 +103,39 @@ TEST(Capture, RefusesWrongOptions) {
   }
 }
 
-TEST(CaptureRealTime, GrabsLittleMoreThanASlowReaderTakesAndNothingOld) {
+TEST(Capture, GrabsLittleMoreThanASlowReaderTakes) {
   const Capture capture({.backend = "demo", .max_fps = 200});
   FrameReader reader(capture);
-  ASSERT_TRUE(reader.next(30s)) << "the first grab may take any time";
+  constexpr int kFramesToLearn = 3;
   constexpr int kFrames = 8;
   std::uint64_t grabbed_before = 0;
-  for (int count = 0; count < 2 + kFrames; ++count) {
-    if (count == 2) grabbed_before = capture.stats().frames;
-    // Each wait is longer than the one before, so the capture cannot foresee its end.
-    const Duration half_of_wait = 30ms + count * 10ms;
-    std::this_thread::sleep_for(half_of_wait);
-    const std::uint64_t grabbed_half_way = capture.stats().frames;
-    std::this_thread::sleep_for(half_of_wait);
+  for (int count = 0; count < kFramesToLearn + kFrames; ++count) {
+    if (count == kFramesToLearn) grabbed_before = capture.stats().frames;
     ASSERT_TRUE(reader.next(30s));
-    EXPECT_GT(capture.stats().frames, grabbed_half_way) << "an old picture was taken in round " << count;
+    // The reader's work on the frame takes ever longer, so the capture cannot foresee its end.
+    std::this_thread::sleep_for(40ms + count * 20ms);
   }
   EXPECT_LT(capture.stats().frames - grabbed_before, 6U * kFrames);
+}
+
+TEST(Capture, GrabsAnewForAConsumerThatComesBack) {
+  // At this rate, the demo has a new picture by the time that the capture takes its own for old.
+  const Capture capture({.backend = "demo", .max_fps = 30});
+  Mailbox mailbox(hub_of(capture));
+  ASSERT_TRUE(mailbox.take(Clock::now() + kTimeout));
+  for (int round = 0; round < 8; ++round) {
+    std::uint64_t grabbed_while_away = 0;
+    // The current picture is withheld once the capture has slept through a frame.
+    ASSERT_TRUE(wait_until([&] {
+      grabbed_while_away = capture.stats().frames;
+      const bool is_withheld = !mailbox.take_current();
+      mailbox.set_ready_at(kNever);
+      return is_withheld;
+    }));
+    mailbox.set_ready_at({});
+    ASSERT_TRUE(mailbox.take(Clock::now() + kTimeout));
+    EXPECT_GT(capture.stats().frames, grabbed_while_away) << "an old picture was taken in round " << round;
+  }
 }
 
 TEST(Capture, RestsWhileNobodyReadsAndThenGivesAWholeFrame) {

@@ -177,11 +177,13 @@ class Conformance {
 }  // namespace
 
 Follower::Follower(Backend& backend, const CaptureOptions& options)
-    : backend_(backend), options_(options), source_(backend.open({options, Log(), stop_.get_token()})) {}
+    : backend_(backend),
+      options_(options),
+      source_(backend.open({options, Log(options.log), stop_.get_token()})) {}
 
 bool Follower::step(Duration timeout) {
   try {
-    if (!source_) source_ = backend_.open({options_, Log(), stop_.get_token()});
+    if (!source_) source_ = backend_.open({options_, Log(options_.log), stop_.get_token()});
     const std::optional<Grab> grab = source_->next(Clock::now() + timeout);
     if (grab) take(*grab);
     return grab.has_value();
@@ -241,7 +243,8 @@ testing::AssertionResult Follower::reaches(ImageView expected, int tolerance) {
 }
 
 bool Follower::settles() {
-  return step_until([this] { return !step(kQuietSpell); });
+  // A source that was lost gives nothing either, but is not still.
+  return step_until([this] { return !step(kQuietSpell) && source_; });
 }
 
 std::optional<SourceFailure> Follower::failure() {

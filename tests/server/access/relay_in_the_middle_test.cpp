@@ -94,9 +94,9 @@ TEST_F(RelayInTheMiddle, CannotChooseItsNonceAfterTheViewers) {
 }
 
 TEST_F(RelayInTheMiddle, CannotHangUpUntilTheDigitsSuitIt) {
-  ReceiverOptions patient = through_relay();
-  patient.should_retry = [](const Error&) { return true; };
-  Asker asker(patient);
+  ReceiverOptions retrying = through_relay();
+  retrying.should_retry = [](const Error&) { return true; };
+  Asker asker(retrying);
   for (int round = 0; round <= WayChooser::kMostUnfinishedAttempts; ++round) {
     const auto to_viewer = meet_viewer();
     HandshakeIo viewer(*to_viewer, soon());

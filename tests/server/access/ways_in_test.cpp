@@ -41,10 +41,10 @@ TEST_F(WaysIn, ARefusalIsFinalAndAViewerThatLeavesTakesItsRequestAlong) {
   EXPECT_EQ(code_of([&] { refused.outcome.get(); }), ErrorCode::kRefused);
   EXPECT_EQ(server->info().password, password);
 
-  Asker impatient(asking());
+  Asker leaving(asking());
   request();
-  impatient.stop.request_stop();
-  EXPECT_EQ(code_of([&] { impatient.outcome.get(); }), ErrorCode::kCancelled);
+  leaving.stop.request_stop();
+  EXPECT_EQ(code_of([&] { leaving.outcome.get(); }), ErrorCode::kCancelled);
   EXPECT_TRUE(wait_until([&] { return server->access_list().requests.empty(); }));
 }
 

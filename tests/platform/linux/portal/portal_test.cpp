@@ -1,16 +1,15 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
-#include <thread>
 
 #include "capture/conformance.hpp"
 #include "platform/linux/portal/backend.hpp"
 #include "platform/linux/portal/pipewire_screen.hpp"
 #include "platform/linux/portal/portal_desktop.hpp"
 #include "platform/linux/portal/stand_in_gpu.hpp"
-#include "platform/linux/portal/stream.hpp"
 #include "platform/linux/portal/tokens.hpp"
 #include "platform/linux/wayland/wayland_window.hpp"
+#include "support/messages.hpp"
 
 namespace framewire::test {
 namespace {
@@ -202,12 +201,13 @@ TEST_F(Portal, AWindowIsNotRestoredAfterACrash) {
   EXPECT_EQ(follower.failure().value().code(), ErrorCode::kShareEnded);
 }
 
-TEST_F(Portal, ALaterCrashInRealTimeDoesNotUndoAnEndThatNobodyWatched) {
-  Follower follower(*backend_, {});
+TEST_F(Portal, ALaterCrashDoesNotUndoAnEndThatNobodyWatched) {
+  LogBook log;
+  Follower follower(*backend_, {.log = log.sink()});
   ASSERT_TRUE(shows_new_noise(follower));
   ASSERT_TRUE(follower.source().suspend());
   screen_.reset();
-  std::this_thread::sleep_for(4 * portal::Stream::kEndingGrace);
+  ASSERT_TRUE(log.comes_to_say("the share is over"));
   desktop_.stop_pipewire();
   EXPECT_EQ(follower.failure().value().code(), ErrorCode::kShareEnded);
 }

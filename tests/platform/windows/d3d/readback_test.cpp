@@ -104,9 +104,14 @@ TEST_P(GpuBackend, RepairsAChangeThatWindowsLeftOutOfItsList) {
     if (!goes_still) desktop.paint({0, 0, 5, 5});
     return same_pixels(follower.picture().crop(unlisted), desktop.picture.view().crop(unlisted));
   }));
-  if (goes_still) {
-    EXPECT_FALSE(follower.step(win32::kRepairDelay + 200ms)) << "a still screen was repaired twice";
-  }
+  if (!goes_still) return;
+  // A second repair would come before this change, whose own repair is due only after the delay.
+  follower.take_damage();
+  const TimePoint repair_due = Clock::now() + win32::kRepairDelay;
+  desktop.paint({0, 0, 5, 5});
+  ASSERT_TRUE(follower.reaches(desktop.picture.view()));
+  EXPECT_TRUE(follower.take_damage().area() < area(kSmallScreen) || Clock::now() >= repair_due)
+      << "a still screen was repaired twice";
 }
 
 TEST_P(GpuBackend, ReadersThatHoldEveryFrameStallNothing) {

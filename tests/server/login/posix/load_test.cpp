@@ -13,6 +13,7 @@
 #include "receiver/login.hpp"
 #include "server/login/acceptor_fixture.hpp"
 #include "support/images.hpp"
+#include "support/messages.hpp"
 #include "support/posix/limits.hpp"
 
 namespace framewire::test {
@@ -26,6 +27,13 @@ std::set<int> open_descriptors() {
     if (fcntl(number, F_GETFD) >= 0) numbers.insert(number);
   }
   return numbers;
+}
+
+int threads_awake() {
+  int count = 0;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task"))
+    count += has(read_file(thread.path() / "status"), "State:\tS") ? 0 : 1;
+  return count;
 }
 
 class LoadTest : public AcceptorTest {
@@ -186,7 +194,9 @@ TEST_F(LoadTest, AnIdleGateNeverWakes) {
   EXPECT_TRUE(wait_until([&] {
     const long before = sleeps_of_others();
     std::this_thread::sleep_for(1200ms);
-    return sleeps_of_others() == before;
+    // A thread whose timer has run out is awake until it sleeps again, which counts. So however busy the
+    // machine is, no wake-up escapes both checks.
+    return threads_awake() == 1 && sleeps_of_others() == before;
   }));
 }
 
