@@ -299,21 +299,34 @@ TEST_F(StreamTest, PicturesAreDecodedIntoTheCallersMemory) {
   EXPECT_TRUE(same_pixels(view_of(frame), picture.view()));
 }
 
-// Another server: it says these bytes after a ServerInit for 2x2 pixels, and then listens.
+// Another server: it says these bytes after a ServerInit for 2x2 pixels, and then listens. It says
+// `whole_picture` whenever the viewer asks for that.
 class ForeignServer {
  public:
-  explicit ForeignServer(const ByteWriter& script)
+  explicit ForeignServer(const ByteWriter& script, ByteSpan whole_picture = {})
       : acceptor_({.listen = "127.0.0.1:0", .web_port = {}, .insecure = true},
-                  [&script](net::Connection& viewer, access::Seat&) {
+                  [&script, whole_picture](net::Connection& viewer, access::Seat&) {
                     ByteWriter init;
                     rfb::PixelFormat().write(init.u16(2).u16(2));
                     viewer.write(init.u32(0).bytes(script.span()).span());
-                    for (std::array<std::uint8_t, 256> ignored{};;) viewer.read_some(ignored, kNever);
+                    for (;;) {
+                      await_request_for_whole_picture(viewer);
+                      viewer.write(whole_picture);
+                    }
                   }) {}
 
   ReceiverOptions options() const { return {.address = acceptor_.info().address, .insecure = true}; }
 
  private:
+  static void await_request_for_whole_picture(net::Connection& viewer) {
+    ByteWriter request;
+    rfb::write(rfb::UpdateRequest{false, {0, 0, 2, 2}}, request);
+    for (std::vector<std::uint8_t> heard; std::ranges::search(heard, request.span()).empty();) {
+      std::array<std::uint8_t, 1> byte{};
+      if (viewer.read_some(byte, kNever) == 1) heard.push_back(byte[0]);
+    }
+  }
+
   Acceptor acceptor_;
 };
 
@@ -326,8 +339,12 @@ ByteWriter update_of(Rect rect, std::uint32_t encoding) {
 TEST(Receiver, ShowsRawAndCopyRectFromOtherServers) {
   ByteWriter script = update_of({0, 0, 1, 1}, 0);
   script.u32(0x33221100).u8(2).u32(3 << 24).u32(2).text("hi").bytes(update_of({1, 1, 1, 1}, 1).span()).u32(0);
-  const ForeignServer server(script);
+  const ByteWriter nothing;
+  const ForeignServer server(nothing, script.span());
   const Receiver receiver(server.options());
+  // Without a reader, the receiver drops its picture, and so must ask for it again.
+  ASSERT_TRUE(wait_until(
+      [&] { return receiver.stats().frames > 0 && !hub_of(receiver)->is_running_with_picture(); }));
   Image expected = solid_image({2, 2}, 0);
   *expected.view().at({0, 0}) = *expected.view().at({1, 1}) = 0x112233;
   EXPECT_TRUE(Watcher(receiver).settles_on(expected.view()));
