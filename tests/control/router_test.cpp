@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "control/input_router.hpp"
+#include "framewire/error.hpp"
 #include "image/geometry.hpp"
 #include "support/images.hpp"
 

@@ -5,7 +5,9 @@
 #include <shellapi.h>
 #include <windowsx.h>
 
+#include <array>
 #include <atomic>
+#include <span>
 #include <thread>
 
 #include "os/windows/message_loop.hpp"

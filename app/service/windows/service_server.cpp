@@ -8,6 +8,7 @@
 #include "app/service/windows/safe_places.hpp"
 #include "app/service/windows/service_log.hpp"
 #include "app/service/windows/users_pipe.hpp"
+#include "base/log.hpp"
 #include "os/config_folder.hpp"
 #include "os/timer.hpp"
 
